@@ -1,0 +1,68 @@
+"""What the library raises, and how an error comes to say where it happened."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+
+class BayesRefError(ValueError):
+    """Input for which the formula is undefined. The message names the cause and a remedy.
+
+    ``label``, ``row`` and ``column`` say where, when that is known. Rows and unnamed columns
+    count from 0.
+    """
+
+    def __init__(
+        self, problem: str, *, row: int | None = None, column: int | str | None = None
+    ) -> None:
+        super().__init__(problem)
+        self.problem = problem
+        self.label: object = None
+        self.row = row
+        self.column = column
+
+    def __str__(self) -> str:
+        places = {"class": self.label, "row": self.row, "column": self.column}
+        where = ", ".join(f"{kind} {at!r}" for kind, at in places.items() if at is not None)
+        return f"{where}: {self.problem}" if where else self.problem
+
+
+class SingularCovarianceError(BayesRefError):
+    """The data cannot tell a covariance from a singular one, or a variance from zero."""
+
+
+class ImpossiblePointError(BayesRefError):
+    """Every class has density zero at the point, so it has no posterior."""
+
+
+class CollapsedComponentError(BayesRefError):
+    """EM shrank a component onto too few points, where the likelihood has no maximum."""
+
+
+class PrecisionError(BayesRefError):
+    """A model was built on one side of ``with precise():`` and used on the other."""
+
+
+class ConvergenceWarning(UserWarning):
+    """A bounded loop ended before its result had settled."""
+
+
+@contextmanager
+def locating(
+    *,
+    label: object = None,
+    row: int | None = None,
+    column: int | None = None,
+    names: Sequence[int | str] | None = None,
+) -> Iterator[None]:
+    """Add what the caller knows of the place to an error on its way out."""
+    try:
+        yield
+    except BayesRefError as error:
+        for kind, at in (("label", label), ("row", row), ("column", column)):
+            if at is not None:
+                setattr(error, kind, at)
+        if names and isinstance(error.column, int) and error.column < len(names):
+            error.column = names[error.column]
+        raise
