@@ -1,0 +1,1 @@
+"""The lectures: formula index, errata, worked examples, figures and Iris."""
