@@ -1,0 +1,13 @@
+"""``python -m bayes_ref``: the command line, unless the tool folders were deleted."""
+
+import sys
+
+if __name__ == "__main__":
+    try:
+        from .cli.main import main
+    except ModuleNotFoundError as error:
+        if not (error.name or "").startswith(f"{__package__}.cli"):
+            raise
+        print(f"this copy of {__package__} has no cli folder, so no command line", file=sys.stderr)
+        sys.exit(2)
+    sys.exit(main())

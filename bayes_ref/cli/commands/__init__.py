@@ -1,0 +1,1 @@
+"""One module a command. Each has ``add_parser(subparsers)``, which sets ``run(args) -> int``."""

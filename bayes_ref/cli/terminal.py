@@ -1,0 +1,81 @@
+"""What a person reads: notes on standard error, progress, and aligned tables."""
+
+from __future__ import annotations
+
+import shutil
+import sys
+import time
+import unicodedata
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
+
+
+def printable(text: object) -> str:
+    r"""Spell out control characters, so that a table's text cannot steer the terminal.
+
+    >>> print(printable("a\x1b[2Jb"))
+    a\x1b[2Jb
+
+    """
+    return "".join(
+        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") else c for c in str(text)
+    )
+
+
+def say(message: str) -> None:
+    """Write a note, a warning or an error to standard error."""
+    erase = "\r\x1b[K" if sys.stderr.isatty() else ""
+    print(erase + "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+
+
+def counted(count: int, noun: str) -> str:
+    """Return "1 row" or "2 rows"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(values: Iterable[object], most: int = 8) -> str:
+    """Return the first few values, and how many more there are."""
+    texts = list(map(str, values))
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return ", ".join(texts[:most]) + rest
+
+
+def aligned(rows: Iterable[Sequence[object]]) -> str:
+    """Return a table with its first column to the left and the others to the right."""
+    texts = [[printable(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip_longest(*texts, fillvalue="")]
+    lines = []
+    for row in texts:
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths)]
+        lines.append("  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]).rstrip())
+    return "\n".join(lines)
+
+
+def _width(text: str) -> int:
+    return sum(
+        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
+        for c in text
+    )
+
+
+class Progress:
+    """One line that is rewritten in place: only on a terminal, and only once work proves long."""
+
+    def __init__(self) -> None:
+        self._on = sys.stderr.isatty()
+        self._due = time.monotonic() + 0.5
+
+    def show(self, text: str) -> None:
+        if self._on and time.monotonic() >= self._due:
+            self._due = time.monotonic() + 0.1
+            self._write(printable(text)[: shutil.get_terminal_size().columns - 1])
+
+    def __enter__(self) -> Progress:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._on:
+            self._write("")
+
+    def _write(self, text: str) -> None:
+        print(f"\r\x1b[K{text}", end="", file=sys.stderr, flush=True)
