@@ -1,0 +1,149 @@
+"""Checks of single values and options. Each returns a clean copy, or says what is wrong."""
+
+from __future__ import annotations
+
+import math
+import reprlib
+from collections.abc import Iterable, Mapping, Set
+from decimal import Decimal
+from numbers import Rational
+from typing import TypeVar, Union
+
+from .errors import BayesRefError
+from .numerics.arithmetic import INFINITY, real, total
+
+Label = Union[str, int, float]
+# Mappings are invariant in their keys: this lets a dict[str, ...] pass where labels are keys.
+AnyLabel = TypeVar("AnyLabel", bound=Label)
+
+show = reprlib.repr
+
+
+def plain(value: object) -> object:
+    """Turn a NumPy or pandas scalar, array or series into Python's own, without importing them."""
+    if type(value).__name__ in ("NAType", "NaTType"):
+        return None
+    convert = getattr(value, "tolist", None)
+    return convert() if convert and not isinstance(value, type) else value
+
+
+def is_missing(value: object) -> bool:
+    """Tell whether a plain value is None or NaN."""
+    return value is None or (isinstance(value, (float, Decimal)) and value != value)
+
+
+def is_number(value: object) -> bool:
+    """Tell whether a plain value is a real number. Text never is."""
+    return isinstance(value, (float, int, Decimal, Rational))
+
+
+def number(value: object, name: str, *, least: float = -INFINITY, most: float = INFINITY) -> float:
+    """Return a finite number from ``least`` to ``most``, in the current precision."""
+    value = plain(value)
+    if not is_number(value):
+        raise BayesRefError(f"{name} must be a number, got {show(value)}")
+    try:
+        x = real(value)  # type: ignore[arg-type]
+    except OverflowError:
+        x = INFINITY
+    if not -INFINITY < x < INFINITY:
+        raise BayesRefError(f"{name} must be finite, got {x!r}")
+    if not least <= x <= most:
+        limit = f"at least {least}" if most == INFINITY else f"from {least} to {most}"
+        raise BayesRefError(f"{name} must be {limit}, got {value!r}")
+    return x
+
+
+def positive(value: object, name: str) -> float:
+    """Return a finite number above zero."""
+    x = number(value, name)
+    if x <= 0:
+        raise BayesRefError(f"{name} must be positive, got {value!r}")
+    return x
+
+
+def whole(value: object, name: str, *, least: float = 0) -> int:
+    """Return a whole number."""
+    x = number(value, name, least=least)
+    if not float(x).is_integer() or isinstance(value, bool):
+        raise BayesRefError(f"{name} must be a whole number, got {value!r}")
+    return value if type(value) is int else int(x)
+
+
+def seed(value: object) -> int:
+    """Return a seed. None is refused: it would make the result differ from run to run."""
+    return whole(value, "seed", least=-INFINITY)
+
+
+def interval(low: object, high: object) -> tuple[float, float]:
+    """Return two finite ends in rising order."""
+    a, b = number(low, "low"), number(high, "high")
+    if not 0 < b - a < INFINITY:
+        raise BayesRefError(f"low must be below high, a finite way apart; got {a!r} and {b!r}")
+    return a, b
+
+
+def choice(value: object, name: str, options: Iterable[str]) -> str:
+    """Return one of the options."""
+    if not isinstance(value, str) or value not in options:
+        known = ", ".join(map(repr, options))
+        raise BayesRefError(f"{name} must be one of {known}; got {show(value)}")
+    return value
+
+
+def sequence(values: object, name: str) -> list[object]:
+    """Return the entries of something with an order: a list, an array, a generator."""
+    values = plain(values)
+    if isinstance(values, (str, bytes, Mapping, set, frozenset)) or not isinstance(
+        values, Iterable
+    ):
+        raise BayesRefError(f"{name} must be a sequence, got {show(values)}")
+    return list(values)
+
+
+def collection(values: object, name: str) -> list[object]:
+    """Return the entries of a sequence or a set."""
+    return list(values) if isinstance(values, Set) else sequence(values, name)
+
+
+def mapping(values: object, name: str) -> dict[object, object]:
+    """Return a copy of a mapping or a pandas series."""
+    if not hasattr(values, "items"):
+        raise BayesRefError(f"{name} must be a mapping, such as a dict; got {show(values)}")
+    return {plain(key): value for key, value in values.items()}
+
+
+def probabilities(values: object, name: str) -> tuple[float, ...]:
+    """Return non-negative numbers that sum to 1, give or take rounding to single precision."""
+    ps = tuple(number(p, f"each of {name}", least=0, most=1) for p in sequence(values, name))
+    if not math.isclose(total(ps), 1, abs_tol=1e-7):
+        raise BayesRefError(f"{name} must sum to 1, not {total(ps)!r}; divide them by their sum")
+    return ps
+
+
+def label(value: object, name: str = "a label") -> Label:
+    """Return a string, an integer, a boolean or a whole-number float, as given."""
+    value = plain(value)
+    if isinstance(value, (str, int)) or (isinstance(value, float) and value.is_integer()):
+        return value
+    remedy = "fill it in or leave it out" if is_missing(value) else "turn it into one of those"
+    raise BayesRefError(
+        f"{name} must be a string, an integer, a boolean or a whole-number float, "
+        f"got {show(value)}; {remedy}"
+    )
+
+
+def in_order(values: Iterable[Label]) -> list[Label]:
+    """Return the distinct values sorted, numbers before strings."""
+    return sorted(dict.fromkeys(values), key=lambda value: (isinstance(value, str), value))
+
+
+def classes(labels: Iterable[Label]) -> tuple[Label, ...]:
+    """Return the distinct labels, sorted. They must be of one kind: True is not class 1."""
+    labels = list(labels)
+    examples = dict(zip(map(type, labels), labels)).values()
+    kinds = {(isinstance(v, str), isinstance(v, bool)): v for v in examples}
+    if len(kinds) > 1:
+        mixed = " and ".join(map(repr, kinds.values()))
+        raise BayesRefError(f"the labels mix kinds, such as {mixed}; convert them to one type")
+    return tuple(in_order(labels))

@@ -1,0 +1,55 @@
+"""What makes models and densities values: fixed once built, and tied to one precision."""
+
+from __future__ import annotations
+
+from typing import NoReturn, TypeVar
+
+from .errors import PrecisionError
+from .numerics.precision import is_precise
+
+Key = TypeVar("Key")
+Value = TypeVar("Value")
+
+
+class Frozen:
+    """The base of frozen dataclasses that check and copy their arguments in ``__init__``."""
+
+    _precise: bool
+
+    def _store(self, **fields: object) -> None:
+        vars(self).update(fields, _precise=is_precise())
+
+    def _check_precision(self) -> None:
+        if self._precise is not is_precise():
+            built, used = ("inside", "outside") if self._precise else ("outside", "inside")
+            raise PrecisionError(
+                f"this {type(self).__name__} was built {built} `with precise():` and is used "
+                f"{used} it, which would lose digits; build and evaluate it on the same side"
+            )
+
+
+class FrozenDict(dict[Key, Value]):
+    """A dict that can be hashed and pickled, and cannot be changed."""
+
+    def _refuse(self, *args: object, **keywords: object) -> NoReturn:
+        raise TypeError("a model cannot be changed; use with_priors, with_loss or build another")
+
+    __setitem__ = __delitem__ = __ior__ = _refuse
+    clear = pop = popitem = setdefault = update = _refuse
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+    def __reduce__(self) -> tuple[type[object], tuple[dict[Key, Value]]]:
+        return FrozenDict, (dict(self),)
+
+
+def abridged(value: object) -> str:
+    """Return a dataclass's repr with long tuples, such as training rows, counted and not shown."""
+
+    def show(field: object) -> str:
+        many = isinstance(field, (tuple, dict)) and len(field) > 10
+        return f"<{len(field)} entries>" if many else repr(field)  # type: ignore[arg-type]
+
+    names = type(value).__dataclass_fields__  # type: ignore[attr-defined]
+    return f"{type(value).__name__}({', '.join(f'{n}={show(getattr(value, n))}' for n in names)})"

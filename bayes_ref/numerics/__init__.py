@@ -1,0 +1,1 @@
+"""Arithmetic in either precision, linear algebra, calculus, metrics and neighbour search."""

@@ -1,0 +1,159 @@
+"""The primitives that every formula goes through, so that one text serves both precisions.
+
+A formula never calls ``math.log``, divides two integers or reads ``math.pi``: each would
+drop the extra digits of ``precise()`` without a sign. Results too large for a float are
+infinite, not exceptions.
+"""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from functools import reduce
+from itertools import repeat
+from operator import mul, sub
+
+from .precision import CONTEXT, Precise, digits, is_precise
+
+Vector = Sequence[float]
+Matrix = Sequence[Vector]
+
+INFINITY = math.inf
+_TAU = Precise(
+    Decimal("6.283185307179586476925286766559005768394338798750211641949889184615632812572418")
+)
+_LOG_TAU = Precise(CONTEXT.ln(_TAU.digits))
+
+
+def real(x: float) -> float:
+    """Return x as a number of the current precision."""
+    return Precise(digits(x)) if is_precise() else float(x)
+
+
+def epsilon() -> float:
+    """Return the relative size of one rounding, with room to spare under ``precise()``."""
+    return 1e-56 if is_precise() else sys.float_info.epsilon
+
+
+def tau() -> float:
+    """Return 2π."""
+    return _TAU if is_precise() else math.tau
+
+
+def log_tau() -> float:
+    """Return ln 2π."""
+    return _LOG_TAU if is_precise() else float(_LOG_TAU)
+
+
+def log(x: float) -> float:
+    """Return ln x, with ln 0 = −∞."""
+    if is_precise():
+        return Precise(CONTEXT.ln(CONTEXT.plus(digits(x))))
+    return math.log(x) if x else -INFINITY
+
+
+def log1p(x: float) -> float:
+    """Return ln(1 + x), keeping the digits of a small x."""
+    if is_precise():
+        x = real(x)
+        return x - x * x / 2 + x * x * x / 3 if abs(x) < 1e-16 else log(1 + x)
+    return math.log1p(x) if x != -1 else -INFINITY
+
+
+def log_ratio(a: float, b: float) -> float:
+    """Return ln(a/b) for b > 0, without cancelling when a ≈ b or overflowing when not."""
+    if b / 2 < a < 2 * b:
+        return log1p((real(a) - b) / b)
+    ratio = real(a) / b
+    return log(ratio) if 1e-300 < ratio < 1e300 else log(a) - log(b)
+
+
+def exp(x: float) -> float:
+    """Return eˣ."""
+    if is_precise():
+        return Precise(CONTEXT.exp(digits(x)))
+    try:
+        return math.exp(x)
+    except OverflowError:
+        return INFINITY
+
+
+def sqrt(x: float) -> float:
+    """Return √x."""
+    return Precise(CONTEXT.sqrt(digits(x))) if is_precise() else math.sqrt(x)
+
+
+def total(terms: Iterable[float]) -> float:
+    """Return ∑ terms, rounded once, so that their order does not matter.
+
+    >>> total([1e20, 1.0, -1e20])
+    1.0
+    """
+    if is_precise():
+        return Precise(_add(map(digits, terms)))
+    terms = tuple(terms)
+    try:
+        return math.fsum(terms)
+    except (OverflowError, ValueError):
+        return sum(terms)  # infinite or NaN
+
+
+def dot(a: Iterable[float], b: Iterable[float]) -> float:
+    """Return aᵀb, or NaN where floats overflow."""
+    if is_precise():
+        return Precise(_add(map(CONTEXT.multiply, map(digits, a), map(digits, b))))
+    try:
+        return math.fsum(map(mul, a, b))
+    except (OverflowError, ValueError):
+        return math.nan
+
+
+def norm(a: Iterable[float]) -> float:
+    """Return ‖a‖, even where the squares of its entries would overflow or underflow."""
+    if is_precise():
+        return Precise(_norm(map(digits, a)))
+    return math.hypot(*a)
+
+
+def minus(a: Iterable[float], b: Iterable[float]) -> list[float]:
+    """Return a − b."""
+    return list(map(sub, a, b))
+
+
+def distances(x: Vector, rows: Iterable[Vector]) -> list[float]:
+    """Return ‖x − row‖ for each row."""
+    if is_precise():
+        point = list(map(digits, x))
+        return [Precise(_norm(map(CONTEXT.subtract, point, map(digits, row)))) for row in rows]
+    return list(map(math.dist, repeat(x), rows))
+
+
+def log_sum_exp(logs: Vector) -> float:
+    """Return ln ∑ exp(logs), which exists even where every term underflows.
+
+    >>> round(log_sum_exp([-1000.0, -1000.0]), 6)
+    -999.306853
+    """
+    top = max(logs, default=-INFINITY)
+    if abs(top) == INFINITY:
+        return real(top)
+    others = list(logs)
+    others.remove(top)
+    return top + log1p(total(exponentials(others, top)))
+
+
+def exponentials(logs: Iterable[float], shift: float) -> list[float]:
+    """Return exp(value − shift) for values up to ``shift``."""
+    if is_precise():
+        return [exp(real(value) - shift) for value in logs]
+    return [math.exp(value - shift) for value in logs]
+
+
+def _add(terms: Iterable[Decimal]) -> Decimal:
+    return reduce(CONTEXT.add, terms, Decimal(0))
+
+
+def _norm(entries: Iterable[Decimal]) -> Decimal:
+    return CONTEXT.sqrt(_add(CONTEXT.multiply(entry, entry) for entry in entries))

@@ -1,0 +1,178 @@
+"""Small dense linear algebra. A matrix is a sequence of rows; nothing is ever inverted to solve."""
+
+from __future__ import annotations
+
+from itertools import combinations
+
+from ..errors import BayesRefError, SingularCovarianceError
+from .arithmetic import Matrix, Vector, dot, epsilon, log, norm, real, sqrt, total
+
+
+def transpose(A: Matrix) -> list[tuple[float, ...]]:
+    """Return Aᵀ."""
+    return list(zip(*A))
+
+
+def diagonal(entries: Vector) -> list[list[float]]:
+    """Return the square matrix with these entries on its diagonal."""
+    zero, size = real(0), len(entries)
+    return [[zero] * i + [real(a)] + [zero] * (size - i - 1) for i, a in enumerate(entries)]
+
+
+def apply(A: Matrix, x: Vector) -> list[float]:
+    """Return Ax."""
+    return [dot(row, x) for row in A]
+
+
+def product(A: Matrix, B: Matrix) -> list[list[float]]:
+    """Return AB.
+
+    >>> product([[1, 2]], [[3, 4], [5, 6]])
+    [[13.0, 16.0]]
+    """
+    columns = transpose(B)
+    return [apply(columns, row) for row in A]
+
+
+def cholesky(A: Matrix) -> list[list[float]]:
+    """Return the lower triangular L with A = LLᵀ.
+
+    >>> cholesky([[4, 2], [2, 10]])
+    [[2.0, 0.0], [1.0, 3.0]]
+    """
+    L: list[list[float]] = []
+    for i, row in enumerate(A):
+        left = solve_lower(L, row[:i])
+        pivot = row[i] - dot(left, left)
+        if not pivot > 0:
+            raise SingularCovarianceError(
+                "the covariance is not positive definite; check its entries, "
+                "or add to its diagonal",
+                column=i,
+            )
+        L.append([*left, sqrt(pivot)] + [real(0)] * (len(A) - i - 1))
+    return L
+
+
+def qr(columns: Matrix) -> tuple[list[Vector], list[list[float]]]:
+    """Return Q's columns and the upper triangular R of A = QR, given A's columns.
+
+    This is modified Gram–Schmidt, whose R is as accurate as Householder's. Q is orthogonal
+    only as far as A is well conditioned. A dependent column leaves a zero on R's diagonal.
+
+    >>> qr([[3, 4], [0, 5]])[1]
+    [[5.0, 4.0], [0.0, 3.0]]
+    """
+    Q = list(columns)
+    R = diagonal([0] * len(Q))
+    for i in range(len(Q)):
+        R[i][i] = length = norm(Q[i])
+        if length:
+            Q[i] = q = [a / length for a in Q[i]]
+            for j in range(i + 1, len(Q)):
+                R[i][j] = r = dot(q, Q[j])
+                Q[j] = [a - r * b for a, b in zip(Q[j], q)]
+    return Q, R
+
+
+def gram_factor(columns: Matrix) -> list[tuple[float, ...]]:
+    """Return the lower triangular L with LLᵀ = AᵀA, given A's columns.
+
+    Forming AᵀA first would square the condition number, and lose twice the digits.
+    """
+    return transpose(qr(columns)[1])
+
+
+def sum_of_factors(*factors: Matrix) -> list[tuple[float, ...]]:
+    """Return the lower triangular L with LLᵀ = ∑ FFᵀ over the matrices F given."""
+    return gram_factor([[a for row in rows for a in row] for rows in zip(*factors)])
+
+
+def scaled(A: Matrix, c: float) -> list[list[float]]:
+    """Return cA."""
+    return [[c * a for a in row] for row in A]
+
+
+def solve_lower(L: Matrix, b: Vector) -> list[float]:
+    """Return the z with Lz = b, for lower triangular L.
+
+    >>> solve_lower([[2, 0], [1, 3]], [2, 7])
+    [1.0, 2.0]
+    """
+    z: list[float] = []
+    for i, row in enumerate(L):
+        z.append((b[i] - dot(row, z)) / row[i])  # dot stops where z does
+    return z
+
+
+def solve_upper(R: Matrix, b: Vector) -> list[float]:
+    """Return the z with Rz = b, for upper triangular R."""
+    return solve_lower([row[::-1] for row in R[::-1]], b[::-1])[::-1]
+
+
+def solve_factored(L: Matrix, b: Vector) -> list[float]:
+    """Return Σ⁻¹b, given the L with Σ = LLᵀ."""
+    return solve_upper(transpose(L), solve_lower(L, b))
+
+
+def log_determinant(L: Matrix) -> float:
+    """Return ln det Σ, given the L with Σ = LLᵀ."""
+    return 2 * total(log(row[i]) for i, row in enumerate(L))
+
+
+def first_dependent_column(L: Matrix, sizes: Vector, resolution: float) -> int | None:
+    """Return the first column at which Σ = LLᵀ is singular to this resolution, if any.
+
+    Each column is measured in its own ``size``, so that units play no part. With L scaled
+    so, the test is 1/‖L⁻¹‖_F < resolution, on ever larger leading blocks.
+    """
+    unit: list[Vector] = []
+    inverse_norm = 0.0
+    for j, (row, size) in enumerate(zip(L, sizes)):
+        if not row[j] > resolution * size:
+            return j
+        unit.append([a / size for a in row[: j + 1]] + [0.0] * (len(L) - j - 1))
+        last_row = solve_upper(transpose(unit)[: j + 1], [0.0] * j + [1.0])
+        inverse_norm = norm([inverse_norm, *last_row])
+        if not inverse_norm * resolution <= 1:
+            return j
+    return None
+
+
+def symmetric_eigen(A: Matrix) -> tuple[list[float], list[list[float]]]:
+    """Return the eigenvalues of a symmetric A, rising, and a unit eigenvector for each.
+
+    Jacobi's method: rotate one off-diagonal entry after another to zero.
+
+    >>> [round(value, 12) for value in symmetric_eigen([[2, 1], [1, 2]])[0]]
+    [1.0, 3.0]
+    """
+    S = [[real(a) for a in row] for row in A]
+    V = diagonal([1] * len(S))
+    for _ in range(100):
+        settled = True
+        for p, q in combinations(range(len(S)), 2):
+            if abs(S[p][q]) > epsilon() * sqrt(abs(S[p][p])) * sqrt(abs(S[q][q])):
+                settled = False
+                _rotate(S, V, p, q)
+        if settled:
+            order = sorted(range(len(S)), key=lambda i: S[i][i])
+            return [S[i][i] for i in order], [V[i] for i in order]
+    raise BayesRefError("the eigenvalues did not settle; check that the matrix is symmetric")
+
+
+def _rotate(S: list[list[float]], V: list[list[float]], p: int, q: int) -> None:
+    a, b, d = S[p][p], S[p][q], S[q][q]
+    theta = (d - a) / (2 * b)
+    tangent = (1 if theta >= 0 else -1) / (abs(theta) + norm([theta, 1]))
+    cosine = 1 / norm([tangent, 1])
+    sine = tangent * cosine
+    for M in (S, V):
+        M[p], M[q] = (
+            [cosine * u - sine * v for u, v in zip(M[p], M[q])],
+            [sine * u + cosine * v for u, v in zip(M[p], M[q])],
+        )
+    S[p][p], S[q][q] = a - tangent * b, d + tangent * b
+    S[p][q] = S[q][p] = real(0)
+    for i, row in enumerate(S):
+        row[p], row[q] = S[p][i], S[q][i]

@@ -1,0 +1,78 @@
+"""The normal distribution function and ln Γ, in either precision."""
+
+from __future__ import annotations
+
+import math
+from functools import cache
+
+from .arithmetic import exp, log, log_tau, real, sqrt, tau, total
+from .precision import is_precise
+
+
+def normal_cdf(z: float) -> float:
+    """Return Φ(z). Written with erf it would cancel to zero in the left tail.
+
+    >>> f"{normal_cdf(-10.0):.3e}"
+    '7.620e-24'
+    """
+    if not is_precise():
+        return math.erfc(-z / math.sqrt(2)) / 2
+    z = real(z)
+    return _upper_tail(-z) if z <= 0 else 1 - _upper_tail(z)
+
+
+def normal_quantile(p: float) -> float:
+    """Return Φ⁻¹(p).
+
+    >>> round(normal_quantile(0.95), 6)
+    1.644854
+    """
+    from statistics import NormalDist  # slow to import, and seldom needed
+
+    z = real(NormalDist().inv_cdf(float(p)))
+    for _ in range(3 if is_precise() else 0):  # each Newton step doubles the digits
+        z -= (normal_cdf(z) - p) / _bell(z)
+    return z
+
+
+def log_gamma(x: float) -> float:
+    """Return ln Γ(x) for x > 0.
+
+    >>> round(exp(log_gamma(5)))
+    24
+    """
+    if not is_precise():
+        return math.lgamma(x)
+    x, skipped = real(x), real(1)
+    while x < 60:  # Stirling's series needs a large x, and Γ(x + 1) = xΓ(x)
+        x, skipped = x + 1, skipped * x
+    series = total(c / x ** (2 * k + 1) for k, c in enumerate(_stirling_coefficients()))
+    return (x - 0.5) * log(x) - x + log_tau() / 2 + series - log(skipped)
+
+
+@cache
+def _stirling_coefficients() -> list[float]:
+    """Return B₂ₖ / (2k(2k − 1)) for the Bernoulli numbers B."""
+    from fractions import Fraction  # slow to import, and seldom needed
+
+    B = [Fraction(1)]
+    for n in range(1, 51):
+        B.append(-sum((math.comb(n + 1, j) * B[j] for j in range(n)), Fraction()) / (n + 1))
+    return [real(B[n].numerator) / (B[n].denominator * n * (n - 1)) for n in range(2, 51, 2)]
+
+
+def _bell(z: float) -> float:
+    return exp(-z * z / 2) / sqrt(tau())
+
+
+def _upper_tail(z: float) -> float:
+    """Return 1 − Φ(z) for z ≥ 0: by its series near 0, by its continued fraction beyond."""
+    if z < 6:
+        terms = [z]
+        for n in range(3, 400, 2):
+            terms.append(terms[-1] * z * z / n)
+        return 0.5 - _bell(z) * total(terms)
+    fraction = z
+    for n in range(300, 0, -1):
+        fraction = z + n / fraction
+    return _bell(z) / fraction
