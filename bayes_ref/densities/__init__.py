@@ -1,0 +1,1 @@
+"""Class-conditional densities: one family a file, each with its maximum-likelihood fit."""

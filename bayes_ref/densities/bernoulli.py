@@ -1,0 +1,56 @@
+"""The distribution of one binary feature."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+
+from .. import inputs
+from ..numerics.arithmetic import Vector, dot, log
+from .base import Checked, Density
+from .counts import smoothed, with_complement
+
+
+@dataclass(frozen=True, init=False)
+class Bernoulli(Density):
+    """The probabilities P(x) = pˣ(1 − p)^(1 − x) of x = 1 and x = 0. ``q`` holds 1 − p.
+
+    Lecture: bernoulli-likelihood
+
+    >>> Bernoulli.fit([1, 1, 1, 0])
+    Bernoulli(p=0.75)
+    """
+
+    p: float
+    q: float = field(repr=False, compare=False)
+
+    def __init__(self, p: float, *, q: float | None = None) -> None:
+        p, q = with_complement(p, q)
+        self._store(p=p, q=q)
+
+    def _log_pdf(self, x: Checked) -> float:
+        return log(self.p if x[0] else self.q)
+
+    @classmethod
+    def fit(
+        cls, data: inputs.Table, *, weights: inputs.Weights = None, smoothing: float = 0
+    ) -> Bernoulli:
+        """Estimate p̂ = (ones + α)/(N + 2α)."""
+        xs, ws = inputs.weighted(inputs.column(data, inputs.binary), weights)
+        return fit_bernoulli(xs, ws, smoothing)
+
+    def sample(self, rng: Random) -> int:
+        return int(rng.random() < self.p)
+
+    @cached_property
+    def _columns(self) -> tuple[inputs.Column, ...]:
+        return (inputs.Column(inputs.binary),)
+
+    _parameter_count = 1
+
+
+def fit_bernoulli(xs: Vector, weights: Vector, smoothing: float) -> Bernoulli:
+    """Fit checked values."""
+    p, q = smoothed([dot(weights, xs), dot(weights, [1 - x for x in xs])], smoothing)
+    return Bernoulli(p, q=q)

@@ -1,0 +1,97 @@
+"""The distribution of one feature with a few named values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from .. import checks, inputs
+from ..checks import Label
+from ..errors import BayesRefError
+from ..frozen import FrozenDict
+from ..numerics.arithmetic import Vector, log, total
+from .base import ANY_VALUE, Checked, Density
+from .counts import smoothed
+
+
+@dataclass(frozen=True, init=False)
+class Categorical(Density):
+    """One probability for each value. Any other value has probability zero.
+
+    >>> Categorical.fit(["a", "a", "b"], smoothing=1)
+    Categorical(probabilities={'a': 0.6, 'b': 0.4})
+    """
+
+    probabilities: Mapping[Label, float]
+
+    def __init__(self, probabilities: Mapping[checks.AnyLabel, float]) -> None:
+        given = checks.mapping(probabilities, "probabilities")
+        values = checks.in_order(map(category, given))
+        ps = checks.probabilities([given[value] for value in values], "the probabilities")
+        self._store(probabilities=FrozenDict(zip(values, ps)))
+
+    def _log_pdf(self, x: Checked) -> float:
+        return log(self.probabilities.get(x[0], 0))
+
+    @classmethod
+    def fit(
+        cls,
+        data: inputs.Table,
+        *,
+        weights: inputs.Weights = None,
+        smoothing: float = 0,
+        categories: Iterable[Label] | None = None,
+    ) -> Categorical:
+        """Estimate θ̂ⱼ = (nⱼ + α)/(N + αJ), over the J values seen or declared."""
+        xs, ws = inputs.weighted(inputs.column(data, category), weights)
+        return fit_categorical(xs, ws, smoothing, categories_of(xs, categories))
+
+    def sample(self, rng: Random) -> Label:
+        return rng.choices(list(self.probabilities), list(self.probabilities.values()))[0]
+
+    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Categorical:
+        return self.fit(rows, weights=weights, categories=list(self.probabilities))
+
+    @cached_property
+    def _columns(self) -> tuple[inputs.Column, ...]:
+        return (ANY_VALUE,)
+
+    @property
+    def _parameter_count(self) -> int:
+        return len(self.probabilities) - 1
+
+
+def category(cell: object) -> Label:
+    """Read a cell that must hold a category."""
+    return checks.label(cell, "a category")
+
+
+def categories_of(seen: Iterable[Label], declared: Iterable[Label] | None) -> list[Label]:
+    """Return the declared values, which must cover those seen, or else those seen."""
+    values = checks.in_order(seen)
+    if declared is None:
+        return values
+    allowed = checks.in_order(map(category, checks.collection(declared, "categories")))
+    if unknown := checks.in_order(set(values).difference(allowed)):
+        raise BayesRefError(f"{unknown[0]!r} is not among the declared categories; add it to them")
+    return allowed
+
+
+def fit_categorical(
+    xs: Sequence[Label], weights: Vector, smoothing: float, values: Sequence[Label]
+) -> Categorical:
+    """Fit checked values.
+
+    Lecture: categorical-nb-estimate
+    """
+    return Categorical(dict(zip(values, smoothed(tally(xs, weights, values), smoothing))))
+
+
+def tally(xs: Sequence[Label], weights: Vector, values: Sequence[Label]) -> list[float]:
+    """Return the count nⱼ of each value."""
+    found: dict[Label, list[float]] = {value: [] for value in values}
+    for x, w in zip(xs, weights):
+        found[x].append(w)
+    return [total(found[value]) for value in values]

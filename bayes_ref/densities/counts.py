@@ -1,0 +1,48 @@
+"""What the families for counts share."""
+
+from __future__ import annotations
+
+from .. import checks
+from ..errors import BayesRefError
+from ..numerics.arithmetic import Vector, log, real, total
+from ..numerics.precision import is_precise, precise
+from ..numerics.special import log_gamma
+
+
+def smoothed(counts: Vector, smoothing: float) -> list[float]:
+    """Return θⱼ = (nⱼ + α)/(N + αJ) for J counts that sum to N. With α = 0 it is the ML estimate.
+
+    Lecture: categorical-nb-estimate, nb-prior-estimate
+    Erratum: E17
+
+    >>> smoothed([3, 1], 0), smoothed([3, 1], 2)
+    ([0.75, 0.25], [0.625, 0.375])
+    """
+    alpha = checks.number(smoothing, "smoothing", least=0)
+    denominator = total(counts) + alpha * len(counts)
+    if not denominator:
+        raise BayesRefError("there is nothing to count; add rows, or use smoothing above 0")
+    return [(n + alpha) / denominator for n in counts]
+
+
+def log_power(theta: float, n: float) -> float:
+    """Return ln θⁿ. It is 0 when n = 0, even for θ = 0."""
+    return n * log(theta) if n else real(0)
+
+
+def log_multinomial(counts: Vector, probabilities: Vector) -> float:
+    """Return ln(n! ∏ⱼ θⱼ^xⱼ / xⱼ!), with n = ∑ⱼ xⱼ.
+
+    >>> round(log_multinomial([1, 1], [0.5, 0.5]), 6)  # ln ½
+    -0.693147
+    """
+    with precise(is_precise() or total(counts) > 50):  # large factorials nearly cancel
+        terms = [log_power(p, x) - log_gamma(real(x) + 1) for p, x in zip(probabilities, counts)]
+        result = total([log_gamma(total(counts) + 1), *terms])
+    return real(result)
+
+
+def with_complement(p: float, q: float | None) -> tuple[float, float]:
+    """Return p and q = 1 − p. A fit gives q too, since 1 − p loses its digits when p ≈ 1."""
+    p = checks.number(p, "p", least=0, most=1)
+    return (p, 1 - p) if q is None else (p, checks.probabilities([p, q], "p and q")[1])

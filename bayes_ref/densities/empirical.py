@@ -1,0 +1,47 @@
+"""The empirical distribution function."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from .. import checks, inputs
+from ..frozen import Frozen, abridged
+from ..numerics.arithmetic import real
+
+
+@dataclass(frozen=True, init=False)
+class EmpiricalCDF(Frozen):
+    """The function F̂(x) = #{xₖ ≤ x} / N.
+
+    Lecture: empirical-cdf
+
+    >>> EmpiricalCDF([3, 1, 2, 2])(2)
+    0.75
+    """
+
+    values: tuple[float, ...]
+
+    def __init__(self, values: inputs.Table) -> None:
+        self._store(values=tuple(sorted(inputs.column(values, inputs.number))))
+
+    __repr__ = abridged
+
+    def __call__(self, x: float) -> float:
+        return self._count_up_to(inputs.vector(x, 1)[0]) / len(self.values)
+
+    def density(self, x: float, h: float) -> float:
+        """Return p̂(x) = (F̂(x + h) − F̂(x)) / h, which counts the interval (x, x + h].
+
+        Lecture: cdf-difference-density
+
+        >>> EmpiricalCDF([3, 1, 2, 2]).density(1, 2)
+        0.375
+        """
+        x, h = inputs.vector(x, 1)[0], checks.positive(h, "h")
+        k = self._count_up_to(float(x) + float(h)) - self._count_up_to(x)
+        return k / len(self.values) / h
+
+    def _count_up_to(self, x: float) -> float:
+        self._check_precision()
+        return real(bisect_right(self.values, x))

@@ -1,0 +1,46 @@
+"""The exponential density."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from random import Random
+
+from .. import checks, inputs
+from ..errors import BayesRefError
+from ..numerics.arithmetic import log
+from .base import Checked, Density
+from .moments import average
+
+
+@dataclass(frozen=True, init=False)
+class Exponential(Density):
+    """The density p(x) = exp(−x/μ)/μ on x ≥ 0. The argument is the mean μ, not the rate.
+
+    >>> Exponential.fit([1, 3]).pdf(0)
+    0.5
+    """
+
+    mean: float
+
+    def __init__(self, mean: float) -> None:
+        self._store(mean=checks.positive(mean, "mean"))
+
+    def _log_pdf(self, x: Checked) -> float:
+        value: float = x[0]
+        return -value / self.mean - log(self.mean) if value >= 0 else log(0)
+
+    @classmethod
+    def fit(cls, data: inputs.Table, *, weights: inputs.Weights = None) -> Exponential:
+        """Estimate μ̂ = x̄."""
+        xs, ws = inputs.weighted(inputs.column(data, inputs.number), weights)
+        if min(xs) < 0 or max(xs) == 0:
+            raise BayesRefError(
+                f"an exponential density needs values from 0 up, not all 0; the least is {min(xs)}"
+                "; shift them or use another family"
+            )
+        return cls(average(xs, ws))
+
+    def sample(self, rng: Random) -> float:
+        return self.mean * rng.expovariate(1)
+
+    _parameter_count = 1

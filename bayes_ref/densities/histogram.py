@@ -1,0 +1,104 @@
+"""The histogram, in any dimension."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from .. import checks, inputs
+from ..errors import BayesRefError
+from ..frozen import FrozenDict, abridged
+from ..numerics.arithmetic import Matrix, Vector, exp, log, total
+from .bandwidth import Width, column_spreads, per_column
+from .base import Checked, Density
+
+
+@dataclass(frozen=True, init=False)
+class Histogram(Density):
+    """The density p̂(x) = (count in x's bin) / (N·V), where V is a bin's volume.
+
+    Bin m is [x₀ + mh, x₀ + (m + 1)h) in each column. ``counts`` holds the occupied bins only.
+
+    Lecture: histogram-density, local-density-estimate
+
+    >>> h = Histogram.fit([-0.5, 0.0, 1.5, 2.0], width=2)
+    >>> h.counts, round(h.pdf(1), 12)
+    ({(-1,): 1.0, (0,): 2.0, (1,): 1.0}, 0.25)
+    """
+
+    counts: Mapping[tuple[int, ...], float]
+    width: tuple[float, ...]
+    origin: tuple[float, ...]
+
+    def __init__(self, counts: Mapping[tuple[int, ...], float], width: Width, origin: Width = 0):
+        bins = {}
+        for key, count in checks.mapping(counts, "counts").items():
+            m = tuple(checks.whole(i, "a bin", least=-math.inf) for i in inputs.cells(key))
+            bins[m] = checks.positive(count, "a bin's count")
+        if len(sizes := set(map(len, bins))) != 1:
+            raise BayesRefError("a histogram needs bins, all of one dimension; use Histogram.fit")
+        D = sizes.pop()
+        self._store(
+            counts=FrozenDict(sorted(bins.items())),
+            width=per_column(width, D, "width"),
+            origin=per_column(origin, D, "origin", positive=False),
+        )
+
+    __repr__ = abridged
+
+    def _log_pdf(self, x: Checked) -> float:
+        k = self.counts.get(bin_of(x, self.width, self.origin), 0)
+        return log(k / self._N) - self._log_volume
+
+    @cached_property
+    def _N(self) -> float:
+        return total(self.counts.values())
+
+    @cached_property
+    def _log_volume(self) -> float:
+        return total(map(log, self.width))
+
+    @classmethod
+    def fit(
+        cls,
+        data: inputs.Table,
+        *,
+        width: Width | None = None,
+        origin: Width = 0,
+        weights: inputs.Weights = None,
+    ) -> Histogram:
+        """Count the rows in each bin. The default ``width`` is Scott's."""
+        rows, ws = inputs.weighted(inputs.matrix(data), weights)
+        h = per_column(scott_width(rows, ws) if width is None else width, len(rows[0]), "width")
+        x0 = per_column(origin, len(h), "origin", positive=False)
+        found: dict[tuple[int, ...], list[float]] = {}
+        for row, w in zip(rows, ws):
+            found.setdefault(bin_of(row, h, x0), []).append(w)
+        return cls({m: total(found[m]) for m in found}, h, x0)
+
+    @property
+    def dimension(self) -> int:
+        return len(self.width)
+
+    def sample(self, rng: Random) -> tuple[float, ...]:
+        chosen = rng.choices(list(self.counts), list(self.counts.values()))[0]
+        return tuple(
+            x0 + (m + rng.random()) * h for m, h, x0 in zip(chosen, self.width, self.origin)
+        )
+
+
+def bin_of(x: Iterable[float], width: Vector, origin: Vector) -> tuple[int, ...]:
+    """Return m = floor((x − x₀)/h) for each column, decided in floats in both precisions."""
+    places = [(float(v) - float(x0)) / float(h) for v, h, x0 in zip(x, width, origin)]
+    if not all(map(math.isfinite, places)):
+        raise BayesRefError("a value is too many bins from the origin; use a larger width")
+    return tuple(map(math.floor, places))
+
+
+def scott_width(rows: Matrix, weights: Vector, ridge: Vector = ()) -> list[float]:
+    """Return hⱼ = 3.5·σ̂ⱼ·N^(−1/(D + 2))."""
+    shrink = exp(-log(total(weights)) / (len(rows[0]) + 2))
+    return [3.5 * sigma * shrink for sigma in column_spreads(rows, weights, ridge)]

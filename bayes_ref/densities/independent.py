@@ -1,0 +1,69 @@
+"""The naive Bayes assumption, as a density."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+
+from .. import checks, inputs
+from ..errors import BayesRefError, locating
+from ..numerics.arithmetic import Vector, real, total
+from .base import Checked, Density, SupportsLogPdf, alike
+from .moments import observed
+
+
+@dataclass(frozen=True, init=False)
+class Independent(Density):
+    """The density p(x) = ∏ⱼ pⱼ(xⱼ), with one part per feature. A missing feature drops out.
+
+    Lecture: naive-bayes-rule, conditional-independence, diagonal-factorisation
+    Erratum: E16
+
+    >>> from .bernoulli import Bernoulli
+    >>> coins = Independent([Bernoulli(0.5), Bernoulli(0.25)])
+    >>> round(coins.pdf([1, 0]), 12), round(coins.pdf([None, 0]), 12)
+    (0.375, 0.75)
+    """
+
+    parts: tuple[SupportsLogPdf, ...]
+    _parts: tuple[Density, ...] = field(init=False, repr=False, compare=False)
+
+    def __init__(self, parts: Iterable[SupportsLogPdf]) -> None:
+        given = tuple(checks.sequence(parts, "parts"))
+        if not given:
+            raise BayesRefError("Independent needs at least one part; give a density per feature")
+        self._store(parts=given, _parts=tuple(alike([part], 1)[0] for part in given))
+
+    def _log_pdf(self, x: Checked) -> float:
+        return total(self._shares(x))
+
+    def _shares(self, x: Checked) -> list[float]:
+        """Return each ln pⱼ(xⱼ)."""
+        return [real(0) if v is None else p._log_pdf((v,)) for p, v in zip(self._parts, x)]
+
+    @property
+    def dimension(self) -> int:
+        return len(self.parts)
+
+    def sample(self, rng: Random) -> tuple[object, ...]:
+        return tuple(inputs.cells(part.sample(rng))[0] for part in self._parts)
+
+    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Independent:
+        parts = []
+        for j, (part, column) in enumerate(zip(self._parts, zip(*rows))):
+            with locating(column=j):
+                xs, ws = observed(column, weights)
+                if not xs:
+                    raise BayesRefError("every value is missing; remove the column")
+                parts.append(part._refit(list(zip(xs)), ws, ridge[j : j + 1]))
+        return Independent(parts)
+
+    @cached_property
+    def _columns(self) -> tuple[inputs.Column, ...]:
+        return tuple(inputs.Column(p._columns[0].read, may_be_missing=True) for p in self._parts)
+
+    @property
+    def _parameter_count(self) -> int:
+        return sum(part._parameter_count for part in self._parts)

@@ -1,0 +1,164 @@
+"""The kernel density estimate, or Parzen window."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import Union
+
+from .. import checks, inputs
+from ..errors import BayesRefError
+from ..frozen import abridged
+from ..numerics.arithmetic import (
+    Matrix,
+    Vector,
+    distances,
+    log,
+    log_sum_exp,
+    log_tau,
+    sqrt,
+    total,
+)
+from .bandwidth import Width, by_rule, per_column
+from .base import Checked, Density, bare
+
+Kernel = Union[str, Callable[[float], float], Callable[[Vector], float]]
+
+
+@dataclass(frozen=True, init=False)
+class KernelDensity(Density):
+    """The density p̂(x) = ∑ₖ w((x − xₖ)/h) / (N·h^D), summed over every row, in logarithms.
+
+    ``kernel`` is "gaussian", "box", or your own window w(u), which must integrate to 1. It
+    gets a bare u for one feature, and else a tuple. ``bandwidth`` holds one h per column.
+
+    Lecture: kernel-density
+
+    >>> round(KernelDensity.fit([0, 1], bandwidth=1).pdf(0.5), 6)
+    0.352065
+    """
+
+    rows: tuple[tuple[float, ...], ...]
+    bandwidth: tuple[float, ...]
+    kernel: Kernel
+    weights: tuple[float, ...]
+
+    def __init__(
+        self,
+        rows: inputs.Table,
+        bandwidth: Width,
+        kernel: Kernel = "gaussian",
+        weights: inputs.Weights = None,
+    ) -> None:
+        kept, ws = inputs.weighted(inputs.matrix(rows), weights)
+        h = per_column(bandwidth, len(kept[0]), "bandwidth")
+        if not callable(kernel):
+            checks.choice(kernel, "kernel", ("gaussian", "box"))
+        self._store(rows=tuple(kept), bandwidth=h, kernel=kernel, weights=tuple(ws))
+
+    __repr__ = abridged
+
+    def _log_pdf(self, x: Checked) -> float:
+        return self._log_average(self._log_windows(x)) - self._log_volume
+
+    def _log_windows(self, x: Vector) -> list[float]:
+        """Return ln w((x − xₖ)/h) for each row xₖ."""
+        if self.kernel == "gaussian":
+            return log_gaussian_window(self._distances(x), self.dimension)
+        if self.kernel == "box":
+            inside, outside = log(1), log(0)
+            return [inside if hit else outside for hit in in_box(x, self.rows, self.bandwidth)]
+        us = ([(a - b) / h for a, b, h in zip(x, row, self.bandwidth)] for row in self.rows)
+        values = (self.kernel(bare(u)) for u in us)  # type: ignore[operator]
+        return [log(checks.number(w, "the kernel's value", least=0)) for w in values]
+
+    def _log_average(self, logs: Vector) -> float:
+        return log_sum_exp([share + value for share, value in zip(self._log_shares, logs)])
+
+    def _distances(self, x: Vector) -> list[float]:
+        """Return ‖(x − xₖ)/h‖ for each row xₖ."""
+        h = self.bandwidth[0]
+        return [d / h for d in distances(self._stretch(x), self._stretched_rows)]
+
+    def _stretch(self, x: Vector) -> Vector:
+        # In the first column's units, so that with one bandwidth nothing is rounded.
+        return tuple(v * (self.bandwidth[0] / h) for v, h in zip(x, self.bandwidth))
+
+    @cached_property
+    def _stretched_rows(self) -> Matrix:
+        return list(map(self._stretch, self.rows))
+
+    @cached_property
+    def _log_shares(self) -> list[float]:
+        N = total(self.weights)
+        log_of = {w: log(w / N) for w in set(self.weights)}
+        return [log_of[w] for w in self.weights]
+
+    @cached_property
+    def _log_volume(self) -> float:
+        return total(map(log, self.bandwidth))
+
+    @classmethod
+    def fit(
+        cls,
+        data: inputs.Table,
+        *,
+        bandwidth: Width | str = "scott",
+        kernel: Kernel = "gaussian",
+        weights: inputs.Weights = None,
+    ) -> KernelDensity:
+        """Keep the rows. ``bandwidth`` may name a rule: "scott", "silverman" or "leave-one-out"."""
+        return fit_kernel_density(*inputs.weighted(inputs.matrix(data), weights), bandwidth, kernel)
+
+    @property
+    def dimension(self) -> int:
+        return len(self.bandwidth)
+
+    def sample(self, rng: Random) -> tuple[float, ...]:
+        if callable(self.kernel):
+            raise BayesRefError("a window of your own cannot be sampled; use 'gaussian' or 'box'")
+        row = rng.choices(self.rows, self.weights)[0]
+        u = [rng.random() - 0.5 if self.kernel == "box" else rng.normalvariate(0, 1) for _ in row]
+        return tuple(v + h * step for v, h, step in zip(row, self.bandwidth, u))
+
+
+def log_gaussian_window(lengths: Vector, D: int) -> list[float]:
+    """Return ln w(u) for each ‖u‖, with w(u) = (2π)^(−D/2) exp(−‖u‖²/2).
+
+    Lecture: gaussian-kernel
+
+    >>> round(log_gaussian_window([0.0], 1)[0], 6)
+    -0.918939
+    """
+    constant = D * log_tau() / 2
+    return [-u * u / 2 - constant for u in lengths]
+
+
+def in_box(x: Vector, rows: Matrix, h: Vector) -> list[bool]:
+    """Tell for each row whether x − h/2 ≤ xₖ < x + h/2, decided in floats in both precisions.
+
+    With this window the kernel estimate is the naive estimator, k/(N·h^D).
+
+    Lecture: naive-estimator, window-count
+    Erratum: E12, E13
+
+    >>> in_box([0.5], [[0.0], [1.0]], [1.0])
+    [True, False]
+    """
+    box = [(float(v) - float(side) / 2, float(v) + float(side) / 2) for v, side in zip(x, h)]
+    return [all(low <= float(v) < high for v, (low, high) in zip(row, box)) for row in rows]
+
+
+def fit_kernel_density(
+    rows: Matrix, weights: Vector, bandwidth: Width | str, kernel: Kernel, ridge: Vector = ()
+) -> KernelDensity:
+    """Fit checked rows. A rule gives a box the variance that it would give a Gaussian window."""
+    if not isinstance(bandwidth, str):
+        return KernelDensity(rows, bandwidth, kernel, weights)
+    if bandwidth == "leave-one-out" and kernel != "gaussian":
+        raise BayesRefError("'leave-one-out' is for the Gaussian kernel; use 'scott' or a number")
+    side = sqrt(12) if kernel == "box" else 1
+    h = [side * sigma for sigma in by_rule(bandwidth, rows, weights, ridge)]
+    return KernelDensity(rows, h, kernel, weights)

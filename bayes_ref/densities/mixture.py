@@ -1,0 +1,65 @@
+"""A weighted sum of densities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from random import Random
+
+from .. import checks, inputs
+from ..errors import BayesRefError
+from ..numerics.arithmetic import log, log_sum_exp
+from .base import Checked, Density, SupportsLogPdf, alike
+
+
+@dataclass(frozen=True, init=False)
+class Mixture(Density):
+    """The density p(x) = ∑ₘ πₘ p(x|θₘ). ``estimate_mixture`` and ``em`` fit one.
+
+    Lecture: mixture-density
+
+    >>> from .uniform import Uniform
+    >>> round(Mixture([0.25, 0.75], [Uniform(0, 1), Uniform(0, 3)]).pdf(0.5), 12)
+    0.5
+    """
+
+    weights: tuple[float, ...]
+    components: tuple[SupportsLogPdf, ...]
+    _parts: tuple[Density, ...] = field(init=False, repr=False, compare=False)
+
+    def __init__(self, weights: Iterable[float], components: Iterable[SupportsLogPdf]) -> None:
+        pi = checks.probabilities(weights, "the weights")
+        given = tuple(checks.sequence(components, "components"))
+        if len(pi) != len(given):
+            raise BayesRefError(f"got {len(pi)} weights for {len(given)} components; give one each")
+        self._store(weights=pi, components=given, _parts=alike(given))
+
+    def _log_pdf(self, x: Checked) -> float:
+        return log_sum_exp(self._log_joints(x))
+
+    def _log_joints(self, x: Checked) -> list[float]:
+        """Return each ln πₘ + ln p(x|θₘ)."""
+        return [log_pi + p._log_pdf(x) for log_pi, p in zip(self._log_weights, self._parts)]
+
+    @cached_property
+    def _log_weights(self) -> list[float]:
+        return list(map(log, self.weights))
+
+    @property
+    def dimension(self) -> int:
+        return self._parts[0].dimension
+
+    def sample(self, rng: Random) -> inputs.Point:
+        return rng.choices(self._parts, self.weights)[0].sample(rng)
+
+    @cached_property
+    def _columns(self) -> tuple[inputs.Column, ...]:
+        return self._parts[0]._columns
+
+    def _read(self, x: object) -> Checked:
+        return self._parts[0]._read(x)
+
+    @property
+    def _parameter_count(self) -> int:
+        return len(self.weights) - 1 + sum(part._parameter_count for part in self._parts)

@@ -1,0 +1,149 @@
+"""Means, variances and covariances of weighted rows."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .. import checks, inputs
+from ..errors import BayesRefError, SingularCovarianceError
+from ..numerics.arithmetic import INFINITY, Matrix, Vector, dot, norm, sqrt, total
+from ..numerics.linalg import first_dependent_column, transpose
+from .base import Checked
+
+# A spread below this share of the values' size could be their rounding alone.
+RESOLUTION = 1e-14
+
+REGULARIZE = "remove the column, or give the classifier regularization=1e-6"
+
+
+def mean(X: inputs.Table, *, weights: inputs.Weights = None) -> list[float]:
+    """Return each column's mean.
+
+    >>> mean([[1, 10], [3, 40]], weights=[2, 1])
+    [1.6666666666666667, 20.0]
+    """
+    rows, ws = inputs.weighted(inputs.matrix(X), weights)
+    return [average(column, ws) for column in transpose(rows)]
+
+
+def covariance(
+    X: inputs.Table, *, weights: inputs.Weights = None, ddof: int = 0
+) -> list[list[float]]:
+    """Return Σ̂ = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / (N − ddof), with N = ∑ₖ wₖ. It may be singular.
+
+    Lecture: gaussian-moments
+
+    >>> covariance([[1, 2], [-1, -2], [1, 0], [-1, 0]])
+    [[1.0, 1.0], [1.0, 2.0]]
+    """
+    rows, ws = inputs.weighted(inputs.matrix(X), weights)
+    centred = [deviations(column, average(column, ws)) for column in transpose(rows)]
+    N = divisor(ws, ddof)
+    return [[weighted_sum([u * v for u, v in zip(a, b)], ws, N) for b in centred] for a in centred]
+
+
+def average(xs: Vector, weights: Vector) -> float:
+    """Return μ̂ = ∑ₖ wₖxₖ / ∑ₖ wₖ.
+
+    Lecture: ml-gaussian-mean
+
+    >>> average([1.0, 2.0, 6.0], [1.0, 1.0, 1.0])
+    3.0
+    """
+    if xs.count(xs[0]) == len(xs):
+        return xs[0]  # the division could round it, and give a constant a spread
+    return weighted_sum(xs, weights, total(weights))
+
+
+def deviations(xs: Vector, centre: float) -> list[float]:
+    """Return xₖ − centre. Centring before squaring is what survives a large offset."""
+    return [x - centre for x in xs]
+
+
+def mean_square(centred: Vector, weights: Vector, N: float) -> float:
+    """Return σ̂² = ∑ₖ wₖ(xₖ − μ)² / N, given the deviations from μ.
+
+    Lecture: ml-variance-known-mean, sample-variance-bias
+
+    >>> mean_square([-1.0, 0.0, 1.0], [1.0, 1.0, 1.0], 3)
+    0.6666666666666666
+    """
+    return weighted_sum([d * d for d in centred], weights, N)
+
+
+def spread(xs: Vector, weights: Vector) -> float:
+    """Return the standard deviation σ̂, even where σ̂² is beyond the range of floats."""
+    return norm(scatter_columns([deviations(xs, average(xs, weights))], weights, total(weights))[0])
+
+
+def ridge_for(columns: Iterable[Checked], weights: Vector, r: float) -> list[float]:
+    """Return the root of r × each column's variance, which ``regularization=r`` adds."""
+    root = sqrt(checks.number(r, "regularization", least=0))
+    present = (observed(column, weights) for column in columns)
+    return [root * spread(xs, ws) if xs and root else 0 for xs, ws in present]
+
+
+def observed(column: Checked, weights: Vector) -> tuple[Checked, Vector]:
+    """Return the values that are not missing, and their weights."""
+    if None not in column:
+        return column, weights
+    present = [k for k, x in enumerate(column) if x is not None]
+    return [column[k] for k in present], [weights[k] for k in present]
+
+
+def scatter_columns(centred: Matrix, weights: Vector, N: float) -> list[list[float]]:
+    """Return the columns of the A with AᵀA = Σ̂: its row k is √(wₖ/N)·(xₖ − μ)."""
+    root_of = {w: sqrt(w / N) for w in set(weights)}
+    roots = [root_of[w] for w in weights]
+    return [[r * d for r, d in zip(roots, column)] for column in centred]
+
+
+def weighted_sum(xs: Vector, weights: Vector, N: float) -> float:
+    """Return ∑ₖ wₖxₖ / N, whatever the scale of the weights."""
+    if weights.count(1.0) == len(weights):
+        result = total(xs) / N
+    else:
+        unit = max(weights)
+        result = dot([w / unit for w in weights], xs) / (N / unit)
+    if not abs(result) < INFINITY:
+        raise BayesRefError("the values are too large to add or square in floats; rescale them")
+    return result
+
+
+def divisor(weights: Vector, ddof: int, means: int = 1) -> float:
+    """Return N, less ``ddof`` for each mean that was estimated."""
+    N = total(weights) - checks.whole(ddof, "ddof") * means
+    if N <= 0:
+        raise BayesRefError(
+            f"ddof={ddof} needs more than {ddof * means} rows' worth of weight, "
+            f"got {total(weights):g}; use ddof=0 or add rows"
+        )
+    return N
+
+
+def checked_variance(variance: float, size: float) -> float:
+    """Return an estimated variance of values as large as ``size``, if it is surely not zero."""
+    if variance < 1e-300 or sqrt(variance) <= RESOLUTION * size:
+        raise SingularCovarianceError(
+            f"the variance is zero, or too small for floats to tell ({variance:.3g}); "
+            f"rescale values below 1e-150, or else {REGULARIZE}"
+        )
+    return variance
+
+
+def checked_factor(L: Matrix, centre: Vector) -> Matrix:
+    """Return the factor of an estimated Σ = LLᵀ, if data about ``centre`` show it not singular.
+
+    Lecture: covariance-properties
+    """
+    sizes = [norm([*row, c]) for row, c in zip(L, centre)]  # those of the uncentred columns
+    if not total(sizes) < INFINITY:
+        raise BayesRefError("the values are too large for floats; rescale them")
+    column = first_dependent_column(L, sizes, RESOLUTION)
+    if column is not None:
+        raise SingularCovarianceError(
+            "the covariance is singular: the column is constant or follows from earlier ones, "
+            f"or there are too few rows; {REGULARIZE}",
+            column=column,
+        )
+    return L

@@ -1,0 +1,93 @@
+"""The Gaussian density of one feature."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+
+from .. import checks, inputs
+from ..numerics.arithmetic import Vector, log, log_tau, sqrt
+from ..numerics.special import normal_cdf
+from .base import Checked, Density
+from .moments import average, checked_variance, deviations, divisor, mean_square
+
+
+@dataclass(frozen=True, init=False)
+class Normal(Density):
+    """The density p(x) = exp(−(x − μ)² / 2σ²) / √(2πσ²). The second argument is σ², not σ.
+
+    Lecture: gaussian-density-1d
+
+    >>> Normal.fit([1.0, 3.0])
+    Normal(mean=2.0, variance=1.0)
+    >>> round(Normal(0.0, 1.0).log_pdf(40.0), 3)  # p(x) itself underflows
+    -800.919
+    """
+
+    mean: float
+    variance: float
+
+    def __init__(self, mean: float, variance: float) -> None:
+        self._store(
+            mean=checks.number(mean, "mean"), variance=checks.positive(variance, "variance")
+        )
+
+    def _log_pdf(self, x: Checked) -> float:
+        z: float = (x[0] - self.mean) / self._sigma
+        return -(z * z + self._log_two_pi_variance) / 2
+
+    @cached_property
+    def _sigma(self) -> float:
+        return sqrt(self.variance)
+
+    @cached_property
+    def _log_two_pi_variance(self) -> float:
+        return log_tau() + log(self.variance)
+
+    @classmethod
+    def fit(
+        cls,
+        data: inputs.Table,
+        *,
+        weights: inputs.Weights = None,
+        ddof: int = 0,
+        mean: float | None = None,
+    ) -> Normal:
+        """Estimate μ̂ = x̄ and σ̂² = ∑ₖ (xₖ − μ̂)² / N, or σ̂² alone around a known ``mean``.
+
+        Lecture: ml-gaussian-mean, ml-variance-known-mean
+
+        >>> Normal.fit([1.0, 3.0], mean=0.0)
+        Normal(mean=0.0, variance=5.0)
+        """
+        xs, ws = inputs.weighted(inputs.column(data, inputs.number), weights)
+        known = None if mean is None else checks.number(mean, "mean")
+        return fit_normal(xs, ws, ddof=ddof, mean=known)
+
+    def cdf(self, x: float) -> float:
+        """Return P(X ≤ x) = Φ((x − μ)/σ)."""
+        self._check_precision()
+        return normal_cdf((self._read(x)[0] - self.mean) / self._sigma)
+
+    def sample(self, rng: Random) -> float:
+        self._check_precision()
+        return self.mean + self._sigma * rng.normalvariate(0, 1)
+
+    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Normal:
+        return fit_normal([x for (x,) in rows], weights, ridge=ridge[0])
+
+    _parameter_count = 2
+
+
+def fit_normal(
+    xs: Vector, weights: Vector, *, ddof: int = 0, ridge: float = 0, mean: float | None = None
+) -> Normal:
+    """Fit checked values, and add ridge² to the variance.
+
+    Lecture: gaussian-nb
+    """
+    mu = average(xs, weights) if mean is None else mean
+    variance = mean_square(deviations(xs, mu), weights, divisor(weights, ddof))
+    return Normal(mu, checked_variance(variance + ridge * ridge, abs(mu)))

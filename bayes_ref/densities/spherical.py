@@ -1,0 +1,71 @@
+"""The Gaussian density with Σ = σ²I."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+
+from .. import checks, inputs
+from ..numerics.arithmetic import Matrix, Vector, dot, log, log_tau, minus, norm, sqrt, total
+from ..numerics.linalg import transpose
+from .base import Checked, Density
+from .moments import average, checked_variance, deviations, divisor, mean_square
+
+
+@dataclass(frozen=True, init=False)
+class SphericalGaussian(Density):
+    """The density p(x) = exp(−‖x − μ‖² / 2σ²) / (2πσ²)^(D/2).
+
+    Lecture: spherical-discriminant
+
+    >>> SphericalGaussian.fit([[0, 0], [2, 4]])
+    SphericalGaussian(mean=(1.0, 2.0), variance=2.5)
+    """
+
+    mean: tuple[float, ...]
+    variance: float
+
+    def __init__(self, mean: inputs.Point, variance: float) -> None:
+        self._store(mean=inputs.vector(mean), variance=checks.positive(variance, "variance"))
+
+    def _log_pdf(self, x: Checked) -> float:
+        d = norm(minus(x, self.mean)) / sqrt(self.variance)
+        return -(d * d + self.dimension * (log_tau() + log(self.variance))) / 2
+
+    @classmethod
+    def fit(
+        cls, data: inputs.Table, *, weights: inputs.Weights = None, ddof: int = 0
+    ) -> SphericalGaussian:
+        """Estimate μ̂ = x̄ and σ̂² = ∑ₖ ‖xₖ − μ̂‖² / (ND)."""
+        return fit_spherical_gaussian(*inputs.weighted(inputs.matrix(data), weights), ddof=ddof)
+
+    @property
+    def dimension(self) -> int:
+        return len(self.mean)
+
+    def sample(self, rng: Random) -> tuple[float, ...]:
+        return tuple(mu + sqrt(self.variance) * rng.normalvariate(0, 1) for mu in self.mean)
+
+    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> SphericalGaussian:
+        return fit_spherical_gaussian(rows, weights, ridge=ridge)
+
+    @property
+    def _parameter_count(self) -> int:
+        return self.dimension + 1
+
+
+def fit_spherical_gaussian(
+    rows: Matrix, weights: Vector, *, ddof: int = 0, ridge: Vector = ()
+) -> SphericalGaussian:
+    """Fit checked rows, and add the mean of the ridgeⱼ² to the variance."""
+    mu, variance = mean_and_variance(rows, weights, divisor(weights, ddof))
+    variance += dot(ridge, ridge) / len(mu)
+    return SphericalGaussian(mu, checked_variance(variance, max(map(abs, mu))))
+
+
+def mean_and_variance(rows: Matrix, weights: Vector, N: float) -> tuple[Vector, float]:
+    """Return x̄ and ∑ₖ wₖ‖xₖ − x̄‖² / (ND), zero or not."""
+    columns = transpose(rows)
+    mu = [average(column, weights) for column in columns]
+    return mu, total(mean_square(d, weights, N) for d in map(deviations, columns, mu)) / len(mu)

@@ -1,0 +1,43 @@
+"""The uniform density."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from random import Random
+
+from .. import checks, inputs
+from ..errors import BayesRefError
+from ..numerics.arithmetic import log
+from .base import Checked, Density
+
+
+@dataclass(frozen=True, init=False)
+class Uniform(Density):
+    """The density p(x) = 1/(high − low) on [low, high], both ends included.
+
+    >>> Uniform.fit([2, 3, 6]).pdf(6)
+    0.25
+    """
+
+    low: float
+    high: float
+
+    def __init__(self, low: float, high: float) -> None:
+        low, high = checks.interval(low, high)
+        self._store(low=low, high=high)
+
+    def _log_pdf(self, x: Checked) -> float:
+        return -log(self.high - self.low) if self.low <= x[0] <= self.high else log(0)
+
+    @classmethod
+    def fit(cls, data: inputs.Table, *, weights: inputs.Weights = None) -> Uniform:
+        """Estimate the ends as the least and the greatest value."""
+        xs, _ = inputs.weighted(inputs.column(data, inputs.number), weights)
+        if min(xs) == max(xs):
+            raise BayesRefError("a uniform density needs two distinct values; add rows")
+        return cls(min(xs), max(xs))
+
+    def sample(self, rng: Random) -> float:
+        return rng.uniform(self.low, self.high)
+
+    _parameter_count = 2
