@@ -1,0 +1,1 @@
+"""Estimating parameters: maximum likelihood, MAP, Bayesian, EM and maximum entropy."""

@@ -1,0 +1,123 @@
+"""Beta and Dirichlet priors, from which the smoothing formulas follow."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from random import Random
+
+from .. import checks, inputs
+from ..checks import AnyLabel, Label
+from ..densities.base import Checked, Density
+from ..densities.bernoulli import Bernoulli
+from ..densities.categorical import Categorical, categories_of, category, tally
+from ..densities.counts import log_power, smoothed
+from ..errors import BayesRefError
+from ..frozen import FrozenDict
+from ..numerics.arithmetic import Vector, dot, log, real, total
+from ..numerics.precision import precise
+from ..numerics.special import log_gamma
+
+
+@dataclass(frozen=True, init=False)
+class Beta(Density):
+    """The density p(θ) ∝ θ^(a − 1)(1 − θ)^(b − 1) of a Bernoulli's chance of 1.
+
+    >>> Beta(1, 1).update([1, 1, 0]).predictive()  # Laplace's (2 + 1)/(3 + 2)
+    Bernoulli(p=0.6)
+    """
+
+    a: float
+    b: float
+
+    def __init__(self, a: float, b: float) -> None:
+        self._store(a=checks.positive(a, "a"), b=checks.positive(b, "b"))
+
+    def _log_pdf(self, x: Checked) -> float:
+        with precise():
+            theta = [real(x[0]), 1 - real(x[0])]
+        return _log_dirichlet(theta, [self.a, self.b])
+
+    def update(self, data: inputs.Table, *, weights: inputs.Weights = None) -> Beta:
+        """Return the posterior: a gains the ones, and b the zeros."""
+        self._check_precision()
+        xs, ws = inputs.weighted(inputs.column(data, inputs.binary), weights)
+        return Beta(self.a + dot(ws, xs), self.b + dot(ws, [1 - x for x in xs]))
+
+    def predictive(self) -> Bernoulli:
+        """Return the next observation's distribution, whose p is the mean a/(a + b)."""
+        self._check_precision()
+        p, q = smoothed([self.a, self.b], 0)
+        return Bernoulli(p, q=q)
+
+    def mode(self) -> Bernoulli:
+        """Return the distribution at the MAP estimate, (a − 1)/(a + b − 2)."""
+        self._check_precision()
+        p, q = _mode([self.a, self.b])
+        return Bernoulli(p, q=q)
+
+    def sample(self, rng: Random) -> float:
+        return rng.betavariate(float(self.a), float(self.b))
+
+
+@dataclass(frozen=True, init=False)
+class Dirichlet(Density):
+    """The density p(θ) ∝ ∏ⱼ θⱼ^(αⱼ − 1) of a Categorical's probabilities, in sorted order.
+
+    Smoothing by α is the posterior mean under Dirichlet(α), and the MAP under Dirichlet(α + 1).
+
+    Lecture: categorical-nb-estimate
+
+    >>> Dirichlet({"a": 1, "b": 1}).update(["a", "a", "b"]).predictive()
+    Categorical(probabilities={'a': 0.6, 'b': 0.4})
+    """
+
+    alphas: Mapping[Label, float]
+
+    def __init__(self, alphas: Mapping[AnyLabel, float]) -> None:
+        given = checks.mapping(alphas, "alphas")
+        if not (values := checks.in_order(map(category, given))):
+            raise BayesRefError("a Dirichlet needs at least one category; give an α for each")
+        self._store(alphas=FrozenDict((v, checks.positive(given[v], "each α")) for v in values))
+
+    def _log_pdf(self, x: Checked) -> float:
+        return _log_dirichlet(x, list(self.alphas.values()))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.alphas)
+
+    def update(self, data: inputs.Table, *, weights: inputs.Weights = None) -> Dirichlet:
+        """Return the posterior: each αⱼ gains its value's count nⱼ."""
+        self._check_precision()
+        xs, ws = inputs.weighted(inputs.column(data, category), weights)
+        values = categories_of(xs, list(self.alphas))
+        return Dirichlet({v: self.alphas[v] + n for v, n in zip(values, tally(xs, ws, values))})
+
+    def predictive(self) -> Categorical:
+        """Return the next observation's distribution, which is the mean αⱼ/∑α."""
+        self._check_precision()
+        return Categorical(dict(zip(self.alphas, smoothed(list(self.alphas.values()), 0))))
+
+    def mode(self) -> Categorical:
+        """Return the distribution at the MAP estimate, (αⱼ − 1)/(∑α − J)."""
+        self._check_precision()
+        return Categorical(dict(zip(self.alphas, _mode(list(self.alphas.values())))))
+
+
+def _log_dirichlet(theta: Vector, alphas: Vector) -> float:
+    if min(theta) < 0 or abs(total(theta) - 1) > 1e-7:
+        return log(0)
+    with precise():  # after many rows the ln Γ are large, and nearly cancel
+        terms = [log_power(t, real(a) - 1) - log_gamma(a) for t, a in zip(theta, alphas)]
+        result = log_gamma(total(alphas)) + total(terms)
+    return real(result)
+
+
+def _mode(alphas: Vector) -> list[float]:
+    if min(alphas) < 1 or max(alphas) == 1:
+        raise BayesRefError(
+            "there is a single mode only if no parameter is below 1 and one is above; "
+            "use predictive()"
+        )
+    return smoothed([alpha - 1 for alpha in alphas], 0)

@@ -1,0 +1,90 @@
+"""The mean of a Gaussian whose variance is known, under a Gaussian prior."""
+
+from __future__ import annotations
+
+from .. import checks, inputs
+from ..densities.moments import average
+from ..densities.normal import Normal
+from ..densities.spherical import SphericalGaussian
+from ..errors import BayesRefError
+from ..numerics.arithmetic import total
+from ..numerics.linalg import transpose
+from ..numerics.special import normal_quantile
+
+
+def prior_from_interval(low: float, high: float, mass: float) -> Normal:
+    """Return the normal prior with this ``mass`` c between a and b, and centred on them.
+
+    μ₀ = (a + b)/2 and σ₀ = (b − a) / (2Φ⁻¹((1 + c)/2)).
+
+    Lecture: prior-from-interval
+
+    >>> round(prior_from_interval(5, 9, 0.9).variance ** 0.5, 5)
+    1.21591
+    """
+    a, b = checks.interval(low, high)
+    c = checks.number(mass, "mass")
+    if not 1e-9 < c < 1:
+        raise BayesRefError(f"mass must be between 0 and 1, such as 0.9; got {mass!r}")
+    sigma = (b - a) / (-2 * normal_quantile((1 - c) / 2))  # the tail keeps the digits of c ≈ 1
+    return Normal((a + b) / 2, sigma * sigma)
+
+
+def map_mean(
+    data: inputs.Table, variance: float, prior: Normal | SphericalGaussian
+) -> tuple[float, ...]:
+    """Return μ̂ = (μ₀ + ρ∑ₖ xₖ)/(1 + ρN), with ρ = σ₀²/σ², for rows xₖ ~ 𝒩(μ, σ²I).
+
+    Lecture: map-gaussian-mean
+    Erratum: E28, E29
+
+    >>> map_mean([2, 4], 1, Normal(0, 1))
+    (2.0,)
+    """
+    _check_prior(prior, Normal, SphericalGaussian)
+    rows = inputs.matrix(data, prior.dimension)
+    rho, N = prior.variance / checks.positive(variance, "variance"), len(rows)
+    columns = zip(inputs.vector(prior.mean), transpose(rows))
+    return tuple((mu_0 + rho * total(xs)) / (1 + rho * N) for mu_0, xs in columns)
+
+
+def mean_posterior(
+    data: inputs.Table, variance: float, prior: Normal, *, weights: inputs.Weights = None
+) -> Normal:
+    """Return p(μ|X) = 𝒩(μ_N, σ_N²). To add a batch, pass the result as the next ``prior``.
+
+    μ_N = (Nσ₀²x̄ + σ²μ₀)/(Nσ₀² + σ²) and σ_N² = σ²σ₀²/(Nσ₀² + σ²).
+
+    Lecture: gaussian-mean-posterior
+    Erratum: E29
+
+    >>> mean_posterior([2, 4, 6], 1, Normal(0, 1))
+    Normal(mean=3.0, variance=0.25)
+    """
+    _check_prior(prior, Normal)
+    variance = checks.positive(variance, "variance")
+    if not (batch := inputs.raw_rows(data)):
+        return prior
+    xs, ws = inputs.weighted(inputs.column(batch, inputs.number), weights)
+    N, x_bar = total(ws), average(xs, ws)
+    rho = prior.variance / variance  # dividing through by σ² keeps any units in range
+    return Normal((N * rho * x_bar + prior.mean) / (N * rho + 1), prior.variance / (N * rho + 1))
+
+
+def mean_predictive(posterior: Normal, variance: float) -> Normal:
+    """Return p(x|X) = 𝒩(μ_N, σ² + σ_N²).
+
+    Lecture: gaussian-predictive
+
+    >>> mean_predictive(Normal(3, 0.25), 1)
+    Normal(mean=3.0, variance=1.25)
+    """
+    _check_prior(posterior, Normal)
+    return Normal(posterior.mean, checks.positive(variance, "variance") + posterior.variance)
+
+
+def _check_prior(prior: Normal | SphericalGaussian, *families: type) -> None:
+    if not isinstance(prior, families):
+        names = " or ".join(family.__name__ for family in families)
+        raise BayesRefError(f"the density of the mean must be a {names}, got {checks.show(prior)}")
+    prior._check_precision()

@@ -1,0 +1,123 @@
+"""Gaussian mixtures from data alone: seeded starts for EM, and the best of their results."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from random import Random
+
+from .. import checks, inputs
+from ..densities.base import SupportsLogPdf
+from ..densities.gaussian import Gaussian, fit_gaussian
+from ..densities.independent import Independent
+from ..densities.mixture import Mixture
+from ..densities.moments import ridge_for, spread
+from ..densities.normal import Normal, fit_normal
+from ..densities.spherical import SphericalGaussian, fit_spherical_gaussian
+from ..errors import BayesRefError, CollapsedComponentError, locating
+from ..numerics.arithmetic import Matrix, Vector, distances, real, total
+from ..numerics.linalg import transpose
+from .em import MixtureFit, iterate
+
+COVARIANCES = ("full", "diagonal", "spherical")
+
+
+def estimate_mixture(
+    X: inputs.Table,
+    components: int,
+    *,
+    seed: int = 0,
+    covariance: str = "full",
+    restarts: int = 5,
+    weights: inputs.Weights = None,
+    regularization: float = 0,
+    max_iterations: int = 1000,
+    tolerance: float = 1e-12,
+) -> MixtureFit:
+    """Run ``em`` from several seeded starts, and return the result of greatest likelihood.
+
+    ``covariance`` is "full", "diagonal" or "spherical". ``regularization=r`` adds r × each
+    column's variance in every M-step, after which a step may lower the likelihood a little.
+
+    >>> fit = estimate_mixture([0, 1, 2, 20, 21, 22], 2)
+    >>> fit.converged, sorted(round(part.mean[0], 6) for part in fit.mixture.components)
+    (True, [1.0, 21.0])
+    """
+    rows, ws = inputs.weighted(inputs.matrix(X), weights)
+    ridge = ridge_for(transpose(rows), ws, regularization)
+    with locating(names=inputs.column_names(X)):
+        return best_of_starts(
+            rows, ws, ridge, components, seed, covariance, restarts, max_iterations, tolerance
+        )
+
+
+def best_of_starts(
+    rows: Matrix,
+    weights: Vector,
+    ridge: Vector,
+    components: int,
+    seed: int,
+    covariance: str,
+    restarts: int,
+    max_iterations: int,
+    tolerance: float,
+) -> MixtureFit:
+    """Do the same on checked rows."""
+    M = checks.whole(components, "components", least=1)
+    starts = checks.whole(restarts, "restarts", least=1)
+    checks.choice(covariance, "covariance", COVARIANCES)
+    rows, weights = _merged(rows, weights)
+    if len(rows) < M:
+        raise BayesRefError(f"components={M} is more than the {len(rows)} distinct rows; lower it")
+    rng = Random(checks.seed(seed))
+    fits, collapses = [], []
+    for _ in range(starts if M > 1 else 1):
+        parts = _components_at(_centres(rows, weights, M, rng), rows, weights, covariance, ridge)
+        start = Mixture([1 / real(M)] * M, parts)
+        try:
+            fits.append(iterate(rows, weights, start, max_iterations, tolerance, ridge))
+        except CollapsedComponentError as error:
+            collapses.append(error)
+    if not fits:
+        raise CollapsedComponentError(f"from each of {starts} starts, {collapses[0].problem}")
+    best = max(fits, key=lambda fit: fit.log_likelihoods[-1])
+    return replace(best, collapsed_starts=len(collapses))
+
+
+def _merged(rows: Matrix, weights: Vector) -> tuple[Matrix, Vector]:
+    """Sort the rows and merge repeats, so that the starts depend on neither."""
+    found: dict[tuple[float, ...], list[float]] = {}
+    for row, w in zip(rows, weights):
+        found.setdefault(tuple(row), []).append(w)
+    distinct = sorted(found)
+    return distinct, [total(found[row]) for row in distinct]
+
+
+def _centres(rows: Matrix, weights: Vector, M: int, rng: Random) -> Matrix:
+    """Draw M distinct rows, each likelier the farther it is from those already drawn."""
+    sigmas = [spread(column, weights) or 1 for column in transpose(rows)]
+    points = [[x / sigma for x, sigma in zip(row, sigmas)] for row in rows]
+    chosen = rng.choices(range(len(rows)), list(map(float, weights)))
+    gaps = distances(points[chosen[0]], points)
+    while len(chosen) < M:
+        left = [k for k in range(len(rows)) if k not in chosen]
+        odds = [float(weights[k] * gaps[k] * gaps[k]) for k in left]
+        chosen += rng.choices(left, odds if any(odds) else None)
+        gaps = list(map(min, gaps, distances(points[chosen[-1]], points)))
+    return [rows[k] for k in chosen]
+
+
+def _components_at(
+    centres: Matrix, rows: Matrix, weights: Vector, covariance: str, ridge: Vector
+) -> list[SupportsLogPdf]:
+    """Put a component at each centre, with the spread of all the rows."""
+    if covariance == "spherical":
+        variance = fit_spherical_gaussian(rows, weights, ridge=ridge).variance
+        return [SphericalGaussian(centre, variance) for centre in centres]
+    variances = []
+    if covariance == "diagonal":
+        for j, column in enumerate(transpose(rows)):
+            with locating(column=j):
+                variances.append(fit_normal(column, weights, ridge=ridge[j]).variance)
+        return [Independent(map(Normal, centre, variances)) for centre in centres]
+    factor = fit_gaussian(rows, weights, ridge=ridge).factor
+    return [Gaussian.from_factor(centre, factor) for centre in centres]
