@@ -1,0 +1,77 @@
+"""Which kind of feature each column of a mixed table is."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Optional, TypeVar, Union
+
+from .. import checks, inputs
+from ..densities.categorical import category
+from ..errors import BayesRefError, locating
+
+Setting = TypeVar("Setting")
+ByColumn = Optional[
+    Union[Mapping[str, Setting], Mapping[int, Setting], Iterable[Optional[Setting]]]
+]
+
+KINDS = {
+    "gaussian": inputs.Column(inputs.number, may_be_missing=True),
+    "categorical": inputs.Column(category, may_be_missing=True),
+    "bernoulli": inputs.Column(inputs.binary, may_be_missing=True),
+}
+
+
+def by_column(
+    given: ByColumn[Setting], option: str, names: inputs.Names, width: int
+) -> list[Setting | None]:
+    """Return an option's setting for each column, or None where it has none."""
+    settings: list[Setting | None] = [None] * width
+    if isinstance(given, Mapping):
+        for key, setting in given.items():
+            if key not in (*(names or ()), *range(width)):
+                raise BayesRefError(
+                    f"{option} names no column with {key!r}; use one of feature_names, "
+                    f"or a number from 0 to {width - 1}"
+                )
+            settings[names.index(key) if names and isinstance(key, str) else int(key)] = setting
+    elif given is not None:
+        settings = checks.sequence(given, option)  # type: ignore[assignment]
+        if len(settings) != width:
+            raise BayesRefError(f"{option} has {len(settings)} entries; give {width}, or a mapping")
+    return settings
+
+
+def column_kinds(
+    table: Sequence[Sequence[object]],
+    kinds: str | ByColumn[str],
+    categories: Sequence[object],
+    names: inputs.Names,
+) -> list[str]:
+    """Return each column's kind: as given, or else as its values show."""
+    width = len(table[0])
+    given = [kinds] * width if isinstance(kinds, str) else by_column(kinds, "kinds", names, width)
+    found = []
+    for j, (kind, declared) in enumerate(zip(given, categories)):
+        with locating(column=j, names=names):
+            if kind is None:
+                kind = _kind_of([row[j] for row in table]) if declared is None else "categorical"
+            if declared is not None and kind != "categorical":
+                raise BayesRefError(f"a {kind} column has no categories; leave them out")
+            found.append(checks.choice(kind, "a kind", KINDS))
+    return found
+
+
+def _kind_of(column: Sequence[object]) -> str:
+    values = list(map(checks.plain, column))
+    words = [k for k, value in enumerate(values) if isinstance(value, (str, bool))]
+    others = [
+        k for k, v in enumerate(values) if not (isinstance(v, (str, bool)) or checks.is_missing(v))
+    ]
+    if words and others:
+        stray = min(words, others, key=len)[0]
+        raise BayesRefError(
+            f"the column mixes numbers and categories, as with {checks.show(values[stray])}; "
+            "correct it, use None for a missing value, or set the column's kind to 'categorical'",
+            row=stray,
+        )
+    return "categorical" if words else "gaussian"

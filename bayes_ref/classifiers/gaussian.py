@@ -1,0 +1,142 @@
+"""The three Gaussian cases, and the minimum-distance classifier that two of them become."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .. import checks, inputs
+from ..checks import AnyLabel, Label
+from ..decision.classifier import BayesClassifier
+from ..decision.stakes import Loss, Priors
+from ..densities.gaussian import Gaussian, fit_gaussian, mean_and_factor, with_ridge
+from ..densities.moments import average, checked_factor, checked_variance, divisor
+from ..densities.spherical import SphericalGaussian, mean_and_variance
+from ..errors import SingularCovarianceError, locating
+from ..numerics.arithmetic import Vector, dot, norm, sqrt, total
+from ..numerics.linalg import sum_of_factors, transpose
+from .nonparametric import fit_knn
+from .training import Training, training
+
+
+def fit_qda(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    ddof: int = 0,
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Case 3: fit a Gaussian to each class, each with its own covariance Σᵢ.
+
+    >>> model = fit_qda([0, 1, 2, 4, 5, 6], [0, 0, 0, 1, 1, 1])
+    >>> round(model.posterior(2.5)[0], 6)
+    0.952574
+    """
+    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    densities = data.per_class(lambda rows, ws: fit_gaussian(rows, ws, ddof=ddof, ridge=ridge))
+    return data.classifier(densities, priors, loss, prior_smoothing)
+
+
+def fit_lda(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    ddof: int = 0,
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Case 2: fit one covariance for all classes, Σ̂ = ∑ᵢ ∑ₖ (xₖ − μ̂ᵢ)(xₖ − μ̂ᵢ)ᵀ / N.
+
+    >>> round(fit_lda([0, 1, 2, 4, 5, 6], [0, 0, 0, 1, 1, 1]).log_posterior(10)[0], 6)
+    -42.0
+    """
+    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    return data.classifier(_shared_covariance(data, ddof, ridge), priors, loss, prior_smoothing)
+
+
+def fit_spherical(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    ddof: int = 0,
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Case 1: fit Σ = σ²I for all classes, with σ̂² = ∑ᵢ ∑ₖ ‖xₖ − μ̂ᵢ‖² / (ND).
+
+    >>> fit_spherical([[0, 0], [2, 2], [5, 5], [7, 7]], ["a", "a", "b", "b"]).densities["b"]
+    SphericalGaussian(mean=(6.0, 6.0), variance=1.0)
+    """
+    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    return data.classifier(_shared_variance(data, ddof, ridge), priors, loss, prior_smoothing)
+
+
+def fit_min_distance(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    metric: str = "euclidean",
+    ddof: int = 0,
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Answer with the class whose mean is nearest, by "euclidean" or "mahalanobis" distance.
+
+    These are cases 1 and 2 with equal priors, which are the default here. Where no class has
+    any spread, as with one row each, the nearest mean takes the whole posterior.
+
+    Lecture: euclidean-classifier, mahalanobis-classifier
+    Erratum: E23
+
+    >>> fit_min_distance([0, 1, 2, 6], ["a", "a", "a", "b"]).predict([3.4, 3.6])
+    ['a', 'b']
+    """
+    checks.choice(metric, "metric", ("euclidean", "mahalanobis"))
+    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    stakes = ("equal" if priors is None and not prior_smoothing else priors, loss, prior_smoothing)
+    if metric == "mahalanobis":
+        return data.classifier(_shared_covariance(data, ddof, ridge), *stakes)
+    try:
+        return data.classifier(_shared_variance(data, ddof, ridge), *stakes)
+    except SingularCovarianceError:
+        means = data.per_class(lambda rows, ws: [average(xs, ws) for xs in transpose(rows)])
+        return data.classifier(fit_knn(means.values(), list(means), k=1).densities, *stakes)
+
+
+def _shared_covariance(data: Training, ddof: int, ridge: Vector) -> dict[Label, Gaussian]:
+    N = divisor(data.weights, ddof, means=len(data.classes))
+    means, factors = zip(*data.per_class(lambda rows, ws: mean_and_factor(rows, ws, N)).values())
+    L = with_ridge(sum_of_factors(*factors), ridge)
+    with locating(names=data.places):
+        checked_factor(L, _typical_centre(data, means))
+    return {label: Gaussian.from_factor(mu, L) for label, mu in zip(data.classes, means)}
+
+
+def _shared_variance(data: Training, ddof: int, ridge: Vector) -> dict[Label, SphericalGaussian]:
+    N = divisor(data.weights, ddof, means=len(data.classes))
+    means, parts = zip(*data.per_class(lambda rows, ws: mean_and_variance(rows, ws, N)).values())
+    variance = total(parts) + dot(ridge, ridge) / len(ridge)
+    checked_variance(variance, max(_typical_centre(data, means)))
+    return {label: SphericalGaussian(mu, variance) for label, mu in zip(data.classes, means)}
+
+
+def _typical_centre(data: Training, means: Iterable[Vector]) -> Vector:
+    """Return each column's root mean square over the rows' class means."""
+    roots = list(map(sqrt, data.frequencies(0)))
+    return [norm(root * mu for root, mu in zip(roots, column)) for column in zip(*means)]

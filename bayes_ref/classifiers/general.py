@@ -1,0 +1,81 @@
+"""A classifier on any estimator, or on a different one for each class."""
+
+from __future__ import annotations
+
+import inspect
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from .. import checks, inputs
+from ..checks import AnyLabel, Label
+from ..decision.classifier import BayesClassifier
+from ..decision.stakes import Loss, Priors, by_class
+from ..densities.base import Checked, SupportsLogPdf, bare
+from ..errors import BayesRefError
+from ..numerics.arithmetic import Vector
+from .training import training
+
+# A function from rows to a density, or anything with such a ``fit``.
+Estimator = object
+
+
+def fit_classifier(
+    X: inputs.Table,
+    y: Iterable[Label],
+    estimator: Estimator | Mapping[AnyLabel, Estimator],
+    *,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Fit each class's density by ``estimator``, or by its own from a mapping by label.
+
+    An estimator is a family such as ``Normal``, or a function of the class's rows that returns
+    a density. Rows of one feature come as bare values, and missing cells as None. If you give
+    ``weights``, it must take them too.
+
+    Lecture: per-class-families
+
+    >>> from ..densities.exponential import Exponential
+    >>> from ..densities.normal import Normal
+    >>> model = fit_classifier([1, 3, 9, 11], list("aabb"), {"a": Exponential, "b": Normal.fit})
+    >>> model.densities
+    {'a': Exponential(mean=2.0), 'b': Normal(mean=10.0, variance=1.0)}
+    """
+    data = training(
+        X, y, weights, feature_names, inputs.Column(inputs.any_value, may_be_missing=True)
+    )
+    if not isinstance(estimator, (Mapping, list, tuple)):
+        estimator = [estimator] * len(data.classes)
+    densities = {
+        label: data.fit_class(label, partial(_fit, own, weights is not None))
+        for label, own in zip(data.classes, by_class(estimator, data.classes, "the estimators"))
+    }
+    return data.classifier(densities, priors, loss, prior_smoothing)
+
+
+def _fit(
+    estimator: Estimator, weighted: bool, rows: Sequence[Checked], ws: Vector
+) -> SupportsLogPdf:
+    fit = getattr(estimator, "fit", estimator)
+    if not callable(fit):
+        raise BayesRefError(
+            f"an estimator must be a family such as Normal, or a function; got {checks.show(fit)}"
+        )
+    options = {"weights": ws} if weighted else {}
+    try:
+        inspect.signature(fit).bind(rows, **options)
+    except TypeError as error:
+        raise BayesRefError(
+            f"the estimator cannot be called as fit(rows{', weights=...' * weighted}): {error}; "
+            "wrap it in a function that can"
+        ) from None
+    try:
+        density: SupportsLogPdf = fit(list(map(bare, rows)), **options)
+    except BayesRefError as error:
+        if error.row is not None:
+            error.problem += " (rows are counted within the class)"
+        raise
+    return density

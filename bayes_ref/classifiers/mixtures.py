@@ -1,0 +1,64 @@
+"""A Gaussian mixture for each class."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+
+from .. import inputs
+from ..checks import AnyLabel, Label
+from ..decision.classifier import BayesClassifier
+from ..decision.stakes import Loss, Priors, by_class
+from ..densities.base import Checked
+from ..errors import ConvergenceWarning
+from ..estimation.em import MixtureFit
+from ..estimation.gaussian_mixture import best_of_starts
+from ..numerics.arithmetic import Vector
+from .training import training
+
+
+def fit_mixtures(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    components: int | Mapping[AnyLabel, int] = 2,
+    covariance: str = "full",
+    seed: int = 0,
+    restarts: int = 5,
+    max_iterations: int = 1000,
+    tolerance: float = 1e-9,
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Fit each class as ``estimate_mixture`` does, with one number of components or one each.
+
+    A class whose EM runs out of steps issues a ``ConvergenceWarning``. One whose every start
+    collapses raises ``CollapsedComponentError``.
+
+    >>> X, y = [0, 1, 20, 21, 9, 10, 11], list("aaaabbb")
+    >>> model = fit_mixtures(X, y, components={"a": 2, "b": 1})
+    >>> model.predict([1, 10, 19])
+    ['a', 'b', 'a']
+    """
+    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    if not isinstance(components, Mapping):
+        components = dict.fromkeys(data.classes, components)  # type: ignore[arg-type]
+
+    def fit(M: int, rows: Sequence[Checked], ws: Vector) -> MixtureFit:
+        return best_of_starts(
+            rows, ws, ridge, M, seed, covariance, restarts, max_iterations, tolerance
+        )
+
+    densities = {}
+    for label, M in zip(data.classes, by_class(components, data.classes, "components")):
+        result = data.fit_class(label, partial(fit, M))  # type: ignore[arg-type]
+        densities[label] = result.mixture
+        if not result.converged:
+            problem = f"EM did not converge in {max_iterations} steps; raise max_iterations"
+            warnings.warn(f"class {label!r}: {problem}", ConvergenceWarning, stacklevel=2)
+    return data.classifier(densities, priors, loss, prior_smoothing)

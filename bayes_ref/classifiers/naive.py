@@ -1,0 +1,210 @@
+"""Naive Bayes: each feature is fitted alone, from the rows where it is not missing."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from .. import checks, inputs
+from ..checks import AnyLabel, Label
+from ..decision.classifier import BayesClassifier
+from ..decision.stakes import Loss, Priors
+from ..densities.base import Checked, SupportsLogPdf
+from ..densities.bernoulli import fit_bernoulli
+from ..densities.categorical import categories_of, fit_categorical
+from ..densities.independent import Independent
+from ..densities.moments import observed
+from ..densities.multinomial import COUNT, fit_multinomial
+from ..densities.normal import fit_normal
+from ..errors import BayesRefError, locating
+from ..numerics.arithmetic import Vector
+from .columns import KINDS, ByColumn, by_column, column_kinds
+from .training import checked_training, named_table, training
+
+
+def fit_naive_bayes(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    kinds: str | ByColumn[str] = None,
+    smoothing: float = 1,
+    categories: ByColumn[Iterable[Label]] = None,
+    ddof: int = 0,
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Fit columns of mixed kinds: numbers as Gaussian, and text and booleans as categories.
+
+    ``kinds`` overrules that with "gaussian", "categorical" or "bernoulli", and ``categories``
+    declares a column's values. Each is a sequence, or a mapping by column name or number.
+
+    Lecture: naive-bayes-rule
+
+    >>> rows = [[1.0, "red"], [2.0, "red"], [8.0, None], [9.0, "blue"]]
+    >>> fit_naive_bayes(rows, ["a", "a", "b", "b"]).predict([[None, "red"], [7.0, "green"]])
+    ['a', 'b']
+    """
+    checks.number(smoothing, "smoothing", least=0)
+    table, names = named_table(X, feature_names)
+    declared = by_column(categories, "categories", names, len(table[0]))
+    kind_of = column_kinds(table, kinds, declared, names)
+    data = checked_training(table, y, weights, names, [KINDS[kind] for kind in kind_of])
+    values = {}
+    for j in (j for j, kind in enumerate(kind_of) if kind == "categorical"):
+        with locating(column=j, names=names):
+            values[j] = categories_of(observed(data.columns[j], data.weights)[0], declared[j])
+    gaussian = [j for j, kind in enumerate(kind_of) if kind == "gaussian"]
+    data, ridge = data.regularized(regularization, gaussian)
+    kept = [j for j in range(len(kind_of)) if j not in data.ignored]
+
+    def fit_feature(j: int, xs: Checked, ws: Vector, added: float) -> SupportsLogPdf:
+        if kind_of[j] == "bernoulli":
+            return fit_bernoulli(xs, ws, smoothing)
+        if values.get(j):
+            return fit_categorical(xs, ws, smoothing, values[j])
+        if not xs:
+            raise BayesRefError("every value is missing; fill some in, or remove the column")
+        return fit_normal(xs, ws, ddof=ddof, ridge=added)
+
+    def fit_class(rows: Sequence[Checked], ws: Vector) -> Independent:
+        parts = []
+        for place, (j, column, added) in enumerate(zip(kept, zip(*rows), ridge)):
+            with locating(column=place):
+                parts.append(fit_feature(j, *observed(column, ws), added))
+        return Independent(parts)
+
+    return data.classifier(data.per_class(fit_class), priors, loss, prior_smoothing)
+
+
+def fit_gaussian_nb(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    ddof: int = 0,
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Fit p(xⱼ|Cₖ) = 𝒩(xⱼ; μⱼₖ, σⱼₖ²) for each feature and class. No floor is put on σ².
+
+    Lecture: gaussian-nb
+
+    >>> fit_gaussian_nb([[0, 5], [2, 9], [7, 1], [9, 3]], [0, 0, 1, 1]).densities[0].parts
+    (Normal(mean=1.0, variance=1.0), Normal(mean=7.0, variance=4.0))
+    """
+    return fit_naive_bayes(
+        X,
+        y,
+        kinds="gaussian",
+        ddof=ddof,
+        regularization=regularization,
+        priors=priors,
+        prior_smoothing=prior_smoothing,
+        loss=loss,
+        weights=weights,
+        feature_names=feature_names,
+    )
+
+
+def fit_bernoulli_nb(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    smoothing: float = 1,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Fit P(xⱼ = 1|Cₖ) = (ones + α)/(Nₖ + 2α) for features that are 0 or 1.
+
+    >>> fit_bernoulli_nb([1, 1, 0, 0], ["a", "a", "a", "b"]).densities["a"].parts
+    (Bernoulli(p=0.6),)
+    """
+    return fit_naive_bayes(
+        X,
+        y,
+        kinds="bernoulli",
+        smoothing=smoothing,
+        priors=priors,
+        prior_smoothing=prior_smoothing,
+        loss=loss,
+        weights=weights,
+        feature_names=feature_names,
+    )
+
+
+def fit_categorical_nb(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    smoothing: float = 1,
+    categories: ByColumn[Iterable[Label]] = None,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Fit θᵢⱼₖ = (nᵢⱼₖ + α)/(Nₖ + αJ), where J counts a column's values over all classes.
+
+    >>> round(fit_categorical_nb(["a", "a", "b"], [0, 0, 1]).posterior("new")[0], 6)
+    0.666667
+    """
+    return fit_naive_bayes(
+        X,
+        y,
+        kinds="categorical",
+        smoothing=smoothing,
+        categories=categories,
+        priors=priors,
+        prior_smoothing=prior_smoothing,
+        loss=loss,
+        weights=weights,
+        feature_names=feature_names,
+    )
+
+
+def fit_multinomial_nb(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    smoothing: float = 1,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Fit θⱼₖ = (cⱼₖ + α)/(∑ᵢ cᵢₖ + αD) for rows of counts, where cⱼₖ totals column j in class k.
+
+    >>> model = fit_multinomial_nb([[2, 0], [1, 1]], [0, 1], smoothing=0)
+    >>> round(model.posterior([1, 0])[0], 6)
+    0.666667
+    """
+    data = training(X, y, weights, feature_names, COUNT)
+    densities = data.per_class(lambda rows, ws: fit_multinomial(rows, ws, smoothing))
+    return data.classifier(densities, priors, loss, prior_smoothing)
+
+
+def parameter_counts(features: int, *, classes: int = 2, values: int = 2) -> tuple[int, int]:
+    """Return the free parameters of full tables, M(J^D − 1), and of naive Bayes, M·D·(J − 1).
+
+    The priors add M − 1 to each.
+
+    Lecture: parameter-counts
+    Erratum: E15
+
+    >>> parameter_counts(30)
+    (2147483646, 60)
+    """
+    D = checks.whole(features, "features", least=1)
+    M, J = checks.whole(classes, "classes", least=1), checks.whole(values, "values", least=1)
+    return M * (J**D - 1), M * D * (J - 1)

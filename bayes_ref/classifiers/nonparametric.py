@@ -1,0 +1,114 @@
+"""Classifiers that assume no family: Parzen windows, histograms and nearest neighbours."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .. import inputs
+from ..checks import AnyLabel, Label
+from ..decision.classifier import BayesClassifier
+from ..decision.stakes import Loss, Priors
+from ..densities.bandwidth import Width, per_column
+from ..densities.histogram import Histogram, scott_width
+from ..densities.kernel import Kernel, fit_kernel_density
+from ..densities.neighbor import BallShare
+from ..errors import locating
+from ..numerics.neighbors import Metric, NeighborSearch
+from .training import Training, training
+
+
+def fit_parzen(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    bandwidth: Width | str = "scott",
+    kernel: Kernel = "gaussian",
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Answer argmaxᵢ p̂ᵢ(x)Pᵢ, with a kernel estimate p̂ᵢ for each class.
+
+    ``bandwidth`` is a number, one for each column, or a rule that each class applies to its
+    own rows: "scott", "silverman" or "leave-one-out". ``regularization`` adds to the
+    variances that a rule starts from.
+
+    Lecture: parzen-classifier
+    Erratum: E14
+
+    >>> fit_parzen([0, 1], [1, 2], bandwidth=1, priors=[0.9, 0.1]).decide(0.6)
+    1
+    """
+    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    h = bandwidth if isinstance(bandwidth, str) else _for_kept(data, bandwidth, "bandwidth")
+    densities = data.per_class(lambda rows, ws: fit_kernel_density(rows, ws, h, kernel, ridge))
+    return data.classifier(densities, priors, loss, prior_smoothing)
+
+
+def fit_histogram(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    width: Width | None = None,
+    origin: Width = 0,
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Fit a histogram to each class, all on the same bins. An empty bin has no posterior.
+
+    The default ``width`` is Scott's, from all the rows. ``regularization`` adds to the
+    variances that it starts from.
+
+    >>> fit_histogram([0.1, 0.4, 0.6, 1.5], ["a", "a", "b", "b"], width=1).predict([0.5, 1.2])
+    ['a', 'b']
+    """
+    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    with locating(names=data.places):
+        h = (
+            scott_width(data.rows, data.weights, ridge)
+            if width is None
+            else _for_kept(data, width, "width")
+        )
+    x0 = _for_kept(data, origin, "origin", positive=False)
+    densities = data.per_class(lambda rows, ws: Histogram.fit(rows, width=h, origin=x0, weights=ws))
+    return data.classifier(densities, priors, loss, prior_smoothing)
+
+
+def fit_knn(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    k: int = 5,
+    p: float = 2,
+    metric: Metric | None = None,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Answer by the k rows nearest x under Lₚ, or under your own ``metric(a, b)``.
+
+    With the default priors P̂(Cᵢ|x) = kᵢ/k, a plain vote. Other priors make it ∝ Pᵢkᵢ/Nᵢ.
+
+    Lecture: knn-rule
+
+    >>> model = fit_knn([0, 1, 2, 6], ["a", "a", "b", "b"], k=3)
+    >>> round(model.posterior(0.5)["a"], 6)
+    0.666667
+    """
+    data = training(X, y, None, feature_names)
+    search = NeighborSearch(data.rows, p=p, metric=metric)
+    densities = {label: BallShare(search, k, own) for label, own in data.members.items()}
+    return data.classifier(densities, priors, loss, prior_smoothing)
+
+
+def _for_kept(data: Training, given: Width, name: str, *, positive: bool = True) -> list[float]:
+    values = per_column(given, len(data.rows[0]) + len(data.ignored), name, positive=positive)
+    return [value for j, value in enumerate(values) if j not in data.ignored]

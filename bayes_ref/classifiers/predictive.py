@@ -1,0 +1,51 @@
+"""The Bayesian classifier: each class's predictive density, and no plugged-in estimate."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .. import inputs
+from ..checks import AnyLabel, Label
+from ..decision.classifier import BayesClassifier
+from ..decision.stakes import Loss, Priors
+from ..densities.moments import average
+from ..errors import BayesRefError
+from ..estimation.wishart import NormalInverseWishart
+from ..numerics.arithmetic import real
+from ..numerics.linalg import diagonal
+from .training import training
+
+
+def fit_predictive(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    belief: NormalInverseWishart | None = None,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Give each class its Student-t predictive density. It works with fewer rows than columns.
+
+    ``belief`` is the prior on each class's μ and Σ. The default follows the data's units: m is
+    the mean of all rows, κ = 1/100, ν = D + 2, and Ψ = E[Σ] is the diagonal of their
+    variances. A constant column is then ignored.
+
+    Lecture: predictive-density
+
+    >>> fit_predictive([[0, 0, 1], [5, 4, 7]], ["a", "b"]).decide([1, 1, 1])
+    'a'
+    """
+    data = training(X, y, weights, feature_names)
+    if belief is None:
+        data, sigmas = data.regularized(1)
+        centre = [average(column, data.weights) for column in data.columns]
+        belief = NormalInverseWishart(
+            centre, diagonal(sigmas), strength=1 / real(100), dof=len(centre) + 2
+        )
+    elif not isinstance(belief, NormalInverseWishart):
+        raise BayesRefError(f"belief must be a NormalInverseWishart or None, got {belief!r}")
+    densities = data.per_class(lambda rows, ws: belief.update(rows, weights=ws).predictive())
+    return data.classifier(densities, priors, loss, prior_smoothing)

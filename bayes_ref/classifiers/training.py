@@ -1,0 +1,158 @@
+"""Training data, checked once and split by class."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TypeVar
+
+from .. import checks, inputs
+from ..checks import Label
+from ..decision.classifier import BayesClassifier
+from ..decision.stakes import checked_loss, checked_priors
+from ..densities.base import NUMBER, Checked, SupportsLogPdf
+from ..densities.counts import smoothed
+from ..densities.moments import ridge_for
+from ..errors import BayesRefError, locating
+from ..numerics.arithmetic import Vector, total
+
+Fitted = TypeVar("Fitted")
+
+
+@dataclass(frozen=True)
+class Training:
+    """Checked rows of positive weight. The ``ignored`` columns are already taken out of them."""
+
+    rows: Sequence[Checked]
+    labels: Sequence[Label]
+    weights: Vector
+    names: inputs.Names
+    ignored: tuple[int, ...] = ()
+
+    @cached_property
+    def classes(self) -> tuple[Label, ...]:
+        return checks.classes(self.labels)
+
+    @cached_property
+    def members(self) -> dict[Label, list[int]]:
+        """Each class's row numbers."""
+        found: dict[Label, list[int]] = {label: [] for label in self.classes}
+        for k, label in enumerate(self.labels):
+            found[label].append(k)
+        return found
+
+    @cached_property
+    def columns(self) -> list[Checked]:
+        return list(zip(*self.rows))
+
+    @property
+    def places(self) -> list[int | str]:
+        """What messages call each remaining column."""
+        width = len(self.rows[0]) + len(self.ignored)
+        return [self.names[j] if self.names else j for j in range(width) if j not in self.ignored]
+
+    def per_class(self, fit: Callable[[Sequence[Checked], Vector], Fitted]) -> dict[Label, Fitted]:
+        """Fit each class from its own rows and weights alone.
+
+        Lecture: plug-in-density
+        """
+        return {label: self.fit_class(label, fit) for label in self.classes}
+
+    def fit_class(self, label: Label, fit: Callable[[Sequence[Checked], Vector], Fitted]) -> Fitted:
+        """Fit one class, and name it in any error."""
+        own = self.members[label]
+        with locating(label=label, names=self.places):
+            return fit([self.rows[k] for k in own], [self.weights[k] for k in own])
+
+    def regularized(
+        self, r: float, numeric: Iterable[int] | None = None
+    ) -> tuple[Training, Vector]:
+        """Return the data, and for each column the root of r × its overall variance.
+
+        With r > 0 a constant column would stay singular, and tells nothing: it is ignored.
+        """
+        width = len(self.rows[0])
+        if not checks.number(r, "regularization", least=0):
+            return self, [0] * width
+        ridge: list[float | None] = [0] * width
+        for j in range(width) if numeric is None else numeric:
+            ridge[j] = ridge_for([self.columns[j]], self.weights, r)[0] or None
+        kept = [j for j, size in enumerate(ridge) if size is not None]
+        if not kept:
+            raise BayesRefError("every column is constant, so nothing tells the classes apart")
+        rows = [tuple(row[j] for j in kept) for row in self.rows]
+        ignored = tuple(j for j, size in enumerate(ridge) if size is None)
+        return replace(self, rows=rows, ignored=ignored), [ridge[j] or 0 for j in kept]
+
+    def frequencies(self, smoothing: float) -> Vector:
+        """Return P̂ᵢ = Nᵢ/N, or (Nᵢ + α)/(N + αM) when smoothed.
+
+        Lecture: mixture-sampling-priors, nb-prior-estimate
+        Erratum: E17
+        """
+        alpha = checks.number(smoothing, "prior_smoothing", least=0)
+        N = [total([self.weights[k] for k in own]) for own in self.members.values()]
+        return smoothed(N, alpha)
+
+    def classifier(
+        self,
+        densities: Mapping[Label, SupportsLogPdf],
+        priors: object,
+        loss: object,
+        prior_smoothing: float,
+    ) -> BayesClassifier:
+        """Put fitted densities together with the priors and the loss."""
+        if priors is None:
+            priors = self.frequencies(prior_smoothing)
+        elif prior_smoothing:
+            raise BayesRefError("prior_smoothing is for estimated priors; give it or priors")
+        return BayesClassifier(
+            checked_priors(priors, self.classes),
+            densities,
+            checked_loss(loss, self.classes),
+            feature_names=self.names,
+            ignored=self.ignored,
+        )
+
+
+def training(
+    X: inputs.Table,
+    y: Iterable[Label],
+    weights: inputs.Weights,
+    feature_names: Iterable[str] | None,
+    column: inputs.Column = NUMBER,
+) -> Training:
+    """Check training data whose columns are all read alike."""
+    table, names = named_table(X, feature_names)
+    return checked_training(table, y, weights, names, [column] * len(table[0]))
+
+
+def named_table(
+    X: inputs.Table, feature_names: Iterable[str] | None
+) -> tuple[list[Sequence[object]], inputs.Names]:
+    """Return the unchecked cells, and the columns' names as given or as a frame has them."""
+    table = inputs.table(X)
+    names = inputs.column_names(X) if feature_names is None else feature_names
+    return table, inputs.checked_names(names, len(table[0]))
+
+
+def checked_training(
+    table: Sequence[Sequence[object]],
+    y: Iterable[Label],
+    weights: inputs.Weights,
+    names: inputs.Names,
+    columns: Sequence[inputs.Column],
+) -> Training:
+    """Check every cell, label and weight, and leave out the rows of weight 0."""
+    numeric = all(column.read is inputs.number for column in columns)
+    with locating(names=names):
+        rows: Sequence[Checked] = (numeric and inputs.clean_matrix(table)) or inputs.read_rows(
+            table, lambda row: inputs.read_row(row, columns)
+        )
+    given = checks.sequence(y, "y")
+    if len(given) != len(rows):
+        raise BayesRefError(f"got {len(given)} labels for {len(rows)} rows; give one per row")
+    labels = inputs.read_rows(given, checks.label)
+    kept, ws = inputs.weighted(list(range(len(rows))), weights)
+    return Training([rows[k] for k in kept], [labels[k] for k in kept], ws, names)

@@ -1,0 +1,178 @@
+"""Discriminants written out as coefficients, to inspect and to compare with the slides.
+
+The classifier does not decide through these: expanded about the origin, they lose their
+digits when the data lie far from it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from .. import inputs
+from ..checks import Label
+from ..densities.bernoulli import Bernoulli
+from ..densities.categorical import Categorical
+from ..densities.independent import Independent
+from ..densities.multinomial import Multinomial
+from ..errors import BayesRefError, locating
+from ..numerics.arithmetic import INFINITY, Vector, dot, log, log_tau, minus, real, total
+from ..numerics.linalg import apply, diagonal
+from .classifier import BayesClassifier
+from .ellipsoid import Ellipsoid, ellipsoid, required_ellipsoid
+from .likelihoods import all_of
+
+
+@dataclass(frozen=True)
+class LinearDiscriminant:
+    """The function g(x) = wᵀx + w₀.
+
+    For categories, x is in one-hot coding: ``one_hot`` gives each weight's column and value.
+
+    >>> LinearDiscriminant((2.0, 3.0), 1.0)([1, 1])
+    6.0
+    """
+
+    w: tuple[float, ...]
+    w0: float
+    one_hot: tuple[tuple[int, Label], ...] = ()
+
+    def __call__(self, x: inputs.Point) -> float:
+        if self.one_hot:
+            cells = inputs.cells(x, self.one_hot[-1][0] + 1)
+            x = [float(cells[j] == value) for j, value in self.one_hot]
+        return dot(self.w, inputs.vector(x, len(self.w))) + self.w0
+
+
+@dataclass(frozen=True)
+class QuadraticDiscriminant:
+    """The function g(x) = xᵀWx + wᵀx + w₀. Subtracting two gives their decision surface gᵢⱼ = 0.
+
+    >>> QuadraticDiscriminant(((-0.5,),), (2.0,), 1.0)(2)
+    3.0
+    """
+
+    W: tuple[tuple[float, ...], ...]
+    w: tuple[float, ...]
+    w0: float
+
+    def __call__(self, x: inputs.Point) -> float:
+        point = inputs.vector(x, len(self.w))
+        return dot(point, apply(self.W, point)) + dot(self.w, point) + self.w0
+
+    def __sub__(self, other: QuadraticDiscriminant) -> QuadraticDiscriminant:
+        """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x).
+
+        Lecture: decision-surface
+        Erratum: E5
+        """
+        W = tuple(tuple(minus(a, b)) for a, b in zip(self.W, other.W))
+        return QuadraticDiscriminant(W, tuple(minus(self.w, other.w)), self.w0 - other.w0)
+
+
+def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDiscriminant]:
+    """Return each Gaussian class's gᵢ(x) = ln pᵢ(x) + ln Pᵢ, expanded.
+
+    Wᵢ = −½Σᵢ⁻¹, wᵢ = Σᵢ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣᵢ⁻¹μᵢ + cᵢ,
+    with cᵢ = −(D/2) ln 2π − ½ ln det Σᵢ + ln Pᵢ.
+
+    Lecture: quadratic-expansion, spherical-2d-expansion
+    Erratum: E2, E3, E4
+
+    >>> from ..densities.normal import Normal
+    >>> g = quadratic_discriminants(BayesClassifier([1], {"a": Normal(3, 0.25)}))["a"]
+    >>> g.W, g.w
+    (((-2.0,),), (12.0,))
+    """
+    model._check_precision()
+    forms = {}
+    for label, density in model.densities.items():
+        gaussian = required_ellipsoid(density, "a quadratic discriminant")
+        mu, D = gaussian.mean, len(gaussian.mean)
+        W = [[-a / 2 for a in gaussian.solve(unit)] for unit in diagonal([1] * D)]
+        w = gaussian.solve(mu)
+        c = -D * log_tau() / 2 - total(map(log, gaussian.scales)) + log(model.priors[label])
+        for j in model.ignored:
+            W.insert(j, [real(0)] * D)
+        rows = tuple(widened(row, model) for row in W)
+        forms[label] = QuadraticDiscriminant(rows, widened(w, model), -dot(mu, w) / 2 + c)
+    return forms
+
+
+def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscriminant]:
+    """Return each class's gᵢ(x) = wᵢᵀx + wᵢ₀, less the terms that all classes share.
+
+    It exists for Gaussians with one covariance, and for Bernoulli, categorical and
+    multinomial naive Bayes.
+
+    >>> from ..densities.normal import Normal
+    >>> linear_discriminants(BayesClassifier([1], {"a": Normal(2, 1)}))["a"]
+    LinearDiscriminant(w=(2.0,), w0=-2.0, one_hot=())
+    """
+    model._check_precision()
+    first = ellipsoid(model._parts[0])
+    forms = {}
+    for label, density in model.densities.items():
+        P, gaussian = model.priors[label], ellipsoid(density)
+        parts = density.parts if isinstance(density, Independent) else [density]
+        with locating(label=label):
+            if first and gaussian and first.shares_covariance(gaussian):
+                g = _shared_covariance(gaussian, P)
+            elif coins := all_of(Bernoulli, parts):
+                g = _bernoulli(coins, P)
+            elif tables := all_of(Categorical, parts):
+                g = _categorical(tables, P)
+            elif isinstance(density, Multinomial):
+                g = _multinomial(density, P)
+            else:
+                raise BayesRefError(
+                    "only Gaussians with one covariance and Bernoulli, categorical or multinomial "
+                    "naive Bayes are linear; for other Gaussians use quadratic_discriminants"
+                )
+            if not all(abs(w) < INFINITY for w in g.w):
+                raise BayesRefError("a probability is 0, so a weight is infinite; use smoothing")
+        forms[label] = LinearDiscriminant(widened(g.w, model), g.w0, g.one_hot)
+    return forms
+
+
+def _shared_covariance(gaussian: Ellipsoid, P: float) -> LinearDiscriminant:
+    """Return wᵢ = Σ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣ⁻¹μᵢ + ln Pᵢ. For Σ = σ²I, wᵢ = μᵢ/σ².
+
+    Lecture: shared-covariance-discriminant, spherical-discriminant
+    Erratum: E32
+    """
+    w = gaussian.solve(gaussian.mean)
+    return LinearDiscriminant(tuple(w), -dot(gaussian.mean, w) / 2 + log(P))
+
+
+def _bernoulli(coins: Sequence[Bernoulli], P: float) -> LinearDiscriminant:
+    """Return wᵢⱼ = ln(qᵢⱼ/(1 − qᵢⱼ)) and wᵢ₀ = ln Pᵢ + ∑ⱼ ln(1 − qᵢⱼ), for qᵢⱼ = P(xⱼ = 1|Cᵢ).
+
+    Lecture: bernoulli-discriminant
+    Erratum: E7, E8
+    """
+    log_ones, log_zeros = [log(coin.p) for coin in coins], [log(coin.q) for coin in coins]
+    return LinearDiscriminant(tuple(minus(log_ones, log_zeros)), log(P) + total(log_zeros))
+
+
+def _multinomial(density: Multinomial, P: float) -> LinearDiscriminant:
+    """Return wᵢⱼ = ln θᵢⱼ and wᵢ₀ = ln Pᵢ. Two classes' difference is their log posterior odds.
+
+    Lecture: multinomial-nb-linear
+    """
+    return LinearDiscriminant(tuple(map(log, density.probabilities)), log(P))
+
+
+def _categorical(tables: Sequence[Categorical], P: float) -> LinearDiscriminant:
+    """Return one weight ln θ for each value of each column, and wᵢ₀ = ln Pᵢ."""
+    one_hot = tuple((j, value) for j, table in enumerate(tables) for value in table.probabilities)
+    w = tuple(log(tables[j].probabilities[value]) for j, value in one_hot)
+    return LinearDiscriminant(w, log(P), one_hot)
+
+
+def widened(w: Vector, model: BayesClassifier) -> tuple[float, ...]:
+    """Return w with a zero for each column that the model ignores."""
+    full = list(w)
+    for j in model.ignored:
+        full.insert(j, real(0))
+    return tuple(full)

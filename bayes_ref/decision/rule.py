@@ -1,0 +1,121 @@
+"""Bayes rule and the decisions that follow from it, on one discriminant gᵢ per class."""
+
+from __future__ import annotations
+
+from ..numerics.arithmetic import (
+    INFINITY,
+    Matrix,
+    Vector,
+    dot,
+    epsilon,
+    exponentials,
+    log,
+    log_sum_exp,
+    total,
+)
+from ..numerics.linalg import transpose
+
+TIE_ULPS = 16
+# Far from the data a few ulps of a discriminant are a lot; the posteriors must be close too.
+WIDEST_TIE = 1e-9
+
+
+def discriminants(log_likelihoods: Vector, log_priors: Vector) -> list[float]:
+    """Return gᵢ(x) = ln pᵢ(x) + ln Pᵢ.
+
+    Lecture: log-discriminant
+    Erratum: E30
+
+    >>> discriminants([-2.0, -3.0], [-1.0, -0.5])
+    [-3.0, -3.5]
+    """
+    return [log_p + log_P for log_p, log_P in zip(log_likelihoods, log_priors)]
+
+
+def log_evidence(log_joints: Vector) -> float:
+    """Return ln p(x) = ln ∑ₖ pₖ(x)Pₖ.
+
+    Lecture: evidence
+
+    >>> round(log_evidence([log(0.25), log(0.75)]), 12)
+    0.0
+    """
+    return log_sum_exp(log_joints)
+
+
+def posteriors(g: Vector) -> list[float]:
+    """Return P(Cᵢ|x) = pᵢ(x)Pᵢ / ∑ₖ pₖ(x)Pₖ. A factor that all joints share cancels.
+
+    Lecture: bayes-rule
+    Erratum: E30
+
+    >>> [round(P, 5) for P in posteriors([log(0.00784), log(0.02976)])]
+    [0.20851, 0.79149]
+    """
+    joints = exponentials(g, max(g))
+    evidence = total(joints)
+    return [joint / evidence for joint in joints]
+
+
+def log_posteriors(g: Vector) -> list[float]:
+    """Return ln P(Cᵢ|x), which stays finite where the posterior itself underflows.
+
+    >>> log_posteriors([0.0, -1000.0])
+    [0.0, -1000.0]
+    """
+    top = max(g)
+    log_joints = [g_i - top for g_i in g]
+    evidence = log_evidence(log_joints)
+    return [log_joint - evidence for log_joint in log_joints]
+
+
+def minimum_error(g: Vector) -> list[int]:
+    """Return argmaxᵢ gᵢ(x): one index, or all that are tied, in order.
+
+    Lecture: two-class-rule, multiclass-rule, discriminant-rule, zero-one-loss
+    Erratum: E21, E27
+
+    >>> minimum_error([-2.0, -1.0, -3.0]), minimum_error([-1.0, -1.0, -3.0])
+    ([1], [0, 1])
+    """
+    top = max(g)
+    slack = min(TIE_ULPS * epsilon() * max(1, abs(top)), WIDEST_TIE)
+    return [i for i, g_i in enumerate(g) if g_i == top or top - g_i <= slack]
+
+
+def minimum_risk(g: Vector, loss: Matrix) -> list[int]:
+    """Return argminᵢ ℓᵢ(x), with ℓᵢ(x) = ∑ₖ λₖᵢ pₖ(x)Pₖ: one index, or all that are tied.
+
+    Taking its least entry from each row of λ changes no decision, and leaves sums of
+    non-negative terms, which can be compared in logarithms.
+
+    Lecture: minimum-risk-rule
+
+    >>> minimum_risk([log(0.6), log(0.4)], [[0.5, 1], [1, 0]])
+    [1]
+    """
+    regret = [[cost - min(row) for cost in row] for row in loss]
+    top = max(g)
+    log_risks = [
+        log_sum_exp([log(cost) + (g_k - top) for cost, g_k in zip(column, g)])
+        for column in transpose(regret)
+    ]
+    return minimum_error([-log_risk for log_risk in log_risks])
+
+
+def expected_losses(posterior: Vector, loss: Matrix) -> list[float]:
+    """Return ℓᵢ(x)/p(x) = ∑ₖ λₖᵢ P(Cₖ|x) for each decision i.
+
+    Under the zero-one loss it is P(error|x): the posterior of the classes not chosen.
+
+    Lecture: minimum-risk-rule, conditional-error
+
+    >>> expected_losses([0.75, 0.25], [[0, 1], [2, 0]])
+    [0.5, 0.75]
+    """
+    return [dot(column, posterior) for column in transpose(loss)]
+
+
+def is_possible(g: Vector) -> bool:
+    """Tell whether some class has a positive joint, and none an infinite or undefined one."""
+    return -INFINITY < max(g) < INFINITY and (check := sum(g)) == check

@@ -1,0 +1,112 @@
+"""One class against another: the likelihood-ratio test, and the hyperplane between them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from .. import inputs
+from ..checks import Label
+from ..errors import BayesRefError
+from ..numerics.arithmetic import INFINITY, dot, exp, log, minus
+from .classifier import BayesClassifier
+from .ellipsoid import required_ellipsoid
+from .forms import widened
+
+
+@dataclass(frozen=True)
+class RatioTest:
+    """The ``ratio`` p₁(x)/p₂(x), the ``threshold`` that it must pass for C₁, and the outcome."""
+
+    ratio: float
+    log_ratio: float
+    threshold: float
+    decision: Label
+
+
+@dataclass(frozen=True)
+class Hyperplane:
+    """The function wᵀ(x − x₀): zero on the boundary, and positive on the first class's side."""
+
+    w: tuple[float, ...]
+    x0: tuple[float, ...]
+
+    def __call__(self, x: inputs.Point) -> float:
+        return dot(self.w, minus(inputs.vector(x, len(self.w)), self.x0))
+
+
+def likelihood_ratio_test(model: BayesClassifier, x: inputs.Point) -> RatioTest:
+    """Answer C₁ when p₁(x)/p₂(x) is above the threshold, for a model with two classes.
+
+    Lecture: likelihood-ratio-test
+
+    >>> from ..densities.normal import Normal
+    >>> model = BayesClassifier("equal", {1: Normal(0, 0.5), 2: Normal(1, 0.5)}, [[0, 0.5], [1, 0]])
+    >>> likelihood_ratio_test(model, 0.5)
+    RatioTest(ratio=1.0, log_ratio=0.0, threshold=2.0, decision=2)
+    """
+    if len(model.classes) != 2:
+        raise BayesRefError(f"the test compares two classes, not {len(model.classes)}; use decide")
+    threshold = ratio_threshold(model, *model.classes)
+    g1, g2 = model.with_priors("equal").discriminants(x).values()
+    return RatioTest(exp(g1 - g2), g1 - g2, threshold, model.decide(x))
+
+
+def ratio_threshold(model: BayesClassifier, first: Label, second: Label) -> float:
+    """Return (P₂/P₁)·(λ₂₁ − λ₂₂)/(λ₁₂ − λ₁₁).
+
+    Lecture: likelihood-ratio-test
+    Erratum: E22
+    """
+    if model.loss and len(model.decisions) > 2:
+        raise BayesRefError(
+            "with a loss and more than two decisions, no one ratio settles the matter; "
+            "use decide, or with_loss(None)"
+        )
+    loss = model.loss or {first: {first: 0, second: 1}, second: {first: 1, second: 0}}
+    miss_first = loss[first][second] - loss[first][first]
+    miss_second = loss[second][first] - loss[second][second]
+    if miss_first <= 0:
+        raise BayesRefError(
+            f"the ratio test needs a mistake on {first!r} to cost more than the right answer; "
+            "use decide, which takes any loss"
+        )
+    P1, P2 = model.priors[first], model.priors[second]
+    if not P1:
+        return INFINITY if miss_second > 0 else -INFINITY
+    return (P2 / P1) * miss_second / miss_first
+
+
+def hyperplane(
+    model: BayesClassifier, first: Label | None = None, second: Label | None = None
+) -> Hyperplane:
+    """Return the boundary between two Gaussian classes with one covariance Σ.
+
+    With δ = μᵢ − μⱼ: w = Σ⁻¹δ and x₀ = ½(μᵢ + μⱼ) − ln(Pᵢ/Pⱼ)·δ/(δᵀΣ⁻¹δ). For Σ = σ²I that is
+    w = δ/σ². So the plane moves toward the rarer class, and wᵀ(x − x₀) = gᵢ(x) − gⱼ(x). A loss
+    on two classes moves it as priors do. The labels may be left out if there are only two.
+
+    Lecture: shared-covariance-hyperplane, spherical-hyperplane, prior-shifts-boundary
+    Erratum: E5, E31
+
+    >>> from ..densities.normal import Normal
+    >>> hyperplane(BayesClassifier("equal", {"a": Normal(2, 4), "b": Normal(0, 4)}))
+    Hyperplane(w=(0.5,), x0=(1.0,))
+    """
+    model._check_precision()
+    if first is None and second is None and len(model.classes) == 2:
+        first, second = model.classes
+    if first is None or second is None or not {first, second} <= set(model.classes):
+        raise BayesRefError(f"name two of the classes {list(model.classes)}")
+    i, j = (required_ellipsoid(model.densities[c], "a hyperplane") for c in (first, second))
+    if not i.shares_covariance(j):
+        raise BayesRefError("the covariances differ; subtract two quadratic_discriminants instead")
+    threshold = ratio_threshold(model, first, second)  # Pⱼ/Pᵢ, when there is no loss
+    if i.mean == j.mean or not 0 < threshold < INFINITY:
+        raise BayesRefError(
+            "one answer is best everywhere, with no boundary; check the means, priors and loss"
+        )
+    delta = minus(i.mean, j.mean)
+    w = i.solve(delta)
+    shift = log(threshold) / dot(delta, w)
+    x0 = [(a + b) / 2 + shift * d for a, b, d in zip(i.mean, j.mean, delta)]
+    return Hyperplane(widened(w, model), widened(x0, model))
