@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shutil
 import sys
+import threading
 import time
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -59,22 +60,36 @@ def _width(text: str) -> int:
 
 
 class Progress:
-    """One line that is rewritten in place: only on a terminal, and only once work proves long."""
+    """One line that is rewritten in place: only on a terminal, and only once work proves long.
 
-    def __init__(self) -> None:
-        self._on = sys.stderr.isatty()
-        self._due = time.monotonic() + 0.5
+    A thread draws it, so that its clock keeps going through one long step.
+    """
+
+    def __init__(self, text: str = "") -> None:
+        self._text = text
+        self._done = threading.Event()
+        self._painter = threading.Thread(target=self._paint, daemon=True)
 
     def show(self, text: str) -> None:
-        if self._on and time.monotonic() >= self._due:
-            self._due = time.monotonic() + 0.1
-            self._write(printable(text)[: shutil.get_terminal_size().columns - 1])
+        self._text = text
 
     def __enter__(self) -> Progress:
+        if sys.stderr.isatty():
+            self._painter.start()
         return self
 
     def __exit__(self, *exception: object) -> None:
-        if self._on:
+        self._done.set()
+        if self._painter.is_alive():
+            self._painter.join()
+
+    def _paint(self) -> None:
+        start, line = time.monotonic(), ""
+        while not self._done.wait(0.2 if line else 0.5):
+            if self._text:
+                line = f"{printable(self._text)} ({time.monotonic() - start:.0f} s)"
+                self._write(line[: shutil.get_terminal_size().columns - 1])
+        if line:
             self._write("")
 
     def _write(self, text: str) -> None:

@@ -1,0 +1,127 @@
+"""``bayes-ref evaluate``: score models on a labelled table, and rank them."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from ... import checks
+from ...classifiers.names import MODELS
+from ...errors import BayesRefError
+from ..dataset import Dataset, load_dataset, load_test
+from ..fitting import Recipe
+from ..models import read_settings, suits
+from ..options import add_model_options, add_table_options
+from ..ranking import Ranking
+from ..scoring import Score, score, stratified_folds
+from ..stakes import read_stakes
+from ..tables.columns import BINARY, CATEGORIES, NUMBERS
+from ..terminal import Progress, counted, listed, say
+
+# These compare each row with every other, which takes minutes at this size and hours beyond.
+_PAIRWISE, _MOST_PAIRS = ("parzen", "knn"), 10_000**2
+
+
+def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    parser = subparsers.add_parser(
+        "evaluate",
+        help="score and rank models on a labelled table",
+        description="Fit models to a labelled table, score them on a test table or by stratified "
+        "cross-validation, and print errors, log loss and the best model's confusion matrix.",
+        epilog="Example: bayes-ref evaluate iris --model lda --model knn --set k=3",
+    )
+    add_table_options(parser)
+    parser.add_argument(
+        "--model",
+        metavar="NAME",
+        choices=MODELS,
+        action="append",
+        help=f"one of {', '.join(MODELS)}; repeatable (default: all that suit the columns, but "
+        f"not {' or '.join(name for name, model in MODELS.items() if model.on_request)})",
+    )
+    add_model_options(parser)
+    group = parser.add_argument_group("scoring")
+    method = group.add_mutually_exclusive_group()
+    method.add_argument("--test", metavar="TABLE", help="score on this table")
+    method.add_argument("--folds", metavar="K", type=int, help="or on K folds (default: 10)")
+    group.add_argument("--seed", type=int, default=0, help="shuffles the folds (default: 0)")
+    group.add_argument("--json", action="store_true", help="print the results as JSON")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    folds = checks.whole(10 if args.folds is None else args.folds, "--folds", least=2)
+    data = load_dataset(args)
+    test: Dataset | dict[int, int]
+    if args.test is None:
+        folds = min(folds, len(data.lines))
+        test = dict(zip(data.lines, stratified_folds(data.labels, folds, args.seed)))
+        method = f"Scored by stratified {folds}-fold cross-validation, with seed {args.seed}."
+    else:
+        test = load_test(args, args.test, data)
+        data = _binary_in_both(data, test)
+        method = f"Scored on the {counted(len(test.lines), 'row')} of the test table."
+    tested = len(test.lines if isinstance(test, Dataset) else test)
+    names = list(dict.fromkeys(args.model or _suitable(data, tested)))
+    settings, stakes = read_settings(args.settings, names), read_stakes(args, data.classes)
+    recipes = [Recipe(name, settings[name], stakes) for name in names]
+    scores, skipped = _score_all(recipes, data, test, by_name=bool(args.model))
+    ranking = Ranking(scores)
+    if args.json:
+        result = {"rows": len(data.lines), "label": data.label_name, **ranking.as_json()}
+        print(json.dumps({**result, "skipped": skipped}, indent=2, allow_nan=False))
+    else:
+        print(ranking.as_text(method))
+    return 0
+
+
+def _binary_in_both(data: Dataset, test: Dataset) -> Dataset:
+    columns = list(data.columns)
+    for j, (column, other) in enumerate(zip(columns, test.columns)):
+        if column.kind == BINARY and not set(other.values) <= {0, 1}:
+            say(f"note: read {column.name!r} as numbers, as {test.source} has more than 0 and 1")
+            columns[j] = replace(column, kind=NUMBERS)
+    return replace(data, columns=columns)
+
+
+def _suitable(data: Dataset, tested: int) -> list[str]:
+    names = [name for name, model in MODELS.items() if not model.on_request and suits(name, data)]
+    kinds = {column.kind for column in data.columns if len(column.values) > 1}
+    if {NUMBERS, CATEGORIES} <= kinds:
+        say(
+            f"note: only {listed(names)} takes both numbers and categories; "
+            "name another with --model to try it on the columns that it can take"
+        )
+    slow = [name for name in names if name in _PAIRWISE and len(data.lines) * tested > _MOST_PAIRS]
+    if slow:
+        say(f"note: passed over {listed(slow)}, slow on so many rows; --model runs any model")
+    return [name for name in names if name not in slow]
+
+
+def _score_all(
+    recipes: Sequence[Recipe], data: Dataset, test: Dataset | Mapping[int, int], *, by_name: bool
+) -> tuple[dict[str, Score], dict[str, str]]:
+    """A model that fails stops the command if the user named it or set one of its options."""
+    scores, skipped = {}, {}
+    with Progress() as progress:
+        for recipe in recipes:
+            chosen = by_name or bool(recipe.settings)
+            try:
+                scores[recipe.name] = score(recipe, data, test, progress)
+            except BayesRefError as error:
+                if chosen:
+                    raise
+                skipped[recipe.name] = str(error)
+    if not scores:
+        raise BayesRefError(next(iter(skipped.values())))
+    notes: dict[str, list[str]] = {}
+    for recipe in recipes:
+        for note in recipe.notes if recipe.name in scores else ():
+            notes.setdefault(note, []).append(recipe.name)
+    for note, names in notes.items():
+        say(f"note: {', '.join(names)}: {note}")
+    for reason in skipped.values():
+        say(f"warning: skipped {reason}")
+    return scores, skipped

@@ -1,0 +1,203 @@
+"""A labelled table, read as numbers and categories."""
+
+from __future__ import annotations
+
+import argparse
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ..checks import Label
+from ..errors import BayesRefError
+from ..inputs import Row
+from .options import reading
+from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column, TextColumn
+from .tables.description import describe
+from .tables.header import Expected
+from .tables.matching import match_columns
+from .tables.records import Record
+from .tables.spelling import Vocabulary, as_whole, folded
+from .tables.table import Table, open_table, position
+from .terminal import Progress, counted, listed, say
+
+MOST_BYTES = 100_000_000
+MOST_CLASSES = 1000
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Feature columns and labels, and where in which file they came from."""
+
+    source: str
+    header: Sequence[str]
+    columns: Sequence[Column]
+    label: Column
+    lines: Sequence[int]
+
+    @property
+    def names(self) -> list[str]:
+        return [column.name for column in self.columns]
+
+    @property
+    def label_name(self) -> str:
+        return self.label.name
+
+    @property
+    def classes(self) -> list[Label]:
+        return self.label.values
+
+    @cached_property
+    def labels(self) -> list[Label]:
+        return [cell for cell in self.label.cells if cell is not None]
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return list(zip(*(column.cells for column in self.columns)))
+
+    def position(self, column: str) -> int:
+        """Return the place in ``columns`` of a column given by name, or by number in the file."""
+        name = self.header[position(column, self.header, self.source)]
+        if name not in self.names:
+            raise BayesRefError(f"{name!r} is not a feature; give one of {listed(self.names, 20)}")
+        return self.names.index(name)
+
+    def select(
+        self, *, columns: Iterable[int] | None = None, rows: Sequence[int] | None = None
+    ) -> Dataset:
+        """Return some of the columns, or of the rows, by position."""
+        kept = self.columns if columns is None else [self.columns[j] for j in columns]
+        if rows is None:
+            return replace(self, columns=kept)
+        return replace(
+            self,
+            columns=[column.select(rows) for column in kept],
+            label=self.label.select(rows),
+            lines=[self.lines[i] for i in rows],
+        )
+
+
+def load_dataset(args: argparse.Namespace) -> Dataset:
+    """Read the table that ``add_table_options`` names, and say how it was read."""
+    with Progress("" if args.table == "-" else f"reading {args.table}"):
+        data, table = _read_dataset(args)
+    describe(table, data.columns, data.label, data.lines)
+    return data
+
+
+def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, Table]:
+    with open_table(args.table, reading(args), most_bytes=MOST_BYTES) as table:
+        dropped, numbers, categories = (
+            set(map(table.position, given)) for given in (args.drop, args.numbers, args.categories)
+        )
+        if both := numbers & categories:
+            name = table.names[min(both)]
+            raise BayesRefError(f"{name!r} is under both --numbers and --categories; choose one")
+        kept = [j for j in range(len(table.names)) if j not in dropped]
+        if len(kept) < 2:
+            raise BayesRefError(
+                f"{table.source} has {counted(len(kept), 'column')} to work with; give at least "
+                "a feature and a label, separated by commas, semicolons, tabs or spaces"
+            )
+        label = kept[-1] if args.label is None else table.position(args.label)
+        if label in dropped:
+            raise BayesRefError(f"{table.names[label]!r} is the label, so --drop cannot take it")
+        records = _labelled_records(table, label)
+    labels = _read_labels(TextColumn(table, records, label), as_written=label in categories)
+    columns = [
+        _read_feature(TextColumn(table, records, j), j in numbers, j in categories)
+        for j in kept
+        if j != label
+    ]
+    return Dataset(table.source, table.names, columns, labels, [r.line for r in records]), table
+
+
+def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
+    """Read a second table the way that the first was read."""
+    if path == args.table == "-":
+        raise BayesRefError("standard input can be only one of the tables; name a file")
+    wanted = sorted([*train.columns, train.label], key=lambda column: column.number)
+    categories = [value for c in wanted if c.kind == CATEGORIES for value in c.values]
+    expected = Expected([column.name for column in wanted], categories)
+    with open_table(path, reading(args), expected, most_bytes=MOST_BYTES) as table:
+        same_shape = len(table.names) == len(train.header)
+        dropped = set(range(len(train.header))) - {column.number - 1 for column in wanted}
+        found = match_columns(table, list(expected.names), dropped if same_shape else ())
+        positions = dict(zip(expected.names, found))
+        records = _labelled_records(table, positions[train.label_name])
+
+    def read(like: Column) -> Column:
+        text = TextColumn(table, records, positions[like.name])
+        if like.kind != CATEGORIES:
+            return replace(like, number=text.j + 1, cells=text.numbers())
+        known = Vocabulary(like.values)
+        if new := [value for value in text.counts if known.get(value) is None]:
+            effect = "count as errors" if like is train.label else "count as missing"
+            say(
+                f"warning: {text.place(new[0])}: values that {train.source} lacks {effect}: "
+                f"{listed(map(repr, new), 3)}"
+            )
+        return replace(like, number=text.j + 1, cells=text.known_categories(known))
+
+    columns, lines = list(map(read, train.columns)), [record.line for record in records]
+    return Dataset(table.source, table.names, columns, read(train.label), lines)
+
+
+def _labelled_records(table: Table, label: int) -> list[Record]:
+    records = list(table)
+    if not records:
+        raise BayesRefError(f"{table.source} has a header and no rows; give rows of data")
+    last = folded(records[-1].cells[0]).rstrip(":")
+    if last in ("total", "totals", "grand total", "sum", "mean", "average") and all(
+        folded(record.cells[0]) != last for record in records[:-1]
+    ):
+        say(f"note: {table.source}, line {records.pop().line}: left out the row of totals")
+    labelled = [record for record in records if record.cells[label] not in table.reading.missing]
+    if not labelled:
+        raise BayesRefError(
+            f"{table.source} has no values in {table.names[label]!r}; name the column of classes "
+            "with --label"
+        )
+    if lost := len(records) - len(labelled):
+        first = next(r.line for r in records if r.cells[label] in table.reading.missing)
+        say(f"note: {table.place(first, label)}: left out {counted(lost, 'row')} with no label")
+    return labelled
+
+
+def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
+    name, distinct = text.table.names[text.j], len(text.counts)
+    numeric = not as_written and text.holds_numbers()
+    measured = (
+        numeric
+        and distinct > 10
+        and any(as_whole(t) is None and not t.isdigit() for t in text.counts)
+    )
+    scattered = distinct > max(10, len(text.records) / 2)
+    if distinct > MOST_CLASSES or (not as_written and (measured or scattered)):
+        remedy = (
+            f"the limit is {MOST_CLASSES:,}"
+            if distinct > MOST_CLASSES
+            else f"if they are classes, give --categories {name!r}"
+        )
+        raise BayesRefError(
+            f"{text.table.source}: the label {name!r} has {distinct:,} different values in "
+            f"{len(text.records):,} rows; name the column of classes with --label ({remedy})"
+        )
+    cells = text.categories(as_written=as_written)
+    wholes = {cell: as_whole(str(cell)) for cell in set(cells)}
+    if None not in wholes.values():
+        cells = [wholes[cell] for cell in cells]
+    if len(wholes) < 2:
+        raise BayesRefError(
+            f"{text.table.source}: every row has {cells[0]!r} in {name!r}; give rows of two "
+            "classes or more, or name the column of classes with --label"
+        )
+    return Column(name, text.j + 1, CATEGORIES, cells)
+
+
+def _read_feature(text: TextColumn, as_numbers: bool, as_categories: bool) -> Column:
+    name, number = text.table.names[text.j], text.j + 1
+    if as_categories or not (as_numbers or text.holds_numbers()):
+        return Column(name, number, CATEGORIES, text.categories(as_written=as_categories))
+    cells = text.numbers()
+    binary = not as_numbers and set(cells) - {None} == {0, 1}
+    return Column(name, number, BINARY if binary else NUMBERS, cells)

@@ -1,0 +1,176 @@
+"""Fit a named model to a table, with the obvious remedy wherever the library would refuse."""
+
+from __future__ import annotations
+
+import argparse
+import warnings
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
+
+from ..classifiers.names import MODELS
+from ..decision.classifier import BayesClassifier
+from ..errors import (
+    BayesRefError,
+    CollapsedComponentError,
+    ConvergenceWarning,
+    SingularCovarianceError,
+)
+from .dataset import Dataset
+from .models import can_take, read_settings, settings_of
+from .stakes import Stakes, read_stakes
+from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column
+from .tables.spelling import TRUTH, folded
+from .terminal import Progress, counted, listed, say
+
+REGULARIZATION = 0.001
+
+Result = TypeVar("Result")
+
+_KINDS = {NUMBERS: "gaussian", BINARY: "bernoulli", CATEGORIES: "categorical"}
+_NEEDS = {
+    "numbers": "numbers",
+    "binary": "0 or 1, or yes or no",
+    "counts": "counts",
+    "categories": "categories or whole numbers",
+}
+
+
+def fit_named(
+    name: str, data: Dataset, args: argparse.Namespace
+) -> tuple[BayesClassifier, Dataset]:
+    """Fit as ``add_model_options`` says. Return the model, and the rows and columns it took."""
+    settings = read_settings(args.settings, [name])[name]
+    recipe = Recipe(name, settings, read_stakes(args, data.classes))
+    with Progress(f"fitting {name}"):
+        fitted = recipe.with_remedies(data, lambda used: (recipe.fit(used), used))
+    for note in recipe.notes:
+        say(f"note: {name}: {note}")
+    return fitted
+
+
+class _UnobservedError(BayesRefError):
+    """A class has no value at all in some column."""
+
+    def concerns(self, column: Column) -> bool:
+        return column.name == self.column
+
+
+@dataclass
+class Recipe:
+    """A model's name and options, and in ``notes`` the remedies that it has needed so far."""
+
+    name: str
+    settings: dict[str, object]
+    stakes: Stakes
+    notes: list[str] = field(default_factory=list)
+
+    def with_remedies(self, data: Dataset, work: Callable[[Dataset], Result]) -> Result:
+        """Do work that calls ``fit``, from the start again after each new remedy.
+
+        The loop ends, as each round either sets the regularization or loses a column.
+        """
+        used = self._trimmed(data)
+        while True:
+            try:
+                return work(used)
+            except (SingularCovarianceError, CollapsedComponentError) as error:
+                if "regularization" not in set(settings_of(self.name)) - set(self.settings):
+                    raise BayesRefError(f"{self.name}: {error}") from None
+                self.settings["regularization"] = REGULARIZATION
+                cause = "a covariance is singular"
+                if isinstance(error, CollapsedComponentError):
+                    cause = "a component collapsed"
+                where = "" if error.label is None else f" (class {error.label!r})"
+                self._note(f"{cause}{where}, so used --set regularization={REGULARIZATION}")
+            except _UnobservedError as error:
+                used = self._without(used, "empty in one class", error.concerns)
+            except BayesRefError as error:
+                raise BayesRefError(f"{self.name}: {error}") from None
+
+    def fit(self, data: Dataset) -> BayesClassifier:
+        """Fit once, to the data that ``with_remedies`` hands out or to some of its rows."""
+        options = dict(self.settings, feature_names=data.names)
+        if MODELS[self.name].columns == "mixed":
+            options["kinds"] = {column.name: _KINDS[column.kind] for column in data.columns}
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", ConvergenceWarning)
+            try:
+                model = MODELS[self.name].fit(data.rows, data.labels, **options)
+            except BayesRefError as error:
+                if isinstance(error.column, str) and error.column in data.names:
+                    cells = data.columns[data.names.index(error.column)].cells
+                    own = [x for x, y in zip(cells, data.labels) if error.label in (None, y)]
+                    if own.count(None) == len(own):
+                        raise _UnobservedError(error.problem, column=error.column) from None
+                raise
+        for warning in caught:
+            self._note(str(warning.message))
+        return self.stakes.applied(model)
+
+    def shaped(self, data: Dataset, names: Sequence[str]) -> Dataset:
+        """Return the named columns as the model takes them, and the rows that it can take."""
+        columns = [column for column in data.columns if column.name in names]
+        if MODELS[self.name].columns == "binary":
+            columns = [_as_binary(column) for column in columns]
+        data = replace(data, columns=columns)
+        if MODELS[self.name].skips_missing:
+            return data
+        complete = [i for i, row in enumerate(data.rows) if None not in row]
+        if not complete:
+            raise BayesRefError(
+                f"{self.name} needs complete rows, and {data.source} has none; fill in the cells, "
+                "--drop the columns that have gaps, or use naive-bayes"
+            )
+        if lost := [line for line, row in zip(data.lines, data.rows) if None in row]:
+            self._note(
+                f"left out {counted(len(lost), 'incomplete row')} of {data.source} "
+                f"(line{'s' * (len(lost) > 1)} {listed(lost, 3)})"
+            )
+        return data.select(rows=complete) if lost else data
+
+    def _trimmed(self, data: Dataset) -> Dataset:
+        model = MODELS[self.name]
+        # A count that never varies still weighs against the others in its row.
+        least = 1 if model.columns == "counts" else 2
+        data = self._without(data, "empty", lambda c: not c.values)
+        data = self._without(data, "constant", lambda c: len(c.values) < least)
+        needs = _NEEDS.get(model.columns)
+        data = self._without(data, f"not {needs}", lambda c: not can_take(self.name, c))
+        if not model.skips_missing:
+            half = len(data.lines) / 2
+            data = self._without(data, "mostly empty", lambda c: c.cells.count(None) > half)
+        used = self.shaped(data, data.names)
+        if lost := [label for label in data.classes if label not in used.classes]:
+            if len(used.classes) < 2:
+                raise BayesRefError(
+                    f"{self.name} needs complete rows, and only class {used.classes[0]!r} has any; "
+                    "--drop the columns that have gaps, or use naive-bayes"
+                )
+            self._note(f"left out class {listed(map(repr, lost))}, which has no complete row")
+        return self._without(used, "constant", lambda c: len(c.values) < least)
+
+    def _without(self, data: Dataset, reason: str, unfit: Callable[[Column], bool]) -> Dataset:
+        names = [column.name for column in data.columns if unfit(column)]
+        if len(names) == len(data.columns):
+            raise BayesRefError(
+                f"{self.name}: every column that is left ({listed(names, 4)}) is {reason}; "
+                "choose another model, or other columns"
+            )
+        if not names:
+            return data
+        self._note(f"left out {listed(map(repr, names))} ({reason})")
+        return data.select(columns=[j for j, name in enumerate(data.names) if name not in names])
+
+    def _note(self, note: str) -> None:
+        if note not in self.notes:
+            self.notes.append(note)
+
+
+def _as_binary(column: Column) -> Column:
+    if column.kind != CATEGORIES:
+        return column
+    truths = {value: TRUTH.get(folded(value)) for value in column.values}
+    return replace(
+        column, kind=BINARY, cells=[None if c is None else truths[c] for c in column.cells]
+    )

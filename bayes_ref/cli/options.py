@@ -1,0 +1,84 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+import argparse
+
+from .tables.numbers import MARKS
+from .tables.spelling import MISSING
+from .tables.table import Reading
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    """Add TABLE and what ``load_dataset`` needs to read it."""
+    parser.add_argument(
+        "table",
+        metavar="TABLE",
+        help="a text table, - for standard input, or iris for Fisher's data",
+    )
+    group = parser.add_argument_group("columns", "COL is a name or a number from 1.")
+    group.add_argument("--label", metavar="COL", help="the column of classes (default: the last)")
+    for flag, text in {
+        "--drop": "leave this column out",
+        "--numbers": "read this column as measurements, even if it holds only 0 and 1",
+        "--categories": "read this column as categories, with case as written",
+    }.items():
+        group.add_argument(
+            flag, metavar="COL", action="append", default=[], help=f"{text}; repeatable"
+        )
+    add_reading_options(parser)
+
+
+def add_reading_options(parser: argparse.ArgumentParser) -> None:
+    """Add what ``reading`` needs."""
+    group = parser.add_argument_group("reading", "Needed only where a table is ambiguous.")
+    header = group.add_mutually_exclusive_group()
+    for flag, value, text in (("--header", True, "names"), ("--no-header", False, "data")):
+        header.add_argument(
+            flag, dest="header", action="store_const", const=value, help=f"the first row is {text}"
+        )
+    group.add_argument("--decimal", choices=MARKS, help="the decimal mark")
+    group.add_argument(
+        "--missing",
+        metavar="TEXT",
+        action="append",
+        default=[],
+        help="a cell that stands for no value, beside empty, NA and ?; repeatable; "
+        "--missing '' makes NA and ? plain text",
+    )
+
+
+def reading(args: argparse.Namespace) -> Reading:
+    """Return what the options say of a table."""
+    given = frozenset(text.strip() for text in args.missing)
+    return Reading(args.header, MARKS.get(args.decimal), given if "" in given else given | MISSING)
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    """Add what ``fit_named`` needs. The command adds its own --model."""
+    parser.add_argument(
+        "--set",
+        dest="settings",
+        metavar="OPTION=VALUE",
+        action="append",
+        default=[],
+        help="an option of the model's fit function, such as k=3 or smoothing=0; repeatable",
+    )
+    add_stake_options(parser)
+
+
+def add_stake_options(parser: argparse.ArgumentParser) -> None:
+    """Add what ``read_stakes`` needs."""
+    group = parser.add_argument_group("priors and loss")
+    group.add_argument(
+        "--priors", help="equal, or CLASS=P,CLASS=P,..., or P,P,... in the classes' sorted order"
+    )
+    group.add_argument(
+        "--loss",
+        metavar="MATRIX",
+        help="a row per true class and a column per decision: '0,1;5,0' in the classes' sorted "
+        "order, or JSON, or a table's file name",
+    )
+    group.add_argument(
+        "--reject", metavar="LOSS", help="add the decision 'reject', at this loss for every class"
+    )

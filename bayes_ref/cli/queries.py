@@ -1,0 +1,83 @@
+"""The rows of a table as a fitted model takes them, one at a time."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+
+from ..checks import Label
+from ..decision.classifier import BayesClassifier
+from ..densities.bernoulli import Bernoulli
+from ..densities.categorical import Categorical
+from ..densities.independent import Independent
+from ..errors import BayesRefError
+from ..inputs import Cell
+from .tables.header import Expected
+from .tables.matching import match_columns
+from .tables.records import Record
+from .tables.spelling import TRUTH, Vocabulary, folded
+from .tables.table import Table
+from .terminal import say
+
+
+def expected_by(model: BayesClassifier) -> Expected:
+    """Return the names and categories that a table for this model should show."""
+    categories = [v for j in range(len(model.feature_kinds)) for v in _categories(model, j)]
+    return Expected(model.feature_names or (), categories)
+
+
+def queries(
+    model: BayesClassifier, table: Table, spare: Collection[int]
+) -> Iterator[tuple[Record, list[Cell]]]:
+    """Match the columns now, and then yield each record with its observation."""
+    numbered = [f"column {j + 1}" for j in range(len(model.feature_kinds))]
+    positions = match_columns(table, model.feature_names or numbered, spare)
+    readers = [_reader(model, feature, table, j) for feature, j in enumerate(positions)]
+
+    def observation(record: Record) -> list[Cell]:
+        x: list[Cell] = []
+        for j, read in zip(positions, readers):
+            text = record.cells[j]
+            try:
+                x.append(None if text in table.reading.missing else read(text, record.line))
+            except BayesRefError as error:
+                raise BayesRefError(f"{table.place(record.line, j)}: {error}") from None
+        return x
+
+    return ((record, observation(record)) for record in table)
+
+
+def _reader(
+    model: BayesClassifier, feature: int, table: Table, j: int
+) -> Callable[[str, int], Label]:
+    number, known = table.number_reader(j), Vocabulary(_categories(model, feature))
+    warned = False
+
+    def category(text: str, line: int) -> Label:
+        nonlocal warned
+        value = known.get(text)
+        if value is None and not warned:
+            warned = True
+            say(
+                f"warning: {table.place(line, j)}: the model has not seen {text!r}; "
+                "this and any other new value in the column count as missing"
+            )
+        return text if value is None else value
+
+    if model.feature_kinds[feature] == "category":
+        return category
+    if any(isinstance(part, Bernoulli) for part in _parts(model, feature)):
+        return lambda text, _: TRUTH[folded(text)] if folded(text) in TRUTH else number(text)
+    return lambda text, _: number(text)
+
+
+def _parts(model: BayesClassifier, feature: int) -> Sequence[object]:
+    """Return each class's density of one feature, or of all where it does not factorise."""
+    if feature in model.ignored:
+        return []
+    j = feature - sum(ignored < feature for ignored in model.ignored)
+    return [p.parts[j] if isinstance(p, Independent) else p for p in model.densities.values()]
+
+
+def _categories(model: BayesClassifier, feature: int) -> list[Label]:
+    parts = _parts(model, feature)
+    return [v for part in parts if isinstance(part, Categorical) for v in part.probabilities]

@@ -1,0 +1,175 @@
+"""Priors and a loss matrix, as they are typed or saved."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import checks
+from ..checks import Label
+from ..decision.classifier import BayesClassifier
+from ..errors import BayesRefError
+from .tables.lines import open_lines
+from .tables.numbers import is_number
+from .tables.spelling import Vocabulary
+from .tables.table import Reading, open_table
+from .terminal import counted, listed
+
+REJECT = "reject"
+_MOST_BYTES = 20_000_000
+
+Loss = Mapping[Label, Mapping[Label, float]]
+
+
+@dataclass(frozen=True)
+class Stakes:
+    """Priors and loss by class. None leaves a model's own."""
+
+    priors: Mapping[Label, float] | None = None
+    loss: Loss | None = None
+
+    def applied(self, model: BayesClassifier) -> BayesClassifier:
+        """Return the model with these. One that lacks a class shares out that class's prior."""
+        if self.priors is not None:
+            priors = [self.priors[label] for label in model.classes]
+            if len(priors) < len(self.priors) and (mass := math.fsum(priors)):
+                priors = [prior / mass for prior in priors]
+            model = model.with_priors(priors)
+        if self.loss is not None:
+            model = model.with_loss({label: self.loss[label] for label in model.classes})
+        return model
+
+
+def read_stakes(
+    args: argparse.Namespace, classes: Sequence[Label], loss: Loss | None = None
+) -> Stakes:
+    """Read what ``add_stake_options`` adds. --reject alone extends ``loss``, or the 0-1 loss."""
+    priors = None if args.priors is None else _priors(args.priors, classes)
+    if args.loss is not None:
+        loss = _loss(args.loss, classes)
+    if args.reject is not None:
+        cost = checks.number(_number(args.reject, "--reject"), "--reject", least=0)
+        if REJECT in classes:
+            raise BayesRefError(f"a class is named {REJECT!r}; name another decision in --loss")
+        plain = loss or {truth: {c: float(c != truth) for c in classes} for truth in classes}
+        loss = {truth: {**row, REJECT: cost} for truth, row in plain.items()}
+    return Stakes(priors, loss)
+
+
+def _number(text: str, flag: str) -> float:
+    """Read a decimal, or a fraction such as 1/3."""
+    top, slash, bottom = text.partition("/")
+    try:
+        return checks.number(float(top) / float(bottom if slash else 1), flag)
+    except (ValueError, ZeroDivisionError):
+        raise BayesRefError(f"{flag}: {text!r} is not a number; write it as 0.25 or 1/4") from None
+
+
+def _by_class(
+    names: Sequence[str], classes: Sequence[Label], what: str, *, others: bool = False
+) -> list[Label]:
+    """Return the class that each name stands for. Every class must be named once."""
+    known = Vocabulary(classes)
+    found = [name if (label := known.get(name)) is None else label for name in names]
+    rule = f"name each of {listed(map(repr, classes), 20)} once"
+    for label in found:
+        if label not in classes and not (others and label != ""):
+            raise BayesRefError(f"{what}: there is no class {label!r}; {rule}")
+        if found.count(label) > 1:
+            raise BayesRefError(f"{what}: {label!r} comes twice; {rule}")
+    if absent := [label for label in classes if label not in found]:
+        raise BayesRefError(f"{what}: {absent[0]!r} is missing; {rule}")
+    return found
+
+
+def _priors(text: str, classes: Sequence[Label]) -> dict[Label, float]:
+    if text == "equal":
+        return dict.fromkeys(classes, 1 / len(classes))
+    if "=" in text:  # a class's name may itself hold a comma or an equals sign
+        *parts, rest = re.split(r"=\s*([-+\d./eE]+)\s*(?:,|$)", text)
+        if rest.strip():
+            raise BayesRefError(f"--priors: cannot read {rest!r}; write CLASS=0.25,CLASS=0.75")
+        labels = _by_class([name.strip() for name in parts[::2]], classes, "--priors")
+        texts = parts[1::2]
+    else:
+        labels, texts = list(classes), text.split(",")
+    priors = [_number(prior, "--priors") for prior in texts]
+    if len(priors) != len(labels):
+        raise BayesRefError(
+            f"--priors has {counted(len(priors), 'number')}; give one for each of "
+            f"{listed(classes, 20)}"
+        )
+    return dict(zip(labels, checks.probabilities(priors, "--priors")))
+
+
+def _loss(text: str, classes: Sequence[Label]) -> Loss:
+    if text.lstrip().startswith(("[", "{")):
+        return _json_loss(text, classes)
+    if re.fullmatch(r"[-+\d./eE\s,;]*", text) and re.search("[,;]", text):
+        rows = [re.split(r"\s*,\s*|\s+", row.strip()) for row in text.strip("; ").split(";")]
+        return _square([[_number(cell, "--loss") for cell in row] for row in rows], classes)
+    if not Path(text).exists():
+        raise BayesRefError(
+            f"--loss: {text!r} is neither a file nor a matrix; write its rows as in '0,1;5,0'"
+        )
+    if not text.lower().endswith(".json"):
+        return _table_loss(text, classes)
+    with open_lines(text, _MOST_BYTES) as lines:
+        return _json_loss("".join(lines), classes)
+
+
+def _square(rows: Sequence[Sequence[float]], classes: Sequence[Label]) -> Loss:
+    if {len(rows), *map(len, rows)} != {len(classes)}:
+        raise BayesRefError(
+            f"--loss must have {len(classes)} rows of {len(classes)} numbers, for "
+            f"{listed(classes, 20)}; add a further decision with --reject"
+        )
+    return {truth: dict(zip(classes, row)) for truth, row in zip(classes, rows)}
+
+
+def _json_loss(text: str, classes: Sequence[Label]) -> Loss:
+    try:
+        given = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise BayesRefError(f"--loss is not valid JSON ({error}); correct it") from None
+    if not isinstance(given, dict):
+        rows = [checks.sequence(row, "a row of --loss") for row in checks.sequence(given, "--loss")]
+        return _square([[checks.number(x, "each of --loss") for x in row] for row in rows], classes)
+    loss = {}
+    for truth, row in zip(_by_class(list(given), classes, "--loss"), given.values()):
+        if not isinstance(row, dict):
+            raise BayesRefError(f"--loss: the row of {truth!r} must map each decision to its loss")
+        decisions = _by_class(list(row), classes, f"--loss, row {truth!r}", others=True)
+        loss[truth] = {
+            d: checks.number(x, "each of --loss") for d, x in zip(decisions, row.values())
+        }
+    return loss
+
+
+def _table_loss(path: str, classes: Sequence[Label]) -> Loss:
+    """Read bare numbers, or a header of decisions above rows that each start with their class."""
+    with open_table(path, Reading(header=False), most_bytes=_MOST_BYTES) as table:
+        records = list(table)
+    named = len(records) > len(classes) or not all(map(is_number, records[0].cells))
+    rows = []
+    for line, cells in records[named:]:
+        row = []
+        for j in range(named, len(cells)):
+            try:
+                row.append(table.number_reader(j)(cells[j]))
+            except BayesRefError:
+                raise BayesRefError(
+                    f"{table.place(line, j)}: cannot read {cells[j]!r} as a loss; "
+                    "write a plain number"
+                ) from None
+        rows.append(row)
+    if not named:
+        return _square(rows, classes)
+    truths = _by_class([r.cells[0] for r in records[1:]], classes, f"{path}, first column")
+    decisions = _by_class(records[0].cells[1:], classes, f"{path}, header", others=True)
+    return {truth: dict(zip(decisions, row)) for truth, row in zip(truths, rows)}

@@ -1,0 +1,78 @@
+"""How each column was read, and what looks wrong with it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from ...inputs import Cell
+from ..terminal import counted, listed, say
+from .columns import BINARY, CATEGORIES, Column
+from .table import Table
+
+_ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|row|rowid|uuid|unnamed)([^a-z]|$))|[a-z]I[dD]$")
+
+
+def describe(table: Table, columns: Sequence[Column], label: Column, lines: Sequence[int]) -> None:
+    """Say it all on standard error."""
+    header = "a header" if table.has_header else "no header"
+    size = counted(len(lines), "row")
+    say(f"{table.source}: {size}, separated by {table.separator_name}, with {header}")
+    by_number = {column.number: column for column in [*columns, label]}
+    width = min(30, max(map(len, table.names)))
+    for number, name in enumerate(table.names, 1):
+        column = by_number.get(number)
+        how = _summary(column, column is label) if column else "dropped"
+        say(f"{number:>4}  {name:<{width}}  {how}")
+    say("      (overrule with --label, --drop, --numbers or --categories)")
+    for column in columns:
+        if kind := identifier_kind(column.name, column.number - 1, column.cells):
+            say(
+                f"warning: {column.name!r} looks like {kind}, which can flatter or mislead a "
+                f"model; leave it out with --drop {column.number}"
+            )
+    alone = [value for value, count in Counter(label.cells).items() if count == 1]
+    if alone:
+        place = table.place(lines[label.cells.index(alone[0])], label.number - 1)
+        say(f"warning: {place}: only one row each has the class {listed(map(repr, alone), 3)}")
+
+
+def _summary(column: Column, is_label: bool) -> str:
+    values, missing = column.values, column.cells.count(None)
+    if not values:
+        return "empty"
+    if column.kind == CATEGORIES:
+        texts = [
+            t if len(t) <= 24 else t[:21] + "..."
+            for t in map(" ".join, (str(v).split() for v in values))
+        ]
+        how = f"{'label' if is_label else CATEGORIES}: {listed(texts, 4)}"
+    else:
+        how = BINARY if column.kind == BINARY else f"numbers from {values[0]:g} to {values[-1]:g}"
+    return how + (f"; {missing:,} missing" if missing else "")
+
+
+def identifier_kind(name: str, position: int, values: Sequence[Cell]) -> str | None:
+    """Return "a row number" or "an ID" if the column looks like one.
+
+    >>> identifier_kind("n", 0, [1.0, 2.0, 3.0, 4.0, 5.0])
+    'a row number'
+
+    """
+    present = [value for value in values if value is not None]
+    numbers = [value for value in present if not isinstance(value, str)]
+    if len(present) < 5 or any(number % 1 for number in numbers):
+        return None
+    if sum(b - a == 1 for a, b in zip(numbers, numbers[1:])) >= 0.9 * (len(present) - 1):
+        return "a row number"
+    distinct = len(set(present)) / len(present)
+    if _ID_NAME.search(name) and distinct > 0.3:
+        return "an ID"
+    if len(present) < 10 or distinct < 0.9:
+        return None
+    if not numbers:
+        return "an ID"
+    if distinct == 1 and max(numbers) - min(numbers) < len(numbers):
+        return "a row number"  # shuffled
+    return "an ID" if position == 0 and min(numbers) >= 10_000 else None

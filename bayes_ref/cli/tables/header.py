@@ -1,0 +1,161 @@
+"""Where a table starts: which records are titles, and whether the first row is a header."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ...errors import BayesRefError
+from .numbers import is_number
+from .records import GAPS, SPACES, Record, usual_shape
+from .spelling import as_whole, folded, folded_name
+
+_MOST_TITLES = 50
+_ROWS_COMPARED = 300
+
+
+@dataclass(frozen=True)
+class Expected:
+    """The column names and categories of a model or a training table, if there is one."""
+
+    names: Collection[str] = ()
+    categories: Collection[object] = ()
+
+
+class Start(NamedTuple):
+    """How many records are titles, and the header's cells if there is a header."""
+
+    titles: int
+    header: list[str] | None
+
+
+@dataclass(frozen=True)
+class StartFinder:
+    """Judges the first records of a table by how they compare with those below."""
+
+    records: Sequence[Record]
+    separator: str
+    missing: Collection[str]
+    expected: Expected
+    source: str
+
+    def find(self, header: bool | None) -> Start:
+        """``header`` overrules the guess at whether there is one."""
+        head = self.records[:_MOST_TITLES]
+        least, most = usual_shape(self.records)
+        first = next((i for i in range(len(head)) if self._is_full(i, least, most)), 0)
+        if header is not False:
+            names = set(map(folded_name, self.expected.names))
+            for i, record in enumerate(head[: first + 2]):
+                words = {folded_name(cell) for cell in record.cells if not is_number(cell)}
+                if 2 * len(names & words) > len(names):
+                    return Start(i, self._names(i, least))
+        found = self._is_header(first)
+        if not found:
+            # What looked like titles may be rows with empty cells, or a header that lacks a name.
+            while first and not self._is_title(first - 1, least):
+                first -= 1
+                found = self._is_header(first)
+        if header is None and found is None:
+            raise BayesRefError(
+                f"{self.source}, line {head[first].line} could be a header or a row of data"
+                f"{self._oddity(first)}; say which with --header or --no-header"
+            )
+        return Start(
+            first, self._names(first, least) if (found if header is None else header) else None
+        )
+
+    def _is_full(self, i: int, least: int, most: int) -> bool:
+        record = self.records[i]
+        if not least <= record.reach <= most or 2 * sum(map(bool, record.cells)) < least:
+            return False
+        # A title can have as many words as the table has columns. The header then follows it.
+        below = self.records[i + 1 : i + 2]
+        set_apart = bool(below) and (
+            self.separator in (SPACES, GAPS)
+            or record.cells[0].startswith("# ")
+            or below[0].line > record.line + 1
+        )
+        return not (set_apart and self._is_only_names(i + 1, least))
+
+    def _is_only_names(self, i: int, least: int) -> bool:
+        cells = self.records[i].cells
+        return (
+            len(set(cells) - {""}) == least > 1
+            and not any(map(is_number, cells))
+            and set(self._evidence(i)) - {"new", "unclear"} == {"word"}
+        )
+
+    def _is_title(self, i: int, least: int) -> bool:
+        record = self.records[i]
+        if record.cells[0].startswith("#") and len(record.cells) < least:
+            return True
+        if record.reach == 1:
+            return not is_number(record.cells[0]) and "seen" not in self._evidence(i)
+        numbers = sum(map(is_number, record.cells))
+        return (
+            abs(len(record.cells) - least) > 1
+            and record.reach != least
+            and 2 * numbers < record.reach
+        )
+
+    def _names(self, i: int, least: int) -> list[str]:
+        cells, below = self.records[i].cells, self.records[i + 1 :]
+        if cells[0] == "#" and self.records[i].reach > least:  # as NumPy writes it
+            return cells[1:]
+        if len(cells) == least - 1 and all(as_whole(r.cells[0]) is not None for r in below):
+            numbers = [as_whole(record.cells[0]) or 0 for record in below]
+            if len(set(numbers)) == len(numbers) > max(numbers, default=0) / 2:
+                return ["", *cells]  # R and pandas give their row numbers no name
+        return [cells[0].removeprefix("# "), *cells[1:]]
+
+    def _evidence(self, i: int) -> list[str]:
+        """Compare each cell with its column: a number or a word above numbers; else seen or new."""
+        known = set(map(folded, self.expected.categories))
+        below = self.records[i + 1 : i + 1 + _ROWS_COMPARED]
+        verdicts = []
+        for j, cell in enumerate(self.records[i].cells):
+            column = [c for r in below for c in r.cells[j : j + 1] if c not in self.missing]
+            numeric = 2 * sum(map(is_number, column[:40])) >= len(column[:40]) > 0
+            if cell in self.missing:
+                verdicts.append("seen" if cell else "unclear")
+            elif is_number(cell) and (numeric or not column):
+                verdicts.append("number")
+            elif numeric:
+                verdicts.append("word")
+            elif folded(cell) in known | (values := set(map(folded, column))):
+                verdicts.append("seen")
+            else:
+                verdicts.append("new" if 2 * len(values) <= len(column) else "unclear")
+        return verdicts
+
+    def _is_header(self, i: int) -> bool | None:
+        """Return None where the evidence points both ways."""
+        count = Counter(self._evidence(i))
+        words, numbers, seen, new = (count[kind] for kind in ("word", "number", "seen", "new"))
+        if words and numbers:
+            return True if new and not seen else None
+        if words:
+            return None if words == 1 and seen > new else True
+        if numbers:
+            if not seen and self._counts_columns(i):
+                return True
+            return None if new and not seen and len(self.records) > 20 else False
+        return None if new == seen > 0 else new >= seen
+
+    def _counts_columns(self, i: int) -> bool:
+        """Tell whether the record is 0, 1, 2, …, as pandas names columns, above unlike values."""
+        numbers = [cell for cell in self.records[i].cells if is_number(cell)]
+        below = {cell for record in self.records[i + 1 : i + 10] for cell in record.cells}
+        return (
+            len(numbers) > 2
+            and numbers == list(map(str, range(len(numbers))))
+            and not all(cell.isdigit() for cell in below if cell)
+        )
+
+    def _oddity(self, i: int) -> str:
+        verdicts, cells = self._evidence(i), self.records[i].cells
+        j = verdicts.index("word" if "word" in verdicts else "new")
+        return f", as {cells[j]!r} is unlike the rest of column {j + 1}"

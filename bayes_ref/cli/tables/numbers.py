@@ -1,0 +1,89 @@
+"""Numbers as people write them: with a decimal point or comma, and grouped thousands."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from ...errors import BayesRefError
+
+MARKS = {"point": ".", "comma": ","}
+
+_PLAIN = str.maketrans("−０１２３４５６７８９．＋－’", "-0123456789.+-'")
+
+
+def _pattern(mark: str, group: str) -> re.Pattern[str]:
+    whole = rf"\d+|[1-9]\d{{0,2}}(?P<group>[{group} '])\d{{3}}(?:(?P=group)\d{{3}})*"
+    return re.compile(rf"[-+]?(?:(?:{whole})(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?", re.A)
+
+
+_PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_DRESSED = re.compile(r"[-(]?[$€£¥<>~]? ?-?\d[\d.,' ]*(?:[-)%$€£¥]| ?[a-zA-Zµ°/]{1,4})?")
+
+
+def marks_of(text: str) -> str:
+    """Return the decimal marks under which the text is a number.
+
+    >>> [marks_of(text) for text in ("1.5", "1.234,5", "1,234", "1_000")]
+    ['.', ',', '.,', '']
+
+    """
+    text = text if text.isascii() else text.translate(_PLAIN)
+    marks = "".join(mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(text))
+    return "" if text.endswith(",") else marks
+
+
+def is_number(text: str) -> bool:
+    """Tell whether the text is a number under either decimal mark."""
+    return bool(marks_of(text))
+
+
+def is_dressed_number(text: str) -> bool:
+    """Tell whether the text is a number, perhaps with a unit or a sign such as $ or %."""
+    return bool(_DRESSED.fullmatch(text))
+
+
+def proven_marks(texts: Iterable[str]) -> list[str]:
+    """Return the decimal marks that some of the texts cannot do without, commonest first."""
+    counts = Counter(marks_of(text) for text in texts if "." in text or "," in text)
+    return [mark for mark, _ in counts.most_common() if len(mark) == 1]
+
+
+class NumberReader:
+    """Reads one column. Where its mark is not yet known, the first telling cell settles it."""
+
+    def __init__(self, mark: str | None, *, trust_points: bool = True) -> None:
+        self.mark, self._trust_points = mark, trust_points
+
+    def __call__(self, text: str) -> float:
+        plain = text if text.isascii() else text.translate(_PLAIN)
+        mark = self.mark or self._settle(plain)
+        match = _PATTERNS[mark].fullmatch(plain)
+        if not match and is_number(text):
+            name = "point" if mark == "." else "comma"
+            raise BayesRefError(
+                f"{text!r} is not written with a decimal {name}, as the other numbers are; "
+                "correct it, or set the mark with --decimal"
+            )
+        if not match:
+            raise BayesRefError(
+                f"{text!r} is not a number; correct it, or give --missing={text!r} "
+                "if it stands for no value"
+            )
+        value = float((plain.replace(match[1], "") if match[1] else plain).replace(",", "."))
+        if math.isinf(value):
+            raise BayesRefError(f"{text!r} is too large for a float; use a larger unit")
+        return value
+
+    def _settle(self, text: str) -> str:
+        marks = marks_of(text)
+        if len(marks) == 1:
+            self.mark = marks
+        elif marks and ("," in text or ("." in text and not self._trust_points)):
+            raise BayesRefError(
+                f"{text!r} may have a decimal mark or a thousands separator; "
+                "say which mark is decimal with --decimal point or --decimal comma"
+            )
+        return self.mark or "."

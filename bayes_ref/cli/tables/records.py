@@ -1,0 +1,138 @@
+"""From lines to records: which separator the table uses, and its quoting."""
+
+from __future__ import annotations
+
+import csv
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ...errors import BayesRefError
+from .numbers import is_number
+
+GAPS, SPACES = "  ", " "
+SEPARATORS = {
+    "\t": "tabs",
+    ";": "semicolons",
+    "|": "bars",
+    ",": "commas",
+    SPACES: "spaces",
+    GAPS: "runs of spaces",
+}
+
+# The line reader refuses this character, so no cell holds it.
+_UNIT = "\x1f"
+_PADDING = " \t\r\n\x0b\x0c\x1a\u200b\u200e\u200f\u2060\u3000\ufeff"
+_DECORATION = re.compile(r"\s*(```\w*|\|[-:| ]*---[-:| ]*|(?:[-=]{3,}\s*)+|sep=.)\s*")
+
+
+class Record(NamedTuple):
+    """The cells of one row, without their padding, and the line on which the row starts."""
+
+    line: int
+    cells: list[str]
+
+    @property
+    def reach(self) -> int:
+        """The number of cells up to the last one that is not empty."""
+        return next((j for j in range(len(self.cells), 0, -1) if self.cells[j - 1]), 0)
+
+
+def split(lines: Iterable[str], separator: str, source: str) -> Iterator[Record]:
+    """Yield a record for every row that is not a blank line, a rule or a code fence."""
+    delimiter = _UNIT if separator == GAPS else separator
+    pending: list[str] = []
+
+    def feed() -> Iterator[str]:
+        for line in lines:
+            pending.append(line)
+            yield _prepared(line, separator)
+        pending.append("")  # in the middle of a record only if a quote is still open
+
+    number = 1
+    try:
+        for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
+            if len(pending) > 1:
+                # Being lenient about quotes is safe only where it cannot swallow a row.
+                ends = re.compile(f'" +(?=[{delimiter}\r\n]|$)')
+                strict = (ends.sub('"', _prepared(line, separator)) for line in pending)
+                list(csv.reader(strict, delimiter=delimiter, skipinitialspace=True, strict=True))
+            if pending[0].strip(_PADDING) and not _DECORATION.fullmatch(pending[0]):
+                yield Record(number, [_cleaned(cell) for cell in cells])
+            number += len(pending)
+            pending.clear()
+    except csv.Error:
+        problem = (
+            'a quote opens a cell and none closes it; close it, and write "" for a quote in a cell'
+            if len(pending) > 1
+            else f"a cell is over the limit of {csv.field_size_limit():,} characters"
+        )
+        raise BayesRefError(f"{source}, line {number}: {problem}") from None
+
+
+def _prepared(line: str, separator: str) -> str:
+    if separator == GAPS:
+        return re.sub(r"\s{2,}|\t", _UNIT, line.strip()) + "\n"
+    if separator == SPACES:
+        return line.strip().replace("\t", " ") + "\n"
+    if separator == "|" and line.startswith("| "):  # Markdown
+        return line[1:]
+    return line
+
+
+def _cleaned(cell: str) -> str:
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u202f", " ")
+    return cell.replace(_UNIT, " ").strip(_PADDING)
+
+
+def usual_shape(records: Sequence[Record]) -> tuple[int, int]:
+    """Return how many cells a row usually has, without and with its trailing separators."""
+    counts = Counter(len(record.cells) for record in records[len(records) // 4 :])
+    most = max(counts, key=lambda length: (counts[length], length))
+    return max(record.reach for record in records if len(record.cells) == most), most
+
+
+def find_separator(lines: Sequence[str]) -> str:
+    r"""Return the separator that gives the most rows the same number of cells.
+
+    >>> find_separator(["1,5;2,5;a\n", "0,5;3,5;b\n"])
+    ';'
+
+    """
+    if declared := re.fullmatch(r'"?sep=([^\w\r\n"])"?[,;\s]*', lines[0] if lines else ""):
+        return declared[1]
+    text = "".join(lines)
+    candidates = [s for s in SEPARATORS if s in text or s in (SPACES, GAPS)]
+    if "," in text and _only_decimal_commas(lines):
+        candidates.remove(",")
+    if "\t" in text and not re.search(r"[^,;\s] *\t+[^,;\s]", text) and re.search("[,;]", text):
+        candidates.remove("\t")  # mere padding
+    fits = {s: fit for s in candidates if (fit := _fit(lines, s))}
+    # Text is full of spaces, so they separate cells only where no punctuation does.
+    if set(fits) & set(",;|"):
+        fits = {s: fit for s, fit in fits.items() if s not in (SPACES, GAPS)}
+    return max(fits, key=fits.__getitem__, default=";" if "," not in candidates else ",")
+
+
+def _only_decimal_commas(lines: Sequence[str]) -> bool:
+    rows = [re.split(r"[\s;|]+", line.strip()) for line in lines[len(lines) // 2 :] if "," in line]
+    return bool(rows) and all(
+        len(words) > 1 and all(is_number(word.strip('"')) for word in words if "," in word)
+        for words in rows
+    )
+
+
+def _fit(lines: Sequence[str], separator: str) -> int:
+    """Count the lines that split as most do; 0 if the separator does not split the table."""
+    records: list[Record] = []
+    with suppress(BayesRefError):  # the real reading reports it; here the sample may just end
+        records.extend(record for record in split(lines, separator, "") if record.reach)
+    late = records[len(records) // 2 :]
+    if 2 * sum(len(record.cells) > 1 for record in late) <= len(late):
+        return 0
+    least, most = usual_shape(records)
+    return sum(r.reach <= most and len(r.cells) >= max(least, 2) for r in records)

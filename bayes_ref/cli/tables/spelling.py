@@ -1,0 +1,72 @@
+"""When two spellings mean the same name or the same category."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from ...checks import Label
+from ...errors import BayesRefError
+from ..terminal import listed
+
+MISSING = frozenset(
+    ["", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"]
+)
+TRUTH = {"yes": 1, "y": 1, "true": 1, "t": 1, "1": 1, "no": 0, "n": 0, "false": 0, "f": 0, "0": 0}
+
+# No leading zeros: 007 is a code, and keeps them.
+_WHOLE = re.compile(r"\+?(-?(?:0|[1-9][0-9]{0,17}))(?:[.,]0{1,2}|[.,]0{4,})?")
+_EXPONENT = re.compile(r"[-+]?[0-9](?:\.[0-9]+)?[eE][-+][0-9]{1,2}")
+
+
+def as_whole(text: str) -> int | None:
+    """Return the integer that text such as 12, 12.0 or 1.2e+01 stands for."""
+    if match := _WHOLE.fullmatch(text):
+        return int(match[1])
+    if _EXPONENT.fullmatch(text) and float(text).is_integer():
+        return int(float(text))
+    return None
+
+
+def folded(value: object) -> str:
+    """Return what is left of a category without its case, spacing and final full stop.
+
+    >>> folded("Ｙes."), folded("12.0")
+    ('yes', '12')
+
+    """
+    text = " ".join(unicodedata.normalize("NFKC", str(value)).casefold().split())
+    text = text.removesuffix(".") or text
+    whole = as_whole(text)
+    return text if whole is None else str(whole)
+
+
+def folded_name(name: str) -> str:
+    """Return what is left of a column's name without its case and the marks between words."""
+    return re.sub(r"[\s_.-]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def find_name(name: str, names: Sequence[str]) -> int | None:
+    """Return the position of a name, spelled exactly so or else differing only in form."""
+    if name in names:
+        return names.index(name)
+    found = [j for j, other in enumerate(names) if folded_name(other) == folded_name(name)]
+    if len(found) > 1:
+        raise BayesRefError(
+            f"{name!r} could be any of {listed(repr(names[j]) for j in found)}; spell it exactly"
+        )
+    return found[0] if found else None
+
+
+class Vocabulary:
+    """Known categories, found again under another spelling if only one of them fits it."""
+
+    def __init__(self, values: Iterable[Label]) -> None:
+        self._exact = {str(value): value for value in values}
+        self._loose: dict[str, Label | None] = {}
+        for value in self._exact.values():
+            self._loose[folded(value)] = None if folded(value) in self._loose else value
+
+    def get(self, text: str) -> Label | None:
+        return self._exact[text] if text in self._exact else self._loose.get(folded(text))

@@ -1,0 +1,183 @@
+"""A table of text: named columns, and rows that are read once, in order."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, islice
+
+from ...errors import BayesRefError
+from ..terminal import counted, listed, say
+from .header import Expected, StartFinder
+from .lines import open_lines, source_name
+from .numbers import NumberReader, proven_marks
+from .records import GAPS, SEPARATORS, SPACES, Record, find_separator, split, usual_shape
+from .spelling import MISSING, find_name, folded_name
+
+MOST_COLUMNS = 10_000
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 500_000
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What the user says of a table. None leaves the matter to the reader."""
+
+    header: bool | None = None
+    decimal: str | None = None
+    missing: frozenset[str] = MISSING
+
+
+@contextmanager
+def open_table(
+    path: str,
+    reading: Reading | None = None,
+    expected: Expected | None = None,
+    *,
+    most_bytes: int | None = None,
+) -> Iterator[Table]:
+    """Open a table, having read no more of it than its first thousand lines."""
+    with open_lines(path, most_bytes) as lines:
+        yield Table(lines, source_name(path), reading or Reading(), expected or Expected())
+
+
+class Table:
+    """Iterating yields the rows as records of ``len(names)`` cells, and skips empty ones."""
+
+    def __init__(
+        self, lines: Iterator[str], source: str, reading: Reading, expected: Expected
+    ) -> None:
+        self.source, self.reading = source, reading
+        first_lines = _first_lines(lines)
+        self.separator = find_separator(first_lines)
+        self._records = split(chain(first_lines, lines), self.separator, source)
+        self._ahead: list[Record] = []
+        for record in self._records:
+            self._ahead.append(record)
+            if record.line >= len(first_lines):
+                break
+        sample = [record for record in self._ahead if record.reach]
+        if not sample:
+            raise BayesRefError(f"{source} is empty; give a table with rows of data")
+        if re.match(r'\s*(\[\s*[{\[]|\{\s*"|<[!?a-z]+[ >])', "".join(first_lines[:5])):
+            raise BayesRefError(f"{source} holds JSON or markup, not a table; save it as CSV")
+        if usual_shape(sample)[0] > MOST_COLUMNS:
+            raise BayesRefError(f"{source} is over the limit of {MOST_COLUMNS:,} columns")
+
+        finder = StartFinder(sample, self.separator, reading.missing, expected, source)
+        titles, header = finder.find(reading.header)
+        if titles:
+            skipped = listed(record.line for record in sample[:titles])
+            say(f"note: {source}: skipped the title on line{'s' * (titles > 1)} {skipped}")
+        self.has_header = header is not None
+        self._top = sample[titles]
+        self.sample = sample[titles + self.has_header :]
+        self.names = self._names(header)
+        self.empty_rows = 0
+
+    def _names(self, header: list[str] | None) -> list[str]:
+        width = usual_shape(self.sample)[0] if self.sample else 0
+        if header is not None:
+            named = Record(0, header).reach
+            beyond = sum(record.reach > named for record in self.sample)
+            width = min(width, len(header)) if 2 * beyond > len(self.sample) else named
+        given = [" ".join(name.split()) for name in header or ()] + [""] * width
+        names: dict[str, None] = {}
+        for j, name in enumerate(given[:width], 1):
+            if name in names:
+                say(
+                    f"note: {self.source}: column {j} is also named {name!r}; calling it {name}.{j}"
+                )
+            while name in names:
+                name = f"{name}.{j}"
+            names[name or f"column {j}"] = None
+        return list(names)
+
+    def __iter__(self) -> Iterator[Record]:
+        width, empty = len(self.names), 0
+        header = [folded_name(cell) for cell in self._top.cells[:width]]
+        for record in chain(self._ahead, self._records):
+            line, cells = record
+            if line < self._top.line + self.has_header:
+                continue
+            if not any(cells):
+                empty += 1
+            elif (
+                self.has_header
+                and cells[0].lower() == self._top.cells[0].lower()
+                and width > 1
+                and [folded_name(cell) for cell in cells[:width]] == header
+            ):
+                say(f"note: {self.source}, line {line} repeats the header; skipped it")
+            elif len(cells) < width or any(cells[width:]):
+                raise self._ragged(record)
+            else:
+                self.empty_rows = empty
+                yield Record(line, cells[:width])
+
+    def _ragged(self, record: Record) -> BayesRefError:
+        width, short = len(self.names), len(record.cells) < len(self.names)
+        count = len(record.cells) if short else record.reach
+        if not short:
+            remedy = f"put quotes around a cell that holds {self.separator_name}"
+        elif self.separator in (SPACES, GAPS):
+            remedy = "write NA for an empty cell, or delete the line"
+        else:
+            remedy = "add the cells that it lacks, even if empty, or delete the line"
+        norm = "the header has" if self.has_header else "most have"
+        return BayesRefError(
+            f"{self.source}, line {record.line}, column {min(count, width) + 1}: the row has "
+            f"{counted(count, 'cell')} where {norm} {width}; {remedy}"
+        )
+
+    @property
+    def separator_name(self) -> str:
+        return SEPARATORS.get(self.separator, repr(self.separator))
+
+    def position(self, column: str) -> int:
+        """Return the position of a column given by its name or by its number from 1."""
+        return position(column, self.names, self.source)
+
+    def place(self, line: int, j: int) -> str:
+        """Return where a cell is, for a message."""
+        name = "" if self.names[j] == f"column {j + 1}" else f" ({self.names[j]})"
+        return f"{self.source}, line {line}, column {j + 1}{name}"
+
+    def number_reader(self, j: int, cells: Iterable[str] | None = None) -> NumberReader:
+        """Return a reader with the decimal mark that the column shows, or else the table."""
+        if cells is None:
+            cells = (cell for record in self.sample for cell in record.cells[j : j + 1])
+        marks = [self.reading.decimal] if self.reading.decimal else proven_marks(cells)
+        marks = marks or (self._marks if len(self._marks) == 1 else [])
+        # Where semicolons separate, 1.234 is as likely to be over a thousand.
+        return NumberReader(marks[0] if marks else None, trust_points=self.separator != ";")
+
+    @cached_property
+    def _marks(self) -> list[str]:
+        return proven_marks({cell for record in self.sample for cell in record.cells})
+
+
+def position(column: str, names: Sequence[str], source: str) -> int:
+    """Return the position of a column given by its name or by its number from 1."""
+    numbered = re.fullmatch("[0-9]{1,9}", column) and 1 <= int(column) <= len(names)
+    found = find_name(column, names)
+    if found is None and not numbered:
+        raise BayesRefError(
+            f"{source} has no column {column!r}; give a number from 1 to {len(names)} "
+            f"or one of {listed(map(repr, names), 20)}"
+        )
+    if found is not None and numbered and found != int(column) - 1:
+        say(f"note: {column} is the name of column {found + 1} of {source}; took it as the name")
+    return int(column) - 1 if found is None else found
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    taken, size = [], 0
+    for line in islice(lines, _SAMPLE_LINES):
+        taken.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS and len(taken) >= 10:
+            break
+    return taken
