@@ -1,0 +1,115 @@
+"""Saving and loading: the envelope around a model, and the file around the envelope."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..checks import show
+from ..decision.classifier import BayesClassifier
+from ..densities.base import Density, SupportsLogPdf
+from ..errors import BayesRefError
+from .atomic import replacing
+from .decoding import decoded
+from .encoding import encoded
+from .text import TooDeepError, checksum, laid_out, parsed
+from .values import Entry
+
+if TYPE_CHECKING:
+    from os import PathLike
+
+FORMAT, VERSION = "bayes-ref", 1
+
+
+def dumps(model: BayesClassifier | SupportsLogPdf) -> str:
+    """Return a built-in density or classifier as JSON, or refuse what cannot be stored whole.
+
+    >>> from ..densities.normal import Normal
+    >>> print(dumps(Normal(0, 0.5)))
+    {
+      "format": "bayes-ref",
+      "version": 1,
+      "checksum": "...",
+      "model": {"type": "normal", "mean": 0.0, "variance": 0.5},
+      "searches": []
+    }
+    """
+    try:
+        body = encoded(model)
+        crc = checksum(parsed(laid_out(body)))
+    except (RecursionError, TooDeepError):
+        raise BayesRefError("cannot save a model nested so deeply; flatten its mixtures") from None
+    return laid_out({"format": FORMAT, "version": VERSION, "checksum": crc, **body}) + "\n"
+
+
+def loads(text: str | bytes) -> BayesClassifier | Density:
+    """Return the model in a model file's text. Nothing in the text is ever run.
+
+    >>> from ..densities.normal import Normal
+    >>> loads(dumps(Normal(0, 0.5)))
+    Normal(mean=0.0, variance=0.5)
+    """
+    if not isinstance(text, (str, bytes, bytearray)):
+        raise BayesRefError(
+            f"loads takes a model file's text, got {show(text)}; for a path use load"
+        )
+    return _read(text, "the text")
+
+
+def save(model: BayesClassifier | SupportsLogPdf, path: str | PathLike[str]) -> None:
+    """Write ``dumps(model)`` as UTF-8. Whatever goes wrong, an older file stays as it was."""
+    text = dumps(model)
+    with replacing(_checked_path(path, "dumps")) as stream:
+        stream.write(text)
+
+
+def load(path: str | PathLike[str]) -> BayesClassifier | Density:
+    """Return the model in a file. Its predictions are the saved model's, to the last bit."""
+    from pathlib import Path  # slow to import
+
+    file = Path(_checked_path(path, "loads"))
+    return _read(file.read_bytes(), str(file))
+
+
+def _checked_path(path: str | PathLike[str], other: str) -> str | PathLike[str]:
+    if not (isinstance(path, str) or hasattr(path, "__fspath__")) or path == "":
+        raise BayesRefError(
+            f"expected a file's path, got {show(path)}; for an open file use {other}"
+        )
+    return path
+
+
+def _read(content: str | bytes, source: str) -> BayesClassifier | Density:
+    remedy = "restore it from a copy, or save the model again"
+    try:
+        document = parsed(_text(content))
+        if not isinstance(document, dict) or document.get("format") != FORMAT:
+            remedy = "make one with save, or with `bayes-ref fit`"
+            raise BayesRefError(f'it is not a model file, which has "format": "{FORMAT}"')
+        root = Entry(document, "")
+        version = root.field("version").number()
+        if version > VERSION:
+            remedy = f"upgrade bayes_ref, which here reads versions up to {VERSION}"
+            raise BayesRefError(f"it is in a newer format, version {version:g}")
+        if version != VERSION:
+            root.field("version").expected(str(VERSION))
+        body = root.fields("model", "searches", besides=["format", "version", "checksum"])
+        model = decoded(*body)
+        found = checksum({entry.place: entry.value for entry in body})
+        if document.get("checksum", found) != found:
+            remedy += '; after an edit of your own, delete "checksum"'
+            raise BayesRefError("it is damaged or was edited, as its checksum does not match")
+        return model
+    except BayesRefError as error:
+        raise BayesRefError(f"cannot load {source}: {error}; {remedy}") from None
+
+
+def _text(content: str | bytes) -> str:
+    if not isinstance(content, str):
+        utf_16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")  # as PowerShell's > writes it
+        try:
+            content = content.decode("utf-16" if utf_16 else "utf-8")
+        except UnicodeDecodeError as error:
+            raise BayesRefError(f"it is not UTF-8 text (at byte {error.start})") from None
+    if not content.strip():
+        raise BayesRefError("it is empty")
+    return content.removeprefix("\ufeff")

@@ -1,0 +1,98 @@
+"""JSON text: laid out for people, and read strictly.
+
+``json`` is imported on use, so that programs without model files start sooner.
+"""
+
+from __future__ import annotations
+
+import re
+from itertools import accumulate
+from typing import NoReturn
+
+from ..checks import show
+from ..errors import BayesRefError
+
+MAX_DEPTH = 100
+_LINE = 100
+_STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
+
+
+class TooDeepError(BayesRefError):
+    """Nesting is counted before parsing, as each Python's parser has another limit."""
+
+
+def laid_out(value: object, indent: str = "") -> str:
+    """Return JSON with each short or flat value on one line, so that a matrix looks like one.
+
+    >>> print(laid_out({"mean": [0.0, 1.0], "factor": [[2.0], [1.0, 3.0]]}))
+    {
+      "mean": [0.0, 1.0],
+      "factor": [
+        [2.0],
+        [1.0, 3.0]
+      ]
+    }
+    """
+    inner = indent + "  "
+    if isinstance(value, dict):
+        entries, (start, end) = [f'"{k}": {laid_out(v, inner)}' for k, v in value.items()], "{}"
+        line = ", ".join(entries)
+        one_line = "\n" not in line and len(line) <= _LINE
+    elif isinstance(value, (list, tuple)):
+        if set(map(type, value)) == {float}:
+            return repr(list(value))  # quickly, as training rows are many
+        entries, (start, end) = [laid_out(entry, inner) for entry in value], "[]"
+        one_line = not any(entry[0] in "[{" for entry in entries)
+    else:
+        return _scalar(value)
+    if one_line:
+        return start + ", ".join(entries) + end
+    return f"{start}\n{inner}" + f",\n{inner}".join(entries) + f"\n{indent}{end}"
+
+
+def parsed(text: str) -> object:
+    """Return the value of strict JSON. Every number comes back as a float."""
+    import json
+
+    brackets = re.findall(r"[][{}]", re.sub(_STRING, "", text))
+    if max(accumulate(1 if b in "[{" else -1 for b in brackets), default=0) > MAX_DEPTH:
+        raise TooDeepError(f"it is nested too deeply, over {MAX_DEPTH} levels")
+    try:
+        return json.loads(
+            text, parse_int=float, parse_constant=_no_constant, object_pairs_hook=_distinct_keys
+        )
+    except json.JSONDecodeError as error:
+        raise BayesRefError(f"it is cut short, damaged or not JSON ({error})") from None
+
+
+def checksum(value: object) -> str:
+    """Return the CRC-32 of a parsed value. Spacing, key order and spelling play no part.
+
+    >>> checksum(parsed('{"a": 1, "b": "é"}')) == checksum(parsed('{"b":"\\\\u00e9","a":1.0}'))
+    True
+    """
+    import json
+    from binascii import crc32
+
+    return f"{crc32(json.dumps(value, sort_keys=True, separators=(',', ':')).encode()):08x}"
+
+
+def _scalar(value: object) -> str:
+    if type(value) is float or type(value) is int:
+        return repr(value)  # the shortest digits that read back as the same bits
+    import json
+
+    return json.dumps(value, ensure_ascii=not str(value).isprintable())
+
+
+def _no_constant(token: str) -> NoReturn:
+    raise BayesRefError(f"it holds {token}, which is not JSON")
+
+
+def _distinct_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    found: dict[str, object] = {}
+    for key, value in pairs:
+        if key in found:
+            raise BayesRefError(f"it has the key {show(key)} twice in one object")
+        found[key] = value
+    return found
