@@ -13,7 +13,7 @@ from ...checks import Label
 from ...errors import BayesRefError
 from ...inputs import Cell
 from ..terminal import say
-from .numbers import is_dressed_number, is_number
+from .numbers import is_dressed_number, is_number, not_a_number
 from .records import Record
 from .spelling import Vocabulary, as_whole, folded
 from .table import Table
@@ -67,11 +67,8 @@ class TextColumn:
         otherwise = f"--categories {name!r} if the column holds categories"
         worded = sum(self.counts[word] for word in words)
         if 2 * worded <= sum(self.counts.values()) or 3 * len(words) < len(self.counts):
-            raise BayesRefError(
-                f"{self.place(words[0])}: {words[0]!r} is not a number, unlike most of the "
-                f"column; correct it, or give --missing={words[0]!r} if it stands for no value, "
-                f"or {otherwise}"
-            )
+            problem = not_a_number(words[0])
+            raise BayesRefError(f"{self.place(words[0])}: {problem}, or give {otherwise}")
         units = {re.sub(r"[-\d.,' ]", "", word) for word in words}
         if len(self.counts) > 10 and len(units) < 3 and all(map(is_dressed_number, words)):
             raise BayesRefError(

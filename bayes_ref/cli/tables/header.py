@@ -58,7 +58,7 @@ class StartFinder:
             while first and not self._is_title(first - 1, least):
                 first -= 1
                 found = self._is_header(first)
-        if header is None and found is None:
+        if header is None and found is None and len(head[first].cells) >= least:
             raise BayesRefError(
                 f"{self.source}, line {head[first].line} could be a header or a row of data"
                 f"{self._oddity(first)}; say which with --header or --no-header"
@@ -72,13 +72,16 @@ class StartFinder:
         if not least <= record.reach <= most or 2 * sum(map(bool, record.cells)) < least:
             return False
         # A title can have as many words as the table has columns. The header then follows it.
-        below = self.records[i + 1 : i + 2]
-        set_apart = bool(below) and (
+        return not (self._is_set_apart(i) and self._is_only_names(i + 1, least))
+
+    def _is_set_apart(self, i: int) -> bool:
+        """Tell whether a record could be a sentence that merely happens to hold separators."""
+        record, below = self.records[i], self.records[i + 1 : i + 2]
+        return bool(below) and (
             self.separator in (SPACES, GAPS)
             or record.cells[0].startswith("# ")
             or below[0].line > record.line + 1
         )
-        return not (set_apart and self._is_only_names(i + 1, least))
 
     def _is_only_names(self, i: int, least: int) -> bool:
         cells = self.records[i].cells
@@ -94,12 +97,8 @@ class StartFinder:
             return True
         if record.reach == 1:
             return not is_number(record.cells[0]) and "seen" not in self._evidence(i)
-        numbers = sum(map(is_number, record.cells))
-        return (
-            abs(len(record.cells) - least) > 1
-            and record.reach != least
-            and 2 * numbers < record.reach
-        )
+        wordy = 2 * sum(map(is_number, record.cells)) < record.reach
+        return wordy and abs(record.reach - least) > 1 and self._is_set_apart(i)
 
     def _names(self, i: int, least: int) -> list[str]:
         cells, below = self.records[i].cells, self.records[i + 1 :]
@@ -114,7 +113,13 @@ class StartFinder:
     def _evidence(self, i: int) -> list[str]:
         """Compare each cell with its column: a number or a word above numbers; else seen or new."""
         known = set(map(folded, self.expected.categories))
+        own = list(map(str.lower, self.records[i].cells))
         below = self.records[i + 1 : i + 1 + _ROWS_COMPARED]
+        if any(is_number(cell) for r in below[:3] for cell in r.cells) and not any(
+            map(is_number, own)
+        ):
+            # Files that were joined end to end repeat their header.
+            below = [r for r in below if list(map(str.lower, r.cells)) != own]
         verdicts = []
         for j, cell in enumerate(self.records[i].cells):
             column = [c for r in below for c in r.cells[j : j + 1] if c not in self.missing]
@@ -143,7 +148,9 @@ class StartFinder:
             if not seen and self._counts_columns(i):
                 return True
             return None if new and not seen and len(self.records) > 20 else False
-        return None if new == seen > 0 else new >= seen
+        if new > seen or not seen:
+            return True
+        return False if seen >= 3 * new else None
 
     def _counts_columns(self, i: int) -> bool:
         """Tell whether the record is 0, 1, 2, …, as pandas names columns, above unlike values."""

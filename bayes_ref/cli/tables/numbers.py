@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+from ...checks import show
 from ...errors import BayesRefError
 
 MARKS = {"point": ".", "comma": ","}
@@ -45,6 +46,14 @@ def is_dressed_number(text: str) -> bool:
     return bool(_DRESSED.fullmatch(text))
 
 
+def not_a_number(text: str) -> str:
+    """Return the problem with a word in a column of numbers, and its remedy."""
+    problem = f"{show(text)} is not a number, in a column of numbers"
+    if is_dressed_number(text):
+        return f"{problem}; write it plainly, as in -1234.5"
+    return f"{problem}; correct it, or give --missing={show(text)} if it stands for no value"
+
+
 def proven_marks(texts: Iterable[str]) -> list[str]:
     """Return the decimal marks that some of the texts cannot do without, commonest first."""
     counts = Counter(marks_of(text) for text in texts if "." in text or "," in text)
@@ -68,10 +77,7 @@ class NumberReader:
                 "correct it, or set the mark with --decimal"
             )
         if not match:
-            raise BayesRefError(
-                f"{text!r} is not a number; correct it, or give --missing={text!r} "
-                "if it stands for no value"
-            )
+            raise BayesRefError(not_a_number(text))
         value = float((plain.replace(match[1], "") if match[1] else plain).replace(",", "."))
         if math.isinf(value):
             raise BayesRefError(f"{text!r} is too large for a float; use a larger unit")

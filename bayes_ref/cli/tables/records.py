@@ -86,6 +86,8 @@ def _prepared(line: str, separator: str) -> str:
 def _cleaned(cell: str) -> str:
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u202f", " ")
+    if "\x1b" in cell:
+        cell = re.sub(r"\x1b\[[0-9;]*m", "", cell)  # colours, copied from a terminal
     return cell.replace(_UNIT, " ").strip(_PADDING)
 
 
@@ -106,6 +108,8 @@ def find_separator(lines: Sequence[str]) -> str:
     if declared := re.fullmatch(r'"?sep=([^\w\r\n"])"?[,;\s]*', lines[0] if lines else ""):
         return declared[1]
     text = "".join(lines)
+    if not text.strip(_PADDING + ","):
+        return ","
     candidates = [s for s in SEPARATORS if s in text or s in (SPACES, GAPS)]
     if "," in text and _only_decimal_commas(lines):
         candidates.remove(",")

@@ -1,0 +1,165 @@
+import argparse
+import re
+
+import pytest
+
+from bayes_ref.cli.dataset import load_dataset
+from bayes_ref.cli.options import add_table_options
+from bayes_ref.errors import BayesRefError
+from tests.cli.running import write
+
+CLEAN = """\
+leaf size,mass,town,kind
+1.5,1200,Zürich,oak
+-2.25,950,Bern,elm
+,13000,Zürich,oak
+4,70,Bern,elm
+0.125,8,,oak
+"""
+ROWS = [
+    (1.5, 1200, "Zürich"),
+    (-2.25, 950, "Bern"),
+    (None, 13000, "Zürich"),
+    (4, 70, "Bern"),
+    (0.125, 8, None),
+]
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+BODY = CLEAN.partition("\n")[2]
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content, *options):
+        parser = argparse.ArgumentParser()
+        add_table_options(parser)
+        return load_dataset(parser.parse_args([str(write(tmp_path, content)), *options]))
+
+    return load
+
+
+def column(cells, separator=","):
+    rows = (f"{cell}{separator}{'ab'[i % 2]}\n" for i, cell in enumerate(cells))
+    return f"x{separator}c\n" + "".join(rows)
+
+
+VARIANTS = {
+    "clean": CLEAN,
+    "semicolons": SEMICOLONS,
+    "thousands points": SEMICOLONS.replace("1200", "1.200").replace("13000", "13.000"),
+    "thousands spaces": SEMICOLONS.replace("13000", "13\xa0000"),
+    "thousands commas": CLEAN.replace("13000", '"13,000"'),
+    "tabs": CLEAN.replace(",", "\t"),
+    "aligned": CLEAN.replace("\n,", "\nNA,").replace(",,", ",?,").replace(",", "    "),
+    "no header": BODY,
+    "no header, semicolons": SEMICOLONS.partition("\n")[2],
+    "byte-order mark": CLEAN.encode("utf-8-sig"),
+    "utf-16": CLEAN.encode("utf-16"),
+    "utf-16 unmarked": CLEAN.encode("utf-16-le"),
+    "windows-1252": CLEAN.encode("cp1252"),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "titles": "Trees,,,\n# exported 2024-01-31\n\n" + CLEAN,
+    "title, no header": "Trees\n\n" + BODY,
+    "empty rows": CLEAN.replace("elm\n", "elm\n\n,,,\n  \n"),
+    "trailing separators": CLEAN.replace("\n", ",,\n"),
+    "quotes": re.sub("[^,\n]+", r'"\g<0>"', CLEAN),
+    "spaces": CLEAN.replace(",", " , "),
+    "missing words": CLEAN.replace("\n,", "\nNA,").replace(",,", ",?,"),
+    "typographic minus": CLEAN.replace("-", "−"),
+    "decomposed accent": CLEAN.replace("ü", "u\u0308", 1),
+    "other case": CLEAN.replace("8,,oak", "8,,Oak."),
+    "totals": CLEAN + "Total,15228,,\n",
+    "colours": CLEAN.replace("Bern", "\x1b[31mBern\x1b[0m"),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_every_way_of_saving_gives_the_same_data(load, variant):
+    data = load(VARIANTS[variant])
+    assert (data.rows, data.labels) == (ROWS, ["oak", "elm", "oak", "elm", "oak"])
+
+
+def test_columns_by_name_in_any_case_or_by_number(load):
+    data = load(CLEAN, "--label", "TOWN", "--drop", "Leaf_Size", "--drop", "4")
+    assert (data.names, data.label_name, data.lines) == (["mass"], "town", [2, 3, 4, 5])
+
+
+def test_it_says_how_it_read_each_column(load, capsys):
+    load(CLEAN, "--drop", "mass")
+    said = " ".join(capsys.readouterr().err.split())
+    assert "1 leaf size numbers from -2.25 to 4; 1 missing 2 mass dropped" in said
+    assert "3 town categories: Bern, Zürich; 1 missing 4 kind label: elm, oak" in said
+
+
+def test_a_stray_word_is_refused_and_can_be_overruled(load):
+    text = column(["1", "2", "unknown", "4"])
+    with pytest.raises(BayesRefError, match=r"line 4, column 1 \(x\): 'unknown' is not a number"):
+        load(text)
+    assert load(text, "--missing", "unknown").rows == [(1,), (2,), (None,), (4,)]
+    assert load(text, "--categories", "x").rows == [("1",), ("2",), ("unknown",), ("4",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (column(["1", "inf", "3"]), "line 3.*'inf' is not a number"),
+        (column(["1", "1_000", "3"]), "line 3.*'1_000' is not a number"),
+        (column(["1", "10²", "3"]), "line 3.*is not a number"),
+        (column(["1", "1e999", "3"]), "line 3.*too large"),
+        (column(["1", "(2.5)", "3"]), "line 3.*write it plainly"),
+        (column(["1.5", "2.5", "3,5"], ";"), "line 4.*not written with a decimal point"),
+        (column(["7", "1,234"], "\t"), "line 3.*--decimal"),
+        (column(["7", "1.234"], ";"), "line 3.*--decimal"),
+        (column([f"{n}.5 kg" for n in range(12)]), "line 2.*unit"),
+        (column([*range(9), *["none"] * 12]), "line 11.*'none' is not a number"),
+        ("x,c\n1,0\n2,1\n3,l\n4,0\n", r"line 4, column 2 \(c\): 'l' is not a number"),
+        ("x,c\n1,a\n2,a\n", "every row has 'a'"),
+        ("x,c\n", "no rows"),
+        ("x\n1\n2\n", "1 column"),
+        ("c,x\n" + "".join(f"{'ab'[n % 2]},{n}.5\n" for n in range(30)), "--label"),
+    ],
+)
+def test_what_is_ambiguous_is_refused(load, text, message):
+    with pytest.raises(BayesRefError, match=message):
+        load(text)
+
+
+@pytest.mark.parametrize(("mark", "value"), [("comma", 1.234), ("point", 1234)])
+def test_decimal_settles_a_number(load, mark, value):
+    assert load(column(["7", "1,234"], "\t"), "--decimal", mark).rows == [(7,), (value,)]
+
+
+def test_spellings_are_merged_aloud_unless_overruled(load, capsys):
+    text = "x,c\n1,yes\n2,Yes\n3,Yes\n4,No\n"
+    assert load(text).classes == ["No", "Yes"]
+    assert "line 2, column 2 (c): read 'yes' as 'Yes'" in capsys.readouterr().err
+    assert load(text, "--categories", "c").classes == ["No", "Yes", "yes"]
+
+
+def test_whole_labels_are_integers_and_codes_keep_their_zeros(load):
+    assert load("x,c\n1,10\n2,2.0\n3,2\n4,1.0e+01\n").labels == [10, 2, 2, 10]
+    assert load("x,c\n1,0.000\n2,1.000\n3,1.000\n").labels == [0, 1, 1]
+    assert load("x,c\n1,007\n2,7\n").labels == ["007", "7"]
+
+
+def test_na_can_be_a_class(load):
+    text = "x,c\n1,NA\n2,EU\n3,AS\n"
+    assert load(text).classes == ["AS", "EU"]
+    assert load(text, "--missing", "").classes == ["AS", "EU", "NA"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "warning"),
+    [
+        (range(12), "a row number"),
+        ([n * 5 % 12 for n in range(12)], "a row number"),
+        ([100_000 + n * n for n in range(12)], "an ID"),
+        ([f"u{n}" for n in range(12)], "an ID"),
+        ([n + 0.5 for n in range(12)], None),
+        ([n * n for n in range(12)], None),
+    ],
+)
+def test_it_warns_of_identifiers(load, capsys, cells, warning):
+    load(column(cells))
+    found = re.findall("looks like (.*?),", capsys.readouterr().err)
+    assert found == ([warning] if warning else [])
