@@ -1,0 +1,89 @@
+import io
+import os
+import sys
+
+import pytest
+
+import bayes_ref as br
+from bayes_ref.storage import dumps, load, loads, save
+
+MODEL = br.Categorical({"é": 0.25, "ü": 0.75})
+
+
+@pytest.fixture
+def old(tmp_path):
+    (tmp_path / "model.json").write_text("old")
+    return tmp_path / "model.json"
+
+
+def test_a_file_holds_the_text_in_utf_8(old):
+    save(MODEL, str(old))
+    assert old.read_bytes() == dumps(MODEL).encode()
+    assert load(old) == load(str(old)) == MODEL
+    assert list(old.parent.iterdir()) == [old]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_that_passed_through_windows_opens(old, encoding):
+    old.write_bytes(dumps(MODEL).replace("\n", "\r\n").encode(encoding))
+    assert load(old) == MODEL
+
+
+def test_a_refused_model_leaves_the_old_file(old):
+    with pytest.raises(br.BayesRefError):
+        save(br.KernelDensity([0], 1, kernel=abs), old)
+    assert old.read_text() == "old"
+
+
+@pytest.mark.parametrize("failure", [OSError(28, "No space left on device"), KeyboardInterrupt()])
+def test_a_failed_write_leaves_the_old_file_and_no_other(old, monkeypatch, failure):
+    def fail(descriptor):
+        raise failure
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(type(failure)):
+        save(MODEL, old)
+    assert old.read_text() == "old"
+    assert list(old.parent.iterdir()) == [old]
+
+
+def test_a_read_only_file_is_not_replaced(old, monkeypatch):
+    monkeypatch.setattr(os, "access", lambda *_: False)  # the superuser may write anything
+    with pytest.raises(PermissionError):
+        save(MODEL, old)
+    assert old.read_text() == "old"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links and file modes")
+def test_links_and_permissions_survive(old):
+    old.chmod(0o640)
+    link = old.with_name("link.json")
+    link.symlink_to(old)
+    save(MODEL, link)
+    assert link.is_symlink() and load(old) == MODEL
+    assert old.stat().st_mode & 0o777 == 0o640
+
+
+@pytest.mark.skipif(sys.platform in ("win32", "emscripten"), reason="needs named pipes")
+def test_a_pipe_stays_a_pipe(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with os.fdopen(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        save(MODEL, pipe)
+        assert loads(reader.read()) == MODEL
+    assert pipe.is_fifo()
+
+
+def test_errors_name_the_users_file(old):
+    with pytest.raises(br.BayesRefError, match=r"cannot load .*model\.json"):
+        load(old)
+    with pytest.raises(FileNotFoundError, match=r"absent\.json"):
+        save(MODEL, old.parent / "nowhere" / "absent.json")
+
+
+def test_a_mix_up_of_paths_streams_and_text_is_explained(old):
+    with pytest.raises(br.BayesRefError, match="use dumps"):
+        save(MODEL, io.StringIO())
+    with pytest.raises(br.BayesRefError, match="use loads"):
+        load(io.StringIO())
+    with pytest.raises(br.BayesRefError, match="use load"):
+        loads(old)
