@@ -1,0 +1,40 @@
+"""``bayes-ref export``: write a saved model as a module that needs no library."""
+
+from __future__ import annotations
+
+import argparse
+
+from ...decision.classifier import BayesClassifier
+from ...errors import BayesRefError
+from ...storage import load
+from ..output import writing
+from ..terminal import say
+
+
+def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    parser = subparsers.add_parser(
+        "export",
+        help="write a saved model as a stand-alone Python module",
+        description="Write a Gaussian or naive Bayes model as one module that imports only math, "
+        "offers posterior(x) and decide(x), and runs on MicroPython too.",
+        epilog="Example: bayes-ref export iris.json -o model.py",
+    )
+    parser.add_argument("file", metavar="FILE", help="a model file, as `fit` writes it")
+    parser.add_argument(
+        "-o", "--output", metavar="MODULE", help="write here, not to standard output"
+    )
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ...export import module_source
+
+    model = load(args.file)
+    if not isinstance(model, BayesClassifier):
+        raise BayesRefError(f"{args.file} holds a density, not a classifier; make one with `fit`")
+    source = module_source(model)
+    with writing(args.output, inputs=[args.file]) as output:
+        output.write(source)
+    if args.output not in (None, "-"):
+        say(f"wrote {args.output}")
+    return 0

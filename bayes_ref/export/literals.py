@@ -1,0 +1,49 @@
+"""Values as Python literals. This is the only way by which a model's text enters the module."""
+
+from __future__ import annotations
+
+from ..checks import show
+from ..errors import BayesRefError
+
+_LINE = 100
+
+
+def assignments(**constants: object) -> str:
+    r"""Return one statement for each constant, in ASCII.
+
+    >>> print(assignments(CLASSES=("é", "'\n"), PRIORS=[1.0]))
+    CLASSES = ('\xe9', "'\n")
+    PRIORS = (1.0,)
+    """
+    return "\n".join(f"{name} = {_literal(value, '')}" for name, value in constants.items())
+
+
+def _literal(value: object, indent: str) -> str:
+    inner = indent + "    "
+    if type(value) is dict:
+        entries = [f"{_literal(k, inner)}: {_literal(v, inner)}" for k, v in value.items()]
+        return _bracketed("{", entries, "}", indent)
+    if type(value) is tuple or type(value) is list:
+        return _bracketed("(", [_literal(entry, inner) for entry in value], ")", indent)
+    if type(value) is int and abs(value) >= 2**64:
+        return hex(value)  # Python limits the length of decimal integers
+    if value is None or type(value) in (str, int, float, bool):
+        return ascii(value)
+    raise BayesRefError(
+        f"cannot export {show(value)}: its type, {type(value).__name__}, would be lost; "
+        "fit with plain strings or numbers"
+    )
+
+
+def _bracketed(start: str, entries: list[str], end: str, indent: str) -> str:
+    line = ", ".join(entries) + "," * (len(entries) == 1 and start == "(")
+    if "\n" not in line and len(indent + line) < _LINE - 10:
+        return start + line + end
+    lines: list[str] = []
+    for entry in entries:
+        scalar = entry[-1] not in ")}"
+        if lines and scalar and len(lines[-1] + entry) + 2 <= _LINE:
+            lines[-1] += f" {entry},"
+        else:
+            lines.append(f"{indent}    {entry},")
+    return "\n".join([start, *lines, indent + end])

@@ -1,0 +1,167 @@
+"""Models to export, and one way to question the module on any Python."""
+
+import ast
+import math
+from random import Random
+
+import pytest
+
+import bayes_ref as br
+from tests.storage.models import CONSTANT_FIRST, EVERY_KIND, LABELS, ODD_LABELS
+
+EXPORTED = "qda lda spherical min-distance gaussian-nb bernoulli-nb categorical-nb multinomial-nb"
+EXPORTED = [*EXPORTED.split(), "naive-bayes", "loss", "ignored-column", "odd-categories"]
+HOSTILE = ['"""\nraise SystemExit(1)\n"""', "'); raise SystemExit(1) #"]
+
+# Runs beside model.py. Labels travel as numbers, so that no Python's way to print text matters.
+DRIVER = """
+def spelled(label):
+    return type(label).__name__, [ord(c) for c in label] if isinstance(label, str) else label
+
+def answer(x):
+    try:
+        posterior = model.posterior(x)
+        return spelled(model.decide(x)), [posterior[label] for label in model.CLASSES]
+    except ValueError:
+        return None
+
+nan, inf = float("nan"), float("inf")
+print(repr([spelled(label) for label in model.CLASSES]))
+for x in {queries}:
+    print(repr(answer(x)))
+"""
+
+
+def driver(queries):
+    return DRIVER.format(queries=ascii(queries))
+
+
+def spelled(label):
+    return type(label).__name__, [ord(c) for c in label] if isinstance(label, str) else label
+
+
+def assert_agrees(printed, model, queries):
+    """The same classes, decisions and refusals, and posteriors to 11 digits however small."""
+    classes, *answers = map(ast.literal_eval, printed.splitlines())
+    assert classes == list(map(spelled, model.classes))
+    assert len(answers) == len(queries)
+    for x, answer in zip(queries, answers):
+        try:
+            posterior = pytest.approx(list(model.posterior(x).values()), rel=1e-11, abs=1e-300)
+        except br.BayesRefError:
+            assert answer is None, x
+        else:
+            assert answer == (spelled(model.decide(x)), posterior), x
+
+
+def _hard_cases():
+    """Inputs that other libraries get wrong, with (class, posterior) from the closed form."""
+    A, a = [0, 1, 2, 4, 5, 6], [0, 0, 0, 1, 1, 1]
+    B = [[u, v + shift] for shift in (0, 4) for u in (-1, 1) for v in (-1, 1)]
+    b, far = [0] * 4 + [1] * 4, [*A, 1e6, 1e6 + 1, 1e6 + 2]
+    counts = br.fit_multinomial_nb([[2, 0], [1, 1]], [0, 1], smoothing=0)
+    odds = {
+        "large offset": (br.fit_lda([v + 1e9 for v in A], a), 1e9 + 2.5, 0, 3),
+        "small units": (br.fit_qda([v * 0.01 for v in A], a), 0.025, 0, 3),
+        "tiny units": (br.fit_qda([v * 1e-150 for v in A], a), 2.5e-150, 0, 3),
+        "mixed units": (br.fit_gaussian_nb([[u * 1e6, v] for u, v in B], b), [0, 4], 1, 8),
+        "far query, lda": (br.fit_lda(A, a), 10, 0, -42),
+        "far query, naive": (br.fit_gaussian_nb(A, a), 13, 0, -60),
+        "far query, idle column": (br.fit_gaussian_nb(B, b), [1e9, 2.5], 1, 2),
+        "far class last": (br.fit_lda(far, [*a, 2, 2, 2]), 2.5, 0, 3),
+        "far class first": (br.fit_lda(far, [*a, -1, -1, -1]), 2.5, 0, 3),
+        "near-collinear": (br.fit_lda([[u, u + 1e-5 * v] for u, v in B], b), [0, 4e-5], 1, 8),
+        "zero counts": (counts, [1, 0], 0, math.log(2)),
+        "new category": (br.fit_categorical_nb(list("aab"), [0, 0, 1]), "c", 0, math.log(2)),
+        "tiny weights": (br.fit_gaussian_nb(A, a, weights=[1e-9] * 6), 2.5, 0, 3),
+        "integer input": (br.fit_gaussian_nb(A, a), 4, 0, -6),
+    }
+    return {name: (*case[:3], 1 / (1 + math.exp(-case[3]))) for name, case in odds.items()}
+
+
+HARD_CASES = _hard_cases()
+
+
+def _edge_cases():
+    line, halves = [0, 1, 2, 4, 5, 6], list("aaabbb")
+    lda, apart = br.fit_lda(line, halves), [[0, "x"], [1, "x"], [0, "y"], [3, "y"]]
+    certain = br.fit_naive_bayes(apart, list("aabb"), smoothing=0, categories={1: list("xyz")})
+    unequal = {"a": br.Normal(0, 1), "b": br.Gaussian([1], [[4]]), "c": br.SphericalGaussian(2, 3)}
+    tables = [{"x": 0.1, "y": 0.9}, {"x": 0.3, "z": 0.7}]
+    naive = {i: br.Independent([br.Categorical(table)]) for i, table in enumerate(tables)}
+    shared = {i: br.Independent([br.Normal(i, 2), br.Normal(-i, 3)]) for i in range(3)}
+    bad = [None, math.nan, math.inf, "1", b"1", [], [1, 2], [[1]], 10**400, {"x": 1}]
+    rng = Random(3)
+    words = [[rng.randrange(4) for _ in range(1000)] for _ in range(6)]
+    return {
+        "tie": (lda, [3, 3 + 1e-12, 3 - 1e-12]),
+        "tie by rounding": (br.BayesClassifier([0.75, 0.25], naive), ["x", "y", "z", "w", 0.5]),
+        "tie in risk": (lda.with_loss(br.reject_loss(lda.classes, 0.5)), [3]),
+        "risk that underflows": (lda.with_loss([[0, 0], [1, 0]]), [-500, 500]),
+        "no regret": (lda.with_loss([[1, 1], [2, 2]]), [0, 6]),
+        "zero prior": (lda.with_priors([0, 1]), [-1e6, 0, 9, -1e308]),
+        "one class": (br.fit_qda(line, ["a"] * 6), [0, 1e100]),
+        "very far": (lda, [1e17, -1e200, 1e308]),
+        "very far, own variances": (br.BayesClassifier("equal", unequal), [0, 1e100, 1e200]),
+        "bad input": (lda, bad),
+        "bad input, naive": (br.fit_gaussian_nb(line, halves), bad),
+        "bad counts": (EVERY_KIND["multinomial-nb"][0], [[-1, 0], [0.5, 2], [0, 0], [1e6, 1e6]]),
+        "bad bits": (EVERY_KIND["bernoulli-nb"][0], [[2, 0], [True, 0.0], ["1", 0], [0.5, 1]]),
+        "zero probability": (certain, [[0, "x"], [0, "z"], [math.nan, None], [0, math.inf]]),
+        "impossible by prior": (certain.with_priors([1, 0]), [[0, "y"], [0, "x"]]),
+        "impossible by counts": (
+            br.fit_multinomial_nb([[2, 0], [0, 1]], [0, 1], smoothing=0),
+            [[1, 1], [0, 3]],
+        ),
+        "shared and missing": (
+            br.BayesClassifier([0.2, 0.5, 0.3], shared),
+            [[1, 2], [None, 2], [1e17, 0], [None, None]],
+        ),
+        "ignored and missing": (
+            br.fit_gaussian_nb(CONSTANT_FIRST, LABELS, regularization=0.1),
+            [[None, 1, 2], [99, None, 2], ["x", 1, 2], [1, 2]],
+        ),
+        "by name": (
+            br.fit_qda(line, halves, feature_names=["x"]),
+            [{"x": 2, "other": None}, {"y": 2}],
+        ),
+        "text that looks like code": (
+            br.fit_categorical_nb([HOSTILE, HOSTILE[::-1]], HOSTILE, feature_names=HOSTILE),
+            [HOSTILE, dict(zip(HOSTILE, HOSTILE[::-1]))],
+        ),
+        "many columns": (br.fit_multinomial_nb(words, halves), [words[0], [1] * 1000]),
+    }
+
+
+def _random_case(seed):
+    rng = Random(seed)
+    fit = [br.fit_qda, br.fit_lda, br.fit_spherical, br.fit_gaussian_nb, br.fit_naive_bayes][
+        seed % 5
+    ]
+    D, M = rng.randint(1, 6), rng.randint(2, 5)
+    units = [10.0 ** rng.randint(-6, 6) for _ in range(D)]
+
+    def row(label, spread):
+        common = rng.gauss(0, spread)
+        x = [(rng.gauss(label % 3, spread) + common + 100) * unit for unit in units]
+        if fit is br.fit_naive_bayes:
+            x = [*x, rng.choice("uvw"[: label + 1])]
+        gaps = fit in (br.fit_gaussian_nb, br.fit_naive_bayes)
+        return [None if gaps and rng.random() < 0.1 else v for v in x]
+
+    y = [label for label in range(M) for _ in range(rng.randint(15, 30))]
+    loss = [[rng.uniform(-1, 3) for _ in range(M)] for _ in range(M)] if seed % 2 else None
+    model = fit([row(label, 1) for label in y], y, loss=loss)
+    return model, [row(rng.randrange(M), rng.choice([1, 5])) for _ in range(30)]
+
+
+CASES = {
+    **{name: EVERY_KIND[name] for name in EXPORTED},
+    **{name: (model, [x]) for name, (model, x, _, _) in HARD_CASES.items()},
+    **_edge_cases(),
+    **{f"random {seed}": _random_case(seed) for seed in range(30)},
+    **{
+        f"labels {i}": (br.fit_categorical_nb([[v] for v in labels], labels), labels)
+        for i, labels in enumerate(ODD_LABELS)
+    },
+}

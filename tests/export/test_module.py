@@ -1,0 +1,116 @@
+import ast
+import enum
+from decimal import Decimal
+from fractions import Fraction
+from types import ModuleType
+
+import pytest
+
+import bayes_ref as br
+from bayes_ref.export import module_source
+from tests.export.cases import CASES, EXPORTED, HARD_CASES, assert_agrees, driver
+from tests.storage.models import LABELS, NUMBERS, classifiers
+
+
+def exported(model):
+    module = ModuleType("model")
+    exec(module_source(model), vars(module))
+    return module
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_the_module_answers_as_its_model_does(name, capsys):
+    model, queries = CASES[name]
+    exec(driver(queries), {"model": exported(model)})
+    assert_agrees(capsys.readouterr().out, model, queries)
+
+
+@pytest.mark.parametrize("name", HARD_CASES)
+def test_hard_cases(name):
+    model, x, label, expected = HARD_CASES[name]
+    assert exported(model).posterior(x)[label] == pytest.approx(expected, rel=1e-9, abs=0)
+
+
+@pytest.mark.parametrize(
+    ("name", "x", "decision"),
+    [
+        ("tie", 3, "a"),
+        ("tie", 3 + 1e-12, "b"),
+        ("tie by rounding", "x", 0),
+        ("tie in risk", 3, "a"),
+        ("risk that underflows", -500, "b"),
+        ("zero prior", -1e6, "b"),
+        ("very far", 1e17, "b"),
+    ],
+)
+def test_close_decisions(name, x, decision):
+    assert exported(CASES[name][0]).decide(x) == decision
+
+
+@pytest.mark.parametrize(
+    ("name", "x", "message"),
+    [
+        ("impossible by counts", [1, 1], "no posterior"),
+        ("zero prior", -1e308, "overflow"),
+        ("qda", [None, 1], "column 'width' takes a number, got None"),
+        ("qda", [1], "expected 2 values in x, got 1"),
+        ("qda", {"width": 1}, "no column 'höhe'"),
+        ("qda", {1, 2}, "must be a list"),
+        ("bernoulli-nb", [2, 1], "takes a 0 or 1, got 2"),
+    ],
+)
+def test_errors_say_why(name, x, message):
+    with pytest.raises(ValueError, match=message):
+        exported(CASES[name][0]).decide(x)
+
+
+def test_any_sequence_of_any_numbers_will_do():
+    module = exported(CASES["qda"][0])
+    assert module.posterior(iter([Decimal("1.5"), Fraction(1, 4)])) == module.posterior((1.5, 0.25))
+
+
+@pytest.mark.parametrize("name", [*EXPORTED, "shared and missing", "text that looks like code"])
+def test_the_module_is_small_imports_only_math_and_holds_the_model_as_literals(name):
+    source = module_source(CASES[name][0])
+    tree = ast.parse(source)
+    imports = [node for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
+    assert list(map(ast.unparse, imports)) == ["import math"]
+    assert source.isascii() and len(source) < 8000
+    for node in tree.body:
+        if isinstance(node, ast.Assign) and node.targets[0].id != "_INFINITY":
+            ast.literal_eval(node.value)
+
+
+def test_an_integer_too_long_to_print_is_kept():
+    assert exported(br.fit_qda([0, 1], [10**5000] * 2)).decide(0) - 10**5000 == 0
+
+
+def test_other_models_are_refused():
+    others = [model for name, (model, _) in classifiers().items() if name not in EXPORTED]
+    others.append(br.BayesClassifier([1], {"a": br.Independent([br.Uniform(0, 1)])}))
+    assert len(others) > 5
+    for model in others:
+        with pytest.raises(br.BayesRefError, match="export takes Gaussian classes"):
+            module_source(model)
+
+
+def test_what_a_module_cannot_hold_is_refused():
+    class Shifted(br.Normal):
+        pass
+
+    red = enum.IntEnum("Colour", "RED").RED
+    with pytest.raises(br.BayesRefError, match="Shifted"):
+        module_source(br.BayesClassifier([1], {"a": Shifted(0, 1)}))
+    with pytest.raises(br.BayesRefError, match="Colour, would be lost"):
+        module_source(br.BayesClassifier([1], {red: br.Normal(0, 1)}))
+    with pytest.raises(br.BayesRefError, match="give a classifier"):
+        module_source(br.Normal(0, 1))
+
+
+def test_precise_neither_exports_nor_leaks_into_an_export():
+    model = br.fit_qda(NUMBERS, LABELS)
+    with br.precise():
+        inside = module_source(model)
+        with pytest.raises(br.PrecisionError):
+            module_source(br.fit_qda(NUMBERS, LABELS))
+    assert inside == module_source(model)
