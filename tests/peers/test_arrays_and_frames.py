@@ -1,0 +1,271 @@
+"""NumPy and pandas input gives exactly what the same values in plain lists give."""
+
+import contextlib
+import pickle
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import bayes_ref as br
+from bayes_ref.classifiers.names import MODELS
+from tests.peers.tables import ORDINARY
+
+NAMES = ["length", "width", "depth"]
+X, Y = np.array(ORDINARY.X), np.array(ORDINARY.y)
+WORDS = np.array(["oak", "ash", "yew", "elm"])
+CODES = (np.abs(X) * 3).astype(int)
+SHUFFLED = np.random.default_rng(0).permutation(len(X))
+ARRAYS = {
+    "numbers": [
+        X,
+        X.astype("float32"),
+        np.asfortranarray(X).astype("float16"),
+        (X * 25).clip(-128, 127).astype("int8"),
+    ],
+    "binary": [X > 0, (X > 0).astype("uint8"), (X > 0).astype("float32")],
+    "counts": [CODES, (CODES * 9).astype("uint8"), np.abs(X).astype("float32")],
+    "categories": [
+        WORDS[CODES % 4],
+        WORDS[CODES % 4].astype(np.dtypes.StringDType()),
+        CODES,
+        X > 0,
+    ],
+    "mixed": [X.astype("float32"), WORDS[CODES % 4], X > 0],
+}
+OPTIONS = {"mixtures": {"components": 1}}
+
+
+def fit(name, X, y, **options):
+    return MODELS[name].fit(X, y, **OPTIONS.get(name, {}), **options)
+
+
+def is_plain(value):
+    """Whether nothing of NumPy's or pandas' is left inside."""
+    return not any(package in pickle.dumps(value) for package in (b"numpy", b"pandas"))
+
+
+@pytest.mark.parametrize("name", MODELS)
+def test_arrays_and_rows_of_scalars(name):
+    for array in ARRAYS[MODELS[name].columns]:
+        plain = fit(name, array.tolist(), Y.tolist())
+        expected = plain.predict_log_proba(array[:5].tolist())
+        for form in (np.asarray, list, lambda rows: [list(row) for row in rows]):
+            model = fit(name, form(array), Y)
+            assert model == plain and is_plain(model)
+            assert model.predict_log_proba(form(array[:5])) == expected
+        assert plain.posterior(array[0]) == plain.posterior(array[0].tolist())
+        assert is_plain(plain.explain(array[0]))
+
+
+@pytest.mark.parametrize("mode", [contextlib.nullcontext, br.precise])
+@pytest.mark.parametrize("name", MODELS)
+def test_frames_are_matched_by_name(name, mode):
+    array = ARRAYS[MODELS[name].columns][0]
+    frame = pd.DataFrame(array, columns=NAMES, index=SHUFFLED)
+    other_order = frame[NAMES[::-1]].assign(note="unused").head()
+    with mode():
+        model = fit(name, frame, pd.Series(Y, index=SHUFFLED))
+        assert model == fit(name, array.tolist(), Y.tolist(), feature_names=NAMES)
+        expected = model.predict_log_proba(array[:5].tolist())
+        assert model.predict_log_proba(other_order) == expected
+        assert model.predict_log_proba(other_order.convert_dtypes()) == expected
+        assert model.predict_log_proba(other_order.to_dict("records")) == expected
+        assert list(model.log_posterior(other_order.iloc[3]).values()) == expected[3]
+        with pytest.raises(br.BayesRefError, match="'width'"):
+            model.predict(frame.rename(columns={"width": "breadth"}))
+
+
+@pytest.mark.parametrize(
+    ("labels", "kind"),
+    [
+        (Y.astype("uint8"), int),
+        (Y.astype("float32"), float),
+        (Y > 1, bool),
+        (WORDS[Y], str),
+        (WORDS[Y].astype(object), str),
+        (list(WORDS[Y]), str),
+        (list(Y > 1), bool),
+        (pd.Series(WORDS[Y]), str),
+        (pd.Series(Y, dtype="Int64"), int),
+        (pd.Series(Y > 1, dtype="boolean"), bool),
+        (pd.Series(pd.Categorical(WORDS[Y], [*WORDS, "unused"], ordered=True)), str),
+        (pd.Categorical(Y), int),
+        (pd.Index(WORDS[Y]), str),
+    ],
+)
+def test_labels_come_back_as_pythons(labels, kind):
+    model = br.fit_lda(X, labels)
+    assert model == br.fit_lda(X, [kind(label) for label in labels])
+    assert {type(label) for label in [*model.classes, *model.predict(X)]} == {kind}
+
+
+@pytest.mark.parametrize("dtype", ["float64", "float32", "Float64", "object"])
+def test_missing_cells(dtype):
+    frame = pd.DataFrame(X, columns=NAMES).astype(dtype)
+    rows = frame.to_numpy().tolist()
+    frame.iloc[2, 1], rows[2][1] = (np.nan if dtype.startswith("f") else pd.NA), None
+    model = br.fit_gaussian_nb(frame, Y)
+    assert model == br.fit_gaussian_nb(rows, Y, feature_names=NAMES)
+    assert model.predict_proba(frame) == model.predict_proba(rows)
+    assert model.posterior(frame.iloc[2]) == model.posterior(rows[2])
+    for refuses in (
+        lambda: br.fit_qda(frame, Y),
+        lambda: br.fit_qda(X, Y, feature_names=NAMES).predict(frame),
+    ):
+        with pytest.raises(br.BayesRefError, match=r"row 2.*'width'.*missing"):
+            refuses()
+
+
+def test_masked_cells_are_missing():
+    masked = np.ma.masked_greater(X, 2)
+    rows = [[None if v > 2 else v for v in x] for x in X.tolist()]
+    assert br.fit_gaussian_nb(masked, Y) == br.fit_gaussian_nb(rows, Y)
+
+
+def test_a_frame_of_mixed_columns():
+    columns = {
+        "size": ([1.5, None, 2.5, 7.0, 8.5, 9.0], "Float64"),
+        "legs": ([2, 4, 4, None, 6, 8], "Int64"),
+        "colour": (["red", "red", None, "blue", "red", "blue"], "category"),
+        "home": (["sea", None, "land", "land", "air", "air"], "str"),
+        "tame": ([True, True, False, None, False, False], "boolean"),
+    }
+    frame = pd.DataFrame({name: pd.Series(xs, dtype=kind) for name, (xs, kind) in columns.items()})
+    rows, y = list(zip(*(xs for xs, _ in columns.values()))), list("aaabbb")
+    model = br.fit_naive_bayes(frame, y)
+    assert model == br.fit_naive_bayes(rows, y, feature_names=list(columns)) and is_plain(model)
+    assert model.predict_proba(frame.iloc[:, ::-1]) == model.predict_proba(rows)
+    assert model.explain(frame.iloc[3]).skipped == ("legs", "tame")
+
+
+def test_a_categorical_column_of_numbers_holds_categories():
+    frame = pd.DataFrame({"size": X[:, 0], "postcode": pd.Categorical(CODES[:, 1] % 3 * 1000)})
+    assert br.fit_naive_bayes(frame, Y).feature_kinds == ("number", "category")
+
+
+def test_one_feature_as_a_flat_array_or_series():
+    xs = X[:, 0].astype("float32")
+    plain = br.fit_qda(xs.tolist(), Y.tolist())
+    for form in (xs, xs[:, None], pd.Series(xs), pd.Series(xs, index=WORDS[Y]), pd.DataFrame(xs)):
+        assert br.fit_qda(form, Y) == plain
+        assert plain.predict_proba(form) == plain.predict_proba(xs.tolist())
+        assert br.Normal.fit(form) == br.Normal.fit(xs.tolist())
+    for x in (xs[0], np.array(xs[0]), xs[:1], pd.Series(xs[:1])):
+        assert plain.posterior(x) == plain.posterior(float(xs[0]))
+
+
+def test_priors_loss_and_weights():
+    y, order = WORDS[Y], sorted(WORDS.tolist())
+    priors, loss = np.float32([0.1, 0.2, 0.3, 0.4]), np.arange(16).reshape(4, 4) % 5
+    weights = CODES[:, 0].astype("uint8")
+    plain = br.fit_qda(X, y, priors=priors.tolist(), loss=loss.tolist(), weights=weights.tolist())
+    assert br.fit_qda(X, y, priors=priors, loss=loss, weights=weights) == plain
+    labelled = {
+        "priors": pd.Series(priors, order)[::-1],
+        "loss": pd.DataFrame(loss, order, order).iloc[::-1, ::-1],
+        "weights": pd.Series(weights, SHUFFLED),
+    }
+    assert br.fit_qda(X, y, **labelled) == plain
+    assert br.fit_qda(X, y, weights=Y != 0) == br.fit_qda(X[Y != 0], y[Y != 0])
+    shares = pd.Series(y).value_counts(normalize=True)
+    assert br.fit_qda(X, y, priors=shares) == br.fit_qda(X, y)
+
+
+@pytest.mark.parametrize("M", [3, 5, 7, 10, 30, 100])
+def test_priors_normalised_in_single_precision(M):
+    densities = {c: br.Normal(c, 1) for c in range(M)}
+    for counts in np.random.default_rng(M).random((200, M), "float32"):
+        model = br.BayesClassifier(counts / counts.sum(), densities)
+        assert sum(model.posterior(0).values()) == pytest.approx(1, abs=1e-14)
+
+
+def values(argument):
+    if isinstance(argument, pd.DataFrame):
+        return argument.to_numpy().tolist()
+    return argument.tolist() if hasattr(argument, "tolist") else argument
+
+
+FRAME, TWO, HALF = pd.DataFrame(X, columns=NAMES), np.int64(2), np.float32(0.5)
+START = br.Mixture([0.5, 0.5], [br.Gaussian.fit(X[:30]), br.Gaussian.fit(X[30:])])
+CALLS = [
+    (br.fit_qda, [X, Y], {"ddof": np.int8(1), "regularization": HALF, "prior_smoothing": TWO}),
+    (br.fit_lda, [X, Y], {"feature_names": np.array(NAMES)}),
+    (br.fit_lda, [X, Y], {"feature_names": FRAME.columns}),
+    (br.fit_knn, [X, Y], {"k": TWO, "p": np.float32(np.inf)}),
+    (br.fit_parzen, [X, Y], {"bandwidth": HALF}),
+    (br.fit_parzen, [X, Y], {"bandwidth": FRAME.std(), "kernel": np.str_("box")}),
+    (br.fit_histogram, [X, Y], {"width": X.std(0), "origin": TWO}),
+    (br.fit_mixtures, [X, Y], {"components": np.int64(1), "seed": TWO, "restarts": TWO}),
+    (br.fit_categorical_nb, [CODES, Y], {"categories": np.tile(np.arange(30), (3, 1))}),
+    (br.fit_naive_bayes, [CODES, Y], {"kinds": np.array(["gaussian", "categorical", "gaussian"])}),
+    (br.fit_classifier, [X, Y, br.Gaussian], {"weights": np.abs(X[:, 0])}),
+    (br.Normal, [HALF, TWO], {}),
+    (br.Gaussian, [FRAME.mean(), FRAME.cov()], {}),
+    (br.Gaussian, [X[0], np.cov(X.T).astype("float32")], {}),
+    (br.Gaussian.from_factor, [X[0], np.linalg.qr(X, "r")], {}),
+    (br.Gaussian.fit, [FRAME], {}),
+    (br.Gaussian.fit(X).log_pdf, [FRAME.iloc[0]], {}),
+    (br.SphericalGaussian, [CODES[0], HALF], {}),
+    (br.Binomial, [TWO, HALF], {}),
+    (br.Binomial.fit, [CODES[:, 0]], {"trials": np.uint8(200)}),
+    (br.Bernoulli.fit, [FRAME.length > 0], {}),
+    (br.Categorical.fit, [pd.Series(WORDS[Y], dtype="category")], {"categories": WORDS}),
+    (br.Multinomial, [np.float32([0.1, 0.2, 0.7])], {}),
+    (br.Uniform, [HALF, TWO], {}),
+    (br.Exponential.fit, [FRAME.length.abs()], {}),
+    (br.Histogram.fit, [FRAME], {"width": HALF}),
+    (br.KernelDensity.fit, [FRAME], {"bandwidth": np.float32([1, 2, 3])}),
+    (br.NeighborDensity.fit, [FRAME], {"k": TWO}),
+    (br.EmpiricalCDF, [FRAME.length], {}),
+    (br.minkowski, [np.uint8([1, 200]), np.uint8([250, 3]), TWO], {}),
+    (br.covariance, [FRAME], {"ddof": TWO}),
+    (br.em_step, [FRAME, START], {"weights": CODES[:, 0]}),
+    (br.m_step, [X, np.eye(2)[Y % 2], START], {}),
+    (br.estimate_mixture, [FRAME, TWO], {"seed": TWO, "max_iterations": TWO}),
+    (br.log_likelihood, [START, FRAME], {}),
+    (br.mean_posterior, [FRAME.length, HALF, br.Normal(0, 1)], {}),
+    (br.map_mean, [FRAME, HALF, br.SphericalGaussian([0, 0, 0], 1)], {}),
+    (br.prior_from_interval, [HALF, TWO, HALF], {}),
+    (br.maximum_entropy_on, [np.arange(1, 7), np.float32([4.5])], {}),
+    (br.reject_loss, [WORDS, HALF], {}),
+]
+
+
+@pytest.mark.parametrize(("function", "args", "options"), CALLS)
+def test_parameters_and_options(function, args, options):
+    result = function(*args, **options)
+    assert result == function(*map(values, args), **{k: values(v) for k, v in options.items()})
+    assert is_plain(result)
+
+
+def test_scalars_as_keys_and_as_a_densitys_answer():
+    class Laplace:
+        def log_pdf(self, x):
+            return np.float32(-abs(x))
+
+    densities = {np.str_("a"): Laplace(), np.str_("b"): br.Uniform(-1, 1)}
+    model = br.BayesClassifier({np.str_("a"): HALF, np.str_("b"): HALF}, densities)
+    assert is_plain(model.posterior(np.int8(0)))
+    assert model.posterior(np.int8(0)) == pytest.approx({"a": 2 / 3, "b": 1 / 3}, rel=1e-14)
+    assert br.Categorical(pd.Series([0.25, 0.75], [3, 1])) == br.Categorical({1: 0.75, 3: 0.25})
+
+
+@pytest.mark.parametrize(
+    ("X", "y", "message"),
+    [
+        (np.where(X > 3, np.inf, X), Y, "finite"),
+        (X.astype(complex), Y, "must be a number"),
+        (X.astype(str), Y, "must be a number"),
+        (X[:, :, None].repeat(2, axis=2), Y, "must be a number"),
+        (FRAME.assign(day=pd.Timestamp("2020-01-01")), Y, "'day'.*must be a number"),
+        (np.column_stack([Y]).astype("datetime64[ns]"), Y % 2, "must be a number"),
+        (X, pd.Series([None, *Y[1:]], dtype="Int64"), "row 0.*label"),
+        (X, Y + 0.5, "label"),
+        (FRAME.iloc[:0], Y[:0], "no rows"),
+        (FRAME[["length", "width", "length"]], Y, "named 'length'"),
+    ],
+)
+def test_unfit_input_is_refused_clearly(X, y, message):
+    with pytest.raises(br.BayesRefError, match=message):
+        br.fit_lda(X, y)
