@@ -110,7 +110,8 @@ class Recipe:
 
     def shaped(self, data: Dataset, names: Sequence[str]) -> Dataset:
         """Return the named columns as the model takes them, and the rows that it can take."""
-        columns = [column for column in data.columns if column.name in names]
+        wanted = set(names)
+        columns = [column for column in data.columns if column.name in wanted]
         if MODELS[self.name].columns == "binary":
             columns = [_as_binary(column) for column in columns]
         data = replace(data, columns=columns)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import os
-import shutil
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from ..errors import BayesRefError
+from ..storage.atomic import replacing
 
 
 def check_output(path: str | None, inputs: Iterable[str | None]) -> None:
@@ -45,23 +45,6 @@ def writing(path: str | None, *, inputs: Iterable[str | None] = ()) -> Iterator[
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
         yield sys.stdout
-    elif Path(path).exists() and not Path(path).is_file():  # a device or a pipe stays what it is
-        with Path(path).open("w", encoding="utf-8", newline="") as stream:
-            yield stream
     else:
-        target = Path(path).resolve()
-        draft = target.with_name(f".bayes-ref-{os.urandom(6).hex()}.tmp")
-        try:
-            with draft.open("x", encoding="utf-8", newline="") as stream:
-                if target.exists():
-                    shutil.copymode(target, draft)
-                yield stream
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(target)
-        except OSError as error:
-            if error.filename == str(draft):
-                error.filename = path
-            raise
-        finally:
-            draft.unlink(missing_ok=True)
+        with replacing(path) as stream:
+            yield stream

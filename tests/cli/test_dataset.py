@@ -163,3 +163,9 @@ def test_it_warns_of_identifiers(load, capsys, cells, warning):
     load(column(cells))
     found = re.findall("looks like (.*?),", capsys.readouterr().err)
     assert found == ([warning] if warning else [])
+
+
+def test_a_wide_table_is_summarised_but_its_categories_are_shown(load, capsys):
+    load("".join(f"{n}," * 70 + f"{word},{word}\n" for n, word in enumerate("aab", 2)))
+    said = capsys.readouterr().err
+    assert "column 71  categories: a, b" in said and "10 more columns of numbers" in said

@@ -10,6 +10,7 @@ import pytest
 
 import bayes_ref
 from bayes_ref.cli.commands import evaluate
+from bayes_ref.cli.main import main
 from bayes_ref.cli.terminal import Progress
 from tests.cli.running import refusal, run, succeed, write
 
@@ -94,3 +95,10 @@ def test_progress_shows_on_a_terminal_and_is_then_erased(monkeypatch):
         drawn.wait(60)
     assert "qda: 3 of 9 rows" in sys.stderr.getvalue()
     assert sys.stderr.getvalue().endswith("\r\x1b[K")
+
+
+@pytest.mark.parametrize("name", ["stdout", "stderr"])
+def test_a_stream_that_the_shell_closed(monkeypatch, name):
+    monkeypatch.setattr(sys, name, None)
+    assert main(QUICK) == 0
+    getattr(sys, name).close()

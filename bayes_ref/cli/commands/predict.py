@@ -12,6 +12,7 @@ from ...decision import rule
 from ...decision.classifier import BayesClassifier
 from ...errors import BayesRefError, ImpossiblePointError
 from ...inputs import Cell
+from ...storage import load
 from ..models import decided
 from ..options import add_reading_options, add_stake_options, reading
 from ..output import check_output, writing
@@ -93,8 +94,6 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _load(args: argparse.Namespace) -> BayesClassifier:
-    from ...storage import load
-
     model = load(args.file)
     if not isinstance(model, BayesClassifier):
         raise BayesRefError(f"{args.file} holds a density, not a classifier; make one with `fit`")

@@ -33,7 +33,8 @@ class Column:
     @cached_property
     def values(self) -> list[Label]:
         """The distinct values, sorted."""
-        return checks.in_order(cell for cell in self.cells if cell is not None)
+        present = {cell for cell in self.cells if cell is not None}
+        return checks.in_order(present) if self.kind == CATEGORIES else sorted(present)
 
     def select(self, rows: Sequence[int]) -> Column:
         return replace(self, cells=[self.cells[i] for i in rows])

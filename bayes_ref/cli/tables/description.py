@@ -11,6 +11,7 @@ from ..terminal import counted, listed, say
 from .columns import BINARY, CATEGORIES, Column
 from .table import Table
 
+_MOST_LISTED = 60
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|row|rowid|uuid|unnamed)([^a-z]|$))|[a-z]I[dD]$")
 
 
@@ -20,16 +21,22 @@ def describe(table: Table, columns: Sequence[Column], label: Column, lines: Sequ
     size = counted(len(lines), "row")
     say(f"{table.source}: {size}, separated by {table.separator_name}, with {header}")
     by_number = {column.number: column for column in [*columns, label]}
+    unlisted: Counter[str] = Counter()
     width = min(30, max(map(len, table.names)))
     for number, name in enumerate(table.names, 1):
         column = by_number.get(number)
+        if number > _MOST_LISTED and column and column.kind != CATEGORIES:
+            unlisted[column.kind] += 1
+            continue
         how = _summary(column, column is label) if column else "dropped"
         say(f"{number:>4}  {name:<{width}}  {how}")
+    for kind, count in unlisted.items():
+        say(f"      and {counted(count, 'more column')} of {kind}")
     say("      (overrule with --label, --drop, --numbers or --categories)")
     for column in columns:
-        if kind := identifier_kind(column.name, column.number - 1, column.cells):
+        if likeness := identifier_kind(column.name, column.number - 1, column.cells):
             say(
-                f"warning: {column.name!r} looks like {kind}, which can flatter or mislead a "
+                f"warning: {column.name!r} looks like {likeness}, which can flatter or mislead a "
                 f"model; leave it out with --drop {column.number}"
             )
     alone = [value for value, count in Counter(label.cells).items() if count == 1]

@@ -19,8 +19,9 @@ def match_columns(table: Table, names: Sequence[str], spare: Collection[int] = (
     nameless = all(re.fullmatch(r"column \d+", name) for name in names)
     free = [j for j in range(len(table.names)) if j not in spare]
     if (nameless or not table.has_header) and len(free) == len(names):
-        if table.has_header or not nameless:
-            say(f"note: {table.source}: took the columns, in order, as {listed(names)}")
+        if [table.names[j] for j in free] != list(names):
+            taken = listed(j + 1 for j in free)
+            say(f"note: {table.source}: took its columns {taken}, in order, as {listed(names)}")
         return free
     found = [find_name(name, table.names) for name in names]
     positions = [j for j in found if j is not None]

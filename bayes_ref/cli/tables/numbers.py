@@ -21,6 +21,8 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+# Most cells, which are worth a short cut: a decimal point that cannot be grouping thousands.
+_USUAL = re.compile(r"-?[0-9]{1,15}\.(?:[0-9]{1,2}|[0-9]{4,20})")
 _DRESSED = re.compile(r"[-(]?[$€£¥<>~]? ?-?\d[\d.,' ]*(?:[-)%$€£¥]| ?[a-zA-Zµ°/]{1,4})?")
 
 
@@ -31,6 +33,8 @@ def marks_of(text: str) -> str:
     ['.', ',', '.,', '']
 
     """
+    if _USUAL.fullmatch(text):
+        return "."
     text = text if text.isascii() else text.translate(_PLAIN)
     marks = "".join(mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(text))
     return "" if text.endswith(",") else marks
@@ -67,6 +71,8 @@ class NumberReader:
         self.mark, self._trust_points = mark, trust_points
 
     def __call__(self, text: str) -> float:
+        if self.mark == "." and _USUAL.fullmatch(text):
+            return float(text)
         plain = text if text.isascii() else text.translate(_PLAIN)
         mark = self.mark or self._settle(plain)
         match = _PATTERNS[mark].fullmatch(plain)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from ...checks import Label
 from ...errors import BayesRefError
@@ -42,6 +43,7 @@ def folded(value: object) -> str:
     return text if whole is None else str(whole)
 
 
+@lru_cache(maxsize=2**15)  # matching two wide tables asks for every name many times
 def folded_name(name: str) -> str:
     """Return what is left of a column's name without its case and the marks between words."""
     return re.sub(r"[\s_.-]+", "", unicodedata.normalize("NFKC", name).casefold())
