@@ -1,0 +1,59 @@
+"""A wheel, an sdist and a git URL each give a working command, far from the checkout."""
+
+import json
+import os
+import shutil
+import sys
+import zipfile
+
+import pytest
+
+from tests.runtimes.programs import output, program
+from tests.test_layout import PACKAGE
+
+
+@pytest.fixture(scope="module")
+def repository(tmp_path_factory):
+    """The working tree as a fresh repository, so that no leftover of a build can help."""
+    git, root = program("git"), tmp_path_factory.mktemp("repository")
+    listed = output(git, "ls-files", "-coz", "--exclude-standard", cwd=PACKAGE.parent)
+    for name in listed.split("\0"):
+        if (PACKAGE.parent / name).is_file():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(PACKAGE.parent / name, root / name)
+    output(git, "init", cwd=root)
+    output(git, "add", ".", cwd=root)
+    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
+    output(git, *author, "commit", "--no-gpg-sign", "-m", "Snapshot", cwd=root)
+    return root
+
+
+@pytest.fixture(scope="module")
+def sources(repository):
+    output(sys.executable, "-m", "build", cwd=repository)  # the sdist, and from it the wheel
+    (wheel,), (sdist,) = repository.glob("dist/*.whl"), repository.glob("dist/*.tar.gz")
+    return {"wheel": wheel, "sdist": sdist, "git": f"git+{repository.as_uri()}"}
+
+
+def test_the_wheel_holds_the_whole_package_and_needs_nothing(repository, sources):
+    files = [path for path in (repository / "bayes_ref").rglob("*") if path.is_file()]
+    with zipfile.ZipFile(sources["wheel"]) as wheel:
+        held = {name for name in wheel.namelist() if ".dist-info/" not in name}
+        (metadata,) = [wheel.read(name) for name in wheel.namelist() if name.endswith("METADATA")]
+    assert held == {path.relative_to(repository).as_posix() for path in files}
+    assert b"\nRequires-Dist:" not in metadata
+    assert sources["wheel"].name.endswith("-py3-none-any.whl")
+
+
+@pytest.mark.parametrize("source", ["wheel", "sdist", "git"])
+def test_an_installed_command_evaluates_iris(source, sources, tmp_path):
+    scripts = tmp_path / "venv" / ("Scripts" if os.name == "nt" else "bin")
+    output(sys.executable, "-m", "venv", "venv", cwd=tmp_path)
+    output(scripts / "python", "-m", "pip", "install", sources[source], cwd=tmp_path)
+    where = "import bayes_ref; print(bayes_ref.__file__)"
+    assert output(scripts / "python", "-c", where, cwd=tmp_path).startswith(str(scripts.parent))
+    assert "qda" in output(scripts / "bayes-ref", "evaluate", "iris", cwd=tmp_path)
+    command = ["evaluate", "iris", "--model", "lda", "--json"]
+    installed = output(scripts / "bayes-ref", *command, cwd=tmp_path)
+    checkout = output(sys.executable, "-m", "bayes_ref", *command, cwd=PACKAGE.parent)
+    assert json.loads(installed) == json.loads(checkout)
