@@ -1,0 +1,29 @@
+"""``bayes-ref formula``: a formula, its place in the lectures, its errata and its source."""
+
+from __future__ import annotations
+
+import argparse
+
+
+def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    parser = subparsers.add_parser(
+        "formula",
+        help="find a formula of the lectures, and the code that computes it",
+        description="Print a formula, where the lectures have it, any erratum, and the source "
+        "that computes it. Of many matches, the best three are shown and the rest are listed.",
+        epilog="Example: bayes-ref formula mahalanobis",
+    )
+    parser.add_argument(
+        "words",
+        metavar="WORD",
+        nargs="*",
+        help="an id such as bayes-rule, an erratum such as E2, or words; none lists every id",
+    )
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ...lecture import lookup
+
+    print(lookup.report(" ".join(args.words)) if args.words else lookup.contents())
+    return 0

@@ -1,0 +1,69 @@
+"""Finding formulas by id, by erratum or by word."""
+
+from __future__ import annotations
+
+import difflib
+import re
+import unicodedata
+
+from ..errors import BayesRefError
+from .catalogue import Formula, errata, formulas
+from .citations import citations
+
+
+def find(query: str) -> list[Formula]:
+    """Return the formulas that match, best first. An id finds only itself.
+
+    Otherwise each word of the query must begin some word of the formula's.
+
+    >>> [formula.id for formula in find("Mahalanobis distance")]
+    ['mahalanobis-classifier']
+    >>> [formula.id for formula in find("e9")]
+    ['gaussian-log-likelihood']
+    """
+    name, wanted = "-".join(query.lower().split()), _words(query)
+    if name in formulas():
+        return [formulas()[name]]
+    if name.upper() in errata():
+        return [formula for formula in formulas().values() if name.upper() in formula.errata]
+    if re.fullmatch(r"e\d+", name):
+        raise BayesRefError(
+            f"there is no erratum {name.upper()}; they run from E1 to E{len(errata())}"
+        )
+    ranks = {key: _rank(formula, wanted) for key, formula in formulas().items()}
+    found = sorted((key for key in ranks if ranks[key]), key=lambda key: -ranks[key])
+    if not found:
+        known = {word for formula in formulas().values() for word in _places(formula)[0]}
+        close = difflib.get_close_matches(name, sorted({*formulas(), *known}), cutoff=0.7)
+        advice = f"try {' or '.join(close)}" if close else "try one word, such as risk"
+        raise BayesRefError(f"no formula matches {query!r}; {advice}")
+    return [formulas()[key] for key in found]
+
+
+def _rank(formula: Formula, wanted: list[str]) -> int:
+    """Return 0 for no match, and more the nearer to the id the match is. Whole words count more."""
+    seen: list[str] = []
+    for k, words in enumerate(_places(formula) if wanted else []):
+        seen += words
+        if all(any(word.startswith(start) for word in seen) for start in wanted):
+            return 10 - k + 10 * set(wanted).issubset(seen)
+    return 0
+
+
+def _places(formula: Formula) -> list[list[str]]:
+    sections = [section for own in formula.sections.values() for section in own]
+    names = [c.name for c in citations() if formula.id in c.ids]
+    texts = [
+        [formula.id],
+        [formula.title, formula.words, *names],
+        [re.sub(r"\$.*?\$|`.*?`", "", f"{formula.note} {formula.beyond}")],
+        [formula.chapter, *formula.sections, *sections],
+    ]
+    return [_words(" ".join(text)) for text in texts]
+
+
+def _words(text: str) -> list[str]:
+    """Split a text, ignoring case, accents, plurals and the side of the Atlantic."""
+    bare = re.sub("[\u0300-\u036f]|'s\\b", "", unicodedata.normalize("NFKD", text.lower()))
+    bare = re.sub("i[sz](?=e|at|ing)", "is", bare.replace("neighbor", "neighbour"))
+    return [re.sub("(?<=...[^seiu])s$", "", word) for word in re.findall(r"[^\W_]+", bare)]

@@ -1,0 +1,95 @@
+import re
+
+import pytest
+
+from bayes_ref.lecture.catalogue import errata, formulas
+from tests.cli.running import refusal, succeed
+
+HEADING = r"^([\w-]+): .*\n=+$"
+
+
+def shown(*words):
+    """Return the ids that are printed in full."""
+    return re.findall(HEADING, succeed("formula", *words).out, re.M)
+
+
+def test_an_entry_has_the_formula_its_place_its_erratum_and_its_source():
+    out = succeed("formula", "mahalanobis-classifier").out
+    parts = [
+        "dᵢ = √((x − μᵢ)ᵀ Σ⁻¹ (x − μᵢ))",
+        'Beigy, Probabilistic Generative Classifiers: "Minimum distance classifier"',
+        "Erratum E6 (Beigy)",
+        "printed gives: 9",
+        "right gives:   3",
+        "Gaussian.mahalanobis in bayes_ref/densities/gaussian.py:",
+        "def mahalanobis(self",
+    ]
+    places = [out.index(part) for part in parts]
+    assert places == sorted(places)
+
+
+def test_every_id_prints_itself_alone_and_something_to_read_or_run():
+    for name in formulas():
+        out = succeed("formula", name).out
+        assert re.findall(HEADING, out, re.M) == [name]
+        assert re.search(r"^    (def|class) |^Worked in|^Demonstrated", out, re.M), name
+        assert not re.search(r"[$]|\\[a-z]{2}", out), name
+
+
+def test_every_erratum_can_be_asked_for():
+    for name in errata():
+        assert f"Erratum {name} (" in succeed("formula", name.lower()).out
+
+
+def test_the_definition_that_computes_it_comes_first():
+    out = succeed("formula", "spherical-hyperplane").out
+    assert out.index("def hyperplane(") < out.index("See also SharedCovariance")
+
+
+def test_a_theorem_names_its_demonstration():
+    assert "test_theorems.py::test_metric_axioms" in succeed("formula", "metric-axioms").out
+
+
+@pytest.mark.parametrize(
+    ("words", "first"),
+    [
+        (["Bayes", "Rule"], "bayes-rule"),
+        (["mahal"], "mahalanobis-classifier"),
+        (["cramér"], "cramer-rao-bound"),
+        (["Cramer-Rao"], "cramer-rao-bound"),
+        (["factorization"], "diagonal-factorisation"),
+        (["neighbor", "rule"], "knn-rule"),
+        (["laplace"], "categorical-nb-estimate"),
+        (["manhattan"], "minkowski-distance"),
+        (["fit_parzen"], "parzen-classifier"),
+        (["histograms"], "histogram-density"),
+        (["EM"], "three-coin-em"),
+    ],
+)
+def test_words_find_formulas(words, first):
+    assert shown(*words)[0] == first
+
+
+def test_of_many_matches_three_are_shown_and_the_rest_listed():
+    assert shown("chernoff") == ["chernoff-inequality", "chernoff-exponent", "chernoff-bound"]
+    listed = succeed("formula", "gaussian").out.split("These match too")[1]
+    assert len(shown("gaussian")) == 3
+    assert "gaussian-nb" in listed and "gaussian-kernel" in listed
+
+
+def test_no_word_lists_every_id_in_order():
+    assert re.findall(r"^  (\S+)", succeed("formula").out, re.M) == list(formulas())
+
+
+@pytest.mark.parametrize(
+    ("word", "advice"),
+    [
+        ("batacharya", "try bhattacharyya"),
+        ("E34", "E1 to E33"),
+        ("zzzz", "try one word"),
+        ("", "try one word"),
+        ("(*", "try one word"),
+    ],
+)
+def test_no_match_gets_advice(word, advice):
+    assert advice in refusal("formula", word)
