@@ -13,9 +13,13 @@ from .classifiers.naive import (
 )
 from .classifiers.nonparametric import fit_histogram, fit_knn, fit_parzen
 from .classifiers.predictive import fit_predictive
+from .decision.bounds import bhattacharyya_bound, chernoff_bound, chernoff_exponent
 from .decision.classifier import BayesClassifier
+from .decision.error import bayes_error, nearest_neighbor_bound, nearest_neighbor_error
 from .decision.explanation import Explanation
 from .decision.forms import linear_discriminants, quadratic_discriminants
+from .decision.performance import assess_rule
+from .decision.regions import decision_regions
 from .decision.stakes import reject_loss
 from .decision.two_classes import hyperplane, likelihood_ratio_test
 from .densities.bernoulli import Bernoulli
@@ -60,6 +64,7 @@ from .estimation.wishart import NormalInverseWishart
 from .numerics.metrics import minkowski
 from .numerics.neighbors import NeighborSearch
 from .numerics.precision import precise
+from .storage import dumps, load, loads, save
 
 __version__ = "0.1.0"
 
@@ -93,8 +98,15 @@ __all__ = [
     "SphericalGaussian",
     "StudentT",
     "Uniform",
+    "assess_rule",
+    "bayes_error",
+    "bhattacharyya_bound",
+    "chernoff_bound",
+    "chernoff_exponent",
     "covariance",
     "cramer_rao_bound",
+    "decision_regions",
+    "dumps",
     "e_step",
     "em",
     "em_step",
@@ -118,6 +130,8 @@ __all__ = [
     "hyperplane",
     "likelihood_ratio_test",
     "linear_discriminants",
+    "load",
+    "loads",
     "log_likelihood",
     "m_step",
     "map_estimate",
@@ -129,6 +143,8 @@ __all__ = [
     "mean_predictive",
     "minkowski",
     "ml_estimate",
+    "nearest_neighbor_bound",
+    "nearest_neighbor_error",
     "parameter_counts",
     "precise",
     "prior_from_interval",
@@ -136,5 +152,6 @@ __all__ = [
     "reject_loss",
     "sample_mean_quality",
     "sample_variance_quality",
+    "save",
     "simulate_estimator",
 ]

@@ -18,11 +18,17 @@ AnyLabel = TypeVar("AnyLabel", bound=Label)
 
 show = reprlib.repr
 
+_PLAIN = {float, int, str, bool, list, tuple, type(None)}
+
 
 def plain(value: object) -> object:
     """Turn a NumPy or pandas scalar, array or series into Python's own, without importing them."""
+    if type(value) in _PLAIN:
+        return value
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
+    if getattr(getattr(value, "dtype", None), "kind", None) in ("m", "M"):
+        return value  # dates would become integers
     convert = getattr(value, "tolist", None)
     return convert() if convert and not isinstance(value, type) else value
 
@@ -88,7 +94,7 @@ def choice(value: object, name: str, options: Iterable[str]) -> str:
     if not isinstance(value, str) or value not in options:
         known = ", ".join(map(repr, options))
         raise BayesRefError(f"{name} must be one of {known}; got {show(value)}")
-    return value
+    return str(value)
 
 
 def sequence(values: object, name: str) -> list[object]:
@@ -116,7 +122,7 @@ def mapping(values: object, name: str) -> dict[object, object]:
 def probabilities(values: object, name: str) -> tuple[float, ...]:
     """Return non-negative numbers that sum to 1, give or take rounding to single precision."""
     ps = tuple(number(p, f"each of {name}", least=0, most=1) for p in sequence(values, name))
-    if not math.isclose(total(ps), 1, abs_tol=1e-7):
+    if not math.isclose(total(ps), 1, abs_tol=1e-6):
         raise BayesRefError(f"{name} must sum to 1, not {total(ps)!r}; divide them by their sum")
     return ps
 

@@ -42,19 +42,23 @@ def by_column(
 
 
 def column_kinds(
+    X: object,
     table: Sequence[Sequence[object]],
     kinds: str | ByColumn[str],
     categories: Sequence[object],
     names: inputs.Names,
 ) -> list[str]:
-    """Return each column's kind: as given, or else as its values show."""
+    """Return each column's kind: as given, as a frame declares it, or as its values show."""
     width = len(table[0])
     given = [kinds] * width if isinstance(kinds, str) else by_column(kinds, "kinds", names, width)
+    dtypes = getattr(X, "dtypes", ()) if hasattr(X, "columns") else ()
+    coded = [j for j, dtype in enumerate(dtypes) if str(dtype) == "category"]
     found = []
     for j, (kind, declared) in enumerate(zip(given, categories)):
         with locating(column=j, names=names):
             if kind is None:
-                kind = _kind_of([row[j] for row in table]) if declared is None else "categorical"
+                told = declared is not None or j in coded
+                kind = "categorical" if told else _kind_of([row[j] for row in table])
             if declared is not None and kind != "categorical":
                 raise BayesRefError(f"a {kind} column has no categories; leave them out")
             found.append(checks.choice(kind, "a kind", KINDS))

@@ -50,7 +50,7 @@ def fit_naive_bayes(
     checks.number(smoothing, "smoothing", least=0)
     table, names = named_table(X, feature_names)
     declared = by_column(categories, "categories", names, len(table[0]))
-    kind_of = column_kinds(table, kinds, declared, names)
+    kind_of = column_kinds(X, table, kinds, declared, names)
     data = checked_training(table, y, weights, names, [KINDS[kind] for kind in kind_of])
     values = {}
     for j in (j for j, kind in enumerate(kind_of) if kind == "categorical"):

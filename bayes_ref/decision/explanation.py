@@ -12,7 +12,7 @@ from ..densities.multinomial import Multinomial
 from ..densities.neighbor import BallShare
 from ..numerics.arithmetic import exp, log
 from . import rule
-from .likelihoods import NaiveBayes
+from .likelihoods import Counts, NaiveBayes
 
 if TYPE_CHECKING:
     from .classifier import BayesClassifier
@@ -80,9 +80,10 @@ def explain(model: BayesClassifier, x: object) -> Explanation:
     g = model._discriminants_of(row)
     columns = model._used or range(len(row))
     names = [model.feature_names[j] if model.feature_names else f"x{j + 1}" for j in columns]
+    if isinstance(model._likelihoods, NaiveBayes):
+        seen = model._likelihoods.evidence(row)
     shares: Iterable[Sequence[float]] = []
-    if isinstance(naive := model._likelihoods, NaiveBayes):
-        seen = naive.evidence(row)
+    if isinstance(naive := model._likelihoods, (NaiveBayes, Counts)):
         shares = zip(*(p._shares(seen) for p in naive.densities))
     log_likelihoods = [p._log_pdf(seen) for p in model._parts]
     log_joints = rule.discriminants(log_likelihoods, model._log_priors)

@@ -17,7 +17,8 @@ from ..densities.independent import Independent
 from ..densities.kernel import KernelDensity
 from ..densities.multinomial import Multinomial
 from ..densities.neighbor import BallShare
-from ..numerics.arithmetic import INFINITY, Vector, dot, log_ratio, log_sum_exp, minus, total
+from ..densities.units import InCommonUnits, relative_volumes
+from ..numerics.arithmetic import INFINITY, Vector, dot, log, log_ratio, log_sum_exp, minus, total
 from .ellipsoid import Ellipsoid, ellipsoid
 
 Likelihoods = Callable[[Checked], Vector]
@@ -29,7 +30,7 @@ def likelihoods(densities: Sequence[Density], live: Sequence[int]) -> Likelihood
     if independent := all_of(Independent, densities):
         return NaiveBayes(independent, live)
     if counts := all_of(Multinomial, densities):
-        return NaiveBayes(counts, live)
+        return Counts(counts, live)
     if gaussian := _gaussian(densities, live):
         return gaussian
     kernels = all_of(KernelDensity, densities)
@@ -40,7 +41,7 @@ def likelihoods(densities: Sequence[Density], live: Sequence[int]) -> Likelihood
     balls = all_of(BallShare, densities)
     if balls and all((p.k, p.search) == (balls[0].k, balls[0].search) for p in balls):
         return SharedBall(balls)
-    return EachDensity(densities)
+    return InCommonUnits(densities)
 
 
 def all_of(family: type[Family], densities: Sequence[object]) -> list[Family]:
@@ -58,16 +59,6 @@ def _gaussian(densities: Sequence[Density], live: Sequence[int]) -> Likelihoods 
     return OwnCovariances(classes)
 
 
-class EachDensity:
-    """Any densities at all: ln pᵢ(x) itself."""
-
-    def __init__(self, densities: Sequence[Density]) -> None:
-        self.densities = densities
-
-    def __call__(self, x: Checked) -> Vector:
-        return [p._log_pdf(x) for p in self.densities]
-
-
 class OwnCovariances:
     """Case 3, any Σᵢ: −½(x − μᵢ)ᵀΣᵢ⁻¹(x − μᵢ) − ½ ln det Σᵢ.
 
@@ -79,8 +70,7 @@ class OwnCovariances:
 
     def __init__(self, classes: Sequence[Ellipsoid]) -> None:
         self.classes = classes
-        typical = [sorted(s)[len(s) // 2] for s in zip(*(c.scales for c in classes))]
-        self.half_log_dets = [total(map(log_ratio, c.scales, typical)) for c in classes]
+        _, self.half_log_dets = relative_volumes([c.scales for c in classes])
 
     def __call__(self, x: Checked) -> Vector:
         distances = [c.distance(x) for c in self.classes]
@@ -124,12 +114,12 @@ class NaiveBayes:
     Lecture: naive-bayes-rule
     """
 
-    def __init__(self, densities: Sequence[Independent | Multinomial], live: Sequence[int]) -> None:
+    def __init__(self, densities: Sequence[Independent], live: Sequence[int]) -> None:
         self.densities, self.live = densities, live
         self.gaussian = _gaussian(densities, live)
         self.seen = {
             j: {value for table in tables for value, p in table.probabilities.items() if p}
-            for j, parts in enumerate(zip(*(p.parts for p in all_of(Independent, densities))))
+            for j, parts in enumerate(zip(*(p.parts for p in densities)))
             if (tables := all_of(Categorical, parts))
         }
 
@@ -148,6 +138,32 @@ class NaiveBayes:
     def evidence(self, x: Checked) -> Checked:
         """Return x with each category that no class has seen marked as missing."""
         return [None if j in self.seen and v not in self.seen[j] else v for j, v in enumerate(x)]
+
+
+class Counts:
+    """Multinomial naive Bayes: ∑ⱼ xⱼ ln(θᵢⱼ/θₖⱼ), against the likeliest class k.
+
+    Lecture: multinomial-nb-linear
+    """
+
+    def __init__(self, densities: Sequence[Multinomial], live: Sequence[int]) -> None:
+        self.densities, self.live = densities, live
+
+    def __call__(self, x: Checked) -> Vector:
+        counted = [(j, n) for j, n in enumerate(x) if n]
+        sums = [total(n * log(p.probabilities[j]) for j, n in counted) for p in self.densities]
+        k = max(self.live, key=sums.__getitem__)
+        if sums[k] == -INFINITY:
+            return sums
+        return [self.against(p, self.densities[k], counted) for p in self.densities]
+
+    @staticmethod
+    def against(p: Multinomial, best: Multinomial, counted: Sequence[tuple[int, float]]) -> float:
+        rounding = p._excess - best._excess
+        return total(
+            n * (log_ratio(p.probabilities[j], best.probabilities[j]) - rounding)
+            for j, n in counted
+        )
 
 
 class SharedWindow:

@@ -86,21 +86,26 @@ def minimum_error(g: Vector) -> list[int]:
 def minimum_risk(g: Vector, loss: Matrix) -> list[int]:
     """Return argminᵢ ℓᵢ(x), with ℓᵢ(x) = ∑ₖ λₖᵢ pₖ(x)Pₖ: one index, or all that are tied.
 
-    Taking its least entry from each row of λ changes no decision, and leaves sums of
-    non-negative terms, which can be compared in logarithms.
-
     Lecture: minimum-risk-rule
 
     >>> minimum_risk([log(0.6), log(0.4)], [[0.5, 1], [1, 0]])
     [1]
     """
+    return minimum_error(risk_scores(g, loss))
+
+
+def risk_scores(g: Vector, loss: Matrix) -> list[float]:
+    """Return −ln ℓᵢ(x) for each decision i, up to changes that keep their order.
+
+    Taking its least entry from each row of λ changes no decision, and leaves sums of
+    non-negative terms, which have logarithms even where they underflow.
+    """
     regret = [[cost - min(row) for cost in row] for row in loss]
     top = max(g)
-    log_risks = [
-        log_sum_exp([log(cost) + (g_k - top) for cost, g_k in zip(column, g)])
+    return [
+        -log_sum_exp([log(cost) + (g_k - top) for cost, g_k in zip(column, g)])
         for column in transpose(regret)
     ]
-    return minimum_error([-log_risk for log_risk in log_risks])
 
 
 def expected_losses(posterior: Vector, loss: Matrix) -> list[float]:

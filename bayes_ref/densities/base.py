@@ -12,7 +12,7 @@ from .. import checks, inputs
 from ..errors import BayesRefError
 from ..frozen import Frozen
 from ..inputs import Column
-from ..numerics.arithmetic import INFINITY, Vector, exp, real
+from ..numerics.arithmetic import INFINITY, Vector, exp, log, real, total
 
 # A row that has passed its density's own columns, which decide what its cells can be.
 Checked = Sequence[Any]
@@ -55,6 +55,19 @@ class Density(Frozen):
 
     def _log_pdf(self, x: Checked) -> float:
         raise NotImplementedError
+
+    def _log_shape(self, x: Checked) -> float:
+        """Return ln p(x) + ``_log_volume``, which is the same in any units."""
+        return self._log_pdf(x)
+
+    @property
+    def _widths(self) -> Vector:
+        """One length per column, whose product divides the density; or none."""
+        return ()
+
+    @cached_property
+    def _log_volume(self) -> float:
+        return total(map(log, self._widths))
 
     def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> SupportsLogPdf:
         """Return this family's weighted fit, for EM. Gaussians add ``ridge`` to their variances."""

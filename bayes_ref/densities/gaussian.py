@@ -97,6 +97,14 @@ class Gaussian(Density):
     def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Gaussian:
         return fit_gaussian(rows, weights, ridge=ridge)
 
+    def _log_shape(self, x: Checked) -> float:
+        d = norm(linalg.solve_lower(self.factor, minus(x, self.mean)))
+        return -(d * d + self.dimension * log_tau()) / 2
+
+    @property
+    def _widths(self) -> Vector:
+        return [row[j] for j, row in enumerate(self.factor)]
+
     @property
     def _parameter_count(self) -> int:
         return self.dimension * (self.dimension + 3) // 2

@@ -50,16 +50,19 @@ class Histogram(Density):
     __repr__ = abridged
 
     def _log_pdf(self, x: Checked) -> float:
+        return self._log_shape(x) - self._log_volume
+
+    def _log_shape(self, x: Checked) -> float:
         k = self.counts.get(bin_of(x, self.width, self.origin), 0)
-        return log(k / self._N) - self._log_volume
+        return log(k / self._N)
 
     @cached_property
     def _N(self) -> float:
         return total(self.counts.values())
 
-    @cached_property
-    def _log_volume(self) -> float:
-        return total(map(log, self.width))
+    @property
+    def _widths(self) -> Vector:
+        return self.width
 
     @classmethod
     def fit(

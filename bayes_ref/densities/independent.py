@@ -60,6 +60,16 @@ class Independent(Density):
                 parts.append(part._refit(list(zip(xs)), ws, ridge[j : j + 1]))
         return Independent(parts)
 
+    def _log_shape(self, x: Checked) -> float:
+        if None in x or not self._widths:
+            return self._log_pdf(x) + self._log_volume
+        return total(p._log_shape((v,)) for p, v in zip(self._parts, x))
+
+    @cached_property
+    def _widths(self) -> Vector:
+        widths = [width for part in self._parts for width in part._widths]
+        return widths if len(widths) == self.dimension else ()
+
     @cached_property
     def _columns(self) -> tuple[inputs.Column, ...]:
         return tuple(inputs.Column(p._columns[0].read, may_be_missing=True) for p in self._parts)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import truediv
 from random import Random
 from typing import Union
 
@@ -55,13 +56,16 @@ class KernelDensity(Density):
         kept, ws = inputs.weighted(inputs.matrix(rows), weights)
         h = per_column(bandwidth, len(kept[0]), "bandwidth")
         if not callable(kernel):
-            checks.choice(kernel, "kernel", ("gaussian", "box"))
+            kernel = checks.choice(kernel, "kernel", ("gaussian", "box"))
         self._store(rows=tuple(kept), bandwidth=h, kernel=kernel, weights=tuple(ws))
 
     __repr__ = abridged
 
     def _log_pdf(self, x: Checked) -> float:
-        return self._log_average(self._log_windows(x)) - self._log_volume
+        return self._log_shape(x) - self._log_volume
+
+    def _log_shape(self, x: Checked) -> float:
+        return self._log_average(self._log_windows(x))
 
     def _log_windows(self, x: Vector) -> list[float]:
         """Return ln w((x − xₖ)/h) for each row xₖ."""
@@ -80,15 +84,13 @@ class KernelDensity(Density):
     def _distances(self, x: Vector) -> list[float]:
         """Return ‖(x − xₖ)/h‖ for each row xₖ."""
         h = self.bandwidth[0]
-        return [d / h for d in distances(self._stretch(x), self._stretched_rows)]
-
-    def _stretch(self, x: Vector) -> Vector:
-        # In the first column's units, so that with one bandwidth nothing is rounded.
-        return tuple(v * (self.bandwidth[0] / h) for v, h in zip(x, self.bandwidth))
+        if self.bandwidth.count(h) == len(x):  # subtracting first is exact for nearby points
+            return [d / h for d in distances(x, self.rows)]
+        return distances(tuple(map(truediv, x, self.bandwidth)), self._scaled_rows)
 
     @cached_property
-    def _stretched_rows(self) -> Matrix:
-        return list(map(self._stretch, self.rows))
+    def _scaled_rows(self) -> Matrix:
+        return [tuple(map(truediv, row, self.bandwidth)) for row in self.rows]
 
     @cached_property
     def _log_shares(self) -> list[float]:
@@ -96,9 +98,9 @@ class KernelDensity(Density):
         log_of = {w: log(w / N) for w in set(self.weights)}
         return [log_of[w] for w in self.weights]
 
-    @cached_property
-    def _log_volume(self) -> float:
-        return total(map(log, self.bandwidth))
+    @property
+    def _widths(self) -> Vector:
+        return self.bandwidth
 
     @classmethod
     def fit(

@@ -9,8 +9,9 @@ from random import Random
 
 from .. import checks, inputs
 from ..errors import BayesRefError
-from ..numerics.arithmetic import log, log_sum_exp
+from ..numerics.arithmetic import Vector, log, log_sum_exp
 from .base import Checked, Density, SupportsLogPdf, alike
+from .units import InCommonUnits
 
 
 @dataclass(frozen=True, init=False)
@@ -36,11 +37,22 @@ class Mixture(Density):
         self._store(weights=pi, components=given, _parts=alike(given))
 
     def _log_pdf(self, x: Checked) -> float:
+        return self._log_shape(x) - self._log_volume
+
+    def _log_shape(self, x: Checked) -> float:
         return log_sum_exp(self._log_joints(x))
 
     def _log_joints(self, x: Checked) -> list[float]:
-        """Return each ln πₘ + ln p(x|θₘ)."""
-        return [log_pi + p._log_pdf(x) for log_pi, p in zip(self._log_weights, self._parts)]
+        """Return each ln πₘ + ln p(x|θₘ), in units that the components share."""
+        return [log_pi + log_p for log_pi, log_p in zip(self._log_weights, self._log_pdfs(x))]
+
+    @cached_property
+    def _log_pdfs(self) -> InCommonUnits:
+        return InCommonUnits(self._parts)
+
+    @property
+    def _widths(self) -> Vector:
+        return self._log_pdfs.units
 
     @cached_property
     def _log_weights(self) -> list[float]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from random import Random
 
 from .. import checks, inputs
-from ..numerics.arithmetic import Vector, dot
+from ..numerics.arithmetic import Vector, dot, epsilon, total
 from .base import Checked, Density
 from .counts import log_multinomial, log_power, smoothed
 
@@ -31,7 +31,14 @@ class Multinomial(Density):
         self._store(probabilities=checks.probabilities(probabilities, "the probabilities"))
 
     def _log_pdf(self, x: Checked) -> float:
-        return log_multinomial([n or 0 for n in x], self.probabilities)
+        counts = [n or 0 for n in x]
+        return log_multinomial(counts, self.probabilities) - total(counts) * self._excess
+
+    @cached_property
+    def _excess(self) -> float:
+        """How far rounding alone has moved ∑θ from 1, which n would multiply."""
+        excess = total([*self.probabilities, -1])
+        return excess if abs(excess) < 4 * epsilon() else 0
 
     def _shares(self, x: Checked) -> list[float]:
         """Return each xⱼ ln θⱼ. The factorials are the same for every class."""

@@ -78,6 +78,14 @@ class Normal(Density):
     def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Normal:
         return fit_normal([x for (x,) in rows], weights, ridge=ridge[0])
 
+    def _log_shape(self, x: Checked) -> float:
+        z: float = (x[0] - self.mean) / self._sigma
+        return -(z * z + log_tau()) / 2
+
+    @property
+    def _widths(self) -> Vector:
+        return (self._sigma,)
+
     _parameter_count = 2
 
 

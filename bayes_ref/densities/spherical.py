@@ -50,6 +50,14 @@ class SphericalGaussian(Density):
     def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> SphericalGaussian:
         return fit_spherical_gaussian(rows, weights, ridge=ridge)
 
+    def _log_shape(self, x: Checked) -> float:
+        d = norm(minus(x, self.mean)) / sqrt(self.variance)
+        return -(d * d + self.dimension * log_tau()) / 2
+
+    @property
+    def _widths(self) -> Vector:
+        return [sqrt(self.variance)] * self.dimension
+
     @property
     def _parameter_count(self) -> int:
         return self.dimension + 1

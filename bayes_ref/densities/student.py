@@ -7,8 +7,8 @@ from functools import cached_property
 from random import Random
 
 from .. import checks, inputs
-from ..numerics.arithmetic import dot, log, log1p, minus, norm, real, sqrt, tau
-from ..numerics.linalg import log_determinant, solve_lower
+from ..numerics.arithmetic import Vector, dot, log, log1p, minus, norm, real, sqrt, tau
+from ..numerics.linalg import solve_lower
 from ..numerics.precision import precise
 from ..numerics.special import log_gamma
 from .base import Checked, Density
@@ -17,9 +17,9 @@ from .gaussian import lower_factor
 
 @dataclass(frozen=True, init=False)
 class StudentT(Density):
-    """The density p(x) = c·(1 + d²/ν)^(−(ν + D)/2), with d² = (x − μ)ᵀS⁻¹(x − μ).
+    """The density p(x) = c·(1 + d²/ν)^(−(ν + D)/2) / √det S, with d² = (x − μ)ᵀS⁻¹(x − μ).
 
-    c = Γ((ν + D)/2) / (Γ(ν/2) (νπ)^(D/2) √det S). The scale matrix S = LLᵀ is given by its
+    c = Γ((ν + D)/2) / (Γ(ν/2) (νπ)^(D/2)). The scale matrix S = LLᵀ is given by its
     triangular ``factor``, and ν is ``dof``.
 
     >>> round(StudentT([0], [[1]], 1).pdf(1), 6)  # Cauchy: 1/2π
@@ -35,6 +35,9 @@ class StudentT(Density):
         self._store(mean=mu, factor=lower_factor(factor, len(mu)), dof=checks.positive(dof, "dof"))
 
     def _log_pdf(self, x: Checked) -> float:
+        return self._log_shape(x) - self._log_volume
+
+    def _log_shape(self, x: Checked) -> float:
         u = norm(solve_lower(self.factor, minus(x, self.mean))) / sqrt(self.dof)
         log_base = log1p(u * u) if u < 1e100 else 2 * log(u)  # u² would overflow
         return self._log_c - (self.dof + self.dimension) / 2 * log_base
@@ -43,9 +46,12 @@ class StudentT(Density):
     def _log_c(self) -> float:
         with precise():  # the two ln Γ nearly cancel when ν is large
             nu, D = real(self.dof), self.dimension
-            gammas = log_gamma((nu + D) / 2) - log_gamma(nu / 2)
-            log_c = gammas - (D * log(nu * tau() / 2) + log_determinant(self.factor)) / 2
+            log_c = log_gamma((nu + D) / 2) - log_gamma(nu / 2) - D * log(nu * tau() / 2) / 2
         return real(log_c)
+
+    @property
+    def _widths(self) -> Vector:
+        return [row[j] for j, row in enumerate(self.factor)]  # their product is √det S
 
     @property
     def dimension(self) -> int:

@@ -15,7 +15,7 @@ from ..densities.counts import log_power, smoothed
 from ..errors import BayesRefError
 from ..frozen import FrozenDict
 from ..numerics.arithmetic import Vector, dot, log, real, total
-from ..numerics.precision import precise
+from ..numerics.precision import is_precise, precise
 from ..numerics.special import log_gamma
 
 
@@ -106,9 +106,9 @@ class Dirichlet(Density):
 
 
 def _log_dirichlet(theta: Vector, alphas: Vector) -> float:
-    if min(theta) < 0 or abs(total(theta) - 1) > 1e-7:
+    if min(theta) < 0 or abs(total(theta) - 1) > 1e-6:
         return log(0)
-    with precise():  # after many rows the ln Γ are large, and nearly cancel
+    with precise(is_precise() or total(alphas) > 50):  # large ln Γ nearly cancel
         terms = [log_power(t, real(a) - 1) - log_gamma(a) for t, a in zip(theta, alphas)]
         result = log_gamma(total(alphas)) + total(terms)
     return real(result)

@@ -121,7 +121,7 @@ def expect(rows: Sequence[Checked], mixture: Mixture) -> tuple[list[list[float]]
         joints = exponentials(log_joints, top)
         evidence = total(joints)
         gamma.append([joint / evidence for joint in joints])
-        log_densities.append(top + log(evidence))
+        log_densities.append(top + log(evidence) - mixture._log_volume)
     return gamma, log_densities
 
 

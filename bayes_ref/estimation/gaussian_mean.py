@@ -7,8 +7,9 @@ from ..densities.moments import average
 from ..densities.normal import Normal
 from ..densities.spherical import SphericalGaussian
 from ..errors import BayesRefError
-from ..numerics.arithmetic import total
+from ..numerics.arithmetic import real, total
 from ..numerics.linalg import transpose
+from ..numerics.precision import precise
 from ..numerics.special import normal_quantile
 
 
@@ -24,9 +25,10 @@ def prior_from_interval(low: float, high: float, mass: float) -> Normal:
     """
     a, b = checks.interval(low, high)
     c = checks.number(mass, "mass")
-    if not 1e-9 < c < 1:
+    if not 0 < c < 1:
         raise BayesRefError(f"mass must be between 0 and 1, such as 0.9; got {mass!r}")
-    sigma = (b - a) / (-2 * normal_quantile((1 - c) / 2))  # the tail keeps the digits of c ≈ 1
+    with precise():  # in floats, 1 ± c would round a small c away
+        sigma = (real(b) - a) / (-2 * normal_quantile((1 - real(c)) / 2))
     return Normal((a + b) / 2, sigma * sigma)
 
 
@@ -43,9 +45,12 @@ def map_mean(
     """
     _check_prior(prior, Normal, SphericalGaussian)
     rows = inputs.matrix(data, prior.dimension)
-    rho, N = prior.variance / checks.positive(variance, "variance"), len(rows)
+    variance, N = checks.positive(variance, "variance"), len(rows)
     columns = zip(inputs.vector(prior.mean), transpose(rows))
-    return tuple((mu_0 + rho * total(xs)) / (1 + rho * N) for mu_0, xs in columns)
+    with precise():  # for its range: a vague prior's ρ may overflow a float
+        rho = real(prior.variance) / variance
+        mu = [(mu_0 + rho * total(xs)) / (1 + rho * N) for mu_0, xs in columns]
+    return tuple(map(real, mu))
 
 
 def mean_posterior(
@@ -67,8 +72,11 @@ def mean_posterior(
         return prior
     xs, ws = inputs.weighted(inputs.column(batch, inputs.number), weights)
     N, x_bar = total(ws), average(xs, ws)
-    rho = prior.variance / variance  # dividing through by σ² keeps any units in range
-    return Normal((N * rho * x_bar + prior.mean) / (N * rho + 1), prior.variance / (N * rho + 1))
+    with precise():  # for its range: products of variances may overflow a float
+        sigma2, sigma2_0, mu_0 = real(variance), real(prior.variance), prior.mean
+        mu_N = (N * sigma2_0 * x_bar + sigma2 * mu_0) / (N * sigma2_0 + sigma2)
+        sigma2_N = sigma2 * sigma2_0 / (N * sigma2_0 + sigma2)
+    return Normal(mu_N, sigma2_N)
 
 
 def mean_predictive(posterior: Normal, variance: float) -> Normal:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 Function = Callable[[float], float]
 
-_ROUNDING = sys.float_info.epsilon
+ROUNDING = sys.float_info.epsilon
 
 
 class Estimate(NamedTuple):
@@ -37,11 +37,12 @@ def ladder(centre: float, step: float, low: float, high: float) -> list[float]:
     return sorted({low, high, *(x for x in [centre, *rungs] if low < x < high)})
 
 
-def integrate(f: Function, points: Iterable[float], *, tolerance: float = 1e-12) -> Estimate:
+def integrate(f: Function, points: Iterable[float], *, floor: float = 0) -> Estimate:
     """Return ∫ f from the least of the finite ``points`` to the greatest.
 
     Put a point at every jump and near every peak: no rule can see between its nodes. The
-    piece whose Gauss–Legendre sum differs most from that of its halves is split next.
+    piece whose Gauss–Legendre sum differs most from that of its halves is split next, until
+    the differences total 1e-12 of ∫|f|, or ``floor``.
 
     >>> round(integrate(math.sin, [0, math.pi]).value, 12)
     2.0
@@ -56,14 +57,14 @@ def integrate(f: Function, points: Iterable[float], *, tolerance: float = 1e-12)
     heapq.heapify(pieces)
     for _ in range(100):
         size = math.fsum(abs(left) + abs(right) for *_, left, right in pieces)
-        if -math.fsum(p[0] for p in pieces) <= tolerance * size:
+        if -math.fsum(p[0] for p in pieces) <= 1e-12 * size + floor:
             break
         for _ in range(8):
             _, a, b, left, right = heapq.heappop(pieces)
             heapq.heappush(pieces, piece(a, a / 2 + b / 2, left))
             heapq.heappush(pieces, piece(a / 2 + b / 2, b, right))
     value = math.fsum(left + right for *_, left, right in pieces)
-    return Estimate(value, 16 * _ROUNDING * size - math.fsum(p[0] for p in pieces))
+    return Estimate(value, 16 * ROUNDING * size - math.fsum(p[0] for p in pieces))
 
 
 def peak(f: Function, low: float, high: float, *, steps: int = 64, rounds: int = 200) -> float:
@@ -74,14 +75,14 @@ def peak(f: Function, low: float, high: float, *, steps: int = 64, rounds: int =
     """
     low, high = float(low), float(high)
     xs = grid(low, high, steps)
-    heights = [float(f(x)) for x in xs]
+    heights = list(map(f, xs))
     i = heights.index(max(heights))
     a, best, b, top = xs[max(i - 1, 0)], xs[i], xs[min(i + 1, steps)], heights[i]
     for _ in range(rounds):
         x = best + 0.381966 * (b - best if b - best > best - a else a - best)
         if x == best:
             break
-        height = float(f(x))
+        height = f(x)
         if height > top:
             a, b = (best, b) if x > best else (a, best)
             best, top = x, height
@@ -98,8 +99,8 @@ def maximise(f: Function, low: float, high: float) -> Estimate:
     low, high = float(low), float(high)
     best = peak(f, low, high, steps=256)
     top = float(f(best))
-    lower = top - 64 * _ROUNDING * max(1.0, abs(top))
-    reach = max(math.ulp(best), (high - low) * _ROUNDING**2)
+    lower = top - 64 * ROUNDING * max(1.0, abs(top))
+    reach = max(math.ulp(best), (high - low) * ROUNDING**2)
     while reach < high - low and any(
         f(x) >= lower for x in (best - reach, best + reach) if low <= x <= high
     ):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from functools import cache
+from functools import cache, lru_cache
 
 from .arithmetic import exp, log, log_tau, real, sqrt, tau, total
 from .precision import is_precise
@@ -41,9 +41,12 @@ def log_gamma(x: float) -> float:
     >>> round(exp(log_gamma(5)))
     24
     """
-    if not is_precise():
-        return math.lgamma(x)
-    x, skipped = real(x), real(1)
+    return _stirling(real(x)) if is_precise() else math.lgamma(x)
+
+
+@lru_cache(maxsize=4096)
+def _stirling(x: float) -> float:
+    skipped = real(1)
     while x < 60:  # Stirling's series needs a large x, and Γ(x + 1) = xΓ(x)
         x, skipped = x + 1, skipped * x
     series = total(c / x ** (2 * k + 1) for k, c in enumerate(_stirling_coefficients()))

@@ -1,0 +1,184 @@
+"""Chernoff's and Bhattacharyya's upper bounds on the Bayes error."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from itertools import combinations
+
+from .. import checks
+from ..checks import Label
+from ..densities.base import Density, SupportsLogPdf, alike
+from ..densities.independent import Independent
+from ..errors import BayesRefError
+from ..numerics.arithmetic import (
+    INFINITY,
+    exp,
+    log,
+    log_ratio,
+    log_sum_exp,
+    minus,
+    norm,
+    real,
+    sqrt,
+    total,
+)
+from ..numerics.calculus import Estimate, integrate, ladder, peak
+from ..numerics.linalg import scaled, solve_lower, sum_of_factors
+from .classifier import BayesClassifier
+from .ellipsoid import Ellipsoid, ellipsoid
+from .line import all_pieces, landmarks
+from .outcomes import outcomes
+from .performance import analysable, true_density
+
+# β → k(β), and how far quadrature may have left it from the truth.
+Exponent = Callable[[float], Estimate]
+
+
+@dataclass(frozen=True)
+class Bound:
+    """An upper bound on the Bayes error, and the β that gives it.
+
+    For more than two classes ``value`` is the sum of the bounds in ``pairs``, which may exceed
+    1, and ``beta`` is None unless they share it. ``uncertainty`` is that of any quadrature.
+    """
+
+    value: float
+    beta: float | None
+    uncertainty: float
+    pairs: Mapping[tuple[Label, Label], Bound]
+
+
+def chernoff_bound(model: BayesClassifier, *, beta: float | None = None) -> Bound:
+    """Return P⋆ ≤ P₁^β P₂^(1−β) e^(−k(β)), at the best β in [0, 1] or at the one given.
+
+    It holds because min(a, b) ≤ a^β b^(1−β). The priors are part of what is minimised.
+
+    Lecture: chernoff-bound, chernoff-inequality, min-inequality
+    Erratum: E19, E20
+
+    >>> from ..densities.normal import Normal
+    >>> bound = chernoff_bound(BayesClassifier([0.8, 0.2], {1: Normal(0, 1), 2: Normal(3, 4)}))
+    >>> round(bound.value, 6), round(bound.beta, 5)
+    (0.152199, 0.17369)
+    """
+    model = analysable(model)
+    fixed = None if beta is None else checks.number(beta, "beta", least=0, most=1)
+    density, P = dict(zip(model.classes, model._parts)), model.priors
+    pairs = {
+        (i, j): _bound(P[i], P[j], _exponent(density[i], density[j]), fixed)
+        for i, j in combinations(model.classes, 2)
+    }
+    betas = {bound.beta for bound in pairs.values()}
+    return Bound(
+        total(bound.value for bound in pairs.values()),
+        betas.pop() if len(betas) == 1 else fixed,
+        math.fsum(bound.uncertainty for bound in pairs.values()),
+        pairs,
+    )
+
+
+def bhattacharyya_bound(model: BayesClassifier) -> Bound:
+    """Return P⋆ ≤ √(P₁P₂)·e^(−k(½)), the Chernoff bound at β = ½.
+
+    Lecture: bhattacharyya-bound
+    Erratum: E20
+
+    >>> from ..densities.normal import Normal
+    >>> model = BayesClassifier([0.8, 0.2], {1: Normal(0, 1), 2: Normal(3, 4)})
+    >>> round(bhattacharyya_bound(model).value, 6)
+    0.228125
+    """
+    return chernoff_bound(model, beta=0.5)
+
+
+def chernoff_exponent(p1: SupportsLogPdf, p2: SupportsLogPdf, beta: float) -> float:
+    """Return k(β) = −ln ∫ p₁^β p₂^(1−β) dx, for Gaussian, discrete or one-feature densities.
+
+    >>> from ..densities.normal import Normal
+    >>> round(chernoff_exponent(Normal(0, 1), Normal(3, 4), 0.25), 6)
+    0.588664
+    """
+    k = _exponent(*map(true_density, alike([p1, p2])))
+    beta = checks.number(beta, "beta", least=0, most=1)
+    return k(beta).value if 0 < beta < 1 else real(0)
+
+
+def gaussian_exponent(first: Ellipsoid, second: Ellipsoid, beta: float) -> float:
+    """Return k(β) = ½β(1 − β)·δᵀS⁻¹δ + ½ ln(det S / ((det Σ₁)^(1−β) (det Σ₂)^β)).
+
+    Here δ = μ₂ − μ₁ and S = (1 − β)Σ₁ + βΣ₂ = LLᵀ. Each √det is a diagonal's product.
+
+    Lecture: chernoff-exponent
+    Erratum: E19
+    """
+    L = sum_of_factors(scaled(first.factor, sqrt(1 - beta)), scaled(second.factor, sqrt(beta)))
+    d = norm(solve_lower(L, minus(second.mean, first.mean)))
+    half_log_det_ratio = total(
+        (1 - beta) * log_ratio(L[j][j], a) + beta * log_ratio(L[j][j], b)
+        for j, (a, b) in enumerate(zip(first.scales, second.scales))
+    )
+    return beta * (1 - beta) * d * d / 2 + half_log_det_ratio
+
+
+def _bound(P1: float, P2: float, k: Exponent, fixed: float | None) -> Bound:
+    def log_bound(beta: float) -> float:
+        if beta in (0, 1):
+            return log(P1 if beta else P2)
+        return beta * log(P1) + (1 - beta) * log(P2) - k(beta).value
+
+    # The logarithm is convex in β. Trying ½ first keeps the result at or below Bhattacharyya's.
+    best = (
+        fixed
+        if fixed is not None
+        else peak(lambda b: -log_bound(real(b)), 0, 1, steps=2, rounds=80)
+    )
+    value = exp(log_bound(real(best)))
+    return Bound(value, best, float(value) * k(real(best)).uncertainty if 0 < best < 1 else 0.0, {})
+
+
+def _exponent(p1: Density, p2: Density) -> Exponent:
+    if isinstance(p1, Independent) and isinstance(p2, Independent):
+        features = [_exponent(*alike(pair)) for pair in zip(p1.parts, p2.parts)]
+        return lambda beta: Estimate(*map(total, zip(*(k(beta) for k in features))))
+    if (first := ellipsoid(p1)) and (second := ellipsoid(p2)):
+        return lambda beta: Estimate(gaussian_exponent(first, second, beta), 0.0)
+    if rows := outcomes([p1, p2]):
+        logs = [(p1._log_pdf(x), p2._log_pdf(x)) for x in rows]
+        return lambda beta: Estimate(
+            -log_sum_exp([beta * a + (1 - beta) * b for a, b in logs]), 0.0
+        )
+    if densities := all_pieces([p1, p2]):
+        return _by_quadrature(p1, p2, landmarks(densities))
+    raise BayesRefError(
+        "the bounds need Gaussian, discrete or one-feature densities, or naive Bayes over those; "
+        "use bayes_error, which can sample"
+    )
+
+
+def _by_quadrature(p1: Density, p2: Density, points: list[float]) -> Exponent:
+    @cache
+    def logs(x: float) -> tuple[float, float]:
+        return float(p1.log_pdf(x)), float(p2.log_pdf(x))
+
+    def k(given: float) -> Estimate:
+        beta = float(given)
+
+        def height(x: float) -> float:
+            return beta * logs(x)[0] + (1 - beta) * logs(x)[1]
+
+        gaps = list(zip(points, points[1:]))
+        a, b = max(gaps, key=lambda gap: height(gap[0] / 2 + gap[1] / 2))
+        # Between far-apart densities the product peaks where neither has a landmark.
+        centre = peak(height, a, b, steps=2, rounds=60)
+        if (top := max(height(centre), *map(height, points))) == -INFINITY:
+            return Estimate(INFINITY, 0.0)
+        extra = ladder(centre, (b - a) / 2**30, a, b) if top - height(a) > 50 else []
+        area = integrate(lambda x: math.exp(min(height(x) - top, 700)), points + extra)
+        if not area.value:  # the supports touch at a point
+            return Estimate(INFINITY, 0.0)
+        return Estimate(-top - math.log(area.value), 10 * area.uncertainty / area.value)
+
+    return k

@@ -1,0 +1,138 @@
+"""The errors between two Gaussians in any dimension, without sampling."""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Callable
+
+from ..errors import BayesRefError
+from ..numerics import linalg
+from ..numerics.arithmetic import Vector, log, minus, real
+from ..numerics.calculus import ROUNDING, Estimate, integrate, peak
+from ..numerics.precision import precise
+from ..numerics.special import normal_cdf
+from .ellipsoid import Ellipsoid
+
+_HEADINGS = [cmath.rect(1, math.radians(angle)) for angle in (90, 60, 120)]
+
+
+def shared_covariance_misses(
+    first: Ellipsoid, second: Ellipsoid, threshold: float
+) -> tuple[Estimate, Estimate]:
+    """Return the chances of a wrong answer for C₁ and for C₂, when C₁ needs p₁/p₂ ≥ T.
+
+    They are Φ(−Δ/2 + ln T/Δ) and Φ(−Δ/2 − ln T/Δ), for the Mahalanobis distance Δ of the means.
+
+    Lecture: bayes-error
+
+    >>> first, second = Ellipsoid([0], [1], None), Ellipsoid([20], [1], None)
+    >>> f"{shared_covariance_misses(first, second, 1)[0].value:.3e}"
+    '7.620e-24'
+    """
+    with precise():  # once per model, and then the covariance's condition does not matter
+        delta = first.distance(list(map(real, second.mean)))
+        if not delta:
+            return Estimate(real(threshold > 1), 0), Estimate(real(threshold <= 1), 0)
+        misses = [normal_cdf(-delta / 2 + sign * log(threshold) / delta) for sign in (1, -1)]
+    a, b = (Estimate(real(miss), 2 * math.ulp(miss)) for miss in misses)
+    return a, b
+
+
+class GaussianPair:
+    """Two Gaussians in the coordinates where Σ₁ = I and Σ₂ = diag(λ), with δ = μ₂ − μ₁.
+
+    Their errors are integrals along Re s = β of the Chernoff bound at a complex argument:
+
+        P⋆ = (1/2πi) ∫ C(s) / (s(1 − s)) ds,  with C(s) = P₁^s P₂^(1−s) e^(−k(s)).
+
+    Lecture: bayes-error
+    """
+
+    def __init__(self, first: Ellipsoid, second: Ellipsoid) -> None:
+        ratios, delta, self.condition = _diagonalise(first, second)
+        self.ratios, self.delta = list(map(float, ratios)), list(map(float, delta))
+        if not 1e-300 < min(self.ratios) <= max(self.ratios) < 1e300:
+            raise BayesRefError("the two covariances differ by more than floats can hold")
+
+    def bayes_error(self, P1: float, P2: float) -> Estimate:
+        """Return P⋆."""
+        a, b = math.log(P1), math.log(P2)
+        return self._invert(lambda s: s * a + (1 - s) * b - cmath.log(s) - cmath.log(1 - s))
+
+    def misses(self, threshold: float) -> tuple[Estimate, Estimate]:
+        """Return the chances of a wrong answer for C₁ and for C₂, when C₁ needs p₁/p₂ ≥ T."""
+        t = math.log(threshold)
+        first = self._invert(lambda s: (1 - s) * t - cmath.log(1 - s))
+        second = self._invert(lambda s: -s * t - cmath.log(s))
+        # Rounding moves the boundary, which changes each miss far more than their sum.
+        apart = math.hypot(*self.delta, *(ratio - 1 for ratio in self.ratios))
+        moved = math.sqrt(ROUNDING / min(max(apart, ROUNDING), 1))
+        a, b = (Estimate(e.value, e.uncertainty + moved * e.value) for e in (first, second))
+        return a, b
+
+    def k(self, s: complex) -> complex:
+        """Return the Chernoff exponent k(s), one coordinate at a time."""
+        result = 0j
+        for ratio, d in zip(self.ratios, self.delta):
+            S = (1 - s) + s * ratio if ratio < 0.5 else 1 + s * (ratio - 1)
+            result += (s * (1 - s) * d * d / S + cmath.log(S) - s * math.log(ratio)) / 2
+        return result
+
+    def _invert(self, log_kernel: Callable[[complex], complex]) -> Estimate:
+        """Return (1/2πi) ∫ exp(log_kernel(s) − k(s)) ds up the line Re s = β.
+
+        The two halves mirror each other, so the upper one will do. It starts from the
+        integrand's minimum on (0, 1), where nothing cancels. All singularities are real, so
+        the path may then lean whichever way turns oscillation into decay.
+        """
+
+        def log_f(s: complex) -> complex:
+            return log_kernel(s) - self.k(s)
+
+        beta = peak(lambda b: -log_f(b).real, 1e-6, 1 - 1e-6, steps=2, rounds=60)
+        top = log_f(beta).real
+        if not top > -760:
+            return Estimate(0.0, math.ulp(0))
+
+        def f(s: complex) -> complex:
+            return cmath.exp(log_f(s) - top)
+
+        step = min(max(beta, 1e-3), 1 - beta)
+        while abs(f(complex(beta, step))) < 0.5:  # ends: |f| tends to 1 as the step shrinks
+            step /= 2
+        s, move, width = complex(beta), step * 1j, step
+        area = doubt = size = 0.0
+
+        def along(start: complex, move: complex) -> Estimate:
+            noise = 1e-13 * width + 16 * ROUNDING * abs(f(start) * move * start)
+            return integrate(lambda u: (f(start + u * move) * move).imag, [0, 1], floor=noise)
+
+        for _ in range(400):
+            part = along(s, move)
+            area, doubt, size = area + part.value, doubt + part.uncertainty, size + abs(part.value)
+            s += move
+            if (tail := abs(f(s) * s)) < 1e-14 * width:
+                break
+            step *= 1.5
+            move = step * min(_HEADINGS, key=lambda way: log_f(s + step * way).real)
+        rounding = 64 * ROUNDING * self.condition * (abs(top) + len(self.ratios)) * size
+        scale = math.exp(top) / math.pi
+        return Estimate(max(area, 0) * scale, (doubt + 10 * tail + rounding) * scale + math.ulp(0))
+
+
+def _diagonalise(first: Ellipsoid, second: Ellipsoid) -> tuple[Vector, Vector, float]:
+    """Return λ and δ, and the factor by which finding them may have magnified rounding."""
+    with precise():
+        delta = linalg.solve_lower(first.factor, minus(map(real, second.mean), first.mean))
+        if not (first.full or second.full):
+            return [(real(b) / a) ** 2 for a, b in zip(first.scales, second.scales)], delta, 1
+        columns = [linalg.solve_lower(first.factor, c) for c in linalg.transpose(second.factor)]
+        whitened = linalg.product(linalg.transpose(columns), columns)  # L₁⁻¹Σ₂L₁⁻ᵀ
+    with precise(False):
+        ratios, axes = linalg.symmetric_eigen(whitened)
+    if ratios[0] > 1e-4 * ratios[-1]:
+        return ratios, linalg.apply(axes, delta), ratios[-1] / ratios[0]
+    with precise():  # floats would lose the small eigenvalues
+        ratios, axes = linalg.symmetric_eigen(whitened)
+        return ratios, linalg.apply(axes, delta), max(1, float(ratios[-1] / ratios[0]) * 1e-40)

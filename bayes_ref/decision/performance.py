@@ -1,0 +1,208 @@
+"""The error probability and the risks of any decision rule, not only the best one."""
+
+from __future__ import annotations
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from random import Random
+
+from .. import checks
+from ..checks import Label
+from ..densities.base import Checked, Custom, Density, bare
+from ..densities.multinomial import Multinomial
+from ..densities.neighbor import BallShare, NeighborDensity
+from ..errors import BayesRefError
+from ..numerics.arithmetic import Vector, dot, exp, total
+from ..numerics.calculus import ROUNDING, Estimate
+from .classifier import BayesClassifier
+from .ellipsoid import ellipsoid
+from .gaussian_pair import GaussianPair, shared_covariance_misses
+from .line import Pieces, all_pieces, mass
+from .outcomes import outcomes
+from .regions import Observation, Rule, answer, described, regions
+from .two_classes import ratio_threshold
+
+SUM = "sum"
+THRESHOLDS = "thresholds"
+QUADRATURE = "quadrature"
+CLOSED_FORM = "closed form"
+CONTOUR = "contour integral"
+MONTE_CARLO = "Monte Carlo"
+
+Confusion = Sequence[Sequence[Estimate]]
+
+
+@dataclass(frozen=True)
+class Performance:
+    """How a rule fares. ``confusion[truth][decision]`` is ∫ p(x|truth) dx over that region.
+
+    ``error`` is the chance of any answer but the true class, a rejection included.
+    """
+
+    error: Estimate
+    risk: Estimate
+    class_risks: Mapping[Label, float]
+    confusion: Mapping[Label, Mapping[Label, float]]
+    method: str
+
+
+def assess_rule(
+    model: BayesClassifier,
+    rule: Rule[Observation] | None = None,
+    *,
+    samples: int = 20_000,
+    seed: int = 0,
+) -> Performance:
+    """Measure ``rule(x)``, or the model's own decisions, where the model is the truth.
+
+        rₖ = ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx,   r = ∑ₖ rₖPₖ,   and Pₑ is r under the zero-one loss.
+
+    The rule gets a bare value for one feature, and else a tuple. Where the integrals have no
+    exact method, each class is drawn ``samples`` times.
+
+    Lecture: error-probability, class-risk, average-risk
+    Erratum: E26
+
+    >>> from ..densities.normal import Normal
+    >>> model = BayesClassifier("equal", {1: Normal(0, 0.5), 2: Normal(1, 0.5)}, [[0, 0.5], [1, 0]])
+    >>> midway = assess_rule(model, lambda x: 1 if x < 0.5 else 2)
+    >>> round(midway.error.value, 5), round(midway.risk.value, 5)
+    (0.23975, 0.17981)
+    """
+    model = analysable(model)
+    if rule is not None and not callable(rule):
+        raise BayesRefError(f"rule must be a function of x, such as model.decide; got {rule!r}")
+    confusion, method = exact_confusion(model, rule) or _sampled(model, rule, samples, seed)
+    chances = [[cell.value for cell in row] for row in confusion]
+    mistakes = [[float(k != i) for i in model.decisions] for k in model.classes]
+    draws = samples if method == MONTE_CARLO else 0
+    return Performance(
+        error=average_loss(model, confusion, mistakes, draws),
+        risk=average_loss(model, confusion, model._costs, draws),
+        class_risks=dict(zip(model.classes, map(dot, model._costs, chances))),
+        confusion={k: dict(zip(model.decisions, row)) for k, row in zip(model.classes, chances)},
+        method=method,
+    )
+
+
+def analysable(model: BayesClassifier) -> BayesClassifier:
+    """Return the model on its described columns, if its classes are true distributions."""
+    model = described(model)
+    for density in model._parts:
+        true_density(density)
+    return model
+
+
+def true_density(density: Density) -> Density:
+    """Return the density, unless it is one that does not sum or integrate to 1."""
+    own = density.density if isinstance(density, Custom) else density
+    if isinstance(own, (BallShare, NeighborDensity, Multinomial)):
+        raise BayesRefError(
+            f"a {type(own).__name__} is not a distribution over all x, so nothing can be "
+            "integrated over it; count the errors on test rows instead"
+        )
+    return density
+
+
+def exact_confusion(
+    model: BayesClassifier, rule: Rule[Observation] | None
+) -> tuple[Confusion, str] | None:
+    """Return each ∫_Rᵢ pₖ(x) dx and the name of the method, if one applies without sampling."""
+    if rows := outcomes(model._parts):
+        return _summed(model, rule, rows), SUM
+    if rule is None and (pair := _two_gaussians(model)):
+        return pair
+    if densities := all_pieces(model._parts):
+        return _between_thresholds(model, rule, densities), THRESHOLDS  # type: ignore[arg-type]
+    return None
+
+
+def _summed(
+    model: BayesClassifier, rule: Rule[Observation] | None, rows: Iterable[Checked]
+) -> Confusion:
+    region: dict[Label | None, list[Checked]] = {decision: [] for decision in model.decisions}
+    for x in rows:
+        region.get(answer(model, rule, bare(x)), []).append(x)
+    sums = [[total(exp(p._log_pdf(x)) for x in xs) for xs in region.values()] for p in model._parts]
+    return [[Estimate(s, 1e-12 * float(s)) for s in row] for row in sums]
+
+
+def _between_thresholds(
+    model: BayesClassifier, rule: Rule[float] | None, densities: Sequence[Pieces]
+) -> Confusion:
+    found = regions(model, densities, rule)
+    confusion = []
+    for own in densities:
+        row = []
+        for decision in model.decisions:
+            intervals = [(low, high) for low, high, given in found if given == decision]
+            masses = [mass(own, low, high) for low, high in intervals]
+            # A threshold is known only to the float, so the mass beside it may lie either side.
+            ends = [end for interval in intervals for end in interval if math.isfinite(end)]
+            slivers = [mass(own, end - 2 * math.ulp(end), end + 2 * math.ulp(end)) for end in ends]
+            doubt = [m.uncertainty for m in masses] + [m.value for m in slivers]
+            row.append(Estimate(math.fsum(m.value for m in masses), math.fsum(doubt)))
+        confusion.append(row)
+    return confusion
+
+
+def _two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
+    views = [view for view in map(ellipsoid, model._parts) if view]
+    if not len(views) == len(model.classes) == len(model.decisions) == 2:
+        return None
+    try:
+        threshold = ratio_threshold(model, *model.classes)
+    except BayesRefError:  # the loss rewards mistakes, so the rule is no ratio test
+        return None
+    if not 0 < threshold < math.inf:
+        return None
+    if views[0].shares_covariance(views[1]):
+        (a, b), method = shared_covariance_misses(views[0], views[1], threshold), CLOSED_FORM
+    elif model.dimension > 1:
+        (a, b), method = GaussianPair(*views).misses(threshold), CONTOUR
+    else:
+        return None
+    right = [Estimate(1 - miss.value, miss.uncertainty + ROUNDING) for miss in (a, b)]
+    return [[right[0], a], [b, right[1]]], method
+
+
+def _sampled(
+    model: BayesClassifier, rule: Rule[Observation] | None, samples: int, seed: int
+) -> tuple[Confusion, str]:
+    n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
+    confusion = []
+    for p in model._parts:
+        counts = Counter(answer(model, rule, bare(p._read(p.sample(rng)))) for _ in range(n))
+        confusion.append([Estimate(counts[decision] / n, 0) for decision in model.decisions])
+    return confusion, MONTE_CARLO
+
+
+def average_loss(
+    model: BayesClassifier, confusion: Confusion, loss: Sequence[Vector], draws: int = 0
+) -> Estimate:
+    """Return ∑ₖ Pₖ ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from integrals or from ``draws`` of each class."""
+    risks, doubts = [], []
+    for row, costs in zip(confusion, loss):
+        chances = [cell.value for cell in row]
+        risks.append(risk := dot(costs, chances))
+        if draws:
+            variance = dot([(cost - risk) ** 2 for cost in costs], chances)
+            doubts.append(standard_error(variance, draws, max(costs) - min(costs)))
+        else:
+            doubts.append(dot(map(abs, costs), [cell.uncertainty for cell in row]))
+    return over_classes(model, risks, doubts, sampled=draws > 0)
+
+
+def over_classes(model: BayesClassifier, values: Vector, doubts: Vector, sampled: bool) -> Estimate:
+    """Weight each class's value by its prior. Sampling errors add in quadrature."""
+    P = list(model.priors.values())
+    shares = [float(P_k * doubt) for P_k, doubt in zip(P, doubts)]
+    doubt = math.hypot(*shares) if sampled else math.fsum(shares)
+    return Estimate(dot(P, values), doubt + 64 * ROUNDING * float(dot(P, map(abs, values))))
+
+
+def standard_error(variance: float, n: int, span: float) -> float:
+    """Return a mean's standard error, allowing for one extreme draw that the sample missed."""
+    return math.sqrt(variance / n + (span / n) ** 2)

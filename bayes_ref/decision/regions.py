@@ -1,0 +1,123 @@
+"""The regions Rᵢ into which a decision rule cuts a line."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from .. import checks
+from ..checks import Label
+from ..errors import BayesRefError, ImpossiblePointError
+from ..numerics.calculus import bisect, grid, ladder, peak
+from . import rule as bayes
+from .classifier import BayesClassifier
+from .line import Pieces, all_pieces, landmarks
+
+Observation = TypeVar("Observation")
+Rule = Callable[[Observation], Label]
+
+
+class Region(NamedTuple):
+    """The interval [low, high) and its ``decision``, which is None where no class is possible."""
+
+    low: float
+    high: float
+    decision: Label | None
+
+
+def decision_regions(model: BayesClassifier, rule: Rule[float] | None = None) -> list[Region]:
+    """Return the intervals in which the model, or any other ``rule(x)``, gives one answer.
+
+    A class may have several. Your own rule is probed about 16 times per standard deviation, so
+    a thinner region with the same answer on both sides may be missed.
+
+    Lecture: disconnected-regions, two-gaussian-thresholds
+
+    >>> from ..densities.normal import Normal
+    >>> model = BayesClassifier("equal", {1: Normal(0, 1), 2: Normal(0, 4)})
+    >>> [(round(region.high, 5), region.decision) for region in decision_regions(model)]
+    [(-1.35956, 2), (1.35956, 1), (inf, 2)]
+    """
+    model = described(model)
+    if not (densities := all_pieces(model._parts)):
+        raise BayesRefError("regions need densities of one continuous feature; use assess_rule")
+    return regions(model, densities, rule)
+
+
+def described(model: BayesClassifier) -> BayesClassifier:
+    """Return the model as a function of the columns that its densities describe."""
+    if not isinstance(model, BayesClassifier):
+        raise BayesRefError(f"expected a BayesClassifier, got {checks.show(model)}")
+    model._check_precision()
+    return BayesClassifier(model.priors, model.densities, model.loss) if model.ignored else model
+
+
+def answer(model: BayesClassifier, rule: Rule[Observation] | None, x: Observation) -> Label | None:
+    """Return the rule's decision, or the model's own, or None at an impossible point."""
+    try:
+        if rule is None:
+            return model.decisions[model._best(model._discriminants(x))[0]]
+        decision = checks.plain(rule(x))
+    except ImpossiblePointError:
+        return None
+    if decision not in model.decisions:
+        raise BayesRefError(
+            f"the rule answered {checks.show(decision)} at {checks.show(x)}; it must answer one of "
+            f"{list(model.decisions)}, or the loss must add that decision"
+        )
+    return model.decisions[model.decisions.index(decision)]
+
+
+def regions(
+    model: BayesClassifier, densities: Sequence[Pieces], rule: Rule[float] | None
+) -> list[Region]:
+    """Probe the line, and narrow each change of answer down to neighbouring floats."""
+
+    def decide(x: float) -> Label | None:
+        return answer(model, rule, x)
+
+    marks = landmarks(densities)
+    span = marks[-1] - marks[0] or math.ulp(marks[0])
+    reach = span * 2**20 if span < 1e30 else 0
+    beyond = ladder(marks[0] + span / 2, span, marks[0] - reach, marks[-1] + reach)
+    probes = sorted({*beyond, *(x for a, b in zip(marks, marks[1:]) for x in grid(a, b, 16))})
+    if rule is None:
+        probes = sorted({*probes, *_closest_calls(model, probes)})
+    found, low, here, current = [], -math.inf, probes[0], decide(probes[0])
+    for probe in probes[1:]:
+        wanted = decide(probe)
+        for _ in range(1000):
+            if wanted == current:
+                break
+            here = bisect(lambda x: decide(x) == current, here, probe)[1]  # noqa: B023
+            found.append(Region(low, here, current))
+            low, current = here, decide(here)
+        else:
+            raise BayesRefError(f"the answer keeps changing near {here}; is the rule random?")
+        here = probe
+    return [*found, Region(low, math.inf, current)]
+
+
+def _closest_calls(model: BayesClassifier, probes: Sequence[float]) -> Iterator[float]:
+    """Yield each point where a rival comes closest to winning: a thin region would be there."""
+
+    def scores(x: float) -> Sequence[float]:
+        try:
+            g = model._discriminants(x)
+        except ImpossiblePointError:
+            return [0.0] * len(model.decisions)
+        return bayes.risk_scores(g, model._costs) if model.loss else g
+
+    table = list(map(scores, probes))
+    for k, (before, at, after) in enumerate(zip(table, table[1:], table[2:])):
+        best = at.index(max(at))
+        for rival in range(len(at)):
+            a, b, c = (row[rival] - row[best] for row in (before, at, after))
+            if b >= max(a, c) and b - min(a, c) > max(-b, 1e-14):  # it may reach 0 in between
+
+                def lead(x: float, rival: int = rival, best: int = best) -> float:
+                    row = scores(x)
+                    return row[rival] - row[best]
+
+                yield peak(lead, probes[k], probes[k + 2], steps=2, rounds=60)
