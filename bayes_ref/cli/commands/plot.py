@@ -1,0 +1,123 @@
+"""``bayes-ref plot``: fit a model to one or two columns of a table, and draw its decisions."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from ...checks import Label
+from ...classifiers.names import MODELS
+from ...errors import BayesRefError
+from ...inputs import Cell, Row
+from ..dataset import Dataset, load_dataset
+from ..fitting import fit_named
+from ..models import can_take
+from ..options import add_model_options, add_table_options
+from ..output import check_output, writing
+from ..tables.columns import CATEGORIES, NUMBERS, Column
+from ..tables.description import identifier_kind
+from ..terminal import Progress, say
+
+_BINS = 8
+
+
+def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    parser = subparsers.add_parser(
+        "plot",
+        help="draw a model's decisions over a labelled table",
+        description="Fit a model to one or two columns of a labelled table, and draw its "
+        "decisions over the rows, as SVG.",
+        epilog="Example: bayes-ref plot iris --model knn -o iris.svg",
+    )
+    add_table_options(parser)
+    parser.add_argument(
+        "--column",
+        metavar="COL",
+        action="append",
+        default=[],
+        help="a column to draw; give one or two (default: two that separate the classes well)",
+    )
+    parser.add_argument(
+        "--model",
+        metavar="NAME",
+        choices=MODELS,
+        help=f"one of {', '.join(MODELS)} (default: qda for numbers, and else naive-bayes)",
+    )
+    parser.add_argument("--title", help="the figure's title (default: the model and the label)")
+    parser.add_argument("-o", "--output", metavar="FILE", help="the SVG file, or - to print it")
+    add_model_options(parser)
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ...plots import plot_classifier
+    from ...plots.extent import MOST_CATEGORIES
+    from ...plots.figure import check_suffix
+
+    if args.output is None and sys.stdout.isatty():
+        raise BayesRefError("a terminal cannot show SVG; name a file, as in -o plot.svg")
+    if len(args.column) > 2:
+        raise BayesRefError(f"a plot shows one or two columns, not {len(args.column)}; give fewer")
+    check_suffix(args.output or "")
+    check_output(args.output, [args.table, args.loss])
+    data = load_dataset(args)
+    chosen = list(map(data.position, args.column)) or _choose(data, args.model, MOST_CATEGORIES)
+    if len(set(chosen)) < len(chosen):
+        raise BayesRefError(f"--column gives {data.names[chosen[0]]!r} twice; name two columns")
+    data = data.select(columns=chosen)
+    name = args.model or ("qda" if {c.kind for c in data.columns} == {NUMBERS} else "naive-bayes")
+    model, used = fit_named(name, data, args)
+    title = f"{used.label_name}, by {name}" if args.title is None else args.title
+    with Progress("drawing"):
+        svg = plot_classifier(model, used.rows, used.labels, title=title).svg
+    with writing(args.output) as output:
+        output.write(svg)
+    wrote = "" if args.output in (None, "-") else f"; wrote {args.output}"
+    say(f"drew {name}, fitted to {' and '.join(map(repr, used.names))}{wrote}")
+    return 0
+
+
+def _choose(data: Dataset, model: str | None, most_categories: int) -> list[int]:
+    """Return the column that best separates the classes, and the one that adds most to it."""
+    usable = [
+        j
+        for j, column in enumerate(data.columns)
+        if len(column.values) > 1
+        and (model is None or can_take(model, column))
+        and (column.kind != CATEGORIES or len(column.values) <= most_categories)
+        and not identifier_kind(column.name, column.number - 1, column.cells)
+    ]
+    chosen = usable or list(range(len(data.columns)))[:2]
+    if len(usable) > 2:
+        binned = {j: _binned(data.columns[j]) for j in usable}
+        first = max(usable, key=lambda j: _agreement(data.labels, binned[j]))
+        usable.remove(first)
+        second = max(usable, key=lambda j: _agreement(data.labels, binned[first], binned[j]))
+        chosen = sorted([first, second])
+    if len(chosen) < len(data.columns):
+        names = " and ".join(repr(data.names[j]) for j in chosen)
+        say(f"note: of {len(data.columns)} columns, chose {names}; name others with --column")
+    return chosen
+
+
+def _binned(column: Column) -> Sequence[Cell]:
+    """Return categories as they are, and numbers by their quantile."""
+    if column.kind == CATEGORIES:
+        return column.cells
+    xs = sorted(float(x) for x in column.cells if x is not None)
+    return [x if x is None else _BINS * bisect_left(xs, float(x)) // len(xs) for x in column.cells]
+
+
+def _agreement(labels: Sequence[Label], *columns: Sequence[Cell]) -> float:
+    """Return how many rows would be labelled rightly by another row with the same values."""
+    groups: dict[Row, Counter[Label]] = defaultdict(Counter)
+    for values, label in zip(zip(*columns), labels):
+        if None not in values:
+            groups[values][label] += 1
+    return sum(
+        sum(n * (n - 1) for n in group.values()) / max(1, sum(group.values()) - 1)
+        for group in groups.values()
+    )

@@ -1,0 +1,122 @@
+"""The plot of a classifier: its input is checked here, and drawn on a line or in a plane."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+
+from .. import checks, inputs
+from ..checks import Label
+from ..decision.classifier import BayesClassifier
+from ..errors import BayesRefError
+from ..inputs import Cell, Row
+from .decisions import Decisions
+from .extent import Range, axis_for, stretches
+from .figure import Figure
+from .joints import joints_panel
+from .regions import regions_panel
+from .scatter import read_rows
+
+
+def plot_classifier(
+    model: BayesClassifier,
+    X: inputs.Table | None = None,
+    y: Iterable[Label] | None = None,
+    *,
+    columns: Iterable[int | str] | None = None,
+    at: inputs.Point = None,
+    x_range: Range = None,
+    y_range: Range = None,
+    title: str = "",
+) -> Figure:
+    """Draw a model's decisions, and the rows ``X`` marked by their labels ``y``.
+
+    One feature gives the curves Pᵢpᵢ(x) with the error shaded, and two give the regions. With
+    more, two ``columns`` span a slice through the point ``at``, or else the centre of ``X``.
+
+    >>> from ..classifiers.gaussian import fit_qda
+    >>> X, y = [0, 1, 2, 3, 5, 7], ["a", "a", "a", "b", "b", "b"]
+    >>> "P(error) = 0.0" in plot_classifier(fit_qda(X, y), X, y).svg
+    True
+    """
+    if not isinstance(model, BayesClassifier):
+        raise BayesRefError(f"expected a BayesClassifier, got {checks.show(model)}; fit one first")
+    rows = read_rows(X, model.feature_names, model.dimension)
+    truths = _class_numbers(model, y, len(rows))
+    D = model.dimension or (len(rows[0]) if rows else 1)
+    names = model.feature_names or ["x" if D == 1 else f"x{_subscript(j + 1)}" for j in range(D)]
+    if D == 1:
+        if columns is not None or at is not None:
+            raise BayesRefError("a model of one feature has no slice; leave out columns and at")
+        panel = joints_panel(Decisions(model), names[0], rows, truths, x_range, y_range, str(title))
+        return Figure((panel,))
+    pair = _pair(columns, names)
+    point = _point(model, rows, at, pair, D)
+    axes = []
+    for j, given, option in zip(pair, (x_range, y_range), ("x_range", "y_range")):
+        own = j - sum(k < j for k in model.ignored)
+        densities = () if j in model.ignored else model.densities.values()
+        found = [item for density in densities for item in stretches(density, own)]
+        axes.append(axis_for(names[j], found, [row[j] for row in rows], given, option))
+    held = [f"{names[j]} = {_spelled(point[j])}" for j in range(D) if j not in pair]
+    notes = [f"Slice at {', '.join(held)}"] if held else []
+    panel = regions_panel(Decisions(model), axes, pair, point, rows, truths, str(title), notes)
+    return Figure((panel,))
+
+
+def _class_numbers(
+    model: BayesClassifier, y: Iterable[Label] | None, size: int
+) -> list[int | None]:
+    if y is None:
+        return [None] * size
+    labels = inputs.read_rows(checks.sequence(y, "y"), checks.label)
+    if len(labels) != size:
+        raise BayesRefError(f"got {len(labels)} labels for {size} rows; give one per row of X")
+    if unknown := [label for label in labels if label not in model.classes]:
+        raise BayesRefError(f"the model has no class {unknown[0]!r}; leave out the rows that do")
+    return [model.classes.index(label) for label in labels]
+
+
+def _pair(columns: Iterable[int | str] | None, names: Sequence[str]) -> list[int]:
+    if columns is None and len(names) == 2:
+        return [0, 1]
+    given = [] if columns is None else checks.sequence(columns, "columns")
+    places: dict[object, int] = {known: j for j, name in enumerate(names) for known in (j, name)}
+    pair = [
+        places.get(c, -1) if isinstance(c, (str, int)) else -1 for c in map(checks.plain, given)
+    ]
+    if len(pair) != 2 or -1 in pair or pair[0] == pair[1]:
+        raise BayesRefError(
+            f"a plot shows two of the features {checks.show(list(names))}; give columns=(A, B), "
+            "by name or by number from 0, or fit a model to one or two of them"
+        )
+    return pair
+
+
+def _point(
+    model: BayesClassifier, rows: Sequence[Row], at: object, pair: Sequence[int], D: int
+) -> list[Cell]:
+    """Return the point that the slice goes through."""
+    if at is not None:
+        return list(map(inputs.any_value, inputs.cells(inputs.by_name(at, model.feature_names), D)))
+    if D > 2 and not rows:
+        raise BayesRefError("a slice needs values for the other features; give at=x, or rows X")
+    return [None if j in pair else _centre([row[j] for row in rows]) for j in range(D)]
+
+
+def _centre(cells: Sequence[Cell]) -> Cell:
+    """Return the commonest category, or the median: a value that the column really takes."""
+    present = sorted((c for c in cells if c is not None), key=lambda c: (isinstance(c, str), c))
+    if present and isinstance(present[-1], str):
+        return max(dict.fromkeys(present), key=present.count)
+    return present[math.ceil(len(present) / 2) - 1] if present else None
+
+
+def _spelled(value: Cell) -> str:
+    return (
+        "missing" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
+    )
+
+
+def _subscript(n: int) -> str:
+    return "".join("₀₁₂₃₄₅₆₇₈₉"[int(digit)] for digit in str(n))

@@ -1,0 +1,140 @@
+"""Densities of one feature: curves over numbers, and bars over categories."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from .. import checks, inputs
+from ..checks import AnyLabel
+from ..densities.base import SupportsLogPdf, alike
+from ..errors import BayesRefError
+from ..inputs import Row
+from ..numerics.calculus import grid
+from .axis import Axis
+from .extent import Range, Stretch, axis_for, checked_range, stretches
+from .figure import Figure, Panel
+from .marks import GREY, Area, Key, Lines, Mark, Points, Style, key, rectangle, styles
+from .outlines import simplified
+from .scatter import placed, read_rows
+from .svg import Place
+
+
+class Curve(NamedTuple):
+    """A density times a weight, such as its prior."""
+
+    name: object
+    density: SupportsLogPdf
+    weight: float = 1
+
+    def heights(self, x: Axis, places: Sequence[float]) -> list[float]:
+        pdf = cache(alike([self.density])[0].pdf)
+        return [self.weight and float(self.weight * pdf(x.value(u))) for u in places]
+
+
+def plot_densities(
+    densities: SupportsLogPdf | Mapping[AnyLabel, SupportsLogPdf],
+    X: inputs.Table | None = None,
+    *,
+    feature_names: Iterable[str] | None = None,
+    x_range: Range = None,
+    y_range: Range = None,
+    title: str = "",
+) -> Figure:
+    """Draw one density of one feature, or several by name, above a tick for each row of ``X``.
+
+    >>> from ..densities.normal import Normal
+    >>> plot_densities({"prior": Normal(0, 4), "posterior": Normal(1, 0.25)}, title="The mean")
+    <Figure: The mean>
+    """
+    named = checks.mapping(densities, "densities") if hasattr(densities, "items") else None
+    curves = [Curve(*item) for item in ({"p(x)": densities} if named is None else named).items()]  # type: ignore[arg-type]
+    if not curves:
+        raise BayesRefError("there are no densities to plot; give at least one")
+    if (D := max(alike([curve.density])[0].dimension for curve in curves)) > 1:
+        raise BayesRefError(
+            f"plot_densities draws one feature, not {D}; use plot_mixture or plot_classifier"
+        )
+    names = inputs.checked_names(feature_names, 1) or inputs.column_names(X) or ("x",)
+    return curve_figure(curves, read_rows(X, None, 1), names[0], x_range, y_range, title)
+
+
+def curve_figure(
+    curves: Sequence[Curve],
+    rows: Sequence[Row],
+    name: str,
+    x_range: Range,
+    y_range: Range,
+    title: str,
+) -> Figure:
+    x, places = sampled_axis(name, curves, rows, x_range)
+    heights = [curve.heights(x, places) for curve in curves]
+    points, notes = placed([] if x.categories else rows, [x])
+    y = height_axis(height_name(x), heights, y_range, 0.07 if points else 0.02)
+    marks: list[Mark] = []
+    keys: list[Key] = []
+    for i, (curve, hs, style) in enumerate(zip(curves, heights, styles(len(curves)))):
+        if x.categories:
+            boxes = bars(places, hs, y, i, len(curves))
+            drawn: list[Mark] = [Area(boxes, style.colour, 0.5, style.colour), caps(boxes, style)]
+        else:
+            drawn = [Lines([line(places, hs, y)], style, 1.8)]
+        marks += drawn
+        keys.append(key(curve.name, *drawn))
+    if points:
+        rug = sorted({round(u, 3) for u, _ in points.values()})
+        marks.append(Lines([[(u, 0), (u, 0.045)] for u in rug], Style(GREY), 0.7))
+    return Figure((Panel(x, y, marks, keys, str(title), notes),))
+
+
+def sampled_axis(
+    name: str, curves: Sequence[Curve], rows: Sequence[Row], x_range: Range
+) -> tuple[Axis, list[float]]:
+    """Return the axis, and places on it that crowd wherever a density is narrow."""
+    found = [item for curve in curves for item in stretches(curve.density, 0)]
+    x = axis_for(name, found, [value for (value,) in rows], x_range, "x_range")
+    if x.categories:
+        return x, list(map(x.place, x.categories))
+    places = set(grid(0, 1, 997))  # a prime, so as not to land on the edges of bins
+    for span in found:
+        if isinstance(span, Stretch) and (span.high - span.low) < (x.high - x.low) / 8:
+            centre, reach = x.place(span.low / 2 + span.high / 2), span.high - span.low
+            places.update(centre + t * reach / (x.high - x.low) for t in grid(-1, 1, 120))
+    return x, sorted(u for u in places if 0 <= u <= 1)
+
+
+def height_name(x: Axis) -> str:
+    return "probability" if x.categories or x.whole else "density"
+
+
+def height_axis(name: str, heights: Iterable[Iterable[float]], given: Range, foot: float) -> Axis:
+    """Return an axis that keeps the share ``foot`` of its length free below the curves."""
+    if given is None:
+        top = max((h for hs in heights for h in hs if h < math.inf), default=0)
+        given = (0, 1.06 * top or 1)
+    low, high = checked_range(given, "y_range")
+    return Axis(name, low - (high - low) * foot / (1 - foot), high, least=low)
+
+
+def line(places: Sequence[float], heights: Sequence[float], y: Axis) -> list[Place]:
+    """Return a curve's points. Those out of sight, infinite ones too, are kept just outside."""
+    return simplified([(u, min(1.1, max(-0.1, y.place(h)))) for u, h in zip(places, heights)])
+
+
+def bars(
+    places: Sequence[float], heights: Sequence[float], y: Axis, i: int, count: int
+) -> list[list[Place]]:
+    """Return the i-th of ``count`` bars in each category's slot."""
+    width = 0.8 / len(places) / count
+    lefts = [u + (i - count / 2) * width for u in places]
+    return [
+        rectangle(left + width / 12, left + width * 11 / 12, y.place(y.least), y.place(h))
+        for left, h in zip(lefts, heights)
+    ]
+
+
+def caps(boxes: Sequence[Sequence[Place]], style: Style) -> Points:
+    """Return a marker on top of each bar, which tells whose it is without its colour."""
+    return Points([((a[0] + b[0]) / 2, a[1]) for *_, a, b in boxes], style)

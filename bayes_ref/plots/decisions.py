@@ -1,0 +1,47 @@
+"""A classifier's decisions as numbers, with a look for each."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+
+from ..decision.classifier import BayesClassifier
+from ..densities.base import alike
+from ..errors import BayesRefError, ImpossiblePointError
+from ..inputs import Cell
+from .marks import GREY, PAPER, Area, Key, key, styles
+from .svg import Place
+
+
+class Decisions:
+    """Numbers the classes, then added decisions such as "reject", and last impossible points."""
+
+    def __init__(self, model: BayesClassifier) -> None:
+        self.model = model
+        self.names = [*map(str, model.decisions), "no class is possible"]
+        self.classes, self.impossible = len(model.classes), len(model.decisions)
+        self.styles = styles(self.impossible)
+
+    def at(self, x: Sequence[Cell]) -> int:
+        try:
+            return self.model.decisions.index(self.model.decide(x))
+        except ImpossiblePointError:
+            return self.impossible
+        except BayesRefError:
+            densities = alike(self.model.densities.values())
+            if not self.model.ignored and any(p.log_pdf(x) == math.inf for p in densities):
+                return self.impossible  # a single point, which likewise has no posterior
+            raise
+
+    def area(self, k: int, rings: Sequence[Sequence[Place]]) -> Area:
+        """Return decision k's region. The first added decision is grey, unlike any class."""
+        if k == self.impossible:
+            return Area(rings, PAPER, 1, GREY)
+        if k == self.classes:
+            return Area(rings, GREY, 0.42, GREY)
+        return Area(rings, self.styles[k].colour, 0.22, GREY)
+
+    def other_keys(self, seen: Iterable[int]) -> list[Key]:
+        """Return the legend of the added decisions, and of impossible points if any were seen."""
+        others = sorted({*range(self.classes, self.impossible), *({*seen} & {self.impossible})})
+        return [key(self.names[k], self.area(k, [])) for k in others]

@@ -1,0 +1,202 @@
+"""Figures: panels in rows, each with its title, axes and legend, on one white card."""
+
+from __future__ import annotations
+
+import html
+import math
+import os
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from .. import checks
+from ..errors import BayesRefError
+from ..storage.atomic import replacing
+from . import svg
+from .axis import Axis, Ticks
+from .marks import GREY, INK, PAPER, Box, Key, Mark
+
+# The width of a plotting area, by the number of panels in a row.
+_WIDTHS = {1: 480, 2: 350}
+_NARROWEST = 230
+
+_MARGIN, _LINE, _LONGEST_TICK = 14, 16, 110
+_SAMPLE = Box(26, 12)
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One pair of axes and what is drawn on them. ``notes`` stand under the title."""
+
+    x: Axis
+    y: Axis
+    marks: Sequence[Mark]
+    keys: Sequence[Key]
+    title: str
+    notes: Sequence[str] = ()
+    square: bool = False
+
+
+@dataclass(frozen=True, repr=False)
+class Figure:
+    """What every plotting function returns. Jupyter shows it; ``save`` writes it."""
+
+    _panels: tuple[Panel, ...]
+    _columns: int = 1
+
+    @cached_property
+    def svg(self) -> str:
+        """The figure as an SVG document, with no script, style sheet or link."""
+        return _document(self._panels, self._columns)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the SVG document to a file, in UTF-8."""
+        check_suffix(path)
+        with replacing(path) as stream:
+            stream.write(self.svg)
+
+    def _repr_svg_(self) -> str:
+        return self.svg
+
+    def __repr__(self) -> str:
+        return f"<Figure: {_name(self._panels)}>"
+
+
+def side_by_side(figures: Iterable[Figure], *, columns: int = 3) -> Figure:
+    """Return one figure with these in rows of ``columns``. If their legends agree, one serves."""
+    panels: list[Panel] = []
+    for figure in checks.sequence(figures, "figures"):
+        if not isinstance(figure, Figure):
+            raise BayesRefError(f"expected a Figure, got {checks.show(figure)}; plot it first")
+        panels += figure._panels
+    if not panels:
+        raise BayesRefError("there are no figures to put side by side; give at least one")
+    return Figure(tuple(panels), min(len(panels), checks.whole(columns, "columns", least=1)))
+
+
+def check_suffix(path: str | os.PathLike[str]) -> None:
+    """Refuse a name that promises another format."""
+    if Path(path).suffix.lower() in (".png", ".jpg", ".jpeg", ".gif", ".pdf", ".eps", ".webp"):
+        raise BayesRefError(f"figures are SVG, which {Path(path).name!r} is not; end it in .svg")
+
+
+def _document(panels: Sequence[Panel], columns: int) -> str:
+    width = _WIDTHS.get(columns, _NARROWEST)
+    box = Box(width, width if any(p.square for p in panels) else round(60 + width * 0.46))
+    left = 28 + max(_longest(panel.y.ticks(box.height, upright=True)[0]) for panel in panels)
+    cell = math.ceil(left + width + 24)
+    shared = all(panel.keys == panels[0].keys for panel in panels)
+    parts, y = [], float(_MARGIN)
+    for first in range(0, len(panels), columns):
+        row = panels[first : first + columns]
+        head = _LINE * max(len(_heading(panel, width + 16)) for panel in row) + 6
+        heights = []
+        for i, panel in enumerate(row):
+            body, height = _panel(panel, box, left, head)
+            if not shared:
+                legend, depth = _legend(panel.keys, width + 16)
+                body, height = body + _moved(legend, 0, height), height + depth
+            parts.append(_moved(body, _MARGIN + i * cell + left, y + head))
+            heights.append(height)
+        y += head + max(heights) + 8
+    if shared:
+        legend, depth = _legend(panels[0].keys, columns * cell - left)
+        parts.append(_moved(legend, _MARGIN + left, y - 8))
+        y += depth
+    across, down = columns * cell + _MARGIN + 4, math.ceil(y)
+    # An opaque card reads the same on any page, which an image has no way to ask about.
+    card = svg.element("rect", width=across, height=down, rx=6, fill=PAPER)
+    name = svg.element("title", html.escape(svg.printable(_name(panels)), quote=False))
+    document = svg.element(
+        "svg",
+        "\n".join(["", name, card, *parts, ""]),
+        xmlns="http://www.w3.org/2000/svg",
+        width=across,
+        height=down,
+        viewBox=f"0 0 {across} {down}",
+        role="img",
+        direction="ltr",
+        font_family=svg.FONT,
+        font_size=svg.SIZE,
+        fill=INK,
+        stroke_linejoin="round",
+    )
+    return document + "\n"
+
+
+def _panel(panel: Panel, box: Box, left: float, head: float) -> tuple[str, float]:
+    """Return a panel with its plotting area's upper left at the origin, and how far it descends."""
+    parts = []
+    for i, (words, is_title) in enumerate(_heading(panel, box.width + 16)):
+        look = {"font_weight": "bold"} if is_title else {"fill": GREY}
+        room = (box.width + 16) / (1.1 if is_title else 1)
+        parts.append(svg.text(words, 0, _LINE * i + 12 - head, room=room, **look))
+    marks = "\n".join(mark.draw(box) for mark in panel.marks)
+    parts.append(svg.element("svg", marks, width=box.width, height=box.height))  # which clips
+    parts.append(svg.element("rect", width=box.width, height=box.height, fill="none", stroke=GREY))
+    bottom, depth = _bottom_axis(panel.x, box)
+    return "\n".join([*parts, _left_axis(panel.y, box, left), bottom]), depth
+
+
+def _heading(panel: Panel, room: float) -> list[tuple[str, bool]]:
+    notes = [(line, False) for note in panel.notes for line in svg.wrapped(note, room)]
+    return [(line, True) for line in svg.wrapped(panel.title, room / 1.1)] + notes
+
+
+def _left_axis(axis: Axis, box: Box, left: float) -> str:
+    ticks, title = axis.ticks(box.height, upright=True)
+    ys = [(1 - place) * box.height for place, _ in ticks]
+    labels = [svg.text(words, -7, y + 4, room=_LONGEST_TICK) for y, (_, words) in zip(ys, ticks)]
+    turned = f"translate({svg.number(10 - left)} {svg.number(box.height / 2)})rotate(-90)"
+    return (
+        svg.element("path", d=svg.path([(-4, y), (0, y)] for y in ys), stroke=GREY)
+        + svg.element("g", "".join(labels), text_anchor="end")
+        + svg.text(title, 0, 0, room=box.height + 30, text_anchor="middle", transform=turned)
+    )
+
+
+def _bottom_axis(axis: Axis, box: Box) -> tuple[str, float]:
+    ticks, title = axis.ticks(box.width)
+    xs, y = [place * box.width for place, _ in ticks], box.height
+    turn = axis.categories and _longest(ticks) + 4 > box.width / len(ticks)
+    labels = []
+    for x, (_, words) in zip(xs, ticks):
+        if turn:
+            turned = f"translate({svg.number(x + 4)} {svg.number(y + 7)})rotate(-90)"
+            labels.append(svg.text(words, 0, 0, room=_LONGEST_TICK, transform=turned))
+        else:
+            labels.append(svg.text(words, x, y + 17, room=_LONGEST_TICK))
+    foot = y + 23 + (_longest(ticks) if turn else 12)
+    drawn = (
+        svg.element("path", d=svg.path([(x, y), (x, y + 4)] for x in xs), stroke=GREY)
+        + svg.element("g", "".join(labels), text_anchor="end" if turn else "middle")
+        + svg.text(title, box.width / 2, foot, room=box.width, text_anchor="middle")
+    )
+    return drawn, foot + 12
+
+
+def _legend(keys: Sequence[Key], room: float) -> tuple[str, float]:
+    """Return the entries, flowing in lines, and their height."""
+    parts, x, y = [], 0.0, 0.0
+    longest = min(room - _SAMPLE.width - 6, 300)
+    for words, marks in keys:
+        length = _SAMPLE.width + 6 + min(svg.width(words), longest)
+        if x and x + length > room:
+            x, y = 0, y + 18
+        sample = "".join(mark.draw(_SAMPLE) for mark in marks)
+        parts.append(_moved(sample + svg.text(words, _SAMPLE.width + 6, 10, room=longest), x, y))
+        x += length + 14
+    return "\n".join(parts), y + 18
+
+
+def _longest(ticks: Ticks) -> float:
+    return min(_LONGEST_TICK, max((svg.width(words) for _, words in ticks), default=0))
+
+
+def _moved(content: str, x: float, y: float) -> str:
+    return svg.element("g", content, transform=f"translate({round(x)} {round(y)})")
+
+
+def _name(panels: Sequence[Panel]) -> str:
+    return "; ".join(panel.title for panel in panels if panel.title) or "untitled"

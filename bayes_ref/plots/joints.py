@@ -1,0 +1,143 @@
+"""A classifier on a line: the joints Pᵢpᵢ(x), the error under them, and the decisions below."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from ..decision.classifier import BayesClassifier
+from ..decision.ellipsoid import ellipsoid
+from ..decision.performance import assess_rule
+from ..decision.regions import decision_regions
+from ..densities.neighbor import BallShare, NeighborDensity
+from ..errors import BayesRefError
+from ..inputs import Row
+from ..numerics.calculus import bisect
+from . import svg
+from .curves import Curve, bars, caps, height_axis, height_name, line, sampled_axis
+from .decisions import Decisions
+from .extent import Range
+from .figure import Panel
+from .marks import GREY, INK, Area, Key, Lines, Mark, Points, Style, Tag, key, rectangle
+from .scatter import placed
+
+_STRIP, _RUG = 0.095, 0.12  # shares of the height, for the decisions and for the rows
+_SHADE = 0.55
+
+
+class _Run(NamedTuple):
+    """A part of the axis with one decision."""
+
+    decision: int
+    left: float
+    right: float
+
+
+def joints_panel(
+    decisions: Decisions,
+    name: str,
+    rows: Sequence[Row],
+    truths: Sequence[int | None],
+    x_range: Range,
+    y_range: Range,
+    title: str,
+) -> Panel:
+    """Return the picture in which the shaded areas add up to the probability of error.
+
+    Lecture: error-probability
+    """
+    model = decisions.model
+    curves = [Curve(c, model.densities[c], model.priors[c]) for c in model.classes]
+    x, places = sampled_axis(name, curves, rows, x_range)
+    if all(ellipsoid(curve.density) for curve in curves):  # no region is too thin to be found
+        middles = (x.place(low / 2 + high / 2) for low, high, _ in decision_regions(model))
+        places = sorted({*places, *(u for u in middles if 0 < u < 1)})
+    runs = _runs(lambda u: decisions.at([x.value(u)]), places)
+    if not x.categories:
+        places = sorted({*places, *(end for run in runs for end in run[1:])})
+    votes = any(isinstance(curve.density, BallShare) for curve in curves)
+    heights = [curve.heights(x, places) for curve in curves]
+    if votes:  # k-NN has no densities to draw
+        evidence = [sum(column) or 1 for column in zip(*heights)]
+        heights = [[h / p for h, p in zip(hs, evidence)] for hs in heights]
+    points, notes = placed([] if x.categories else rows, [x])
+    y_name = "posterior" if votes else f"prior × {height_name(x)}"
+    y = height_axis(y_name, heights, y_range, _STRIP + (_RUG if points else 0.01))
+    shades: list[Mark] = []
+    marks: list[Mark] = []
+    keys = []
+    shaded = not votes and not any(isinstance(c.density, NeighborDensity) for c in curves)
+    for k, (hs, style) in enumerate(zip(heights, decisions.styles)):
+        wrong = [run for run in runs if run.decision != k]
+        inside = [[i for i, u in enumerate(places) if r.left <= u <= r.right] for r in wrong]
+        if x.categories:
+            boxes = bars(places, hs, y, k, len(curves))
+            rings = [boxes[i] for part in inside for i in part]
+            drawn: list[Mark] = [Area(boxes, style.colour, 0.1, style.colour), caps(boxes, style)]
+        else:
+            tops = [line([places[i] for i in part], [hs[i] for i in part], y) for part in inside]
+            rings = [[(t[0][0], y.place(y.least)), *t, (t[-1][0], y.place(y.least))] for t in tops]
+            drawn = [Lines([line(places, hs, y)], style, 1.8)]
+        if shaded and rings:
+            shades.append(Area(rings, style.colour, _SHADE))
+        if own := [
+            (u, _rug((k + 0.5) / len(curves))) for i, (u, _) in points.items() if truths[i] == k
+        ]:
+            drawn.append(Points(own, style))
+        marks += drawn
+        keys.append(key(decisions.names[k], decisions.area(k, []), *drawn))
+    if unlabelled := [(u, _rug(v)) for i, (u, v) in points.items() if truths[i] is None]:
+        marks.append(Points(unlabelled, Style(GREY)))
+    keys += decisions.other_keys(run.decision for run in runs)
+    if shaded:
+        notes = [*_assessment(model), *notes]
+        halves = zip((rectangle(0, 0.5, 0, 1), rectangle(0.5, 1, 0, 1)), decisions.styles)
+        keys.append(Key("error", tuple(Area([half], s.colour, _SHADE) for half, s in halves)))
+    if not x.categories and 1 < len(runs) <= 5:
+        ends = ", ".join(x.spell([float(x.value(run.left)) for run in runs[1:]]))
+        notes.append(f"Threshold{'s' * (len(runs) > 2)} at {ends}")
+        marks.append(Lines([[(r.left, 0), (r.left, 1)] for r in runs[1:]], Style(INK), 0.8))
+    return Panel(x, y, [*shades, *_strip(decisions, runs), *marks], keys, title, notes)
+
+
+def _runs(decide: Callable[[float], int], places: Sequence[float]) -> list[_Run]:
+    """Find where the decision changes. Bisection also finds a thin band between two others."""
+    runs, left, current = [], 0.0, decide(places[0])
+    for start, end in zip(places, places[1:]):
+        final = decide(end)
+        while current != final and start < end:
+            start = bisect(lambda u, k=current: decide(u) == k, start, end)[1]  # type: ignore[misc]
+            runs.append(_Run(current, left, start))
+            left, current = start, decide(start)
+    # A tie or an infinite density at a single point makes no region.
+    wide = [run for run in [*runs, _Run(current, left, 1.0)] if run.right - run.left > 1e-14]
+    groups = [list(group) for _, group in groupby(wide, key=lambda run: run.decision)]
+    return [group[0]._replace(right=group[-1].right) for group in groups]
+
+
+def _strip(decisions: Decisions, runs: Sequence[_Run]) -> list[Mark]:
+    """Return the band of decisions along the foot, each named where there is room."""
+    marks: list[Mark] = []
+    for k in sorted({run.decision for run in runs}):
+        own = [run for run in runs if run.decision == k]
+        marks.append(decisions.area(k, [rectangle(r.left, r.right, 0, _STRIP) for r in own]))
+        wordings = (f"decide {decisions.names[k]}", decisions.names[k])
+        marks += [
+            Tag(wordings, ((r.left + r.right) / 2, _STRIP / 2), r.right - r.left) for r in own
+        ]
+    return marks
+
+
+def _rug(v: float) -> float:
+    return _STRIP + _RUG * (0.9 - 0.8 * v)
+
+
+def _assessment(model: BayesClassifier) -> list[str]:
+    try:
+        found = assess_rule(model)
+    except BayesRefError:  # a density of the user's own may not integrate; the curves still serve
+        return []
+    risk = f", risk = {svg.digits(found.risk.value)}" if model.loss else ""
+    counted = " with rejections" if model.decisions != model.classes else ""
+    return [f"P(error) = {svg.digits(found.error.value)}{counted}{risk}"]

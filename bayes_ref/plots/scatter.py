@@ -1,0 +1,64 @@
+"""A user's rows as points, and Gaussians as ellipses."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from random import Random
+
+from .. import inputs
+from ..decision.ellipsoid import ellipsoid
+from ..inputs import Row
+from .axis import Axis
+from .marks import GREY, Key, Lines, Style, key
+from .svg import Place
+
+MOST_POINTS = 2000
+
+
+def read_rows(X: inputs.Table | None, names: inputs.Names, dimension: int) -> list[Row]:
+    """Return the rows to draw, which may hold categories and gaps."""
+    if X is None:
+        return []
+    table = inputs.table(inputs.raw_rows(X, names), dimension or None)
+    return inputs.read_rows(table, lambda row: inputs.read_row(row, [inputs.any_value] * len(row)))
+
+
+def placed(rows: Sequence[Row], axes: Sequence[Axis]) -> tuple[dict[int, Place], list[str]]:
+    """Return places by row number, and a note if some rows have none.
+
+    Points scatter within a category's slot, and from 0 to 1 upwards if there is only one axis.
+    """
+    rng = Random(0)
+
+    def along(axis: Axis, value: inputs.Cell) -> float:
+        scatter = 0.7 * (rng.random() - 0.5) / len(axis.categories) if axis.categories else 0
+        return axis.place(value if value is not None else 0) + scatter
+
+    shown = [i for i, row in enumerate(rows) if all(map(Axis.holds, axes, row))]
+    if len(shown) > MOST_POINTS:
+        shown = sorted(sorted(shown, key=lambda _: rng.random())[:MOST_POINTS])
+    places = {}
+    for i in shown:
+        u, *rest = map(along, axes, rows[i])
+        places[i] = (u, rest[0] if rest else rng.random())
+    return places, [f"{len(shown):,} of {len(rows):,} rows shown"] * (len(shown) < len(rows))
+
+
+def ellipses(density: object, x: Axis, y: Axis, distances: Iterable[float]) -> list[list[Place]]:
+    """Return the points μ + Lz with ‖z‖ = d, at each Mahalanobis distance d from a Gaussian."""
+    if (view := ellipsoid(density)) is None:
+        return []
+    (a, _), (b, c) = ([float(entry) for entry in row] for row in view.factor)
+    u, v, across, up = x.place(view.mean[0]), y.place(view.mean[1]), x.high - x.low, y.high - y.low
+    circle = [(math.cos(math.tau * k / 60), math.sin(math.tau * k / 60)) for k in range(61)]
+    rings = [
+        [(u + d * a * s / across, v + d * (b * s + c * t) / up) for s, t in circle]
+        for d in distances
+    ]
+    return [ring for ring in rings if any(0 <= u <= 1 and 0 <= v <= 1 for u, v in ring)]
+
+
+def ellipse_key(distances: Sequence[float]) -> Key:
+    words = "Mahalanobis distance " + " and ".join(map(str, distances))
+    return key(words, Lines([], Style(GREY), 1.3))
