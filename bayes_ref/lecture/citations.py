@@ -15,7 +15,6 @@ from .catalogue import Formula
 PACKAGE = __name__.rsplit(".", 2)[0]
 
 _DEFINITIONS = (ast.FunctionDef, ast.ClassDef)
-_ILLUSTRATIONS = ("cli/", "lecture/", "plots/")
 
 
 class Citation(NamedTuple):
@@ -37,10 +36,15 @@ def code_for(formula: Formula) -> tuple[list[Citation], list[Citation]]:
     >>> main[0].name, main[0].path
     ('average', 'densities/moments.py')
     """
-    citing = [c for c in citations() if formula.id in c.ids and c.name]
-    computing = [c for c in citing if not c.path.startswith(_ILLUSTRATIONS)]
+    citing = [c for c in citations() if formula.id in c.ids and not c.path.startswith("lecture/")]
+    computing = [c for c in citing if c.name and not c.path.startswith(("cli/", "plots/"))]
     main = [c for name in formula.code for c in computing if c.name == name] or computing[:1]
-    return main, [c for c in citing if c not in main]
+    return main, [c for c in citing if c.name and c not in main]
+
+
+def figures_for(formula: Formula) -> list[Citation]:
+    """Return the functions that draw a figure for a formula."""
+    return [c for c in citations() if formula.id in c.ids and c.path == "lecture/figures.py"]
 
 
 @cache

@@ -8,7 +8,7 @@ from itertools import groupby
 
 from . import examples
 from .catalogue import LECTURES, Erratum, Formula, errata, formulas
-from .citations import PACKAGE, Citation, code_for
+from .citations import PACKAGE, Citation, code_for, figures_for
 from .notation import plain, plain_math
 from .search import find
 
@@ -26,7 +26,11 @@ def contents() -> str:
 def report(query: str) -> str:
     """Return the best matches in full, and a list of any others."""
     found = find(query)
-    parts = ["\n\n".join(_paragraphs(formula)) for formula in found[:_MOST_SHOWN]]
+    parts: list[str] = []
+    told: set[str] = set()
+    for formula in found[:_MOST_SHOWN]:
+        parts.append("\n\n".join(_paragraphs(formula, told)))
+        told.update(formula.errata)
     if others := found[_MOST_SHOWN:]:
         parts.append(f"These match too; give an id to see one:\n{_listed(others)}")
     return "\n\n\n".join(parts)
@@ -36,7 +40,7 @@ def _listed(some: Iterable[Formula]) -> str:
     return "\n".join(f"  {formula.id:<31} {formula.title}" for formula in some)
 
 
-def _paragraphs(formula: Formula) -> Iterator[str]:
+def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
     heading = f"{formula.id}: {formula.title}"
     yield f"{heading}\n{'=' * len(heading)}"
     yield "\n".join(f"    {plain_math(line)}" for line in formula.math)
@@ -50,12 +54,16 @@ def _paragraphs(formula: Formula) -> Iterator[str]:
         for section in sections
     )
     for key in formula.errata:
-        yield _erratum(errata()[key])
+        yield f"Erratum {key}: see above" if key in told else _erratum(errata()[key])
     main, others = code_for(formula)
     for citation in main:
         yield f"{_place(citation)}\n\n{textwrap.indent(citation.source, '    ')}"
+    worked = examples.showing(formula.id)
+    if worked and not main:
+        yield textwrap.indent(examples.script(worked[0]).rstrip(), "    ")
     further = [f"See also {_place(citation)}" for citation in others]
-    further += [f"Worked in `bayes-ref example {name}`" for name in examples.showing(formula.id)]
+    further += [f"Worked in `bayes-ref example {name}`" for name in worked]
+    further += [f"Drawn by {_place(citation)}" for citation in figures_for(formula)]
     if formula.test:
         further.append(f"Demonstrated in the repository by {THEOREMS}::{formula.test}")
     if further:

@@ -46,6 +46,14 @@ def test_the_definition_that_computes_it_comes_first():
     assert out.index("def hyperplane(") < out.index("See also SharedCovariance")
 
 
+def test_a_worked_case_prints_its_script():
+    assert 'model.explain("positive")' in succeed("formula", "disease-test").out
+
+
+def test_an_erratum_is_told_once():
+    assert succeed("formula", "chernoff").out.count("Erratum E19 (") == 1
+
+
 def test_a_theorem_names_its_demonstration():
     assert "test_theorems.py::test_metric_axioms" in succeed("formula", "metric-axioms").out
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bayes_ref.lecture import examples
 from bayes_ref.lecture.catalogue import errata, formulas
-from bayes_ref.lecture.citations import citations, code_for
+from bayes_ref.lecture.citations import citations, code_for, figures_for
 from bayes_ref.lecture.lookup import THEOREMS
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -54,9 +54,10 @@ def formula_entry(formula):
             f"{author.title()}, " + " and ".join(f"*{section}*" for section in sections)
             for author, sections in formula.sections.items()
         ),
-        "Code": code_links(main) + (f"; also {code_links(others)}" if others else ""),
+        "Code": "; also ".join(filter(None, [code_links(main), code_links(others)])),
         "Demonstration": formula.test and link_to_test(formula.test),
         "Example": ", ".join(map(link_to_example, examples.showing(formula.id))),
+        "Figure": ", ".join(link_to_figure(c.name) for c in figures_for(formula)),
         "Errata": links(formula.errata, "errata.md"),
     }
     yield "\n".join(f"- {name}: {fact}" for name, fact in facts.items() if fact)
@@ -126,6 +127,11 @@ def link_to_test(name, path=THEOREMS):
 
 def link_to_example(name):
     return f"[`{name}`](../bayes_ref/lecture/examples/{name.replace('-', '_')}.py)"
+
+
+def link_to_figure(function):
+    name = function.replace("_", "-")
+    return f"[{name}](figures/{name}.svg)"
 
 
 PAGES = {"docs/formulas.md": formula_index, "docs/errata.md": errata_page}

@@ -57,7 +57,7 @@ def test_errata_that_change_decisions_come_first():
 
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_where_they_say(page):
-    found = re.findall(r"\[`?([^]`]+)`?\]\(([\w./]*)(?:#([\w-]+))?\)", fresh(page))
+    found = re.findall(r"\[`?([^]`]+)`?\]\(([\w./-]*)(?:#([\w-]+))?\)", fresh(page))
     assert len(found) > 100
     texts = {path: read(f"docs/{path}" if path else page) for path in {link[1] for link in found}}
     for name, target, anchor in found:
