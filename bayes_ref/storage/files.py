@@ -71,10 +71,9 @@ def load(path: str | PathLike[str]) -> BayesClassifier | Density:
 
 
 def _checked_path(path: str | PathLike[str], other: str) -> str | PathLike[str]:
-    if not (isinstance(path, str) or hasattr(path, "__fspath__")) or path == "":
-        raise BayesRefError(
-            f"expected a file's path, got {show(path)}; for an open file use {other}"
-        )
+    named = isinstance(path, str) and path and f'"{FORMAT}"' not in path
+    if not (named or hasattr(path, "__fspath__")):
+        raise BayesRefError(f"expected a path, got {show(path)}; for text or a stream use {other}")
     return path
 
 

@@ -83,7 +83,8 @@ def test_errors_name_the_users_file(old):
 def test_a_mix_up_of_paths_streams_and_text_is_explained(old):
     with pytest.raises(br.BayesRefError, match="use dumps"):
         save(MODEL, io.StringIO())
-    with pytest.raises(br.BayesRefError, match="use loads"):
-        load(io.StringIO())
+    for not_a_path in (io.StringIO(), dumps(MODEL)):
+        with pytest.raises(br.BayesRefError, match="use loads"):
+            load(not_a_path)
     with pytest.raises(br.BayesRefError, match="use load"):
         loads(old)
