@@ -12,7 +12,7 @@ PACKAGE = Path(__file__).resolve().parents[1] / "bayes_ref"
 CORE = ["numerics", "densities", "estimation", "decision", "classifiers", "storage"]
 TOOLS = ["plots", "lecture", "oracle", "export", "cli"]
 # The small modules at the root rank with numerics.
-RANKS = {name: i for i, name in enumerate([*CORE, "__init__", *TOOLS, "__main__"])}
+RANKS = {name: i for i, name in enumerate([*CORE, "api", "__init__", *TOOLS, "__main__"])}
 
 TREES = {
     path.relative_to(PACKAGE).with_suffix("").parts: ast.parse(path.read_bytes())
@@ -93,4 +93,5 @@ def test_the_core_hides_no_import_from_these_tests(name):
         for node in ast.walk(tree)
         if module[0] not in TOOLS and name in (getattr(node, "id", 0), getattr(node, "attr", 0))
     ]
-    assert not users
+    # The root loads its public names on first use. test_vendoring checks what they bring in.
+    assert users == [("__init__",)] * (name == "import_module")

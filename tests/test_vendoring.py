@@ -30,7 +30,7 @@ print(f"{posterior:.6f}")
 WATCH = """
 events = []
 sys.addaudithook(lambda event, args: events.append((event, str(args[0]) if args else "")))
-import bayes_ref
+from bayes_ref import *  # every name, as each loads on first use
 during = list(events)
 open("control.txt", "w").close()
 print(repr((during, events[len(during):], sorted(sys.modules))))
@@ -104,7 +104,7 @@ def test_the_tools_and_their_data_work_from_a_zip_under_another_name(tmp_path, a
 
 @pytest.fixture(scope="module")
 def watched_import(tmp_path_factory):
-    """The audit events of ``import bayes_ref``, those of opening a file, and the modules loaded."""
+    """The audit events of importing everything, those of opening a file, and the modules loaded."""
     done = isolated(PACKAGE.parent, WATCH, tmp_path_factory.mktemp("import"))
     assert not done.stderr
     return ast.literal_eval(done.stdout)
@@ -112,7 +112,7 @@ def watched_import(tmp_path_factory):
 
 def test_importing_loads_no_tool(watched_import):
     modules = watched_import[2]
-    assert "bayes_ref.decision" in modules
+    assert "bayes_ref.storage" in modules
     assert not {f"bayes_ref.{tool}" for tool in TOOLS}.intersection(modules)
 
 
