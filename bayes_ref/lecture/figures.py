@@ -40,7 +40,7 @@ _SQUARE = (-5, 5)
 def thresholds() -> Figure:
     """The error lies in the two tails, and a loss moves the threshold from ½ to (1 − ln 2)/2.
 
-    Lecture: two-gaussian-thresholds, likelihood-ratio-test
+    Lecture: error-probability, two-gaussian-thresholds, likelihood-ratio-test
     """
     model = BayesClassifier("equal", {"C₁": Normal(0, 0.5), "C₂": Normal(1, 0.5)})
     cases = {

@@ -93,7 +93,7 @@ def _document(panels: Sequence[Panel], columns: int) -> str:
         head = _LINE * max(len(_heading(panel, width + 16)) for panel in row) + 6
         heights = []
         for i, panel in enumerate(row):
-            body, height = _panel(panel, box, left, head)
+            body, height = _panel(panel, box, head)
             if not shared:
                 legend, depth = _legend(panel.keys, width + 16)
                 body, height = body + _moved(legend, 0, height), height + depth
@@ -125,7 +125,7 @@ def _document(panels: Sequence[Panel], columns: int) -> str:
     return document + "\n"
 
 
-def _panel(panel: Panel, box: Box, left: float, head: float) -> tuple[str, float]:
+def _panel(panel: Panel, box: Box, head: float) -> tuple[str, float]:
     """Return a panel with its plotting area's upper left at the origin, and how far it descends."""
     parts = []
     for i, (words, is_title) in enumerate(_heading(panel, box.width + 16)):
@@ -136,7 +136,7 @@ def _panel(panel: Panel, box: Box, left: float, head: float) -> tuple[str, float
     parts.append(svg.element("svg", marks, width=box.width, height=box.height))  # which clips
     parts.append(svg.element("rect", width=box.width, height=box.height, fill="none", stroke=GREY))
     bottom, depth = _bottom_axis(panel.x, box)
-    return "\n".join([*parts, _left_axis(panel.y, box, left), bottom]), depth
+    return "\n".join([*parts, _left_axis(panel.y, box), bottom]), depth
 
 
 def _heading(panel: Panel, room: float) -> list[tuple[str, bool]]:
@@ -144,11 +144,13 @@ def _heading(panel: Panel, room: float) -> list[tuple[str, bool]]:
     return [(line, True) for line in svg.wrapped(panel.title, room / 1.1)] + notes
 
 
-def _left_axis(axis: Axis, box: Box, left: float) -> str:
+def _left_axis(axis: Axis, box: Box) -> str:
     ticks, title = axis.ticks(box.height, upright=True)
     ys = [(1 - place) * box.height for place, _ in ticks]
     labels = [svg.text(words, -7, y + 4, room=_LONGEST_TICK) for y, (_, words) in zip(ys, ticks)]
-    turned = f"translate({svg.number(10 - left)} {svg.number(box.height / 2)})rotate(-90)"
+    turned = (
+        f"translate({svg.number(-18 - _longest(ticks))} {svg.number(box.height / 2)})rotate(-90)"
+    )
     return (
         svg.element("path", d=svg.path([(-4, y), (0, y)] for y in ys), stroke=GREY)
         + svg.element("g", "".join(labels), text_anchor="end")

@@ -43,10 +43,7 @@ def joints_panel(
     y_range: Range,
     title: str,
 ) -> Panel:
-    """Return the picture in which the shaded areas add up to the probability of error.
-
-    Lecture: error-probability
-    """
+    """Return the picture in which the shaded areas add up to the probability of error."""
     model = decisions.model
     curves = [Curve(c, model.densities[c], model.priors[c]) for c in model.classes]
     x, places = sampled_axis(name, curves, rows, x_range)
@@ -54,8 +51,8 @@ def joints_panel(
         middles = (x.place(low / 2 + high / 2) for low, high, _ in decision_regions(model))
         places = sorted({*places, *(u for u in middles if 0 < u < 1)})
     runs = _runs(lambda u: decisions.at([x.value(u)]), places)
-    if not x.categories:
-        places = sorted({*places, *(end for run in runs for end in run[1:])})
+    edges = set() if x.categories else {run.left for run in runs[1:]}
+    places = sorted({*places, *edges})
     votes = any(isinstance(curve.density, BallShare) for curve in curves)
     heights = [curve.heights(x, places) for curve in curves]
     if votes:  # k-NN has no densities to draw
@@ -63,7 +60,9 @@ def joints_panel(
         heights = [[h / p for h, p in zip(hs, evidence)] for hs in heights]
     points, notes = placed([] if x.categories else rows, [x])
     y_name = "posterior" if votes else f"prior × {height_name(x)}"
-    y = height_axis(y_name, heights, y_range, _STRIP + (_RUG if points else 0.01))
+    # A pole at the edge of a density's support must not flatten everything else.
+    regular = [[h for u, h in zip(places, hs) if u not in edges] for hs in heights]
+    y = height_axis(y_name, regular, y_range, _STRIP + (_RUG if points else 0.01))
     shades: list[Mark] = []
     marks: list[Mark] = []
     keys = []

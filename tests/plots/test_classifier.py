@@ -62,6 +62,11 @@ def test_a_density_may_be_infinite_at_a_point():
     assert "error" not in shown
 
 
+def test_a_pole_does_not_flatten_the_curves():
+    model = br.BayesClassifier("equal", {1: br.Beta(0.5, 0.5), 2: br.Beta(2, 2)})
+    assert max(map(float, Drawing(plot_classifier(model).svg).y_ticks)) < 20
+
+
 def test_categories_give_bars_with_the_losers_shaded():
     densities = {
         "x": br.Categorical({"p": 0.9, "q": 0.1}),
