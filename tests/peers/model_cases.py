@@ -69,9 +69,14 @@ def _continuous():
         if title in TABLES and len(table.X[0]) < 20:
             for covariance in ("full", "diagonal", "spherical"):
                 yield "mixtures", title, table, {"covariance": covariance}
-    for unit in (1e-200, 1e200):
-        for name in ("qda", "lda", "spherical", "gaussian-nb"):
+    firsts = [ORDINARY.y.index(label) for label in range(4)]
+    lopsided = [w * (1 if k in firsts else 1e-16) for k, w in enumerate(weights_for(ORDINARY.X))]
+    for name in ("qda", "lda", "spherical", "gaussian-nb"):
+        for unit in (1e-200, 1e200):
             yield name, f"weights near {unit}", ORDINARY, {"weights": weights_for(ORDINARY.X, unit)}
+        yield name, "one heavy row in each class", ORDINARY, {"weights": lopsided}
+        rare = {"priors": [1.0, 1e-300, 3e-300, 2e-300]}
+        yield name, "only rare classes nearby", TABLES["far first class"], rare
     yield "predictive", "weights near 1e12", ORDINARY, {"weights": weights_for(ORDINARY.X, 1e12)}
     yield "predictive", "30 columns, 9 rows", blobs(30, (2, 4, 3)), {}
     yield "mixtures", "10 columns", blobs(10, (50, 60)), {"covariance": "full"}

@@ -1,6 +1,7 @@
 """The Bayes error is right to a relative 1e-6, and its uncertainty covers the truth."""
 
-from itertools import pairwise
+from dataclasses import astuple
+from itertools import chain, pairwise
 
 import numpy as np
 import pytest
@@ -11,7 +12,12 @@ import bayes_ref as br
 
 def assert_right(priors, densities, true):
     found = br.bayes_error(br.BayesClassifier(priors, dict(enumerate(densities))))
-    assert abs(found.value - true) <= found.uncertainty <= 1e-6 * true, (found, mp.nstr(true, 17))
+    assert abs(found.value - true) <= min(found.uncertainty, 1e-6 * true), (
+        found,
+        mp.nstr(true, 17),
+    )
+    # On a line a threshold is known only to the float, which sets an absolute floor.
+    assert found.uncertainty <= (1e-6 * true if densities[0].dimension > 1 else 1e-9)
 
 
 def roots(a, b, c):
@@ -70,27 +76,24 @@ def test_two_normals(P, delta, ratio, shift, unit):
 
 def true_pdf(density):
     """Return a density in mpmath, and (centre, scale) wherever it has a peak or an edge."""
-    match density:
-        case br.Normal(mean=mu, variance=v):
-            return lambda x: npdf(x, mu, sqrt(v)), [(mu, v**0.5)]
-        case br.Uniform(low=a, high=b):
-            return lambda x: (a <= x <= b) / (mpf(b) - a), [(a, b - a), (b, b - a)]
-        case br.Exponential(mean=mu):
-            return lambda x: mp.exp(-x / mu) / mu if x >= 0 else 0, [(0, mu)]
-        case br.StudentT(mean=(mu,), factor=((s,),), dof=nu):
-            c = 1 / (sqrt(nu) * mp.beta(0.5, nu / 2) * s)
-            return lambda x: c * (1 + ((x - mu) / s) ** 2 / nu) ** (-(nu + 1) / 2), [(mu, s)]
-        case br.Beta(a=a, b=b):
-            c = 1 / mp.beta(a, b)
-            return lambda x: c * x ** (a - 1) * (1 - x) ** (b - 1) if 0 < x < 1 else 0, [
-                (0, 0.1),
-                (1, 0.1),
-            ]
-        case br.Mixture(weights=weights, components=parts):
-            pdfs, marks = zip(*map(true_pdf, parts))
-            return lambda x: mp.fdot(weights, [p(x) for p in pdfs]), [
-                m for own in marks for m in own
-            ]
+    if isinstance(density, br.Mixture):
+        pdfs, marks = zip(*map(true_pdf, density.components))
+        return lambda x: mp.fdot(density.weights, [p(x) for p in pdfs]), [*chain(*marks)]
+    if isinstance(density, br.Normal):
+        mu, v = astuple(density)
+        return lambda x: npdf(x, mu, sqrt(v)), [(mu, v**0.5)]
+    if isinstance(density, br.Exponential):
+        (mu,) = astuple(density)
+        return lambda x: mp.exp(-x / mu) / mu if x >= 0 else 0, [(0, mu)]
+    if isinstance(density, br.StudentT):
+        (mu,), ((s,),), nu = astuple(density)
+        c = 1 / (sqrt(nu) * mp.beta(0.5, nu / 2) * s)
+        return lambda x: c * (1 + ((x - mu) / s) ** 2 / nu) ** (-(nu + 1) / 2), [(mu, s)]
+    a, b = astuple(density)
+    if isinstance(density, br.Uniform):
+        return lambda x: (a <= x <= b) / (mpf(b) - a), [(a, b - a), (b, b - a)]
+    c = 1 / mp.beta(a, b)
+    return lambda x: (0 < x < 1) and c * x ** (a - 1) * (1 - x) ** (b - 1), [(0, 0.1), (1, 0.1)]
 
 
 def integral(f, points):

@@ -2,8 +2,10 @@
 
 import pytest
 
+import bayes_ref as br
 from bayes_ref.classifiers.names import MODELS
 from tests.peers import model_cases
+from tests.peers.tables import ORDINARY, units
 
 CASES = {f"{name}: {title}": (name, *rest) for name, title, *rest in model_cases.cases()}
 
@@ -15,3 +17,11 @@ def test_every_model_has_cases():
 @pytest.mark.parametrize("case", CASES)
 def test_log_posteriors(case):
     model_cases.measure(*CASES[case]).assert_promised()
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e-155, 1e155, 1e200])
+@pytest.mark.parametrize("name", ["spherical", "gaussian-nb"])
+def test_a_variance_beyond_floats_is_refused(name, unit):
+    X, y, _ = units(ORDINARY, unit)
+    with pytest.raises(br.BayesRefError, match="rescale"):
+        MODELS[name].fit(X, y)
