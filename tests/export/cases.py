@@ -60,7 +60,11 @@ def _hard_cases():
     B = [[u, v + shift] for shift in (0, 4) for u in (-1, 1) for v in (-1, 1)]
     b, far = [0] * 4 + [1] * 4, [*A, 1e6, 1e6 + 1, 1e6 + 2]
     counts = br.fit_multinomial_nb([[2, 0], [1, 1]], [0, 1], smoothing=0)
+    narrow, wide = br.Normal(0, 1), br.Normal(0, 4)
+    parts = [narrow, br.Bernoulli(0.75), wide], [wide, br.Bernoulli(0.25), narrow]
+    mirrored = br.BayesClassifier("equal", dict(enumerate(map(br.Independent, parts))))
     odds = {
+        "far query, terms that cancel": (mirrored, [1e9, 1, 1e9], 0, math.log(3)),
         "large offset": (br.fit_lda([v + 1e9 for v in A], a), 1e9 + 2.5, 0, 3),
         "small units": (br.fit_qda([v * 0.01 for v in A], a), 0.025, 0, 3),
         "tiny units": (br.fit_qda([v * 1e-150 for v in A], a), 2.5e-150, 0, 3),
@@ -94,7 +98,7 @@ def _edge_cases():
     rng = Random(3)
     words = [[rng.randrange(4) for _ in range(1000)] for _ in range(6)]
     return {
-        "tie": (lda, [3, 3 + 1e-12, 3 - 1e-12]),
+        "tie": (lda, [3, 3 + 4e-16, 3 + 1e-12, 3 - 1e-12]),
         "tie by rounding": (br.BayesClassifier([0.75, 0.25], naive), ["x", "y", "z", "w", 0.5]),
         "tie in risk": (lda.with_loss(br.reject_loss(lda.classes, 0.5)), [3]),
         "risk that underflows": (lda.with_loss([[0, 0], [1, 0]]), [-500, 500]),

@@ -35,6 +35,7 @@ def test_hard_cases(name):
     ("name", "x", "decision"),
     [
         ("tie", 3, "a"),
+        ("tie", 3 + 4e-16, "a"),
         ("tie", 3 + 1e-12, "b"),
         ("tie by rounding", "x", 0),
         ("tie in risk", 3, "a"),
