@@ -1,0 +1,112 @@
+"""``bayes-ref check``: hold a program, or a Python function, against the oracle."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import re
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import reduce
+from pathlib import Path
+
+from ... import checks
+from ...errors import BayesRefError
+from ..terminal import printable
+from .vectors import add_case_options, comma_separated, plan_of
+
+FINDING = 1
+_FUNCTION = re.compile(r"([\w.]+|.+\.py):([\w.]+)")
+
+
+def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    parser = subparsers.add_parser(
+        "check",
+        help="test another implementation against the reference",
+        usage="%(prog)s SUBJECT [options] (MODULE:FUNCTION | -- PROGRAM...)",
+        description="Run a Python function, or a program that speaks JSON lines, on generated "
+        "cases. The exit status is 0 if it agrees, and 1 if it does not.",
+        epilog="Example: bayes-ref check gaussian-nb -- node naive_bayes.js",
+    )
+    add_case_options(parser)
+    parser.add_argument(
+        "candidate", nargs="+", metavar="CANDIDATE", help="MODULE:FUNCTION, or -- and a command"
+    )
+    parser.add_argument(
+        "--allow",
+        action="extend",
+        type=comma_separated,
+        default=[],
+        metavar="FAMILIES",
+        help="waive these families, as in large-offset,ties",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=10.0,
+        metavar="SECONDS",
+        help="how long a program may take over one reply (default: 10)",
+    )
+    parser.add_argument("--vectors", metavar="FILE", help="take the cases from a vectors file")
+    parser.add_argument("--all", action="store_true", help="print every finding in full")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ...oracle import read_vectors, running
+    from ...oracle.candidate import Candidate
+    from ...oracle.families import Suite, suite
+    from ...oracle.program import Program
+    from ...oracle.subjects import VARIABLE
+
+    waived = running.waived_families(args.allow)
+    timeout = checks.number(checks.positive(args.timeout, "--timeout"), "--timeout", most=1e6)
+    plan = plan_of(args, args.vary)
+    command = args.candidate[1:] if args.candidate[0] == "--" else args.candidate
+    runner: running.Runner
+    with ExitStack() as stack:
+        if len(command) == 1 and (target := _FUNCTION.fullmatch(command[0])):
+            runner = Candidate(_imported(*target.groups()), plan.subject)
+            if absent := [name for name in args.vary if name not in runner.declared]:
+                raise BayesRefError(f"{command[0]} has no parameter {absent[0]}; add it to vary it")
+            plan = plan_of(args, [name for name in runner.declared if name in VARIABLE])
+        else:
+            runner = stack.enter_context(Program(command, VARIABLE, timeout))
+        if args.vectors:
+            found = Suite(read_vectors(args.vectors), {})
+            _check_against_file(args, found.cases[0].subject)
+        else:
+            found = suite(plan)
+        not_run = dict(found.not_run)
+        if isinstance(runner, Program):
+            old, new = "is not a parameter of the candidate", "is not named in --vary"
+            not_run = {family: why.replace(old, new) for family, why in not_run.items()}
+        report = running.run(found.cases, runner, not_run, waived)
+    text = report._text(len(report.findings)) if args.all else str(report)
+    print("\n".join(map(printable, text.split("\n"))))
+    return 0 if report.verdict == "agrees" else FINDING
+
+
+def _check_against_file(args: argparse.Namespace, subject: str) -> None:
+    if subject != args.subject:
+        raise BayesRefError(f"{args.vectors} has cases of {subject}, not {args.subject}; name that")
+    for flag in "returns", "dtype", "seed", "floor", "set", "vary":
+        if getattr(args, flag) not in (None, []):
+            raise BayesRefError(f"{args.vectors} already has its settings; leave out --{flag}")
+
+
+def _imported(module: str, name: str) -> Callable[..., object]:
+    """Import from the current folder, as ``python -m`` would, or from a file's own."""
+    folder = Path.cwd()
+    if module.endswith(".py"):
+        folder, module = Path(module).resolve().parent, Path(module).stem
+    sys.path.insert(0, str(folder))
+    try:
+        found: object = importlib.import_module(module)
+        return reduce(getattr, name.split("."), found)  # type: ignore[return-value]
+    except (Exception, SystemExit) as error:
+        raise BayesRefError(
+            f"cannot load {name} from {module}: {type(error).__name__}: {error}; "
+            "check that Python can import it from here"
+        ) from None

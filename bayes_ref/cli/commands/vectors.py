@@ -1,0 +1,111 @@
+"""``bayes-ref vectors``: write the oracle's cases as JSON."""
+
+from __future__ import annotations
+
+import argparse
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+from ...errors import BayesRefError
+from ..output import check_output, writing
+
+if TYPE_CHECKING:
+    from ...oracle.plan import Plan
+
+
+def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    parser = subparsers.add_parser(
+        "vectors",
+        help="write test cases, with answers and tolerances, as JSON",
+        description="Write a subject's test cases as strict JSON, for tests in any language.",
+        epilog="Example: bayes-ref vectors qda --vary priors -o qda.json",
+    )
+    add_case_options(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="the file (default: print it)")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ...oracle.families import suite
+    from ...oracle.vectors import vectors_text
+
+    check_output(args.output, [])
+    plan = plan_of(args, args.vary)
+    text = vectors_text(plan, suite(plan).cases)
+    with writing(args.output) as output:
+        output.write(text)
+    return 0
+
+
+def add_case_options(parser: argparse.ArgumentParser) -> None:
+    """Add what chooses the cases, here and in ``check``."""
+    parser.add_argument(
+        "subject",
+        metavar="SUBJECT",
+        help="a model such as qda or knn; or gaussian, kde, mean, covariance, minkowski, "
+        "neighbors, em-step or chernoff-exponent",
+    )
+    parser.add_argument(
+        "--returns",
+        choices=("proba", "log_proba", "label"),
+        help="what a classifier returns (default: proba)",
+    )
+    parser.add_argument(
+        "--dtype", choices=("float64", "float32"), help="the type it works in (default: float64)"
+    )
+    parser.add_argument("--seed", type=int, metavar="N", help="other cases (default: 0)")
+    parser.add_argument(
+        "--floor",
+        type=float,
+        metavar="X",
+        help="the least tolerance (default: 1e-12, or 1e-4 for float32)",
+    )
+    parser.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="fix an option of the reference, as in ddof=1 or priors=0.25,0.75",
+    )
+    parser.add_argument(
+        "--vary",
+        action="extend",
+        type=comma_separated,
+        default=[],
+        metavar="NAMES",
+        help="add cases that vary these options, as in weights,priors",
+    )
+
+
+def plan_of(args: argparse.Namespace, vary: list[str]) -> Plan:
+    """Return the checked settings."""
+    from ...oracle.plan import checked_plan
+    from ...oracle.subjects import subject_named
+
+    options = {}
+    for setting in args.set:
+        name, equals, text = setting.partition("=")
+        if not equals:
+            raise BayesRefError(f"--set takes NAME=VALUE, as in ddof=1; got {setting!r}")
+        values = list(map(_value, comma_separated(text.strip("[]"))))
+        options[name.replace("-", "_")] = values if "," in text or "[" in text else _value(text)
+    return checked_plan(
+        subject_named(args.subject),
+        options,
+        output=args.returns,
+        dtype=args.dtype or "float64",
+        floor=args.floor,
+        seed=args.seed or 0,
+        vary=vary,
+    )
+
+
+def comma_separated(text: str) -> list[str]:
+    return [part.strip() for part in text.split(",") if part.strip()]
+
+
+def _value(text: str) -> object:
+    for read in int, float:
+        with suppress(ValueError):
+            return read(text)
+    return text.strip("\"'")

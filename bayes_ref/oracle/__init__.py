@@ -1,0 +1,17 @@
+"""Tell whether another implementation is right, and if not, why not."""
+
+from .api import assert_agrees, cases, check, compare
+from .case import Case
+from .report import Finding, Report
+from .vectors import read_vectors
+
+__all__ = [
+    "Case",
+    "Finding",
+    "Report",
+    "assert_agrees",
+    "cases",
+    "check",
+    "compare",
+    "read_vectors",
+]

@@ -1,0 +1,67 @@
+"""Find the known variant, if any, that gives the candidate's wrong answers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from ..numerics.precision import precise
+from .candidate import Outcome
+from .dtypes import DTYPES
+from .expectation import Expectation, within
+from .judging import judge
+from .nested import leaves
+from .problem import Problem
+from .shrinking import Failure
+from .variants import Variant, variants
+
+Observation = tuple[Problem, Expectation, Outcome]
+
+_MOST_NUMBERS = 3000  # a larger input is too slow to try every variant on
+
+
+class Explainer:
+    """Explains the findings of one run. ``ordinary`` holds the candidate's ordinary outcomes."""
+
+    def __init__(self, ordinary: Sequence[Observation]) -> None:
+        self.ordinary = [seen for seen in ordinary if not seen[2].fault]
+        self.found: list[Variant] = []
+
+    def explain(self, small: Failure, original: Failure) -> str:
+        """Return the text of a variant that fits both failures, or nothing."""
+        if small.mismatch.kind != "differs" or small.problem.size > _MOST_NUMBERS:
+            return ""
+        evidence = [small[:3], original[:3]]
+        if small.expectation.rule == "one-of" or small.problem.subject.name == "knn":
+            evidence += self.ordinary  # a few labels or votes could match by chance
+        with precise(False):
+            for variant in self._candidates(original):
+                if all(_fits(variant, *seen) for seen in evidence):
+                    if variant not in self.found:
+                        self.found.append(variant)
+                    return variant.text
+        return _single_precision(original)
+
+    def _candidates(self, failure: Failure) -> Iterator[Variant]:
+        yield from self.found
+        yield from variants(failure.problem, failure.outcome.output)
+
+
+def _fits(variant: Variant, problem: Problem, truth: Expectation, outcome: Outcome) -> bool:
+    try:
+        changed, answer = variant.answer(problem)
+        return judge(changed, within(changed, truth.relative, answer), outcome) is None
+    except (ValueError, ArithmeticError, TypeError):  # the variant has no answer here
+        return False
+
+
+def _single_precision(failure: Failure) -> str:
+    single = DTYPES["float32"]
+    numbers = list(leaves(failure.outcome.output))
+    error = failure.mismatch.excess * failure.expectation.relative
+    if (
+        failure.problem.dtype != single
+        and error < single.floor
+        and all(abs(x) < 1e38 and single.rounded(x) == x for x in numbers)
+    ):
+        return 'the results are in float32; if that is meant, say dtype="float32"'
+    return ""

@@ -1,0 +1,154 @@
+"""Random tables that are the same on every Python and every machine.
+
+Only ``Random.random`` promises the same sequence for good, and only +, −, ×, ÷, ``sqrt``,
+``fsum`` and decimal rounding promise the same last bit. Nothing else is used here.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
+from typing import TypeVar
+
+from ..nested import Nested
+from ..plan import Plan
+
+Item = TypeVar("Item")
+
+QUERIES = 4
+QUERY_POOL = 16  # an ordinary case picks from these
+
+
+@dataclass(frozen=True)
+class Table:
+    """Labelled rows and queries, from which each subject takes what it needs.
+
+    A ``remote`` table has a query so far out that only a sane answer is asked of a classifier.
+    """
+
+    X: Nested
+    y: list[int]
+    queries: Nested
+    kinds: list[str]
+    options: dict[str, Nested] = field(default_factory=dict)
+    remote: bool = False
+
+    def mapped(self, f: Callable[[float, int], float]) -> Table:
+        """Return the table with f(x, column) for each real x, in the rows and the queries."""
+        X, queries = (
+            [[f(x, j) if self.kinds[j] == "gaussian" else x for j, x in enumerate(r)] for r in rows]
+            for rows in (self.X, self.queries)
+        )
+        return replace(self, X=X, queries=queries)
+
+    def scaled(self, factor: float) -> Table:
+        return self.mapped(lambda x, j: digits(x * factor, 12))
+
+    def using(self, **options: Nested) -> Table:
+        return replace(self, options={**self.options, **options})
+
+
+class Draws:
+    """One family's random numbers."""
+
+    def __init__(self, plan: Plan, family: str, hard: bool) -> None:
+        self.plan, self.hard = plan, hard
+        self.name = plan.subject.name
+        self.windows = plan.subject.has_windows(plan.options)
+        self.random = Random(f"{family} {plan.seed}").random
+
+    def by_dtype(self, double: Item, single: Item) -> Item:
+        return double if self.plan.dtype.name == "float64" else single
+
+    def uniform(self, low: float, high: float) -> float:
+        return low + (high - low) * self.random()
+
+    def normal(self) -> float:
+        """Return a bell-shaped number with mean 0 and variance 1."""
+        return 2 * (self.random() + self.random() + self.random()) - 3
+
+    def choice(self, items: Sequence[Item]) -> Item:
+        return items[int(self.random() * len(items))]
+
+    def shuffled(self, items: Sequence[Item]) -> list[Item]:
+        return sorted(items, key=lambda _: self.random())
+
+    def shares(self, count: int) -> list[float]:
+        """Return unequal probabilities that are exact in any binary type."""
+        parts = [8 + 10 * i + self.choice(range(4)) for i in range(count)]
+        ticks = [max(1, 256 * part // sum(parts)) for part in parts[:-1]]
+        return self.shuffled([n / 256 for n in (*ticks, 256 - sum(ticks))])
+
+    def unit(self, column: int) -> float:
+        """Return the column's typical spread: 1, or what suits a given bandwidth or width."""
+        h = self.plan.option("bandwidth") or self.plan.option("width")
+        h = h[column] if isinstance(h, list) else h
+        return h / (2 if self.windows else 1) if isinstance(h, (int, float)) else 1
+
+    def table(
+        self,
+        columns: int = 2,
+        sizes: Sequence[int] = (10, 13, 8),
+        *,
+        gap: float = 0.6,
+        correlation: float = 0.4,
+        **options: Nested,
+    ) -> Table:
+        """Draw overlapping classes, each with its own spreads and its own correlations."""
+        extra = 3 * max(0, self.plan.columns - columns) if self.plan.columns else 0
+        extra += self.plan.option("k") if (self.plan.option("k") or 0) > 5 else 0
+        columns = self.plan.columns or columns
+        rows = []
+        for c in range(self.plan.classes or len(sizes)):
+            centre = [0.4 + gap * self.normal() for _ in range(columns)]
+            spread = [self.uniform(0.7, 1.3) for _ in range(columns)]
+            load = [
+                correlation * self.uniform(0.7, 1) * (1 - j % 3 // 2 * 2) for j in range(columns)
+            ]
+            for _ in range(sizes[c % len(sizes)] + extra):
+                shared = self.normal()
+                z = [a * shared + math.sqrt(1 - a * a) * self.normal() for a in load]
+                rows.append(([mu + s * v for mu, s, v in zip(centre, spread, z)], c))
+        X, y = map(list, zip(*self.shuffled(rows)))
+        queries = [self._query(X) for _ in range(QUERIES if self.hard else QUERY_POOL)]
+        kinds = self.plan.subject.kinds({**self.plan.options, **options}, columns)
+        X, queries = (
+            [[self._cell(x, j, kinds[j]) for j, x in enumerate(row)] for row in part]
+            for part in (X, queries)
+        )
+        return self.covered(Table(X, y, queries, kinds, options))
+
+    def _query(self, X: Nested) -> list[float]:
+        a, b = self.choice(X), self.choice(X)
+        share, noise = (0.05, 0.05) if self.windows else (0.35, 0.2)  # a bin must not be empty
+        return [u + share * (v - u) + noise * self.normal() for u, v in zip(a, b)]
+
+    def _cell(self, x: float, column: int, kind: str) -> float:
+        if kind == "bernoulli":
+            return int(x > 0.5)
+        if kind == "categorical":
+            return min(max(0, math.floor(x + 1.5)), 2 + column % 3 - column % 2)
+        if kind == "count":
+            return max(0, round(1.5 * x + 1))
+        return digits(round(x, 3) * self.unit(column), 7)
+
+    def covered(self, table: Table) -> Table:
+        """Keep new categories out of the queries, and zero counts out of an unsmoothed model."""
+        X, y, smoothing = table.X, table.y, self.plan.option("smoothing")
+        for j, kind in enumerate(table.kinds):
+            seen = sorted({row[j] for row in X}) if kind == "categorical" else [0, 1]
+            for x in table.queries if kind == "categorical" else ():
+                x[j] = x[j] if x[j] in seen else self.choice(seen)
+            if kind != "gaussian" and table.options.get("smoothing", smoothing) == 0:
+                for c in sorted(set(y)):
+                    own = [row for row, label in zip(X, y) if label == c]
+                    for row, value in zip(own, self.shuffled(seen)):
+                        row[j] = value
+        return table
+
+
+def digits(x: float, count: int) -> float:
+    """Round to significant digits, so that a finding is short enough to read."""
+    return float(f"{x:.{count}g}") + 0.0

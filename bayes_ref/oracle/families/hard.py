@@ -1,0 +1,243 @@
+"""Cases that have a right answer, which the textbook route loses. A docstring says how."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+
+from .draws import Draws, Table, digits
+from .ordinary import Tables, discrete_table, with_zero_counts
+
+_SEARCHES = ("knn", "neighbors")
+_MOMENTS = ("mean", "covariance")
+
+
+def large_offset(d: Draws) -> Tables:
+    """Data far from zero. Centre before squaring: E[x²] − E[x]² and ‖a‖² − 2aᵀb + ‖b‖² cancel."""
+    for offset in d.by_dtype((1e6, 1e9), (500.0,)) if _has_reals(d) else ():
+        yield f"{offset:.0e}", _shifted(d, d.table(), offset)
+
+
+def small_units(d: Draws) -> Tables:
+    """The same data in smaller units. An absolute threshold or epsilon shows here."""
+    for unit in d.by_dtype((1e-3, 1e-12), (1e-3, 1e-6)) if _has_reals(d) else ():
+        widths = {name: unit for name in ("bandwidth", "width") if name in d.plan.varied}
+        yield f"{unit:.0e}", d.table(2, (9, 12)).scaled(unit).using(**widths)
+
+
+def mixed_units(d: Draws) -> Tables:
+    """Columns of very different sizes. A threshold set by the largest swamps the others."""
+    if _has_reals(d):
+        unit, table = d.by_dtype(1e6, 1e4), d.table(3, (12, 14))
+        first = table.kinds.index("gaussian")
+        yield f"{unit:.0e}", table.mapped(lambda x, j: digits(x * unit, 12) if j == first else x)
+
+
+def far_query(d: Draws) -> Tables:
+    """Densities underflow. Stay in logarithms, subtract the largest, and never take 1 − p."""
+    if d.name == "multinomial-nb":
+        table = d.table(4)
+        yield "long-document", replace(table, queries=[[300 * n for n in x] for x in table.queries])
+    if not _has_reals(d) or d.name in (*_MOMENTS, "minkowski", "chernoff-exponent"):
+        return
+    for name, reach, gap in ("tail", 12, 2), ("underflow", 70, 6):
+        table = d.table(2, (9, 12), gap=gap)
+        away = [
+            _moved(d, table, x, [reach * d.choice([-1, 1]) * d.uniform(0.7, 1.3) for _ in x])
+            for x in table.queries
+        ]
+        yield name, replace(table, queries=away)
+    if d.name in ("kde", "parzen") and not d.windows:
+        yield "between-clumps", _clumps(d)
+    if d.name not in (*_SEARCHES, "em-step"):
+        yield "remote", _remote(d)
+
+
+def far_class(d: Draws) -> Tables:
+    """One class far from the rest. Centring on it, or on all the rows, drowns the others."""
+    if _has_reals(d) and (d.plan.subject.is_classifier or d.name in ("em-step", "kde")):
+        for name, far in ("first", 0), ("last", (d.plan.classes or 3) - 1):
+            table = d.table()
+            moved = _shifted(d, table, d.by_dtype(1e6, 300.0))
+            X = [b if c == far else a for a, b, c in zip(table.X, moved.X, table.y)]
+            yield name, replace(table, X=X)
+
+
+def near_collinear(d: Draws) -> Tables:
+    """One column nearly repeats another. Factor the centred rows, not their covariance."""
+    if d.plan.subject.has_covariance(d.plan.options):
+        step = d.by_dtype(1e-5, 1e-2)
+        table = d.table(2, (10, 13))
+        X, queries = (
+            [[u, digits(u + step * v, 13)] for u, v in rows] for rows in (table.X, table.queries)
+        )
+        yield f"{step:.0e}", replace(table, X=X, queries=queries)
+
+
+def truly_singular(d: Draws) -> Tables:
+    """No density exists, in any units, and the right answer is to raise."""
+    on_a_line = d.name in ("qda", "lda", "gaussian") or d.plan.option("metric") == "mahalanobis"
+    if not (on_a_line or d.name in ("spherical", "gaussian-nb", "naive-bayes")):
+        return
+    for unit in (1.0, 1e15) if on_a_line else (1.0,):
+        table = d.table(2, (5, 6)).scaled(unit)
+        for row, c in zip(table.X, table.y):
+            if d.name == "spherical":
+                row[:] = [c + 0.5] * len(row)
+            elif on_a_line and (c == 0 or d.name != "qda"):
+                row[1] = row[0]
+            elif c == 0 and not on_a_line and _has_reals(d):
+                row[table.kinds.index("gaussian")] = 0.5
+        yield f"{unit:.0e}", table
+
+
+def zero_counts(d: Draws) -> Tables:
+    """With no smoothing a probability is 0, and 0·ln 0 must count as 0."""
+    table = discrete_table(d)
+    if set(table.kinds) != {"gaussian"}:
+        covered = d.covered(table.using(smoothing=0))
+        yield "unsmoothed", with_zero_counts(covered)
+
+
+def new_category(d: Draws) -> Tables:
+    """A value that no class has seen tells nothing, and counts as missing."""
+    table = discrete_table(d)
+    if "categorical" in table.kinds:
+        j = table.kinds.index("categorical")
+        queries = [[*x[:j], 99, *x[j + 1 :]] for x in table.queries]
+        yield "one-column", replace(table, queries=queries)
+
+
+def tiny_weights(d: Draws) -> Tables:
+    """Weights far below 1, which an absolute threshold takes for zero."""
+    if "weights" in d.plan.subject.defaults:
+        table = d.table()
+        yield "1e-10", table.using(weights=[d.choice([1e-10, 2e-10, 3e-10]) for _ in table.X])
+
+
+def zero_weights(d: Draws) -> Tables:
+    """A row of weight 0 is absent."""
+    if "weights" in d.plan.subject.defaults:
+        table = d.table()
+        more = replace(table, X=table.X[:5] + table.X, y=table.y[-5:] + table.y)
+        yield "five-rows", more.using(weights=[0.0] * 5 + [1.0] * len(table.X))
+
+
+def zero_prior(d: Draws) -> Tables:
+    """A class with prior 0 has posterior 0."""
+    if d.plan.subject.is_classifier:
+        yield "first", d.table(priors=[0.0, *d.shares(2)])
+
+
+def integer_input(d: Draws) -> Tables:
+    """Whole numbers given as integers. An array made like them truncates what it is given."""
+    if _has_reals(d):
+        table = d.table(2, (11, 14)).scaled(4)
+        whole = table.mapped(lambda x, j: round(x))
+        yield "all", whole
+        if "queries" in d.plan.subject.arguments:
+            yield "queries", replace(table, queries=whole.queries)
+
+
+def overflow(d: Draws) -> Tables:
+    """Powers overflow or underflow. Divide by the largest difference first."""
+    if "p" in d.plan.subject.defaults:
+        order = d.plan.fixed.get("p", 100)
+        yield "large-p", d.table(3, p=order).scaled(1e4)
+        yield "large-p-small-values", d.table(3, p=order).scaled(1e-5)
+    if d.name == "minkowski":
+        yield "huge-values", d.table(3).scaled(d.by_dtype(1e200, 1e30))
+        yield "tiny-values", d.table(3).scaled(d.by_dtype(1e-200, 1e-30))
+
+
+def infinite_p(d: Draws) -> Tables:
+    """With p = ∞ the distance is the largest difference."""
+    if "p" in d.plan.subject.defaults:
+        yield "3-columns", d.table(3, p=math.inf)
+
+
+def many_features(d: Draws) -> Tables:
+    """A product over the columns, or a determinant, leaves the range of floats. Add logarithms."""
+    if d.plan.columns or d.name == "histogram":
+        return
+    if d.plan.subject.has_covariance(d.plan.options):
+        columns = 12 if d.name == "em-step" else 20
+        sizes = (40,) if d.name in ("gaussian", "covariance") else (34, 36)
+        table = d.table(columns, sizes, gap=0.2).scaled(d.by_dtype(1e9, 100))
+    elif _has_reals(d):
+        table = d.table(200, (5, 6), gap=0.1, correlation=0).scaled(1 if d.windows else 30)
+        if "bandwidth" in d.plan.varied and not d.windows:
+            table = table.using(bandwidth=30.0)
+    else:
+        table = d.table(1200, (4, 5), gap=0.1, correlation=0)
+    yield f"{len(table.kinds)}-columns", replace(table, queries=table.queries[:2])
+
+
+def duplicates(d: Draws) -> Tables:
+    """Rows repeat, within and across classes, and the queries are rows. Each copy counts."""
+    if d.name != "chernoff-exponent":
+        table = d.table(2, (7, 9))
+        X = table.X[:4] * 3 + table.X
+        y = table.y[:4] * 2 + table.y[-4:] + table.y
+        yield "rows", replace(table, X=[list(row) for row in X], y=y, queries=table.X[:5])
+
+
+def ties(d: Draws) -> Tables:
+    """Equal posteriors, equal distances, and rows on an edge. Each right answer is accepted."""
+    if d.plan.subject.is_classifier or d.name in ("chernoff-exponent", "em-step"):
+        table = d.table(2, (9, 9))
+        own = [row for row, c in zip(table.X, table.y) if c == 0]
+        classes = sorted(set(table.y))
+        X = [list(row) for _ in classes for row in own]
+        queries = table.queries if _has_reals(d) and not d.windows else own[:4]
+        yield "twin-classes", replace(table, X=X, y=sorted(classes * len(own)), queries=queries)
+    if d.name in _SEARCHES or d.windows:
+        for columns in 1, 2:
+            table = d.table(columns, (12, 15))
+            grid = table.mapped(lambda x, j: round(x / d.unit(j)) * float(d.unit(j)))
+            yield f"{columns}-column-grid", replace(grid, queries=grid.queries + table.queries)
+
+
+def _has_reals(d: Draws) -> bool:
+    return "gaussian" in d.plan.subject.kinds(d.plan.options, 1)
+
+
+def _shifted(d: Draws, table: Table, offset: float) -> Table:
+    return table.mapped(lambda x, j: digits(x + offset * d.unit(j), 15))
+
+
+def _moved(d: Draws, table: Table, x: list[float], steps: list[float]) -> list[float]:
+    return [
+        digits(v + step * d.unit(j), 5) if kind == "gaussian" else v
+        for j, (v, step, kind) in enumerate(zip(x, steps, table.kinds))
+    ]
+
+
+def _clumps(d: Draws) -> Table:
+    """Tight clumps with gaps between them, where a tree's bounds cancel."""
+    table = d.table(2, (30, 30, 30))
+    zero = [0.0] * len(table.kinds)
+    corners = [[0.0, 10.0], [20.0, 0.0], [0.0, 20.0]]
+    X = [_moved(d, table, zero, corners[c % 3] * len(zero)) for c in table.y]
+    queries = [_moved(d, table, zero, [d.uniform(9, 14) for _ in zero]) for _ in range(6)]
+    return replace(table, X=X, queries=queries)
+
+
+def _remote(d: Draws) -> Table:
+    """Classes alike in the first real column, and a query very far along it."""
+    table = d.table(2, (8, 8))
+    first = table.kinds.index("gaussian")
+    own = [row for row, c in zip(table.X, table.y) if c == 0]
+    classes = sorted(set(table.y))
+    steps = [float(j != first) for j in range(len(table.kinds))]
+    X = [_moved(d, table, row, [c * s for s in steps]) for c in classes for row in own]
+    query = _moved(d, table, own[0], [d.by_dtype(1e9, 1e5) * (1 - s) for s in steps])
+    y = sorted(classes * len(own))
+    return replace(table, X=X, y=y, queries=[query], remote=d.plan.subject.is_classifier)
+
+
+HARD = (
+    *(large_offset, small_units, mixed_units, far_query, far_class, near_collinear),
+    *(truly_singular, zero_counts, new_category, tiny_weights, zero_weights, zero_prior),
+    *(integer_input, overflow, infinite_p, many_features, duplicates, ties),
+)

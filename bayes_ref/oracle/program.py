@@ -1,0 +1,135 @@
+"""A candidate in any language: one line of JSON to it, and one line back."""
+
+from __future__ import annotations
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+
+from .. import checks
+from ..errors import BayesRefError
+from .candidate import Outcome, read_output
+from .nested import from_json
+from .problem import Problem
+from .vectors import all_options, strict_json
+
+PROTOCOL = 1
+_LONGEST_LINE = 1 << 24
+_MOST_TIME_OUTS = 2
+
+
+class Program:
+    """A running program. One that dies, hangs or talks nonsense is started afresh."""
+
+    def __init__(self, command: Sequence[str], declared: Sequence[str], timeout: float) -> None:
+        self.command, self.declared, self.timeout = list(command), tuple(declared), timeout
+        self.given_up = ""
+        self._process: subprocess.Popen[bytes] | None = None
+        self._time_outs = 0
+
+    def __enter__(self) -> Program:
+        self._start()
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._stop(patience=1)
+
+    def __call__(self, problem: Problem) -> Outcome:
+        line = self._ask(self.code(problem).encode() + b"\n")
+        if line is None:
+            self._time_outs += 1
+            if self._time_outs >= _MOST_TIME_OUTS:
+                self.given_up = f"the program timed out {self._time_outs} times"
+            return self._broke(
+                f"timed out after {self.timeout:g} s; flush each reply, or raise --timeout"
+            )
+        if not line:
+            return Outcome(None, "broke", f"ended with status {self._stop(1)} and no reply")
+        try:
+            reply = json.loads(line)
+            if reply.get("error") is not None:
+                return Outcome(None, "raised", f"an error: {reply['error']}")
+            return read_output(from_json(reply["result"]))
+        except (ValueError, KeyError, AttributeError, RecursionError):
+            said = checks.show(line.decode(errors="replace").strip())
+            return self._broke(
+                f'replied {said}, not {{"result": ...}} or {{"error": ...}}; '
+                "write anything else to standard error"
+            )
+
+    def code(self, problem: Problem) -> str:
+        """Return the request."""
+        return strict_json(
+            {
+                "version": PROTOCOL,
+                "subject": problem.subject.name,
+                "output": problem.output,
+                "dtype": problem.dtype.name,
+                "inputs": dict(problem.inputs),
+                "options": all_options(problem),
+            }
+        )
+
+    def _ask(self, request: bytes) -> bytes | None:
+        """Return the reply, nothing if the program ended, or None if time ran out."""
+        process = self._process or self._start()
+        replies = []
+
+        def exchange() -> None:  # in a thread, since the write can block as well as the read
+            assert process.stdin and process.stdout
+            with suppress(OSError, ValueError):
+                process.stdin.write(request)
+                process.stdin.flush()
+            with suppress(OSError, ValueError):
+                replies.append(process.stdout.readline(_LONGEST_LINE))
+
+        thread = threading.Thread(target=exchange, daemon=True)
+        thread.start()
+        thread.join(self.timeout)
+        return None if thread.is_alive() else b"".join(replies)
+
+    def _broke(self, detail: str) -> Outcome:
+        self._stop(patience=0)
+        return Outcome(None, "broke", detail)
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        try:
+            self._process = subprocess.Popen(
+                self.command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            )
+        except OSError as error:
+            raise BayesRefError(
+                f"cannot start {self.command[0]!r}: {error.strerror}; "
+                "give a program after --, or module:function"
+            ) from None
+        return self._process
+
+    def _stop(self, patience: float) -> int | None:
+        """End the program and whatever it started, and return its exit status."""
+        process, self._process = self._process, None
+        if process is None:
+            return None
+        # Closing a pipe waits for any thread that is stuck in it, so it too is done aside.
+        closer = threading.Thread(target=_close, args=(process,), daemon=True)
+        closer.start()
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(patience)
+        with suppress(OSError):
+            if sys.platform == "win32":
+                process.kill()
+            else:
+                os.killpg(process.pid, signal.SIGKILL)
+        status = process.wait()
+        closer.join(1)
+        return status
+
+
+def _close(process: subprocess.Popen[bytes]) -> None:
+    for pipe in filter(None, (process.stdin, process.stdout)):
+        with suppress(OSError):
+            pipe.close()
