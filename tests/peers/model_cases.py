@@ -24,6 +24,7 @@ from tests.peers.tables import (
 # Squares of these overflow or underflow, so only the models that store no variance take them.
 BEYOND_SQUARES = {"units 1e200 and 1e-200": units(ORDINARY, 1e200, 1e-200, 1e-200)}
 MORE_COLUMNS_THAN_ROWS = {"200 columns": WIDE, "200 columns in small units": units(WIDE, 1e-6)}
+WILD_ROW = ORDINARY._replace(X=[[1e9, -1e9, 3.0], *ORDINARY.X[1:]])
 
 
 def cases():
@@ -78,6 +79,14 @@ def _continuous():
         rare = {"priors": [1.0, 1e-300, 3e-300, 2e-300]}
         yield name, "only rare classes nearby", TABLES["far first class"], rare
     yield "predictive", "weights near 1e12", ORDINARY, {"weights": weights_for(ORDINARY.X, 1e12)}
+    yield (
+        "gaussian-nb",
+        "8 columns in tiny units, holes",
+        with_holes(units(blobs(8, (30, 36), 11), 1e-140)),
+        {},
+    )
+    for name in ("qda", "lda", "spherical", "gaussian-nb", "predictive", "parzen"):
+        yield name, "one wild row", WILD_ROW, {}
     yield "predictive", "30 columns, 9 rows", blobs(30, (2, 4, 3)), {}
     yield "mixtures", "10 columns", blobs(10, (50, 60)), {"covariance": "full"}
     options = {"weights": weights_for(ORDINARY.X), "regularization": 0.01}
@@ -107,7 +116,7 @@ def _windows():
 
 
 def _discrete():
-    for D in (4, 300):
+    for D, title in [(4, "ordinary"), (300, "300 columns")]:
         table = blobs(D, (9, 14, 11))
         weighted, priors = _stakes(table).values()
         words = mapped(table, lambda x: ["abcd"[min(3, int(abs(v) * 1.5))] for v in x])
@@ -117,11 +126,11 @@ def _discrete():
             "multinomial-nb": mapped(table, lambda x: [int(v * v) for v in x]),
         }
         for name, own in tables.items():
-            yield name, f"{D} columns", own, {}
-            yield name, f"{D} columns, holes", with_holes(own), {"smoothing": 0.3, **weighted}
-            yield name, f"{D} columns", own, {"smoothing": 1e-20, **priors}
+            yield name, title, own, {}
+            yield name, f"{title}, holes", with_holes(own), {"smoothing": 0.3, **weighted}
+            yield name, title, own, {"smoothing": 1e-20, **priors}
             if D == 4:
-                yield name, f"{D} columns", own, {"smoothing": 0}
+                yield name, title, own, {"smoothing": 0}
                 yield name, "weights near 1e18", own, {"weights": weights_for(own.X, 1e18)}
     rng = Random(4)
     for size in (1e3, 1e9):
@@ -163,21 +172,20 @@ def _starts(table, options):
     ]
 
 
-if __name__ == "__main__":
-    found = {name: [] for name in MODELS}
-    for name, _, table, options in cases():
-        found[name].append(measure(name, table, options))
-    print(
-        "| Model | Cases | Floats | Share of the allowance | `precise()`, ulps | Carried digits |"
-    )
+def _print_table():
+    groups = {name: {} for name in MODELS}
+    for name, title, table, options in cases():
+        at_limit = title == "one wild row" and name in ("qda", "lda")
+        group = groups.setdefault(f"{name}, {title}" if at_limit else name, {})
+        group[title] = measure(name, table, options)
+    print("| Model | Cases | Floats, ordinary data | Floats, share | `precise()`, ulps | Carried |")
     print("|---|--:|--:|--:|--:|--:|")
-    for name, errors in found.items():
-        e = promises.worst(errors)
-        cells = [
-            len(errors),
-            f"{e.floats:.0e}",
-            f"{e.share:.2f}",
-            f"{e.ulps:.2f}",
-            f"{e.carried:.0e}",
-        ]
-        print(f"| `{name}` |", " | ".join(map(str, cells)), "|")
+    for name, found in groups.items():
+        ordinary = [e.floats for title, e in found.items() if title.startswith("ordinary")]
+        _, share, ulps, carried = promises.worst(found.values())
+        floats = f"{max(ordinary):.0e}" if ordinary else ""
+        print(f"| {name} | {len(found)} | {floats} | {share:.2g} | {ulps:.2f} | {carried:.0e} |")
+
+
+if __name__ == "__main__":
+    _print_table()

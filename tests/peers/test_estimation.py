@@ -1,5 +1,6 @@
 """Both accuracy promises, for EM steps and the closed-form estimators."""
 
+from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -127,6 +128,13 @@ def test_prior_from_interval(mass):
         mass,
         scale=relative,
     )
+
+
+@pytest.mark.parametrize("mass", [3e-60, 3e-100])
+def test_a_prior_from_an_interval_of_almost_no_mass_is_right_or_refused(mass):
+    with suppress(br.BayesRefError):
+        variance = br.prior_from_interval(0, 1, mass / 7).variance
+        assert variance == pytest.approx(float(1 / (8 * mp.erfinv(mass / 7) ** 2)), rel=1e-13)
 
 
 @pytest.mark.parametrize("title", SMALL)
