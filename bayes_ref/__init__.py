@@ -1,157 +1,82 @@
-"""Bayes classifiers in pure Python, written to be read beside the lectures."""
+"""Bayes classifiers in pure Python, written to be read beside the lectures.
 
-from .classifiers.gaussian import fit_lda, fit_min_distance, fit_qda, fit_spherical
-from .classifiers.general import fit_classifier
-from .classifiers.mixtures import fit_mixtures
-from .classifiers.naive import (
-    fit_bernoulli_nb,
-    fit_categorical_nb,
-    fit_gaussian_nb,
-    fit_multinomial_nb,
-    fit_naive_bayes,
-    parameter_counts,
-)
-from .classifiers.nonparametric import fit_histogram, fit_knn, fit_parzen
-from .classifiers.predictive import fit_predictive
-from .decision.bounds import bhattacharyya_bound, chernoff_bound, chernoff_exponent
-from .decision.classifier import BayesClassifier
-from .decision.error import bayes_error, nearest_neighbor_bound, nearest_neighbor_error
-from .decision.explanation import Explanation
-from .decision.forms import linear_discriminants, quadratic_discriminants
-from .decision.performance import assess_rule
-from .decision.regions import decision_regions
-from .decision.stakes import reject_loss
-from .decision.two_classes import hyperplane, likelihood_ratio_test
-from .densities.bernoulli import Bernoulli
-from .densities.binomial import Binomial
-from .densities.categorical import Categorical
-from .densities.empirical import EmpiricalCDF
-from .densities.exponential import Exponential
-from .densities.gaussian import Gaussian
-from .densities.histogram import Histogram
-from .densities.independent import Independent
-from .densities.kernel import KernelDensity
-from .densities.mixture import Mixture
-from .densities.moments import covariance, mean
-from .densities.multinomial import Multinomial
-from .densities.neighbor import NeighborDensity
-from .densities.normal import Normal
-from .densities.spherical import SphericalGaussian
-from .densities.student import StudentT
-from .densities.uniform import Uniform
-from .errors import (
-    BayesRefError,
-    CollapsedComponentError,
-    ConvergenceWarning,
-    ImpossiblePointError,
-    PrecisionError,
-    SingularCovarianceError,
-)
-from .estimation.conjugate import Beta, Dirichlet
-from .estimation.em import e_step, em, em_step, m_step
-from .estimation.entropy import entropy, maximum_entropy, maximum_entropy_on
-from .estimation.gaussian_mean import map_mean, mean_posterior, mean_predictive, prior_from_interval
-from .estimation.gaussian_mixture import estimate_mixture
-from .estimation.likelihood import log_likelihood, map_estimate, ml_estimate
-from .estimation.posterior import ParameterPosterior
-from .estimation.quality import (
-    cramer_rao_bound,
-    sample_mean_quality,
-    sample_variance_quality,
-    simulate_estimator,
-)
-from .estimation.wishart import NormalInverseWishart
-from .numerics.metrics import minkowski
-from .numerics.neighbors import NeighborSearch
-from .numerics.precision import precise
-from .storage import dumps, load, loads, save
+Each name is imported on first use, so a program pays only for the models that it needs.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "BayesClassifier",
-    "BayesRefError",
-    "Bernoulli",
-    "Beta",
-    "Binomial",
-    "Categorical",
-    "CollapsedComponentError",
-    "ConvergenceWarning",
-    "Dirichlet",
-    "EmpiricalCDF",
-    "Explanation",
-    "Exponential",
-    "Gaussian",
-    "Histogram",
-    "ImpossiblePointError",
-    "Independent",
-    "KernelDensity",
-    "Mixture",
-    "Multinomial",
-    "NeighborDensity",
-    "NeighborSearch",
-    "Normal",
-    "NormalInverseWishart",
-    "ParameterPosterior",
-    "PrecisionError",
-    "SingularCovarianceError",
-    "SphericalGaussian",
-    "StudentT",
-    "Uniform",
-    "assess_rule",
-    "bayes_error",
-    "bhattacharyya_bound",
-    "chernoff_bound",
-    "chernoff_exponent",
-    "covariance",
-    "cramer_rao_bound",
-    "decision_regions",
-    "dumps",
-    "e_step",
-    "em",
-    "em_step",
-    "entropy",
-    "estimate_mixture",
-    "fit_bernoulli_nb",
-    "fit_categorical_nb",
-    "fit_classifier",
-    "fit_gaussian_nb",
-    "fit_histogram",
-    "fit_knn",
-    "fit_lda",
-    "fit_min_distance",
-    "fit_mixtures",
-    "fit_multinomial_nb",
-    "fit_naive_bayes",
-    "fit_parzen",
-    "fit_predictive",
-    "fit_qda",
-    "fit_spherical",
-    "hyperplane",
-    "likelihood_ratio_test",
-    "linear_discriminants",
-    "load",
-    "loads",
-    "log_likelihood",
-    "m_step",
-    "map_estimate",
-    "map_mean",
-    "maximum_entropy",
-    "maximum_entropy_on",
-    "mean",
-    "mean_posterior",
-    "mean_predictive",
-    "minkowski",
-    "ml_estimate",
-    "nearest_neighbor_bound",
-    "nearest_neighbor_error",
-    "parameter_counts",
-    "precise",
-    "prior_from_interval",
-    "quadratic_discriminants",
-    "reject_loss",
-    "sample_mean_quality",
-    "sample_variance_quality",
-    "save",
-    "simulate_estimator",
-]
+_NAMES_BY_MODULE = {
+    "classifiers.distance": "fit_min_distance",
+    "classifiers.gaussian": "fit_lda fit_qda fit_spherical",
+    "classifiers.general": "fit_classifier",
+    "classifiers.mixtures": "fit_mixtures",
+    "classifiers.naive": (
+        "fit_bernoulli_nb fit_categorical_nb fit_gaussian_nb "
+        "fit_multinomial_nb fit_naive_bayes parameter_counts"
+    ),
+    "classifiers.nonparametric": "fit_histogram fit_knn fit_parzen",
+    "classifiers.predictive": "fit_predictive",
+    "decision.bounds": "bhattacharyya_bound chernoff_bound chernoff_exponent",
+    "decision.classifier": "BayesClassifier",
+    "decision.error": "bayes_error nearest_neighbor_bound nearest_neighbor_error",
+    "decision.explanation": "Explanation",
+    "decision.forms": "linear_discriminants quadratic_discriminants",
+    "decision.performance": "assess_rule",
+    "decision.regions": "decision_regions",
+    "decision.stakes": "reject_loss",
+    "decision.two_classes": "hyperplane likelihood_ratio_test",
+    "densities.bernoulli": "Bernoulli",
+    "densities.binomial": "Binomial",
+    "densities.categorical": "Categorical",
+    "densities.empirical": "EmpiricalCDF",
+    "densities.exponential": "Exponential",
+    "densities.gaussian": "Gaussian",
+    "densities.histogram": "Histogram",
+    "densities.independent": "Independent",
+    "densities.kernel": "KernelDensity",
+    "densities.mixture": "Mixture",
+    "densities.moments": "covariance mean",
+    "densities.multinomial": "Multinomial",
+    "densities.neighbor": "NeighborDensity",
+    "densities.normal": "Normal",
+    "densities.spherical": "SphericalGaussian",
+    "densities.student": "StudentT",
+    "densities.uniform": "Uniform",
+    "errors": (
+        "BayesRefError CollapsedComponentError ConvergenceWarning "
+        "ImpossiblePointError PrecisionError SingularCovarianceError"
+    ),
+    "estimation.conjugate": "Beta Dirichlet",
+    "estimation.em": "e_step em em_step m_step",
+    "estimation.entropy": "entropy maximum_entropy maximum_entropy_on",
+    "estimation.gaussian_mean": "map_mean mean_posterior mean_predictive prior_from_interval",
+    "estimation.gaussian_mixture": "estimate_mixture",
+    "estimation.likelihood": "log_likelihood map_estimate ml_estimate",
+    "estimation.posterior": "ParameterPosterior",
+    "estimation.quality": (
+        "cramer_rao_bound sample_mean_quality sample_variance_quality simulate_estimator"
+    ),
+    "estimation.wishart": "NormalInverseWishart",
+    "numerics.metrics": "minkowski",
+    "numerics.neighbors": "NeighborSearch",
+    "numerics.precision": "precise",
+    "storage": "dumps load loads save",
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+
+if TYPE_CHECKING:
+    from .api import *  # noqa: F403
+else:
+    __all__ = sorted(_MODULE_OF)
+
+    def __getattr__(name: str) -> object:
+        if name not in _MODULE_OF:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(f".{_MODULE_OF[name]}", __name__), name)
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, compress
 from typing import Optional, TypeVar, Union
 
 from . import checks
@@ -231,9 +231,7 @@ def weights(given: Weights, size: int) -> list[float]:
 def weighted(rows: list[Entry], given: Weights) -> tuple[list[Entry], list[float]]:
     """Return the rows and their frequencies. A row of weight 0 is absent."""
     ws = weights(given, len(rows))
-    if all(ws):
-        return rows, ws
-    return [row for row, w in zip(rows, ws) if w], [w for w in ws if w]
+    return list(compress(rows, ws)), list(filter(None, ws))
 
 
 def _positions(present: Sequence[str], names: Sequence[str]) -> list[int]:

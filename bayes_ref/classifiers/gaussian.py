@@ -1,20 +1,19 @@
-"""The three Gaussian cases, and the minimum-distance classifier that two of them become."""
+"""The three Gaussian cases."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .. import checks, inputs
+from .. import inputs
 from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
 from ..decision.stakes import Loss, Priors
 from ..densities.gaussian import Gaussian, fit_gaussian, mean_and_factor, with_ridge
-from ..densities.moments import average, checked_factor, checked_variance, divisor
+from ..densities.moments import checked_factor, checked_variance, divisor
 from ..densities.spherical import SphericalGaussian, mean_and_variance
-from ..errors import SingularCovarianceError, locating
+from ..errors import locating
 from ..numerics.arithmetic import Vector, dot, norm, sqrt, total
-from ..numerics.linalg import sum_of_factors, transpose
-from .nonparametric import fit_knn
+from ..numerics.linalg import sum_of_factors
 from .training import Training, training
 
 
@@ -59,7 +58,7 @@ def fit_lda(
     -42.0
     """
     data, ridge = training(X, y, weights, feature_names).regularized(regularization)
-    return data.classifier(_shared_covariance(data, ddof, ridge), priors, loss, prior_smoothing)
+    return data.classifier(shared_covariance(data, ddof, ridge), priors, loss, prior_smoothing)
 
 
 def fit_spherical(
@@ -80,46 +79,11 @@ def fit_spherical(
     SphericalGaussian(mean=(6.0, 6.0), variance=1.0)
     """
     data, ridge = training(X, y, weights, feature_names).regularized(regularization)
-    return data.classifier(_shared_variance(data, ddof, ridge), priors, loss, prior_smoothing)
+    return data.classifier(shared_variance(data, ddof, ridge), priors, loss, prior_smoothing)
 
 
-def fit_min_distance(
-    X: inputs.Table,
-    y: Iterable[Label],
-    *,
-    metric: str = "euclidean",
-    ddof: int = 0,
-    regularization: float = 0,
-    priors: Priors[AnyLabel] | None = None,
-    prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
-    weights: inputs.Weights = None,
-    feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
-    """Answer with the class whose mean is nearest, by "euclidean" or "mahalanobis" distance.
-
-    These are cases 1 and 2 with equal priors, which are the default here. Where no class has
-    any spread, as with one row each, the nearest mean takes the whole posterior.
-
-    Lecture: euclidean-classifier, mahalanobis-classifier
-    Erratum: E23
-
-    >>> fit_min_distance([0, 1, 2, 6], ["a", "a", "a", "b"]).predict([3.4, 3.6])
-    ['a', 'b']
-    """
-    checks.choice(metric, "metric", ("euclidean", "mahalanobis"))
-    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
-    stakes = ("equal" if priors is None and not prior_smoothing else priors, loss, prior_smoothing)
-    if metric == "mahalanobis":
-        return data.classifier(_shared_covariance(data, ddof, ridge), *stakes)
-    try:
-        return data.classifier(_shared_variance(data, ddof, ridge), *stakes)
-    except SingularCovarianceError:
-        means = data.per_class(lambda rows, ws: [average(xs, ws) for xs in transpose(rows)])
-        return data.classifier(fit_knn(means.values(), list(means), k=1).densities, *stakes)
-
-
-def _shared_covariance(data: Training, ddof: int, ridge: Vector) -> dict[Label, Gaussian]:
+def shared_covariance(data: Training, ddof: int, ridge: Vector) -> dict[Label, Gaussian]:
+    """Give each class its own mean, and the covariance pooled over all of them."""
     N = divisor(data.weights, ddof, means=len(data.classes))
     means, factors = zip(*data.per_class(lambda rows, ws: mean_and_factor(rows, ws, N)).values())
     L = with_ridge(sum_of_factors(*factors), ridge)
@@ -128,7 +92,8 @@ def _shared_covariance(data: Training, ddof: int, ridge: Vector) -> dict[Label, 
     return {label: Gaussian.from_factor(mu, L) for label, mu in zip(data.classes, means)}
 
 
-def _shared_variance(data: Training, ddof: int, ridge: Vector) -> dict[Label, SphericalGaussian]:
+def shared_variance(data: Training, ddof: int, ridge: Vector) -> dict[Label, SphericalGaussian]:
+    """Give each class its own mean, and the variance pooled over all classes and columns."""
     N = divisor(data.weights, ddof, means=len(data.classes))
     means, parts = zip(*data.per_class(lambda rows, ws: mean_and_variance(rows, ws, N)).values())
     variance = total(parts) + dot(ridge, ridge) / len(ridge)

@@ -25,9 +25,9 @@ def fit_mixtures(
     components: int | Mapping[AnyLabel, int] = 2,
     covariance: str = "full",
     seed: int = 0,
-    restarts: int = 5,
+    restarts: int = 3,
     max_iterations: int = 1000,
-    tolerance: float = 1e-9,
+    tolerance: float = 1e-5,
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
@@ -37,6 +37,7 @@ def fit_mixtures(
 ) -> BayesClassifier:
     """Fit each class as ``estimate_mixture`` does, with one number of components or one each.
 
+    The defaults stop sooner, since the last digits of a likelihood change no decision.
     A class whose EM runs out of steps issues a ``ConvergenceWarning``. One whose every start
     collapses raises ``CollapsedComponentError``.
 

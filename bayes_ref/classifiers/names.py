@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
-from .gaussian import fit_lda, fit_min_distance, fit_qda, fit_spherical
+from .distance import fit_min_distance
+from .gaussian import fit_lda, fit_qda, fit_spherical
 from .mixtures import fit_mixtures
 from .naive import (
     fit_bernoulli_nb,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import TypeVar
 
 from .. import checks, inputs
@@ -153,6 +154,10 @@ def checked_training(
     given = checks.sequence(y, "y")
     if len(given) != len(rows):
         raise BayesRefError(f"got {len(given)} labels for {len(rows)} rows; give one per row")
-    labels = inputs.read_rows(given, checks.label)
-    kept, ws = inputs.weighted(list(range(len(rows))), weights)
-    return Training([rows[k] for k in kept], [labels[k] for k in kept], ws, names)
+    labels: list[Label] = given  # type: ignore[assignment]
+    if not set(map(type, given)) <= {int, str}:
+        labels = inputs.read_rows(given, checks.label)
+    ws = inputs.weights(weights, len(rows))
+    return Training(
+        list(compress(rows, ws)), list(compress(labels, ws)), list(filter(None, ws)), names
+    )

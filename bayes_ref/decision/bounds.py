@@ -27,6 +27,7 @@ from ..numerics.arithmetic import (
 )
 from ..numerics.calculus import Estimate, integrate, ladder, peak
 from ..numerics.linalg import scaled, solve_lower, sum_of_factors
+from ..numerics.precision import is_precise
 from .classifier import BayesClassifier
 from .ellipsoid import Ellipsoid, ellipsoid
 from .line import all_pieces, landmarks
@@ -54,10 +55,11 @@ class Bound:
 def chernoff_bound(model: BayesClassifier, *, beta: float | None = None) -> Bound:
     """Return P⋆ ≤ P₁^β P₂^(1−β) e^(−k(β)), at the best β in [0, 1] or at the one given.
 
-    It holds because min(a, b) ≤ a^β b^(1−β). The priors are part of what is minimised.
+    It holds because min(a, b) ≤ a^β b^(1−β). The priors are part of what is minimised, and the
+    logarithm of the whole is convex in β.
 
-    Lecture: chernoff-bound, chernoff-inequality, min-inequality
-    Erratum: E19, E20
+    Lecture: chernoff-bound
+    Erratum: E19, E20, E26
 
     >>> from ..densities.normal import Normal
     >>> bound = chernoff_bound(BayesClassifier([0.8, 0.2], {1: Normal(0, 1), 2: Normal(3, 4)}))
@@ -124,17 +126,20 @@ def gaussian_exponent(first: Ellipsoid, second: Ellipsoid, beta: float) -> float
 
 
 def _bound(P1: float, P2: float, k: Exponent, fixed: float | None) -> Bound:
+    """Return P₁^β P₂^(1−β) e^(−k(β)) for two classes, at a fixed β or at the best one.
+
+    Lecture: chernoff-inequality, chernoff-bound
+    """
+
     def log_bound(beta: float) -> float:
         if beta in (0, 1):
             return log(P1 if beta else P2)
         return beta * log(P1) + (1 - beta) * log(P2) - k(beta).value
 
-    # The logarithm is convex in β. Trying ½ first keeps the result at or below Bhattacharyya's.
-    best = (
-        fixed
-        if fixed is not None
-        else peak(lambda b: -log_bound(real(b)), 0, 1, steps=2, rounds=80)
-    )
+    best = fixed
+    if best is None:  # ½ is tried first, so the result is never above Bhattacharyya's
+        rounds = 80 if is_precise() else 42
+        best = peak(lambda beta: -log_bound(real(beta)), 0, 1, steps=2, rounds=rounds)
     value = exp(log_bound(real(best)))
     return Bound(value, best, float(value) * k(real(best)).uncertainty if 0 < best < 1 else 0.0, {})
 
@@ -176,7 +181,11 @@ def _by_quadrature(p1: Density, p2: Density, points: list[float]) -> Exponent:
         if (top := max(height(centre), *map(height, points))) == -INFINITY:
             return Estimate(INFINITY, 0.0)
         extra = ladder(centre, (b - a) / 2**30, a, b) if top - height(a) > 50 else []
-        area = integrate(lambda x: math.exp(min(height(x) - top, 700)), points + extra)
+        area = integrate(
+            lambda x: math.exp(min(height(x) - top, 700)),
+            points + extra,
+            floor=4 * math.ulp(centre),
+        )
         if not area.value:  # the supports touch at a point
             return Estimate(INFINITY, 0.0)
         return Estimate(-top - math.log(area.value), 10 * area.uncertainty / area.value)

@@ -42,7 +42,7 @@ def bayes_error(
     For two classes that is ∫ min(p₁P₁, p₂P₂) dx. The loss plays no part. Where no exact method
     applies, each class is drawn ``samples`` times.
 
-    Lecture: bayes-error, conditional-error, bayes-optimality
+    Lecture: bayes-error
     Erratum: E26
 
     >>> from ..densities.normal import Normal
@@ -59,7 +59,7 @@ def bayes_error(
         return ErrorProbability(*GaussianPair(*views).bayes_error(*model.priors.values()), CONTOUR)
     if exact := performance.exact_confusion(model, None):
         return ErrorProbability(*performance.average_loss(model, exact[0], model._costs), exact[1])
-    return _sampled(model, lambda posterior: total(sorted(posterior)[:-1]), samples, seed)
+    return _sampled(model, rule.least_error, samples, seed)
 
 
 def nearest_neighbor_error(

@@ -64,7 +64,6 @@ class QuadraticDiscriminant:
         """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x).
 
         Lecture: decision-surface
-        Erratum: E5
         """
         W = tuple(tuple(minus(a, b)) for a, b in zip(self.W, other.W))
         return QuadraticDiscriminant(W, tuple(minus(self.w, other.w)), self.w0 - other.w0)

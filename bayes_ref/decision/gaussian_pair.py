@@ -34,8 +34,13 @@ def shared_covariance_misses(
         delta = first.distance(list(map(real, second.mean)))
         if not delta:
             return Estimate(real(threshold > 1), 0), Estimate(real(threshold <= 1), 0)
-        misses = [normal_cdf(-delta / 2 + sign * log(threshold) / delta) for sign in (1, -1)]
-    a, b = (Estimate(real(miss), 2 * math.ulp(miss)) for miss in misses)
+        shift = log(threshold) / delta
+        zs = [-delta / 2 + shift, -delta / 2 - shift]
+        misses = list(map(normal_cdf, zs))
+    # Σ's factor and T were rounded before they came here.
+    z_doubt = ROUNDING * float(_magnification(first) * (delta + abs(shift)) + bool(shift) / delta)
+    doubts = [math.exp(-min(float(z * z), 2000) / 2) * min(z_doubt, 1) for z in zs]
+    a, b = (Estimate(real(p), doubt + math.ulp(p)) for p, doubt in zip(misses, doubts))
     return a, b
 
 
@@ -50,7 +55,8 @@ class GaussianPair:
     """
 
     def __init__(self, first: Ellipsoid, second: Ellipsoid) -> None:
-        ratios, delta, self.condition = _diagonalise(first, second)
+        ratios, delta, condition = _diagonalise(first, second)
+        self.condition = condition + _magnification(first) + _magnification(second)
         self.ratios, self.delta = list(map(float, ratios)), list(map(float, delta))
         if not 1e-300 < min(self.ratios) <= max(self.ratios) < 1e300:
             raise BayesRefError("the two covariances differ by more than floats can hold")
@@ -115,10 +121,17 @@ class GaussianPair:
             if (tail := abs(f(s) * s)) < 1e-14 * width:
                 break
             step *= 1.5
-            move = step * min(_HEADINGS, key=lambda way: log_f(s + step * way).real)
+            ends = [s + step * heading for heading in _HEADINGS]
+            move = min(ends, key=lambda end: log_f(end).real) - s
         rounding = 64 * ROUNDING * self.condition * (abs(top) + len(self.ratios)) * size
         scale = math.exp(top) / math.pi
         return Estimate(max(area, 0) * scale, (doubt + 10 * tail + rounding) * scale + math.ulp(0))
+
+
+def _magnification(gaussian: Ellipsoid) -> float:
+    """Return roughly how much solving with Σ's factor magnifies the rounding of its entries."""
+    ratios = (math.hypot(*row) / float(row[j]) for j, row in enumerate(gaussian.full or ()))
+    return 10 * max(ratios, default=0.2)
 
 
 def _diagonalise(first: Ellipsoid, second: Ellipsoid) -> tuple[Vector, Vector, float]:

@@ -182,7 +182,10 @@ def _sampled(
 def average_loss(
     model: BayesClassifier, confusion: Confusion, loss: Sequence[Vector], draws: int = 0
 ) -> Estimate:
-    """Return ∑ₖ Pₖ ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from integrals or from ``draws`` of each class."""
+    """Return ∑ₖ Pₖ ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from integrals or from ``draws`` of each class.
+
+    Lecture: average-risk, class-risk, error-probability
+    """
     risks, doubts = [], []
     for row, costs in zip(confusion, loss):
         chances = [cell.value for cell in row]

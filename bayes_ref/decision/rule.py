@@ -99,6 +99,8 @@ def risk_scores(g: Vector, loss: Matrix) -> list[float]:
 
     Taking its least entry from each row of λ changes no decision, and leaves sums of
     non-negative terms, which have logarithms even where they underflow.
+
+    Lecture: minimum-risk-rule
     """
     regret = [[cost - min(row) for cost in row] for row in loss]
     top = max(g)
@@ -119,6 +121,20 @@ def expected_losses(posterior: Vector, loss: Matrix) -> list[float]:
     [0.5, 0.75]
     """
     return [dot(column, posterior) for column in transpose(loss)]
+
+
+def least_error(posterior: Vector) -> float:
+    """Return the Bayes rule's P(error|x): all posteriors but the largest. P⋆ is its mean over x.
+
+    For two classes it is min(P(C₁|x), P(C₂|x)).
+
+    Lecture: bayes-error, conditional-error
+    Erratum: E26
+
+    >>> least_error([0.25, 0.75])
+    0.25
+    """
+    return total(sorted(posterior)[:-1])
 
 
 def is_possible(g: Vector) -> bool:

@@ -12,6 +12,7 @@ from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
 from ..numerics import linalg
 from ..numerics.arithmetic import Matrix, Vector, dot, log_tau, minus, norm, real, sqrt
+from ..numerics.precision import precise
 from .base import Checked, Density
 from .moments import average, checked_factor, deviations, divisor, scatter_columns
 
@@ -124,7 +125,10 @@ def fit_gaussian(rows: Matrix, weights: Vector, *, ddof: int = 0, ridge: Vector 
 
 
 def mean_and_factor(rows: Matrix, weights: Vector, N: float) -> tuple[Vector, Matrix]:
-    """Return x̄, and the L with LLᵀ = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N, singular or not."""
+    """Return x̄, and the L with LLᵀ = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N, singular or not.
+
+    Lecture: mixture-complete-data-ml
+    """
     columns = linalg.transpose(rows)
     mu = [average(column, weights) for column in columns]
     A = scatter_columns(list(map(deviations, columns, mu)), weights, N)
@@ -150,6 +154,10 @@ def factor_of_covariance(covariance: inputs.Table, D: int) -> tuple[tuple[float,
                 f"and [{j}][{i}] is {S[j][i]!r}; make them equal"
             )
     L = linalg.cholesky(S)
+    if any(L[j][j] < sigmas[j] / 10 for j in range(D)):  # a pivot has cancelled
+        with precise():
+            L = linalg.cholesky(S)
+        L = [list(map(real, row)) for row in L]
     column = linalg.first_dependent_column(L, sigmas, _GIVEN_RESOLUTION)
     if column is not None:
         raise SingularCovarianceError(

@@ -94,7 +94,10 @@ class Histogram(Density):
 
 
 def bin_of(x: Iterable[float], width: Vector, origin: Vector) -> tuple[int, ...]:
-    """Return m = floor((x − x₀)/h) for each column, decided in floats in both precisions."""
+    """Return m = floor((x − x₀)/h) for each column, decided in floats in both precisions.
+
+    Lecture: histogram-density
+    """
     places = [(float(v) - float(x0)) / float(h) for v, h, x0 in zip(x, width, origin)]
     if not all(map(math.isfinite, places)):
         raise BayesRefError("a value is too many bins from the origin; use a larger width")

@@ -19,6 +19,7 @@ class Independent(Density):
     """The density p(x) = ∏ⱼ pⱼ(xⱼ), with one part per feature. A missing feature drops out.
 
     Lecture: naive-bayes-rule, conditional-independence, diagonal-factorisation
+    Lecture: bernoulli-likelihood
     Erratum: E16
 
     >>> from .bernoulli import Bernoulli

@@ -62,10 +62,7 @@ class KernelDensity(Density):
     __repr__ = abridged
 
     def _log_pdf(self, x: Checked) -> float:
-        return self._log_shape(x) - self._log_volume
-
-    def _log_shape(self, x: Checked) -> float:
-        return self._log_average(self._log_windows(x))
+        return self._log_average(self._log_windows(x)) - self._log_volume  # the volume is h^D
 
     def _log_windows(self, x: Vector) -> list[float]:
         """Return ln w((x − xₖ)/h) for each row xₖ."""
@@ -79,6 +76,7 @@ class KernelDensity(Density):
         return [log(checks.number(w, "the kernel's value", least=0)) for w in values]
 
     def _log_average(self, logs: Vector) -> float:
+        """Return ln(∑ₖ exp(logsₖ) / N), each row counted as often as its weight says."""
         return log_sum_exp([share + value for share, value in zip(self._log_shares, logs)])
 
     def _distances(self, x: Vector) -> list[float]:
@@ -97,6 +95,9 @@ class KernelDensity(Density):
         N = total(self.weights)
         log_of = {w: log(w / N) for w in set(self.weights)}
         return [log_of[w] for w in self.weights]
+
+    def _log_shape(self, x: Checked) -> float:
+        return self._log_average(self._log_windows(x))
 
     @property
     def _widths(self) -> Vector:

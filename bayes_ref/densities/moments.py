@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from operator import mul
 
 from .. import checks, inputs
 from ..errors import BayesRefError, SingularCovarianceError
-from ..numerics.arithmetic import INFINITY, Matrix, Vector, dot, norm, sqrt, total
+from ..numerics.arithmetic import INFINITY, Matrix, Vector, dot, norm, sqrt, sum_of_squares, total
 from ..numerics.linalg import first_dependent_column, transpose
 from .base import Checked
 
@@ -39,7 +40,7 @@ def covariance(
     rows, ws = inputs.weighted(inputs.matrix(X), weights)
     centred = [deviations(column, average(column, ws)) for column in transpose(rows)]
     N = divisor(ws, ddof)
-    return [[weighted_sum([u * v for u, v in zip(a, b)], ws, N) for b in centred] for a in centred]
+    return [[weighted_sum(map(mul, a, b), ws, N) for b in centred] for a in centred]
 
 
 def average(xs: Vector, weights: Vector) -> float:
@@ -50,9 +51,9 @@ def average(xs: Vector, weights: Vector) -> float:
     >>> average([1.0, 2.0, 6.0], [1.0, 1.0, 1.0])
     3.0
     """
-    if xs.count(xs[0]) == len(xs):
+    if _all_equal(xs):
         return xs[0]  # the division could round it, and give a constant a spread
-    return weighted_sum(xs, weights, total(weights))
+    return weighted_sum(xs, weights, total_weight(weights))
 
 
 def deviations(xs: Vector, centre: float) -> list[float]:
@@ -60,15 +61,17 @@ def deviations(xs: Vector, centre: float) -> list[float]:
     return [x - centre for x in xs]
 
 
-def mean_square(centred: Vector, weights: Vector, N: float) -> float:
-    """Return σ̂² = ∑ₖ wₖ(xₖ − μ)² / N, given the deviations from μ.
+def mean_square(xs: Vector, mu: float, weights: Vector, N: float) -> float:
+    """Return σ̂² = ∑ₖ wₖ(xₖ − μ)² / N.
 
     Lecture: ml-variance-known-mean, sample-variance-bias
 
-    >>> mean_square([-1.0, 0.0, 1.0], [1.0, 1.0, 1.0], 3)
+    >>> mean_square([4.0, 5.0, 6.0], 5.0, [1.0, 1.0, 1.0], 3)
     0.6666666666666666
     """
-    return weighted_sum([d * d for d in centred], weights, N)
+    if _all_equal(weights):
+        return _finite(sum_of_squares(xs, mu) / (N / weights[0]))
+    return weighted_sum([(x - mu) * (x - mu) for x in xs], weights, N)
 
 
 def spread(xs: Vector, weights: Vector) -> float:
@@ -95,24 +98,25 @@ def scatter_columns(centred: Matrix, weights: Vector, N: float) -> list[list[flo
     """Return the columns of the A with AᵀA = Σ̂: its row k is √(wₖ/N)·(xₖ − μ)."""
     root_of = {w: sqrt(w / N) for w in set(weights)}
     roots = [root_of[w] for w in weights]
-    return [[r * d for r, d in zip(roots, column)] for column in centred]
+    return [list(map(mul, roots, column)) for column in centred]
 
 
-def weighted_sum(xs: Vector, weights: Vector, N: float) -> float:
+def weighted_sum(xs: Iterable[float], weights: Vector, N: float) -> float:
     """Return ∑ₖ wₖxₖ / N, whatever the scale of the weights."""
-    if weights.count(1.0) == len(weights):
-        result = total(xs) / N
-    else:
-        unit = max(weights)
-        result = dot([w / unit for w in weights], xs) / (N / unit)
-    if not abs(result) < INFINITY:
-        raise BayesRefError("the values are too large to add or square in floats; rescale them")
-    return result
+    if _all_equal(weights):
+        return _finite(total(xs) / (N / weights[0]))
+    unit = max(weights)
+    return _finite(dot([w / unit for w in weights], xs) / (N / unit))
+
+
+def total_weight(weights: Vector) -> float:
+    """Return N = ∑ₖ wₖ."""
+    return weights[0] * len(weights) if _all_equal(weights) else total(weights)
 
 
 def divisor(weights: Vector, ddof: int, means: int = 1) -> float:
     """Return N, less ``ddof`` for each mean that was estimated."""
-    N = total(weights) - checks.whole(ddof, "ddof") * means
+    N = total_weight(weights) - checks.whole(ddof, "ddof") * means
     if N <= 0:
         raise BayesRefError(
             f"ddof={ddof} needs more than {ddof * means} rows' worth of weight, "
@@ -147,3 +151,13 @@ def checked_factor(L: Matrix, centre: Vector) -> Matrix:
             column=column,
         )
     return L
+
+
+def _all_equal(values: Vector) -> bool:
+    return values[0] == values[-1] and values.count(values[0]) == len(values)
+
+
+def _finite(result: float) -> float:
+    if not abs(result) < INFINITY:
+        raise BayesRefError("the values are too large to add or square in floats; rescale them")
+    return result

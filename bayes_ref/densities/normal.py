@@ -11,7 +11,7 @@ from .. import checks, inputs
 from ..numerics.arithmetic import Vector, log, log_tau, sqrt
 from ..numerics.special import normal_cdf
 from .base import Checked, Density
-from .moments import average, checked_variance, deviations, divisor, mean_square
+from .moments import average, checked_variance, divisor, mean_square
 
 
 @dataclass(frozen=True, init=False)
@@ -97,5 +97,5 @@ def fit_normal(
     Lecture: gaussian-nb
     """
     mu = average(xs, weights) if mean is None else mean
-    variance = mean_square(deviations(xs, mu), weights, divisor(weights, ddof))
+    variance = mean_square(xs, mu, weights, divisor(weights, ddof))
     return Normal(mu, checked_variance(variance + ridge * ridge, abs(mu)))

@@ -10,14 +10,12 @@ from .. import checks, inputs
 from ..numerics.arithmetic import Matrix, Vector, dot, log, log_tau, minus, norm, sqrt, total
 from ..numerics.linalg import transpose
 from .base import Checked, Density
-from .moments import average, checked_variance, deviations, divisor, mean_square
+from .moments import average, checked_variance, divisor, mean_square
 
 
 @dataclass(frozen=True, init=False)
 class SphericalGaussian(Density):
     """The density p(x) = exp(−‖x − μ‖² / 2σ²) / (2πσ²)^(D/2).
-
-    Lecture: spherical-discriminant
 
     >>> SphericalGaussian.fit([[0, 0], [2, 4]])
     SphericalGaussian(mean=(1.0, 2.0), variance=2.5)
@@ -76,4 +74,4 @@ def mean_and_variance(rows: Matrix, weights: Vector, N: float) -> tuple[Vector, 
     """Return x̄ and ∑ₖ wₖ‖xₖ − x̄‖² / (ND), zero or not."""
     columns = transpose(rows)
     mu = [average(column, weights) for column in columns]
-    return mu, total(mean_square(d, weights, N) for d in map(deviations, columns, mu)) / len(mu)
+    return mu, total(mean_square(xs, m, weights, N) for xs, m in zip(columns, mu)) / len(mu)

@@ -130,7 +130,8 @@ def maximise(
 ) -> Mixture:
     """Return πₘ = Nₘ/N with Nₘ = ∑ₙ γₘₙ, and each θₘ fitted to the rows weighted by γₘₙ.
 
-    For a Gaussian that fit is μₘ = ∑ₙ γₘₙxₙ/Nₘ and Σₘ = ∑ₙ γₘₙ(xₙ − μₘ)(xₙ − μₘ)ᵀ/Nₘ.
+    For a Gaussian that fit is μₘ = ∑ₙ γₘₙxₙ/Nₘ and Σₘ = ∑ₙ γₘₙ(xₙ − μₘ)(xₙ − μₘ)ᵀ/Nₘ,
+    which is ``fit_gaussian``.
 
     Lecture: em-m-step
     Erratum: E10, E11

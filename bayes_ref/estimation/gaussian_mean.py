@@ -28,7 +28,7 @@ def prior_from_interval(low: float, high: float, mass: float) -> Normal:
     if not 0 < c < 1:
         raise BayesRefError(f"mass must be between 0 and 1, such as 0.9; got {mass!r}")
     with precise():  # in floats, 1 ± c would round a small c away
-        sigma = (real(b) - a) / (-2 * normal_quantile((1 - real(c)) / 2))
+        sigma = (real(b) - a) / (2 * normal_quantile((1 + real(c)) / 2))
     return Normal((a + b) / 2, sigma * sigma)
 
 

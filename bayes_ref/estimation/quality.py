@@ -72,7 +72,7 @@ def cramer_rao_bound(information: float, size: int) -> float:
     I(θ) = E[(∂ ln p(x; θ)/∂θ)²] is one observation's ``information``. The ML estimate's
     variance tends to this bound as N grows.
 
-    Lecture: cramer-rao-bound, ml-asymptotics
+    Lecture: cramer-rao-bound
     Erratum: E24
 
     >>> cramer_rao_bound(4, 10)  # a fair coin: I = 1/(p(1 − p))

@@ -130,6 +130,14 @@ def distances(x: Vector, rows: Iterable[Vector]) -> list[float]:
     return list(map(math.dist, repeat(x), rows))
 
 
+def sum_of_squares(xs: Vector, centre: float) -> float:
+    """Return ∑ (x − centre)²."""
+    if len(xs) < 1000 or is_precise():
+        return total([(x - centre) * (x - centre) for x in xs])
+    length = math.dist(xs, [centre] * len(xs))  # far quicker, for one more rounding
+    return length * length
+
+
 def log_sum_exp(logs: Vector) -> float:
     """Return ln ∑ exp(logs), which exists even where every term underflows.
 

@@ -63,6 +63,8 @@ def log_ball_volume(radius: float, D: int, p: float) -> float:
 
     For p = 2 that is π^(D/2) r^D / Γ(D/2 + 1).
 
+    Lecture: knn-density
+
     >>> round(log_ball_volume(1.0, 2, 2), 6)  # ln π
     1.14473
     """

@@ -29,6 +29,8 @@ def normal_quantile(p: float) -> float:
     """
     from statistics import NormalDist  # slow to import, and seldom needed
 
+    if p > 0.5:
+        return -normal_quantile(1 - p)  # as a float, the lower tail has more digits
     z = real(NormalDist().inv_cdf(float(p)))
     for _ in range(3 if is_precise() else 0):  # each Newton step doubles the digits
         z -= (normal_cdf(z) - p) / _bell(z)

@@ -1,0 +1,53 @@
+"""The minimum-distance classifier."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from .. import checks, inputs
+from ..checks import AnyLabel, Label
+from ..decision.classifier import BayesClassifier
+from ..decision.stakes import Loss, Priors
+from ..densities.moments import average
+from ..errors import SingularCovarianceError
+from ..numerics.linalg import transpose
+from .gaussian import shared_covariance, shared_variance
+from .nonparametric import fit_knn
+from .training import training
+
+
+def fit_min_distance(
+    X: inputs.Table,
+    y: Iterable[Label],
+    *,
+    metric: str = "euclidean",
+    ddof: int = 0,
+    regularization: float = 0,
+    priors: Priors[AnyLabel] | None = None,
+    prior_smoothing: float = 0,
+    loss: Loss[Label] = None,
+    weights: inputs.Weights = None,
+    feature_names: Iterable[str] | None = None,
+) -> BayesClassifier:
+    """Answer with the class whose mean is nearest, by "euclidean" or "mahalanobis" distance.
+
+    These are cases 1 and 2 with equal priors, which are the default here: then
+    gᵢ = −½dᵢ² up to a shared term, so the largest discriminant is the least distance dᵢ.
+    Where no class has any spread, as with one row each, the nearest mean takes the whole posterior.
+
+    Lecture: euclidean-classifier, mahalanobis-classifier
+    Erratum: E23
+
+    >>> fit_min_distance([0, 1, 2, 6], ["a", "a", "a", "b"]).predict([3.4, 3.6])
+    ['a', 'b']
+    """
+    checks.choice(metric, "metric", ("euclidean", "mahalanobis"))
+    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    stakes = ("equal" if priors is None and not prior_smoothing else priors, loss, prior_smoothing)
+    if metric == "mahalanobis":
+        return data.classifier(shared_covariance(data, ddof, ridge), *stakes)
+    try:
+        return data.classifier(shared_variance(data, ddof, ridge), *stakes)
+    except SingularCovarianceError:
+        means = data.per_class(lambda rows, ws: [average(xs, ws) for xs in transpose(rows)])
+        return data.classifier(fit_knn(means.values(), list(means), k=1).densities, *stakes)
