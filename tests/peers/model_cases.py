@@ -25,6 +25,8 @@ from tests.peers.tables import (
 BEYOND_SQUARES = {"units 1e200 and 1e-200": units(ORDINARY, 1e200, 1e-200, 1e-200)}
 MORE_COLUMNS_THAN_ROWS = {"200 columns": WIDE, "200 columns in small units": units(WIDE, 1e-6)}
 WILD_ROW = ORDINARY._replace(X=[[1e9, -1e9, 3.0], *ORDINARY.X[1:]])
+# The documented limit of a full covariance in floats: 1e-15 × the row's distance in spreads.
+LIMITS = {("qda", "one wild row"): 1e-15 * 1e9, ("lda", "one wild row"): 1e-15 * 1e9}
 
 
 def cases():
@@ -175,8 +177,7 @@ def _starts(table, options):
 def _print_table():
     groups = {name: {} for name in MODELS}
     for name, title, table, options in cases():
-        at_limit = title == "one wild row" and name in ("qda", "lda")
-        group = groups.setdefault(f"{name}, {title}" if at_limit else name, {})
+        group = groups.setdefault(f"{name}, {title}" if (name, title) in LIMITS else name, {})
         group[title] = measure(name, table, options)
     print("| Model | Cases | Floats, ordinary data | Floats, share | `precise()`, ulps | Carried |")
     print("|---|--:|--:|--:|--:|--:|")

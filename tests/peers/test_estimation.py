@@ -1,6 +1,5 @@
 """Both accuracy promises, for EM steps and the closed-form estimators."""
 
-from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -118,7 +117,7 @@ def test_the_mean_of_a_gaussian(shift, unit, prior_variance):
     check(ours, true, xs, 0.7 * unit**2, shift + 0.3 * unit, prior_variance, scale=relative)
 
 
-@pytest.mark.parametrize("mass", [1e-8, 1e-4, 0.1, 0.9, 1 - 1e-9])
+@pytest.mark.parametrize("mass", [3e-20, 1e-8, 1e-4, 0.1, 0.9, 1 - 1e-9])
 def test_prior_from_interval(mass):
     check(
         lambda a, b, c: [(prior := br.prior_from_interval(a, b, c)).mean, prior.variance],
@@ -131,10 +130,9 @@ def test_prior_from_interval(mass):
 
 
 @pytest.mark.parametrize("mass", [3e-60, 3e-100])
-def test_a_prior_from_an_interval_of_almost_no_mass_is_right_or_refused(mass):
-    with suppress(br.BayesRefError):
-        variance = br.prior_from_interval(0, 1, mass / 7).variance
-        assert variance == pytest.approx(float(1 / (8 * mp.erfinv(mass / 7) ** 2)), rel=1e-13)
+def test_a_mass_that_64_digits_cannot_resolve_is_refused(mass):
+    with pytest.raises(br.BayesRefError, match="mass"):
+        br.prior_from_interval(0, 1, mass)
 
 
 @pytest.mark.parametrize("title", SMALL)
