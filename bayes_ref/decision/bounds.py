@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
@@ -25,7 +25,7 @@ from ..numerics.arithmetic import (
     sqrt,
     total,
 )
-from ..numerics.calculus import Estimate, integrate, ladder, peak
+from ..numerics.calculus import Estimate, Function, integrate, ladder, peak
 from ..numerics.linalg import scaled, solve_lower, sum_of_factors
 from ..numerics.precision import is_precise
 from .classifier import BayesClassifier
@@ -163,7 +163,9 @@ def _exponent(p1: Density, p2: Density) -> Exponent:
     )
 
 
-def _by_quadrature(p1: Density, p2: Density, points: list[float]) -> Exponent:
+def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
+    points = sorted({*marks, *(a / 2 + b / 2 for a, b in zip(marks, marks[1:]))})
+
     @cache
     def logs(x: float) -> tuple[float, float]:
         return float(p1.log_pdf(x)), float(p2.log_pdf(x))
@@ -174,20 +176,27 @@ def _by_quadrature(p1: Density, p2: Density, points: list[float]) -> Exponent:
         def height(x: float) -> float:
             return beta * logs(x)[0] + (1 - beta) * logs(x)[1]
 
-        gaps = list(zip(points, points[1:]))
-        a, b = max(gaps, key=lambda gap: height(gap[0] / 2 + gap[1] / 2))
-        # Between far-apart densities the product peaks where neither has a landmark.
-        centre = peak(height, a, b, steps=2, rounds=60)
-        if (top := max(height(centre), *map(height, points))) == -INFINITY:
+        centres = list(_hidden_peaks(height, points))
+        summit = max([*centres, *points], key=height)
+        if (top := height(summit)) == -INFINITY:
             return Estimate(INFINITY, 0.0)
-        extra = ladder(centre, (b - a) / 2**30, a, b) if top - height(a) > 50 else []
+        step = (points[-1] - points[0]) / 2**50
+        extra = [x for centre in centres for x in ladder(centre, step, points[0], points[-1])]
         area = integrate(
             lambda x: math.exp(min(height(x) - top, 700)),
             points + extra,
-            floor=4 * math.ulp(centre),
+            floor=4 * math.ulp(summit),
         )
         if not area.value:  # the supports touch at a point
             return Estimate(INFINITY, 0.0)
         return Estimate(-top - math.log(area.value), 10 * area.uncertainty / area.value)
 
     return k
+
+
+def _hidden_peaks(height: Function, points: list[float]) -> Iterator[float]:
+    """Yield the peaks that lie between far-apart densities, where neither has landmarks."""
+    for a, x, b in zip(points, points[1:], points[2:]):
+        low, high = sorted((height(a), height(b)))
+        if high <= height(x) and -INFINITY < low < height(x) - 50:
+            yield peak(height, a, b, steps=2, rounds=60)

@@ -117,6 +117,7 @@ class NaiveBayes:
     def __init__(self, densities: Sequence[Independent], live: Sequence[int]) -> None:
         self.densities, self.live = densities, live
         self.gaussian = _gaussian(densities, live)
+        self.features = [InCommonUnits(parts) for parts in zip(*(p._parts for p in densities))]
         self.seen = {
             j: {value for table in tables for value, p in table.probabilities.items() if p}
             for j, parts in enumerate(zip(*(p.parts for p in densities)))
@@ -126,8 +127,10 @@ class NaiveBayes:
     def __call__(self, x: Checked) -> Vector:
         if self.gaussian and None not in x:
             return self.gaussian(x)
-        x = self.evidence(x)
-        shares = [p._shares(x) for p in self.densities]
+        known = [
+            feature((v,)) for feature, v in zip(self.features, self.evidence(x)) if v is not None
+        ]
+        shares = [[column[i] for column in known] for i in range(len(self.densities))]
         sums = list(map(total, shares))
         best = max(self.live, key=sums.__getitem__)
         if not abs(sums[best]) < INFINITY:

@@ -14,6 +14,7 @@ from ..errors import (
     ImpossiblePointError,
     SingularCovarianceError,
 )
+from ..frozen import abridged
 from ..numerics.arithmetic import INFINITY, Matrix, Vector, dot, exponentials, log, total
 from ..numerics.linalg import transpose
 
@@ -31,6 +32,8 @@ class MixtureFit:
     converged: bool
     size: float
     collapsed_starts: int = 0
+
+    __repr__ = abridged
 
     @property
     def bic(self) -> float:

@@ -25,8 +25,8 @@ def prior_from_interval(low: float, high: float, mass: float) -> Normal:
     """
     a, b = checks.interval(low, high)
     c = checks.number(mass, "mass")
-    if not 0 < c < 1:
-        raise BayesRefError(f"mass must be between 0 and 1, such as 0.9; got {mass!r}")
+    if not 1e-20 <= c < 1:
+        raise BayesRefError(f"mass must be between 0 and 1 (from 1e-20), such as 0.9; got {mass!r}")
     with precise():  # in floats, 1 ± c would round a small c away
         sigma = (real(b) - a) / (2 * normal_quantile((1 + real(c)) / 2))
     return Normal((a + b) / 2, sigma * sigma)

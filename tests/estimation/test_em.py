@@ -1,0 +1,87 @@
+import math
+from fractions import Fraction
+
+import pytest
+from pytest import approx
+
+import bayes_ref as br
+from tests.problems import carried_error, flat, labelled
+
+X = labelled(1, sizes=(30, 0, 0, 0, 20))[0]
+START = br.Mixture(
+    [0.4, 0.6], [br.SphericalGaussian([0, 0], 1), br.Gaussian([3, 0], [[2, 1], [1, 2]])]
+)
+
+
+@pytest.mark.parametrize("covariance", ["full", "diagonal", "spherical"])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_likelihood_never_falls_and_ends_at_the_mixtures(covariance, seed):
+    fit = br.estimate_mixture(X, 2, covariance=covariance, seed=seed, restarts=2, max_iterations=25)
+    trace = fit.log_likelihoods
+    assert all(b >= a - 1e-11 for a, b in zip(trace, trace[1:]))
+    assert trace[-1] == approx(br.log_likelihood(fit.mixture, X), rel=1e-13)
+    parameters = {"full": 11, "diagonal": 9, "spherical": 7}[covariance]
+    assert fit.bic == approx(-2 * trace[-1] + parameters * math.log(50))
+
+
+def test_one_step_of_two_coins_in_exact_fractions():
+    # The joints are (1/16, 27/64) for two heads and (1/16, 3/64) for none.
+    a, b = Fraction(4, 31), Fraction(4, 7)
+    with br.precise():
+        start = br.Mixture([0.25, 0.75], [br.Binomial(2, 0.5), br.Binomial(2, 0.75)])
+        gamma = br.e_step([2, 2, 0], start)
+        step = br.em_step([2, 2, 0], start)
+        assert step == br.m_step([2, 2, 0], gamma, start)
+    got = [gamma[0][0], gamma[2][0], step.weights[0], step.components[0].p]
+    assert max(map(carried_error, got, [a, b, (2 * a + b) / 3, 2 * a / (2 * a + b)])) < 1e-55
+
+
+def test_weights_are_frequencies():
+    weighted = br.em_step(X, START, weights=[2, 0, *[1] * 48])
+    repeated = br.em_step([X[0], X[0], *X[2:]], START)
+    assert flat(br.e_step(X, weighted)) == approx(flat(br.e_step(X, repeated)), rel=1e-11)
+
+
+def test_running_out_of_steps_is_reported():
+    fit = br.em(X, START, max_iterations=2)
+    assert (fit.converged, len(fit.log_likelihoods)) == (False, 3)
+    assert fit.mixture == br.em_step(X, br.em_step(X, START))
+    with pytest.warns(br.ConvergenceWarning, match="class 'a'"):
+        br.fit_mixtures(X, ["a"] * 50, max_iterations=1)
+
+
+def test_a_family_of_your_own():
+    class Poisson:
+        def __init__(self, rate):
+            self.rate = rate
+
+        def log_pdf(self, k):
+            return k * math.log(self.rate) - self.rate - math.lgamma(k + 1)
+
+        @classmethod
+        def fit(cls, data, weights):
+            return cls(br.mean(data, weights=weights)[0])
+
+    fit = br.em([1, 2, 3, 70, 90], br.Mixture([0.5, 0.5], [Poisson(10), Poisson(30)]))
+    assert fit.converged
+    assert [*fit.mixture.weights, *(p.rate for p in fit.mixture.components)] == approx(
+        [0.6, 0.4, 2, 80]
+    )
+
+
+def test_an_abandoned_start_is_counted_and_regularization_prevents_it():
+    data = [0, 1, 2, 3, 10, 11, 12, 13, 24]
+    assert 0 < br.estimate_mixture(data, 2, restarts=12).collapsed_starts < 12
+    fit = br.estimate_mixture([0, 1, 2, 3, 50], 2, regularization=1e-6)
+    least = min(part.covariance[0][0] for part in fit.mixture.components)
+    assert least == approx(1e-6 * 377.36)
+
+
+def test_what_cannot_be_fitted():
+    far = br.Mixture([0.5, 0.5], [br.Normal(0, 1), br.Normal(1e3, 1)])
+    with pytest.raises(br.CollapsedComponentError, match="component 1 collapsed: no row"):
+        br.em([0, 1, 2], far)
+    with pytest.raises(br.BayesRefError, match="more than the 2 distinct rows"):
+        br.estimate_mixture([0, 0, 1, 1], 3)
+    with pytest.raises(br.ImpossiblePointError):
+        br.em_step([5], br.Mixture([1], [br.Uniform(0, 1)]))

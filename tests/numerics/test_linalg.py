@@ -1,0 +1,57 @@
+import math
+import random
+
+import pytest
+from pytest import approx
+
+from bayes_ref import SingularCovarianceError
+from bayes_ref.numerics import linalg
+from bayes_ref.numerics.calculus import integrate, ladder, maximise
+from tests.problems import flat
+
+S = [[4, 12, -16], [12, 37, -43], [-16, -43, 98]]
+L = [[2, 0, 0], [6, 1, 0], [-8, 5, 3]]
+
+
+def test_cholesky_and_what_follows_from_it():
+    assert linalg.cholesky(S) == L
+    assert linalg.log_determinant(L) == approx(math.log(36))
+    assert linalg.solve_factored(L, [-20, -43, 192]) == approx([1, 2, 3])
+    with pytest.raises(SingularCovarianceError):
+        linalg.cholesky([[1, 2], [2, 1]])
+
+
+def test_qr_of_a_textbook_matrix():
+    Q, R = linalg.qr([[12, 6, -4], [-51, 167, 24], [4, -68, -41]])
+    assert flat(R) == approx([14, 21, -14, 0, 175, -70, 0, 0, 35])
+    assert Q[0] == approx([6 / 7, 3 / 7, -2 / 7])
+
+
+def test_eigenvalues_of_the_second_difference_matrix():
+    A = [[2 * (i == j) - (abs(i - j) == 1) for j in range(6)] for i in range(6)]
+    exact = [2 - 2 * math.cos(k * math.pi / 7) for k in range(1, 7)]
+    assert linalg.symmetric_eigen(A)[0] == approx(exact, rel=1e-14)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_eigenvectors_are_orthonormal_and_only_stretched(seed):
+    rng = random.Random(seed)
+    B = [[rng.gauss(0, 1) for _ in range(5)] for _ in range(5)]
+    A = [[B[i][j] + B[j][i] for j in range(5)] for i in range(5)]
+    values, V = linalg.symmetric_eigen(A)
+    assert flat(linalg.product(V, linalg.transpose(V))) == approx(flat(linalg.diagonal([1] * 5)))
+    for value, v in zip(values, V):
+        assert linalg.apply(A, v) == approx([value * entry for entry in v])
+
+
+def test_quadrature_covers_its_error_at_a_kink_and_a_needle():
+    kink = integrate(lambda x: abs(x - 1 / 3), [0, 1])
+    assert abs(kink.value - 5 / 18) <= kink.uncertainty < 1e-11
+    needle = integrate(lambda x: math.exp(-((x * 1e6) ** 2)), ladder(0, 1e-6, -5, 9))
+    assert abs(needle.value - math.pi**0.5 / 1e6) <= needle.uncertainty < 1e-17
+
+
+def test_the_search_covers_its_error_inside_and_at_an_end():
+    inside = maximise(lambda x: math.log(x) - x / 3, 0.1, 50)
+    assert abs(inside.value - 3) <= inside.uncertainty < 1e-5
+    assert maximise(lambda x: -x, 2, 5).value == 2

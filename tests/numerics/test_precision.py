@@ -1,0 +1,99 @@
+import decimal
+import math
+import operator
+import pickle
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from fractions import Fraction
+
+import pytest
+
+import bayes_ref as br
+from bayes_ref.numerics.arithmetic import exp, log, log1p, real, sqrt, tau
+from bayes_ref.numerics.precision import is_precise
+from bayes_ref.numerics.special import log_gamma, normal_cdf, normal_quantile
+from tests.problems import carried_error
+
+PI = "3.14159265358979323846264338327950288419716939937510582097494459"
+ARITHMETIC = [
+    operator.add,
+    operator.sub,
+    operator.mul,
+    operator.truediv,
+    operator.floordiv,
+    operator.mod,
+]
+
+
+@pytest.mark.parametrize("operation", ARITHMETIC)
+@pytest.mark.parametrize("other", [-0.1, -7])
+def test_operators_carry_the_digits_from_either_side(operation, other):
+    with br.precise():
+        third = real(1) / 3
+    assert (
+        carried_error(operation(third, other), operation(Fraction(1, 3), Fraction(other))) < 1e-60
+    )
+    if (operation, other) != (operator.mod, -7):  # that remainder is zero
+        exact = operation(Fraction(other), Fraction(1, 3))
+        assert carried_error(operation(other, third), exact) < 1e-60
+
+
+def test_comparisons_see_the_digits():
+    with br.precise():
+        above = real(1) + 1e-40
+        tiny = real(1e-300) * 1e-300
+    assert float(above) == 1
+    assert [above > 1, above >= 1, above != 1, -above < -1, abs(-above) > 1] == [True] * 5
+    assert [above == 1, above <= 1, above < 1, above < math.nan, above == "1"] == [False] * 5
+    assert tiny and float(tiny) == 0
+    assert pickle.loads(pickle.dumps(above)) == above
+
+
+def test_functions_match_known_constants():
+    with br.precise():
+        pairs = [
+            (tau() / 2, PI),
+            (exp(2 * log_gamma(0.5)), PI),
+            (exp(log_gamma(31)), math.factorial(30)),
+            (log(2), "0.693147180559945309417232121458176568075500134360255254120680009"),
+            (sqrt(2), "1.41421356237309504880168872420969807856967187537694807317667974"),
+            (log1p(2**-100), Fraction(1, 2**100) - Fraction(1, 2**201)),
+            (normal_cdf(normal_quantile(2**-40)), Fraction(1, 2**40)),
+        ]
+    assert max(carried_error(got, exact) for got, exact in pairs) < 1e-55
+
+
+@pytest.mark.parametrize("z", [-30, -6.01, -5.99, -1, 0, 2])
+def test_the_normal_cdf_agrees_with_erfc(z):
+    with br.precise():
+        assert normal_cdf(z) == pytest.approx(math.erfc(-z / 2**0.5) / 2, rel=1e-12, abs=0)
+
+
+@pytest.mark.skipif(sys.platform == "emscripten", reason="no threads")
+def test_the_switch_is_local_and_ignores_the_callers_decimal_settings():
+    with decimal.localcontext() as context, br.precise(), ThreadPoolExecutor() as pool:
+        context.prec = 3
+        context.traps[decimal.FloatOperation] = context.traps[decimal.Inexact] = True
+        variance = br.Normal.fit([0, 1.0, 2]).variance
+        assert not pool.submit(is_precise).result()
+    assert carried_error(variance, Fraction(2, 3)) < 1e-60
+    assert not is_precise()
+
+
+@pytest.mark.parametrize("inside", [False, True])
+def test_mixing_the_precisions_raises(inside):
+    with br.precise(inside):
+        model = br.fit_qda([0, 1, 5, 7], list("aabb"))
+    density = model.densities["a"]
+    uses = [
+        lambda: model.posterior(1),
+        lambda: model.with_priors("equal"),
+        lambda: density.log_pdf(1),
+        lambda: br.Mixture([1], [density]),
+        lambda: br.BayesClassifier([1], {0: density}),
+        lambda: br.chernoff_bound(model),
+        lambda: br.quadratic_discriminants(model),
+    ]
+    for use in uses:
+        with br.precise(not inside), pytest.raises(br.PrecisionError, match="same side"):
+            use()

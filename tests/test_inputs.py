@@ -1,0 +1,119 @@
+import math
+import pickle
+from decimal import Decimal
+from fractions import Fraction
+
+import pytest
+
+import bayes_ref as br
+
+X, Y = [[0, 1], [1, 3], [2, 2], [5, 5], [6, 9], [8, 6]], list("aaabbb")
+NAMES = ["width", "height"]
+
+
+class Frame:
+    """As much of a pandas frame as the library uses."""
+
+    def __init__(self, columns, rows):
+        self.columns, self.rows = columns, rows
+
+    def itertuples(self, index, name):
+        return iter(self.rows)
+
+
+def test_rows_may_be_any_iterables_of_any_real_numbers():
+    odd = ((Fraction(a), Decimal(b)) for a, b in X)
+    assert br.fit_qda(odd, iter(Y)) == br.fit_qda([iter(row) for row in X], Y) == br.fit_qda(X, Y)
+
+
+def test_one_feature_is_taken_bare_or_in_a_row():
+    model = br.fit_lda([0, 1, 5, 7], list("aabb"))
+    assert model == br.fit_lda([[0], [1], [5], [7]], list("aabb"))
+    assert model.posterior(0.3) == model.posterior([0.3])
+    assert model.predict([0.3, 6]) == model.predict([[0.3], [6]]) == ["a", "b"]
+    assert model.predict([]) == []
+
+
+def test_frames_and_mappings_are_matched_by_name():
+    model = br.fit_qda(Frame(NAMES, X), Y)
+    expected = model.predict_proba([[3, 4]])
+    assert model.feature_names == tuple(NAMES)
+    assert model.predict_proba(Frame(["height", "id", "width"], [(4, "x", 3)])) == expected
+    assert model.predict_proba([{"height": 4, "width": 3}]) == expected
+    with pytest.raises(br.BayesRefError, match="one column named 'width'"):
+        model.predict(Frame(["height", "depth"], [(4, 3)]))
+
+
+def test_a_model_holds_copies():
+    rows = [[float(v) for v in row] for row in X]
+    model = br.fit_knn(rows, Y, k=1)
+    rows[0][0] = 100.0
+    assert model == br.fit_knn(X, Y, k=1)
+    with pytest.raises(TypeError, match="cannot be changed"):
+        model.priors["a"] = 1
+    with pytest.raises(AttributeError):
+        model.loss = None
+
+
+@pytest.mark.parametrize("labels", [(False, True), (1.0, 2.0), (2, 10), ("10", "2")])
+def test_labels_are_sorted_and_come_back_as_given(labels):
+    model = br.fit_lda(X, [labels[1]] * 3 + [labels[0]] * 3)
+    assert model.classes == labels
+    assert [(v, type(v)) for v in model.predict([X[0]])] == [(labels[1], type(labels[1]))]
+
+
+@pytest.mark.parametrize(
+    ("cell", "words"),
+    [
+        (None, "missing"),
+        (math.nan, "missing"),
+        (math.inf, "finite"),
+        ("3", "number"),
+        (10**400, "finite"),
+    ],
+)
+def test_a_bad_cell_is_named_by_row_and_column(cell, words):
+    bad = [*X[:4], [6, cell], X[5]]
+    with pytest.raises(br.BayesRefError, match=f"row 4, column 'height': .*{words}"):
+        br.fit_qda(bad, Y, feature_names=NAMES)
+    with pytest.raises(br.BayesRefError, match=f"row 4, column 1: .*{words}") as caught:
+        br.fit_lda(X, Y).predict(bad)
+    assert str(pickle.loads(pickle.dumps(caught.value))) == str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ({"X": []}, "no rows"),
+        ({"X": None}, "must be a sequence"),
+        ({"X": [[]] * 6}, "at least one value"),
+        ({"X": [*X[:5], [1]]}, "row 5: expected 2 values"),
+        ({"y": Y[:5]}, "5 labels for 6 rows"),
+        ({"y": "aaabbb"}, "must be a sequence"),
+        ({"y": [*Y[:5], None]}, "row 5: a label"),
+        ({"y": [0, 0, 0, 1, 1, 1.5]}, "whole-number"),
+        ({"y": [0, 0, 0, "1", "1", "1"]}, "mix kinds"),
+        ({"y": [0, 0, 0, 1, 1, True]}, "mix kinds"),
+        ({"weights": [1] * 5}, "5 weights for 6 rows"),
+        ({"weights": [1.0] * 5 + [-1.0]}, "row 5: a weight must be at least 0"),
+        ({"weights": [0] * 6}, "positive, finite sum"),
+        ({"priors": [0.5, 0.6]}, "sum to 1"),
+        ({"priors": {"a": 0.5, "c": 0.5}}, "exactly the classes"),
+        ({"priors": "uniform"}, "'equal'"),
+        ({"priors": "equal", "prior_smoothing": 1}, "prior_smoothing"),
+        ({"loss": [[0, 1]]}, "one entry for each"),
+        ({"loss": [[0, 1], [math.nan, 0]]}, "finite"),
+        ({"feature_names": ["a"]}, "1 feature_names for 2"),
+        ({"feature_names": ["a", "a"]}, "two columns are named"),
+        ({"ddof": 3}, "class 'a': ddof=3"),
+        ({"regularization": -1}, "at least 0"),
+    ],
+)
+def test_bad_training_input_says_why(arguments, words):
+    with pytest.raises(br.BayesRefError, match=words):
+        br.fit_qda(**{"X": X, "y": Y, **arguments})
+
+
+def test_one_row_given_as_a_table_gets_a_hint():
+    with pytest.raises(br.BayesRefError, match=r"pass \[x\]"):
+        br.fit_lda(X, Y).predict([1.0, 2.0])
