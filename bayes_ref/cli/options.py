@@ -54,7 +54,7 @@ def reading(args: argparse.Namespace) -> Reading:
     return Reading(args.header, MARKS.get(args.decimal), given if "" in given else given | MISSING)
 
 
-def add_model_options(parser: argparse.ArgumentParser) -> None:
+def add_model_options(parser: argparse.ArgumentParser, *, loss: bool = True) -> None:
     """Add what ``fit_named`` needs. The command adds its own --model."""
     parser.add_argument(
         "--set",
@@ -64,15 +64,18 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="an option of the model's fit function, such as k=3 or smoothing=0; repeatable",
     )
-    add_stake_options(parser)
+    add_stake_options(parser, loss=loss)
 
 
-def add_stake_options(parser: argparse.ArgumentParser) -> None:
+def add_stake_options(parser: argparse.ArgumentParser, *, loss: bool = True) -> None:
     """Add what ``read_stakes`` needs."""
-    group = parser.add_argument_group("priors and loss")
+    group = parser.add_argument_group("priors and loss" if loss else "priors")
     group.add_argument(
         "--priors", help="equal, or CLASS=P,CLASS=P,..., or P,P,... in the classes' sorted order"
     )
+    if not loss:
+        parser.set_defaults(loss=None, reject=None)
+        return
     group.add_argument(
         "--loss",
         metavar="MATRIX",
