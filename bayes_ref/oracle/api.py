@@ -14,7 +14,7 @@ from .own_data import own_case
 from .plan import checked_plan
 from .report import Report
 from .running import run, waived_families
-from .subjects import VARIABLE, subject_named
+from .subjects import subject_named
 
 
 def check(
@@ -41,10 +41,15 @@ def check(
     if isinstance(subject, str):
         named = subject_named(subject)
         runner = Candidate(candidate, named)
-        vary = [name for name in runner.declared if name in VARIABLE]
         found = suite(
             checked_plan(
-                named, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=vary
+                named,
+                options,
+                output=output,
+                dtype=dtype,
+                floor=floor,
+                seed=seed,
+                vary=runner.declared,
             )
         )
     else:
@@ -100,7 +105,10 @@ def compare(
     """
     named = subject_named(subject)
     runner = Candidate(candidate, named)
-    found = own_case(checked_plan(named, options, output=output, dtype=dtype, floor=floor), data)
+    plan = checked_plan(
+        named, options, output=output, dtype=dtype, floor=floor, vary=runner.declared
+    )
+    found = own_case(plan, data)
     return run(found.cases, runner, found.not_run, set())
 
 
@@ -116,8 +124,8 @@ def cases(
 ) -> list[Case]:
     """Return the cases that ``check`` runs on a candidate that declares the options in ``vary``.
 
-    >>> cases("qda")[0]
-    <qda case shapes/1-column>
+    >>> cases("minkowski")[0]
+    <minkowski case shapes/1-column>
     """
     plan = checked_plan(
         subject_named(subject),

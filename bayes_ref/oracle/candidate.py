@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import inspect
+import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
 from itertools import islice
+from textwrap import fill
 from typing import NamedTuple
 
 from .. import checks
 from ..errors import BayesRefError
 from ..numerics.precision import precise
+from .clock import Clock, TimeIsUp
 from .nested import Nested, literal, mapped
 from .problem import Problem
-from .subjects import Subject
+from .subjects import VARIABLE, Subject
 
 _LONGEST, _DEEPEST = 10**6, 6
 
@@ -29,7 +32,9 @@ class Outcome(NamedTuple):
 class Candidate:
     """A Python function under test."""
 
-    def __init__(self, function: Callable[..., object], subject: Subject) -> None:
+    def __init__(
+        self, function: Callable[..., object], subject: Subject, timeout: float = 0
+    ) -> None:
         if not callable(function):
             raise BayesRefError(
                 f"the candidate must be a function of ({', '.join(subject.arguments)}), "
@@ -37,8 +42,8 @@ class Candidate:
             )
         self.function = function
         self.parameters = _options_of(function, subject)
-        self.declared = tuple(self.parameters)
-        self.given_up = ""
+        self.declared = tuple(name for name in self.parameters if name in VARIABLE)
+        self.clock = Clock(timeout)
 
     def __call__(self, problem: Problem) -> Outcome:
         given = {**problem.inputs, **self._options(problem)}
@@ -46,10 +51,12 @@ class Candidate:
         options = {name: copy[name] for name in copy if name not in problem.inputs}
         try:
             # The verdict must not depend on the caller's warning filters or precision.
-            with warnings.catch_warnings(), precise(False):
+            with warnings.catch_warnings(), precise(False), self.clock.alarm():
                 warnings.simplefilter("ignore")
                 result = self.function(*(copy[name] for name in problem.inputs), **options)
                 outcome = read_output(result)
+        except TimeIsUp:
+            return Outcome(None, "broke", self.clock.timed_out())
         except (Exception, SystemExit) as error:
             return Outcome(None, "raised", f"{type(error).__name__}: {error}")
         changed = [name for name in given if not _same(copy[name], given[name])]
@@ -61,7 +68,9 @@ class Candidate:
         options = self._options(problem)
         lines = [f"{key} = {literal(v)}" for key, v in {**problem.inputs, **options}.items()]
         arguments = ", ".join([*problem.inputs, *(f"{key}={key}" for key in options)])
-        return "\n".join([*lines, f"{name if name.isidentifier() else 'mine'}({arguments})"])
+        return "\n".join(
+            [*map(_wrapped, lines), f"{name if name.isidentifier() else 'mine'}({arguments})"]
+        )
 
     def _options(self, problem: Problem) -> dict[str, Nested]:
         return {
@@ -96,6 +105,14 @@ def _plain(value: Nested, depth: int) -> Nested:
         except (TypeError, ValueError, OverflowError):
             pass
     raise _NotNumbersError(checks.show(value))
+
+
+def _wrapped(line: str) -> str:
+    """Break a long list between its rows, where they are short enough."""
+    glued = re.sub(r"\[[^][]{1,80}\]", lambda row: row[0].replace(" ", "\0"), line)
+    return fill(
+        glued, 96, subsequent_indent="    ", break_on_hyphens=False, break_long_words=False
+    ).replace("\0", " ")
 
 
 def _same(copy: Nested, original: Nested) -> bool:

@@ -59,7 +59,7 @@ def expect(problem: Problem) -> Expectation:
         needed = MARGIN * (sensitivity(problem, answer) if moved is None else moved)
         relative = _short(max(floor(problem), min(needed, MEANINGLESS)))
         expectation = within(problem, relative, answer, others)
-    return merely_sane(expectation) if needed >= MEANINGLESS else expectation
+    return merely_sane(expectation) if max(needed, floor(problem)) >= MEANINGLESS else expectation
 
 
 def merely_sane(expectation: Expectation) -> Expectation:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 
 from ..numerics.precision import precise
@@ -49,6 +50,8 @@ class Explainer:
 def _fits(variant: Variant, problem: Problem, truth: Expectation, outcome: Outcome) -> bool:
     try:
         changed, answer = variant.answer(problem)
+        if any(map(math.isnan, leaves(answer))):
+            return False
         return judge(changed, within(changed, truth.relative, answer), outcome) is None
     except (ValueError, ArithmeticError, TypeError):  # the variant has no answer here
         return False

@@ -12,15 +12,20 @@ from .problem import Problem
 
 
 class Mismatch(NamedTuple):
-    """How an outcome fails. ``excess`` is its error as a multiple of ``tolerance``."""
+    """How an outcome fails. ``excess`` is its error as a multiple of ``tolerance``.
+
+    It is ``in_tail`` if only very small probabilities are off, which is a fault of its own.
+    """
 
     kind: str
     text: str
     query: int | None = None
     tolerance: float = 0.0
     excess: float = math.inf
+    in_tail: bool = False
 
 
+_TAILS = {"proba": 1e-4, "log_proba": math.log(1e-4)}
 _FAULTS = {
     "raised": "raised {}",
     "changed": "changed its input {}",
@@ -70,17 +75,18 @@ def _too_far(problem: Problem, expectation: Expectation, actual: Nested) -> Mism
         for other in expectation.alternatives
         if max(leaves(mapped(_excess, actual[other.query], other.expected, other.tolerance))) <= 1
     }
+    tail = _TAILS.get(problem.output or "", -math.inf)
     numbers = map(leaves, (actual, expectation.expected, expectation.tolerance))
     misses = [
-        (excess, place, got, true, tolerance)
+        (not true < tail, excess, place, got, true, tolerance)
         for place, got, true, tolerance in zip(places(actual), *numbers)
         if (excess := _excess(got, true, tolerance)) > 1 and not (place and place[0] in excused)
     ]
     if not misses:
         return None
-    excess, place, got, true, tolerance = max(misses)
+    _, excess, place, got, true, tolerance = max(misses)
     text = f"{_at(place)} is {got!r}, not {true!r} ± {tolerance:.2g}"
-    return Mismatch("differs", text, _query(problem, place), tolerance, excess)
+    return Mismatch("differs", text, _query(problem, place), tolerance, excess, true < tail)
 
 
 def _excess(got: float, true: float, tolerance: float) -> float:
@@ -102,7 +108,7 @@ def _not_allowed(allowed: Nested, actual: Nested) -> Mismatch | None:
 
 
 def _insane(problem: Problem, actual: Nested) -> Mismatch | None:
-    slack = math.sqrt(problem.floor)
+    slack = math.sqrt(max(problem.floor, problem.dtype.epsilon))
     if problem.output in ("proba", "log_proba"):
         for i, row in enumerate(actual):
             ps = row if problem.output == "proba" else [math.exp(min(v, 700)) for v in row]

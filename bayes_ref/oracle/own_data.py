@@ -27,7 +27,7 @@ def own_case(plan: Plan, data: Sequence[object]) -> Suite:
         )
     with precise(False):
         problem = Problem(
-            subject, _read(plan, data), plan.fixed, plan.output, plan.dtype, plan.floor
+            subject, _read(plan, data), plan.options, plan.output, plan.dtype, plan.floor
         )
         problem, not_run = _answerable(problem)
     expectation = expect(problem)

@@ -65,7 +65,9 @@ def checked_plan(
     elif output is not None:
         raise BayesRefError(f"output is for classifiers; leave it out for {subject.name}")
     kind = DTYPES[checks.choice(getattr(dtype, "__name__", str(dtype)), "dtype", DTYPES)]
-    least = kind.floor if floor is None else float(checks.number(floor, "floor", least=0, most=0.1))
+    least = (
+        kind.floor if floor is None else float(checks.number(floor, "floor", least=0, most=0.05))
+    )
     for name in options:
         if name not in subject.defaults:
             known = ", ".join(subject.defaults) or "none"

@@ -14,23 +14,21 @@ from contextlib import suppress
 from .. import checks
 from ..errors import BayesRefError
 from .candidate import Outcome, read_output
+from .clock import Clock
 from .nested import from_json
 from .problem import Problem
 from .vectors import all_options, strict_json
 
 PROTOCOL = 1
 _LONGEST_LINE = 1 << 24
-_MOST_TIME_OUTS = 2
 
 
 class Program:
     """A running program. One that dies, hangs or talks nonsense is started afresh."""
 
     def __init__(self, command: Sequence[str], declared: Sequence[str], timeout: float) -> None:
-        self.command, self.declared, self.timeout = list(command), tuple(declared), timeout
-        self.given_up = ""
+        self.command, self.declared, self.clock = list(command), tuple(declared), Clock(timeout)
         self._process: subprocess.Popen[bytes] | None = None
-        self._time_outs = 0
 
     def __enter__(self) -> Program:
         self._start()
@@ -42,12 +40,7 @@ class Program:
     def __call__(self, problem: Problem) -> Outcome:
         line = self._ask(self.code(problem).encode() + b"\n")
         if line is None:
-            self._time_outs += 1
-            if self._time_outs >= _MOST_TIME_OUTS:
-                self.given_up = f"the program timed out {self._time_outs} times"
-            return self._broke(
-                f"timed out after {self.timeout:g} s; flush each reply, or raise --timeout"
-            )
+            return self._broke(f"{self.clock.timed_out()}, and flush each reply")
         if not line:
             return Outcome(None, "broke", f"ended with status {self._stop(1)} and no reply")
         try:
@@ -90,7 +83,7 @@ class Program:
 
         thread = threading.Thread(target=exchange, daemon=True)
         thread.start()
-        thread.join(self.timeout)
+        thread.join(self.clock.seconds)
         return None if thread.is_alive() else b"".join(replies)
 
     def _broke(self, detail: str) -> Outcome:

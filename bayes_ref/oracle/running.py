@@ -9,6 +9,7 @@ from typing import Protocol
 from ..errors import BayesRefError
 from .candidate import Outcome
 from .case import Case
+from .clock import Clock
 from .explaining import Explainer
 from .families import FAMILIES
 from .judging import judge
@@ -21,10 +22,10 @@ OWN_DATA = "own-data"
 
 
 class Runner(Protocol):
-    """A function or a program under test. ``given_up`` says why it should be called no more."""
+    """A function or a program under test. ``declared`` names the variable options it reads."""
 
     declared: tuple[str, ...]
-    given_up: str
+    clock: Clock
 
     def __call__(self, problem: Problem) -> Outcome: ...
 
@@ -54,8 +55,8 @@ def run(
             skipped[case.family] = "waived"
         elif missing:
             skipped[case.family] = f"{missing[0]} is not a parameter of the candidate"
-        elif runner.given_up:
-            skipped[case.family] = runner.given_up
+        elif runner.clock.given_up:
+            skipped[case.family] = runner.clock.given_up
         else:
             outcome = runner(problem)
             mismatch = judge(problem, expectation, outcome)
@@ -80,7 +81,7 @@ def run(
 
 
 def _finding(case: Case, failure: Failure, runner: Runner, explainer: Explainer) -> Finding:
-    small = failure if runner.given_up else shrink(failure, runner)
+    small = failure if runner.clock.given_up else shrink(failure, runner)
     return Finding(
         family=case.family,
         hard=case.hard,

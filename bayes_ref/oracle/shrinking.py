@@ -90,7 +90,7 @@ class _Search:
         if outcome.fault == "broke":
             self.tries = 0
         # The fault must stay plain, and not fade into rounding.
-        if not mismatch or mismatch.kind != before.kind:
+        if not mismatch or mismatch.kind != before.kind or mismatch.in_tail > before.in_tail:
             return False
         if mismatch.excess < min(math.sqrt(before.excess), 1e6):
             return False

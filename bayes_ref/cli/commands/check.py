@@ -46,7 +46,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         type=float,
         default=10.0,
         metavar="SECONDS",
-        help="how long a program may take over one reply (default: 10)",
+        help="how long one call may take (default: 10)",
     )
     parser.add_argument("--vectors", metavar="FILE", help="take the cases from a vectors file")
     parser.add_argument("--all", action="store_true", help="print every finding in full")
@@ -67,10 +67,10 @@ def run(args: argparse.Namespace) -> int:
     runner: running.Runner
     with ExitStack() as stack:
         if len(command) == 1 and (target := _FUNCTION.fullmatch(command[0])):
-            runner = Candidate(_imported(*target.groups()), plan.subject)
+            runner = Candidate(_imported(*target.groups()), plan.subject, timeout)
             if absent := [name for name in args.vary if name not in runner.declared]:
                 raise BayesRefError(f"{command[0]} has no parameter {absent[0]}; add it to vary it")
-            plan = plan_of(args, [name for name in runner.declared if name in VARIABLE])
+            plan = plan_of(args, list(runner.declared))
         else:
             runner = stack.enter_context(Program(command, VARIABLE, timeout))
         if args.vectors:

@@ -15,13 +15,13 @@ from ..nested import Nested, leaves, mapped
 from ..plan import Plan
 from ..problem import Problem
 from .arguments import arguments
-from .draws import QUERY_POOL, Draws, Table
+from .draws import Draws, Table
 from .hard import HARD
 from .ordinary import ORDINARY, Tables
 
 # An ordinary posterior is above a thousandth, so that even 1 − p keeps enough of its digits.
 _MILD = -6.9
-_ENOUGH = 6
+_ENOUGH = 4
 
 
 class Family(NamedTuple):
@@ -64,6 +64,8 @@ def _generate(plan: Plan) -> Suite:
             "weights belong to rows, so they cannot be fixed; give the candidate a parameter "
             "named weights, or use compare with your own rows"
         )
+    if plan.classes == 1:
+        raise BayesRefError("the cases have at least two classes; give a prior for each")
     _try_options(plan)
     cases: list[Case] = []
     not_run = {}
@@ -119,19 +121,24 @@ def _case(d: Draws, family: str, label: str, table: Table) -> Case:
 
 
 def _with_fit_queries(problem: Problem, hard: bool) -> Problem:
-    """Keep the queries that have an answer and, in an ordinary case, a mild one."""
-    may_lack = problem.has_windows or 0 in (problem.option("smoothing"), *_priors(problem))
-    if "queries" not in problem.inputs or (hard and not may_lack):
+    """Keep a few queries that have an answer and, in an ordinary case, a mild one."""
+    if "queries" not in problem.inputs:
         return problem
-    with precise():
-        found = list(zip(problem.inputs["queries"], answers(problem)[0]))
-    found = [(x, answer) for x, answer in found if answer is not None]
-    if not hard:
-        found = [(x, answer) for x, answer in found if _is_mild(problem, answer)]
-    if not found:
+    # A count or a label shows an error less often than a probability does.
+    coarse = problem.output == "label" or problem.has_windows or "k" in problem.subject.defaults
+    pool, enough = problem.inputs["queries"], _ENOUGH * (2 if coarse or hard else 1)
+    may_lack = problem.has_windows or 0 in (problem.option("smoothing"), *_priors(problem))
+    if not may_lack and (hard or coarse or not problem.subject.is_classifier):
+        return problem.with_inputs(queries=pool[:enough])
+    kept: list[Nested] = []
+    while pool and len(kept) < enough - 1:
+        some, pool = pool[:enough], pool[enough:]
+        with precise():
+            found = zip(some, answers(problem.with_inputs(queries=some))[0])
+        kept += [x for x, own in found if own is not None and (hard or _is_mild(problem, own))]
+    if not kept:
         raise BayesRefError("no query has a sure answer under these options")
-    counts = problem.output == "label" or problem.has_windows or "k" in problem.subject.defaults
-    return problem.with_inputs(queries=[x for x, _ in found[: QUERY_POOL if counts else _ENOUGH]])
+    return problem.with_inputs(queries=kept[:enough])
 
 
 def _priors(problem: Problem) -> list[float]:

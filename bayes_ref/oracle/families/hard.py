@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import partial
 
 from .draws import Draws, Table, digits
 from .ordinary import Tables, discrete_table, with_zero_counts
@@ -79,13 +80,13 @@ def truly_singular(d: Draws) -> Tables:
     on_a_line = d.name in ("qda", "lda", "gaussian") or d.plan.option("metric") == "mahalanobis"
     if not (on_a_line or d.name in ("spherical", "gaussian-nb", "naive-bayes")):
         return
-    for unit in (1.0, 1e15) if on_a_line else (1.0,):
-        table = d.table(2, (5, 6)).scaled(unit)
+    for unit in (1.0, math.ldexp(1, 50)) if on_a_line else (1.0,):
+        table = d.table(2, (5, 6)).mapped(partial(_whole_multiple, unit))
         for row, c in zip(table.X, table.y):
             if d.name == "spherical":
                 row[:] = [c + 0.5] * len(row)
             elif on_a_line and (c == 0 or d.name != "qda"):
-                row[1] = row[0]
+                row[1] = 3 * row[0]  # exact in any type
             elif c == 0 and not on_a_line and _has_reals(d):
                 row[table.kinds.index("gaussian")] = 0.5
         yield f"{unit:.0e}", table
@@ -161,9 +162,11 @@ def many_features(d: Draws) -> Tables:
     if d.plan.columns or d.name == "histogram":
         return
     if d.plan.subject.has_covariance(d.plan.options):
-        columns = 12 if d.name == "em-step" else 20
-        sizes = (40,) if d.name in ("gaussian", "covariance") else (34, 36)
-        table = d.table(columns, sizes, gap=0.2).scaled(d.by_dtype(1e9, 100))
+        columns = {"em-step": 8, "predictive": 12}.get(d.name, 20)
+        sizes = [2 * columns] * (1 if d.name in ("gaussian", "covariance") else 2)
+        table = d.table(columns, sizes, gap=0.2).scaled(
+            d.by_dtype(1e9 if columns == 20 else 1e21, 1e3)
+        )
     elif _has_reals(d):
         table = d.table(200, (5, 6), gap=0.1, correlation=0).scaled(1 if d.windows else 30)
         if "bandwidth" in d.plan.varied and not d.windows:
@@ -202,6 +205,10 @@ def _has_reals(d: Draws) -> bool:
     return "gaussian" in d.plan.subject.kinds(d.plan.options, 1)
 
 
+def _whole_multiple(unit: float, x: float, column: int) -> float:
+    return round(8 * x) * unit
+
+
 def _shifted(d: Draws, table: Table, offset: float) -> Table:
     return table.mapped(lambda x, j: digits(x + offset * d.unit(j), 15))
 
@@ -230,9 +237,9 @@ def _remote(d: Draws) -> Table:
     own = [row for row, c in zip(table.X, table.y) if c == 0]
     classes = sorted(set(table.y))
     steps = [float(j != first) for j in range(len(table.kinds))]
-    X = [_moved(d, table, row, [c * s for s in steps]) for c in classes for row in own]
+    X = [_moved(d, table, row, [c * s for s in steps]) for row in own for c in classes]
     query = _moved(d, table, own[0], [d.by_dtype(1e9, 1e5) * (1 - s) for s in steps])
-    y = sorted(classes * len(own))
+    y = classes * len(own)
     return replace(table, X=X, y=y, queries=[query], remote=d.plan.subject.is_classifier)
 
 

@@ -111,7 +111,7 @@ def width(d: Draws) -> Tables:
 
 def kinds(d: Draws) -> Tables:
     """Gaussian, categorical and binary columns side by side."""
-    if "kinds" in d.plan.subject.defaults:
+    if "kinds" in d.plan.subject.defaults and not d.plan.columns:
         yield "2-kinds", d.table(2, kinds=["categorical", "gaussian"])
         yield "3-kinds", d.table(4, kinds=["gaussian", "bernoulli", "categorical", "gaussian"])
 

@@ -12,7 +12,7 @@ from ..expectation import within
 from ..nested import Nested, leaves
 from ..problem import Problem
 from ..reference import solve
-from .base import Variant
+from .base import Variant, with_likelihood
 from .gaussian import has_gaussians, variances, with_gaussians
 
 # What is added to a variance, given the amount, that variance, and the largest column's.
@@ -32,6 +32,10 @@ _AMOUNTS = [float(f"1e-{n}") for n in (9, 6, 8, 12, 10, 7, 5, 4, 3, 2, 11, 15)]
 def floor_variants(problem: Problem, output: Nested) -> Iterator[Variant]:
     if not (has_gaussians(problem) or problem.subject.name in ("covariance", "em-step")):
         return
+    if problem.subject.name in ("gaussian-nb", "naive-bayes"):
+        for size in _AMOUNTS[:5]:
+            text = f"{size:g} is added to each feature's density before its logarithm is taken"
+            yield with_likelihood(text, partial(_padded, size))
     for size in _AMOUNTS:
         for way in list(_WAYS)[:3]:
             yield _floored(way, size)
@@ -57,6 +61,10 @@ def _floored(way: str, size: float) -> Variant:
         return answer
 
     return Variant(text, solver)
+
+
+def _padded(size: float, density: Nested, x: Nested) -> float:
+    return math.fsum(math.log(size + part.pdf(v)) for part, v in zip(density.parts, x))
 
 
 def _extra(addition: Addition, size: float, largest: float, own: float) -> float:

@@ -1,0 +1,142 @@
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from bayes_ref.cli.main import main
+
+ROOT = Path(__file__).parents[2]
+SERVER = """
+import json, math, sys, time
+for line in sys.stdin:
+    request = json.loads(line)
+    a, b = request["inputs"]["a"], request["inputs"]["b"]
+    reply = {"result": math.dist(a, b)}
+    %s
+    print(json.dumps(reply), flush=True)
+"""
+
+
+@pytest.fixture
+def check(capsys, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def run(*arguments):
+        status = main(["check", *map(str, arguments)])
+        captured = capsys.readouterr()
+        return status, captured.out + captured.err
+
+    return run
+
+
+def program(step="pass"):
+    return "--", sys.executable, "-S", "-c", SERVER % step
+
+
+def test_a_python_function(check, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    status, said = check("mean", "tests.oracle.naive:mean")
+    assert (status, said[:12]) == (0, "mean: agrees")
+    status, said = check("covariance", "tests.oracle.naive:one_pass_covariance")
+    assert (status, said[:19]) == (1, "covariance: fragile")
+    arguments = "covariance", "--allow", "large-offset", "tests.oracle.naive:one_pass_covariance"
+    assert check(*arguments)[0] == 0
+
+
+def test_a_function_in_a_file_has_its_options_varied(check, tmp_path):
+    (tmp_path / "ignores_p.py").write_text("import math\ndef f(a, b, p): return math.dist(a, b)\n")
+    status, said = check("minkowski", f"{tmp_path / 'ignores_p.py'}:f", "--all")
+    assert status == 1
+    assert "Minkowski's with p = 2" in said
+    assert "Also failed" not in said
+
+
+def test_a_program_that_agrees(check):
+    status, said = check("minkowski", "--seed", "2", *program())
+    assert (status, said[:17]) == (0, "minkowski: agrees")
+    assert "p is not named in --vary" in said
+
+
+def test_a_programs_finding_is_a_shrunk_request(check):
+    status, said = check(
+        "minkowski", *program('reply["result"] = sum(abs(u-v) for u, v in zip(a, b))')
+    )
+    assert status == 1
+    assert "with p = 1" in said
+    request = json.loads(re.search(r'\{"version.*', said)[0])
+    assert (len(request["inputs"]["a"]), request["options"]) == (2, {"p": 2})
+
+
+@pytest.mark.parametrize(
+    ("step", "words"),
+    [
+        ("sys.exit(7)", "ended with status 7 and no reply"),
+        ("print('hello', flush=True)", "replied 'hello'"),
+        ("reply = [1]", "replied '[1]'"),
+        ("reply = {'error': 'no \\x1b[2J'}", "raised an error: no \\x1b[2J"),
+        ("reply = {'result': None}", "where a number belongs"),
+        ("reply = {'result': '-inf'}", "result is -inf"),
+    ],
+)
+def test_a_program_may_misbehave_on_one_case(check, step, words):
+    status, said = check("minkowski", *program(f"if len(a) == 5: {step}"))
+    assert status == 1
+    assert words in said
+    assert "1 failed" in said
+
+
+def test_a_program_that_hangs_is_given_up(check):
+    status, said = check("minkowski", "--timeout", "0.2", *program("time.sleep(600)"))
+    assert status == 1
+    assert "timed out after 0.2 s" in said
+    assert "it timed out 2 times" in said
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs alarms")
+def test_a_function_that_hangs_is_given_up(check, tmp_path):
+    (tmp_path / "hangs.py").write_text("import time\ndef f(a, b): time.sleep(600)\n")
+    status, said = check("minkowski", f"{tmp_path / 'hangs.py'}:f", "--timeout", "0.05")
+    assert status == 1
+    assert "it timed out 2 times" in said
+
+
+def test_cases_from_a_vectors_file(check, tmp_path):
+    vectors = tmp_path / "v.json"
+    assert main(["vectors", "minkowski", "--set", "p=1", "-o", str(vectors)]) == 0
+    assert check("minkowski", "--vectors", vectors, "bayes_ref:minkowski")[0] == 0
+    assert check("minkowski", "--vectors", vectors, *program())[0] == 1
+    assert "not mean" in check("mean", "--vectors", vectors, "bayes_ref:mean")[1]
+    assert (
+        "leave out --seed" in check("minkowski", "--vectors", vectors, "--seed", 0, "math:dist")[1]
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["mean"], "required"),
+        (["mean", "no_such_module:f"], "cannot load f from no_such_module"),
+        (["mean", "math:nothing"], "cannot load nothing"),
+        (["mean", "math:pi"], "must be a function"),
+        (["mean", "--", "./no-such-program"], "cannot start"),
+        (["mean", "--timeout", "0", "math:dist"], "--timeout"),
+        (["minkowski", "--vary", "p", "math:dist"], "no parameter p"),
+    ],
+)
+def test_bad_arguments(check, arguments, words):
+    status, said = check(*arguments)
+    assert status == 2
+    assert words in said
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+def test_the_manuals_javascript(check, tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "oracle-protocol.md").read_text(encoding="utf-8")
+    (tmp_path / "naive_bayes.js").write_text(re.search(r"(?s)```javascript\n(.*?)```", page)[1])
+    command, shown = re.search(r"\$ bayes-ref check (.*)\n(.*)\n", page).groups()
+    monkeypatch.chdir(tmp_path)
+    status, said = check(*command.split())
+    assert (status, said.split("\n")[0]) == (0, shown)

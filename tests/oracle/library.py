@@ -1,0 +1,49 @@
+"""The library's own float path as a candidate, through its public names."""
+
+import inspect
+
+import bayes_ref as br
+from bayes_ref.oracle.subjects import SUBJECTS
+
+
+def _em_step(X, proportions, means, covariances, **options):
+    after = br.em_step(X, br.Mixture(proportions, map(br.Gaussian, means, covariances)), **options)
+    return after.weights, *zip(*((p.mean, p.covariance) for p in after.components))
+
+
+def _neighbors(X, queries, k=1, p=2):
+    search = br.NeighborSearch(X, p=p)
+    return [[neighbor.row for neighbor in search.nearest(x, k)] for x in queries]
+
+
+def _chernoff(mean1, S1, mean2, S2, beta):
+    return br.chernoff_exponent(br.Gaussian(mean1, S1), br.Gaussian(mean2, S2), beta)
+
+
+_OTHERS = {
+    "gaussian": lambda X, queries, **options: map(br.Gaussian.fit(X, **options).log_pdf, queries),
+    "kde": lambda X, queries, **options: map(br.KernelDensity.fit(X, **options).log_pdf, queries),
+    "mean": br.mean,
+    "covariance": br.covariance,
+    "minkowski": br.minkowski,
+    "neighbors": _neighbors,
+    "em-step": _em_step,
+    "chernoff-exponent": _chernoff,
+}
+
+
+def float_path(subject, output="proba"):
+    """Return a candidate that declares every option of the subject."""
+
+    def mine(*arguments, **options):
+        if subject in _OTHERS:
+            return _OTHERS[subject](*arguments, **options)
+        model = getattr(br, "fit_" + subject.replace("-", "_"))(*arguments[:2], **options)
+        return getattr(model, "predict" if output == "label" else f"predict_{output}")(arguments[2])
+
+    P = inspect.Parameter
+    mine.__signature__ = inspect.Signature(
+        [P("arguments", P.VAR_POSITIONAL)]
+        + [P(name, P.KEYWORD_ONLY, default=None) for name in SUBJECTS[subject].defaults]
+    )
+    return mine

@@ -1,0 +1,219 @@
+import array
+import functools
+import math
+import re
+import warnings
+from pathlib import Path
+
+import pytest
+
+import bayes_ref as br
+from bayes_ref import oracle
+from bayes_ref.oracle.families import FAMILIES
+from bayes_ref.oracle.nested import leaves
+from bayes_ref.oracle.subjects import SUBJECTS
+from tests.oracle import naive
+
+
+def families(report):
+    return [finding.family for finding in report.findings]
+
+
+def test_a_careful_implementation_agrees():
+    report = oracle.check("gaussian-nb", naive.right)
+    assert (report.verdict, report.findings) == ("agrees", ())
+    assert {"large-offset/1e+09", "truly-singular/1e+00"} <= set(report.passed)
+    assert report.too_sensitive == ("far-query/remote",)
+    assert "far-query/remote" not in report.passed
+
+
+def test_families_of_undeclared_options_are_listed_as_not_run():
+    report = oracle.check("gaussian-nb", naive.right)
+    assert {"weights", "tiny-weights", "priors", "ddof"} <= set(report.not_run)
+    assert "priors is not a parameter" in str(report)
+
+
+def test_declared_options_vary_and_fixed_ones_are_passed():
+    given = []
+
+    def mine(X, y, queries, priors, *, ddof=0):
+        given.append((priors, ddof))
+        return naive.naive_bayes(X, y, queries, priors, ddof)
+
+    report = oracle.check("gaussian-nb", mine, ddof=1)
+    assert report.verdict == "agrees"
+    assert {ddof for _, ddof in given} == {1}
+    assert {type(priors) for priors, _ in given} == {type(None), list}
+    assert "priors" not in report.not_run
+
+
+def test_an_argument_named_like_an_option_is_not_one():
+    report = oracle.check("minkowski", lambda p, q: math.dist(p, q))
+    assert report.verdict == "agrees"
+    assert "p" in report.not_run
+
+
+def test_a_finding_teaches():
+    report = oracle.check("gaussian-nb", naive.unbiased)
+    finding = report.findings[0]
+    assert (report.verdict, finding.family, finding.hard) == ("wrong", "shapes", False)
+    assert "N − 1" in finding.explanation
+    assert len(finding.inputs["X"]) <= 5
+    assert len(finding.inputs["queries"]) == 1
+    *definitions, call = finding.code.split("\n")
+    names = {"unbiased": naive.unbiased}
+    exec("\n".join(definitions), names)
+    assert eval(call, names) == finding.actual
+    assert finding.expected[0] == pytest.approx(naive.right(**finding.inputs)[0], rel=1e-12)
+    assert 0 < finding.tolerance < 1e-11
+    assert all(part in str(report) for part in (finding.message, finding.explanation, call))
+
+
+def test_only_hard_failures_are_fragile_and_can_be_waived():
+    report = oracle.check("covariance", naive.one_pass_covariance)
+    assert (report.verdict, families(report)) == ("fragile", ["large-offset"])
+    with pytest.raises(AssertionError, match="covariance: fragile"):
+        oracle.assert_agrees("covariance", naive.one_pass_covariance)
+    oracle.assert_agrees("covariance", naive.one_pass_covariance, allow="large offset")
+    waived = oracle.check("covariance", naive.one_pass_covariance, allow=["large-offset"])
+    assert waived.not_run["large-offset"] == "waived"
+
+
+def test_the_floor_can_be_changed():
+    def slightly_off(X):
+        return [mu * (1 + 1e-10) for mu in naive.mean(X)]
+
+    hard = [name for name, family in FAMILIES.items() if family.hard]
+    assert oracle.check("mean", slightly_off, allow=hard).verdict == "wrong"
+    assert oracle.check("mean", slightly_off, allow=hard, floor=1e-8).verdict == "agrees"
+
+
+def raises(X):
+    raise RuntimeError("no")
+
+
+def exits(X):
+    raise SystemExit(3)
+
+
+def changes(X):
+    result = naive.mean(X)
+    X[0][0] += 1
+    return result
+
+
+@pytest.mark.parametrize(
+    ("mine", "words"),
+    [
+        (raises, "raised RuntimeError: no"),
+        (exits, "raised SystemExit"),
+        (changes, "changed its input X"),
+        (lambda X: [math.nan] * len(X[0]), "result[0] is NaN"),
+        (lambda X: [math.inf] * len(X[0]), "result[0] is inf"),
+        (lambda X: [*naive.mean(X), 0], "returned the shape 2, not 1"),
+        (lambda X: [], "returned the shape 0"),
+        (lambda X: None, "returned None where a number belongs"),
+        (lambda X: list(map(str, naive.mean(X))), "where a number belongs"),
+        (lambda X, y: 0, "raised TypeError"),
+    ],
+)
+def test_misbehaviour_is_a_finding(mine, words):
+    report = oracle.check(oracle.cases("mean")[:2], mine)
+    assert report.verdict == "wrong"
+    assert words in report.findings[0].message
+
+
+def test_a_candidate_cannot_spoil_later_checks():
+    oracle.check("mean", changes)
+    oracle.cases("mean")[0].inputs["X"].clear()
+    assert oracle.check("mean", naive.mean).verdict == "agrees"
+
+
+def test_the_callers_warning_filters_and_precision_play_no_part():
+    def mine(X):
+        warnings.warn("noise", RuntimeWarning, stacklevel=1)
+        assert type(br.mean(X)[0]) is float
+        return naive.mean(X)
+
+    with br.precise():
+        assert oracle.check("mean", mine).verdict == "agrees"
+
+
+def test_answering_singular_data_is_a_finding():
+    mine = functools.partial(naive.naive_bayes, added=1e-300)
+    singular = [case for case in oracle.cases("gaussian-nb") if case.family == "truly-singular"]
+    assert "should raise" in oracle.check(singular, mine).findings[0].message
+
+
+def test_a_case_too_sensitive_to_judge_must_still_sum_to_one():
+    (remote,) = (case for case in oracle.cases("gaussian-nb") if case.name == "remote")
+    assert oracle.check(remote, lambda X, y, queries: [[0.9, 0.1]]).verdict == "inconclusive"
+    assert oracle.check(remote, lambda X, y, queries: [[1, 1]]).verdict == "fragile"
+    assert oracle.check(remote, lambda X, y, queries: 1 / 0).verdict == "fragile"
+
+
+@pytest.mark.parametrize("case", oracle.cases("minkowski", vary="p")[:6])
+def test_cases_suit_parametrize(case, request):
+    assert request.node.name.endswith(f"[{case.family}/{case.name}]")
+    oracle.assert_agrees(case, br.minkowski)
+    with pytest.raises(AssertionError):
+        oracle.assert_agrees(case, lambda a, b, p: 1.000001 * br.minkowski(a, b, p))
+
+
+def test_a_case_that_cannot_run_is_no_pass():
+    case = next(case for case in oracle.cases("minkowski", vary="p") if case.family == "p")
+    with pytest.raises(AssertionError, match="p is not a parameter"):
+        oracle.assert_agrees(case, math.dist)
+
+
+def test_seeds_and_types_change_the_cases():
+    first, other, single = (
+        oracle.cases("minkowski", **settings)
+        for settings in ({}, {"seed": 1}, {"dtype": "float32"})
+    )
+    assert first[0].inputs != other[0].inputs
+    assert first[0].tolerance < 1e-7 * single[0].tolerance
+    numbers = list(leaves([list(case.inputs.values()) for case in single]))
+    assert list(array.array("f", numbers)) == numbers
+
+
+def test_labels_and_categories_skip_no_code():
+    for case in oracle.cases("categorical-nb", output="label"):
+        X, y, queries = case.inputs.values()
+        assert sorted(set(y)) == list(range(max(y) + 1))
+        for column, asked in zip(zip(*X), zip(*queries)):
+            assert sorted(set(column)) == list(range(max(column) + 1))
+            assert max(asked) <= max(column) + (case.family == "new-category")
+
+
+@pytest.mark.parametrize(
+    ("subject", "settings", "words"),
+    [
+        ("qdaa", {}, "must be one of 'qda'"),
+        ("qda", {"bandwidth": 1}, "its options are: ddof"),
+        ("qda", {"output": "odds"}, "output must be one of"),
+        ("mean", {"output": "proba"}, "output is for classifiers"),
+        ("qda", {"dtype": "float16"}, "dtype must be one of"),
+        ("qda", {"floor": -1}, "floor"),
+        ("qda", {"allow": ["offsets"]}, "no family 'offsets'"),
+        ("qda", {"weights": [1, 2]}, "cannot be fixed"),
+        ("qda", {"priors": [0.5, 0.6]}, "must sum to 1"),
+        ("qda", {"priors": [1]}, "at least two classes"),
+        ("knn", {"k": 0}, "k must be at least 1"),
+        ("kde", {"bandwidth": "leave-one-out"}, "no exact answer"),
+        ([], {}, "give a subject's name"),
+    ],
+)
+def test_bad_settings_are_errors_and_not_findings(subject, settings, words):
+    with pytest.raises(br.BayesRefError, match=words):
+        oracle.check(subject, naive.right, **settings)
+
+
+def test_the_candidate_must_be_callable():
+    with pytest.raises(br.BayesRefError, match=r"function of \(X, y, queries\)"):
+        oracle.check("qda", "mine")
+
+
+def test_the_manual_names_every_subject_and_family():
+    page = (Path(__file__).parents[2] / "docs" / "oracle.md").read_text(encoding="utf-8")
+    assert {*SUBJECTS, *FAMILIES} <= set(re.findall(r"`([a-z-]+)`", page))

@@ -1,0 +1,97 @@
+import hashlib
+import json
+import math
+from pathlib import Path
+
+import pytest
+
+import bayes_ref as br
+from bayes_ref import oracle
+from bayes_ref.oracle.families import suite
+from bayes_ref.oracle.nested import mapped
+from bayes_ref.oracle.plan import checked_plan
+from bayes_ref.oracle.subjects import SUBJECTS
+from bayes_ref.oracle.vectors import vectors_text
+from tests.oracle import naive
+from tests.oracle.library import float_path
+
+# Files of format version 1, as its first release wrote them. They are never written again.
+KEPT = Path(__file__).parent / "version_1"
+
+
+def text_of(subject, **settings):
+    plan = checked_plan(SUBJECTS[subject], {}, **settings)
+    return vectors_text(plan, suite(plan).cases)
+
+
+@pytest.mark.parametrize(
+    ("subject", "output", "count"),
+    [("qda", "proba", 4), ("knn", "log_proba", 2), ("neighbors", None, 1), ("em-step", None, 1)],
+)
+def test_version_1_opens_whole(subject, output, count):
+    cases = oracle.read_vectors(KEPT / f"{subject}.json")
+    records = json.loads((KEPT / f"{subject}.json").read_text())["cases"]
+    assert len(cases) == count
+    for case, record in zip(cases, records):
+        assert (case.family, case.name, case.hard) == tuple(
+            map(record.get, ("family", "name", "hard"))
+        )
+        assert (case.inputs, case.tolerance) == (record["inputs"], record["tolerance"])
+        assert set(case.options) == set(record["options"])
+    report = oracle.check(cases, float_path(subject, output))
+    assert (report.verdict, report.not_run) == ("agrees", {})
+
+
+def test_kept_alternatives_and_infinities_count():
+    cases = oracle.read_vectors(KEPT / "knn.json")
+    library = float_path("knn", "log_proba")
+
+    def last_of_ties(X, y, queries, p):
+        return library(X[::-1], y[::-1], queries, p=p)
+
+    grid = next(case for case in cases if case.family == "ties")
+    assert last_of_ties(**grid.inputs, p=2) != library(*grid.inputs.values())
+    assert oracle.check(cases, last_of_ties).verdict == "agrees"
+    assert math.inf in [case.options["p"] for case in cases]
+
+
+def test_the_answers_come_from_the_file(tmp_path):
+    document = json.loads(text_of("mean"))
+    first = document["cases"][0]
+    first["expected"] = mapped(lambda mu: mu + 1, first["expected"])
+    (tmp_path / "mean.json").write_text(json.dumps(document))
+    report = oracle.check(oracle.read_vectors(tmp_path / "mean.json"), naive.mean)
+    assert report.failed == ("shapes/1-column",)
+
+
+@pytest.mark.parametrize(
+    ("subject", "settings", "digest"),
+    [
+        ("covariance", {"vary": ["weights"]}, "d6771edc523776b8"),
+        ("minkowski", {"vary": ["p"], "dtype": "float32"}, "f192caec28c292fb"),
+        ("gaussian-nb", {}, "ce6675f784efa762"),
+    ],
+)
+def test_every_python_writes_the_same_bytes(subject, settings, digest):
+    # A deliberate change to the cases changes these, on every Python alike.
+    text = text_of(subject, **settings)
+    json.loads(text, parse_constant=pytest.fail)
+    assert hashlib.sha256(text.encode("ascii")).hexdigest()[:16] == digest
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (lambda text: text[:-20], "not JSON"),
+        (lambda text: "[]", "not a vectors file"),
+        (lambda text: text.replace('"version": 1', '"version": 2'), "upgrade"),
+        (lambda text: text.replace('"rule"', '"rool"'), "'rule' is missing"),
+        (lambda text: text.replace('"close"', '"near"'), "damaged"),
+        (lambda text: text.replace('"tolerance": [', '"tolerance": [[], '), "differ in shape"),
+        (lambda text: text.replace('"X": [[', '"X": [["a", '), "where a number belongs"),
+    ],
+)
+def test_damage_is_named(tmp_path, damage, words):
+    (tmp_path / "v.json").write_text(damage((KEPT / "qda.json").read_text()))
+    with pytest.raises(br.BayesRefError, match=words):
+        oracle.read_vectors(tmp_path / "v.json")
