@@ -113,6 +113,8 @@ class Recipe:
         wanted = set(names)
         columns = [column for column in data.columns if column.name in wanted]
         if MODELS[self.name].columns == "binary":
+            if any(column.kind == CATEGORIES for column in columns):
+                self._note("read yes and true as 1, and no and false as 0")
             columns = [_as_binary(column) for column in columns]
         data = replace(data, columns=columns)
         if MODELS[self.name].skips_missing:

@@ -16,7 +16,7 @@ from .tables.columns import CATEGORIES, NUMBERS, Column
 from .tables.spelling import TRUTH, folded
 from .terminal import listed
 
-_NOT_SETTINGS = {"priors", "loss", "weights", "feature_names", "kinds", "categories"}
+_NOT_SETTINGS = {"priors", "loss", "weights", "feature_names", "kinds", "categories", "belief"}
 
 
 def settings_of(name: str) -> list[str]:

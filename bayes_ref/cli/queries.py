@@ -43,7 +43,7 @@ def queries(
                 raise BayesRefError(f"{table.place(record.line, j)}: {error}") from None
         return x
 
-    return ((record, observation(record)) for record in table)
+    return ((record, observation(record)) for record in table.rows())
 
 
 def _reader(

@@ -11,7 +11,7 @@ from ..errors import BayesRefError
 from .scoring import Score
 from .terminal import aligned, counted
 
-_WIDEST_MATRIX = 40
+_WIDEST_MATRIX, _LONGEST_HEADER = 40, 60
 
 
 class Ranking:
@@ -37,9 +37,14 @@ class Ranking:
         if len(decisions) > _WIDEST_MATRIX:
             parts.append(f"Best: {self.best}. Its confusion matrix is too wide; --json gives it.")
         else:
-            header = ["", *("(impossible)" if d is None else d for d in decisions)]
+            names = {label: str(label) for label in [*truths, *decisions]}
+            heads = {**names, None: "(impossible)"}
+            if sum(len(heads[d]) for d in decisions) > _LONGEST_HEADER:
+                heads.update({label: f"[{k}]" for k, label in enumerate(truths, 1)})
+                names = {label: f"{heads[label]} {label}" for label in truths}
+            header = ["", *(heads[d] for d in decisions)]
             parts.append(f"Best: {self.best}. Rows are true classes, and columns its decisions.")
-            parts.append(aligned([header, *([t, *row] for t, row in zip(truths, counts))]))
+            parts.append(aligned([header, *([names[t], *row] for t, row in zip(truths, counts))]))
         return "\n\n".join(parts)
 
     def as_json(self) -> dict[str, object]:

@@ -156,6 +156,43 @@ def test_a_class_of_one_row_survives_priors_and_loss(tmp_path):
     assert "line 8, column 2 (c): only one row" in notes
 
 
+def test_a_default_label_that_nothing_predicts_is_doubted(tmp_path):
+    # Each x comes once with each year, so no rule can get more than half right.
+    rows = "".join(f"{x},{year}\n" for x in range(3, 30, 3) for year in (2007, 2008))
+    path = write(tmp_path, "x,year\n" + rows)
+    options = path, "--test", path, "--model", "lda"
+    assert "last column, 'year', name theirs with --label" in evaluate(*options)[1]
+    assert "no model beats" not in evaluate(*options, "--label", "year")[1]
+    assert "no model beats" not in evaluate("iris", "--model", "lda")[1]
+
+
+def test_long_class_names_are_numbered_in_the_confusion_matrix(tmp_path):
+    a, b = "a" * 40, "b" * 40
+    path = write(tmp_path, LINE.replace("a", a).replace("b", b))
+    out = succeed("evaluate", path, "--test", path, "--model", "lda").out
+    matrix = [line.split() for line in out.splitlines()[-3:]]
+    assert matrix == [["[1]", "[2]"], ["[1]", a, "3", "0"], ["[2]", b, "0", "3"]]
+
+
+def test_turning_words_into_0_and_1_is_announced(tmp_path):
+    words = "v,c\ny,a\ny,a\nn,b\nn,b\n"
+    for table, said in (words, True), (words.replace("y", "1").replace("\nn", "\n0"), False):
+        notes = evaluate(write(tmp_path, table), "--model", "bernoulli-nb")[1]
+        assert ("read yes and true as 1" in notes) == said
+
+
+def test_slow_mixtures_are_announced_with_the_remedy(tmp_path, monkeypatch):
+    options = write(tmp_path, blobs()), "--model", "mixtures", "--folds", 2
+    assert "restarts=1" not in evaluate(*options)[1]
+    monkeypatch.setattr("bayes_ref.cli.commands.evaluate._SLOW_MIXTURES", 44)
+    assert "--set restarts=1" in evaluate(*options)[1]
+    assert "restarts=1" not in evaluate(*options, "--set", "restarts=2")[1]
+
+
+def test_an_option_that_text_cannot_give_is_not_offered():
+    assert "belief" not in refusal("evaluate", "iris", "--model", "predictive", "--set", "k=1")
+
+
 def test_a_model_that_fails_is_skipped_unless_it_was_named(tmp_path):
     path = write(tmp_path, "x,c\n0.5,a\n1,a\n4,b\n6,b\n")
     result, notes = evaluate(path)

@@ -37,6 +37,25 @@ def test_posteriors_by_hand(fitted, predict):
     assert float(row[2]) == pytest.approx(1 / (1 + math.exp(-3)), rel=1e-14)
 
 
+def test_one_column_with_decimal_commas_is_not_two(fitted, predict):
+    rows, _ = predict(fitted(LINE, "lda"), "x\n1,5\n2,5\n")
+    expected = [1 / (1 + math.exp(-odds)) for odds in (9, 3)]
+    assert [float(row[1]) for row in rows[1:]] == pytest.approx(expected, rel=1e-14)
+
+
+def test_a_header_that_is_one_name_short_is_announced(fitted, predict):
+    rows, notes = predict(fitted(LINE, "lda"), "x\n1,0.5\n2,5.5\n")
+    assert [row[0] for row in rows[1:]] == ["a", "b"]
+    assert "line 1: the header is one name short" in notes
+
+
+@pytest.mark.parametrize("name", ["lda", "naive-bayes"])
+def test_a_row_of_bare_separators_keeps_its_place(fitted, predict, name):
+    rows, notes = predict(fitted(LINE, name), "x,id\n0,u\n,\n\n6,v\n,\n")
+    assert [row[0] for row in rows[1:]] == ["a", "", "b", ""]
+    assert "2 rows, first on line 3: every cell is empty" in notes
+
+
 @pytest.mark.parametrize("name", MODELS)
 def test_a_saved_model_decides_as_evaluate_does(tmp_path, fitted, predict, name):
     table = blobs(lambda i, rng: f"{int(rng.random() < 0.3 + i % 3 / 5)},", "flag,")
@@ -115,7 +134,7 @@ def test_explain_prints_the_working(tmp_path, fitted):
     ("table", "message"),
     [
         ("y\n1\n", "no column 'x'"),
-        ("1,2,3\n", "cannot be matched by name"),
+        ("1,2,3\n", "by name; give exactly these 1, in order: x; or give both tables a header"),
         ("x\n" + "1\n" * 1500 + "one\n", "line 1502, column 1 (x): 'one' is not a number"),
     ],
     ids=["absent", "nameless", "late"],

@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     pairs = list(combinations([label for label, P in model.priors.items() if P], 2))
     if not pairs:
         raise BayesRefError("bounds compare two classes; give at least two a positive prior")
-    results = []
+    results: list[dict[str, float | None]] = []
     with Progress() as progress:
         for pair in pairs:
             progress.show(f"pair {len(results) + 1} of {len(pairs)}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -22,6 +23,8 @@ from ..terminal import Progress, counted, listed, say
 
 # These compare each row with every other, which takes minutes at this size and hours beyond.
 _PAIRWISE, _MOST_PAIRS = ("parzen", "knn"), 10_000**2
+# Rows fitted, over all folds, at which EM's restarts take about half a minute.
+_SLOW_MIXTURES = 8000
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -66,15 +69,29 @@ def run(args: argparse.Namespace) -> int:
     tested = len(test.lines if isinstance(test, Dataset) else test)
     names = list(dict.fromkeys(args.model or _suitable(data, tested)))
     settings, stakes = read_settings(args.settings, names), read_stakes(args, data.classes)
+    fitted = len(data.lines) * (folds - 1 if args.test is None else 1)
+    if "mixtures" in names and "restarts" not in settings["mixtures"] and fitted > _SLOW_MIXTURES:
+        say("note: mixtures may take minutes; --set restarts=1 does a third of the work")
     recipes = [Recipe(name, settings[name], stakes) for name in names]
     scores, skipped = _score_all(recipes, data, test, by_name=bool(args.model))
     ranking = Ranking(scores)
+    if args.label is None and not (args.priors or stakes.loss):
+        _doubt_label(ranking.shared[ranking.best], data.label_name)
     if args.json:
         result = {"rows": len(data.lines), "label": data.label_name, **ranking.as_json()}
         print(json.dumps({**result, "skipped": skipped}, indent=2, allow_nan=False))
     else:
         print(ranking.as_text(method))
     return 0
+
+
+def _doubt_label(best: Score, name: str) -> None:
+    ((commonest, count),) = Counter(o.truth for o in best.outcomes.values()).most_common(1)
+    if best.errors and best.errors >= best.tested - count:
+        say(
+            f"warning: no model beats always deciding {commonest!r}; if the classes are not in "
+            f"the last column, {name!r}, name theirs with --label"
+        )
 
 
 def _binary_in_both(data: Dataset, test: Dataset) -> Dataset:

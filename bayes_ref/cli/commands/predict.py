@@ -71,7 +71,10 @@ def run(args: argparse.Namespace) -> int:
                 progress.show(f"{count:,} rows")
             copied = [cells[j] for j in kept]
             try:
-                answer, problem = _answer(model, x, explain=args.explain)
+                if any(cells):
+                    answer, problem = _answer(model, x, explain=args.explain)
+                else:
+                    answer, problem = [], "every cell is empty"
             except BayesRefError as error:
                 raise BayesRefError(f"{table.source}, line {line}: {error}") from None
             if problem:
@@ -88,8 +91,6 @@ def run(args: argparse.Namespace) -> int:
             f"warning: no decision for {counted(count, 'row')}, "
             f"first on line {first_lines[problem]}: {problem}"
         )
-    if table.empty_rows:
-        say(f"note: wrote nothing for {counted(table.empty_rows, 'row')} of bare separators")
     return 0
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ...errors import BayesRefError
+from ..terminal import say
 from .numbers import is_number
 from .records import GAPS, SPACES, Record, usual_shape
 from .spelling import as_whole, folded, folded_name
@@ -72,7 +73,11 @@ class StartFinder:
         if not least <= record.reach <= most or 2 * sum(map(bool, record.cells)) < least:
             return False
         # A title can have as many words as the table has columns. The header then follows it.
-        return not (self._is_set_apart(i) and self._is_only_names(i + 1, least))
+        later = range(i + 1, min(_MOST_TITLES, len(self.records)))
+        following = next((k for k in later if self.records[k].reach >= least), None)
+        return following is None or not (
+            self._is_set_apart(i) and self._is_only_names(following, least)
+        )
 
     def _is_set_apart(self, i: int) -> bool:
         """Tell whether a record could be a sentence that merely happens to hold separators."""
@@ -107,6 +112,10 @@ class StartFinder:
         if len(cells) == least - 1 and all(as_whole(r.cells[0]) is not None for r in below):
             numbers = [as_whole(record.cells[0]) or 0 for record in below]
             if len(set(numbers)) == len(numbers) > max(numbers, default=0) / 2:
+                say(
+                    f"note: {self.source}, line {self.records[i].line}: the header is one name "
+                    "short, so took column 1 as row numbers"
+                )
                 return ["", *cells]  # R and pandas give their row numbers no name
         return [cells[0].removeprefix("# "), *cells[1:]]
 

@@ -30,7 +30,8 @@ def match_columns(table: Table, names: Sequence[str], spare: Collection[int] = (
     if nameless or not table.has_header:
         raise BayesRefError(
             f"{table.source} has {counted(len(free), 'column')}, which cannot be matched by name; "
-            f"give exactly these {len(names)}, in order: {listed(names, 20)}"
+            f"give exactly these {len(names)}, in order: {listed(names, 20)}; "
+            "or give both tables a header"
         )
     absent = [
         name

@@ -88,7 +88,10 @@ def _cleaned(cell: str) -> str:
         cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u202f", " ")
     if "\x1b" in cell:
         cell = re.sub(r"\x1b\[[0-9;]*m", "", cell)  # colours, copied from a terminal
-    return cell.replace(_UNIT, " ").strip(_PADDING)
+    cell = cell.replace(_UNIT, " ").strip(_PADDING)
+    if cell.startswith("'") and (quoted := re.fullmatch("'([^']*)'", cell)):
+        return quoted[1].strip(_PADDING)
+    return cell
 
 
 def usual_shape(records: Sequence[Record]) -> tuple[int, int]:
@@ -98,8 +101,10 @@ def usual_shape(records: Sequence[Record]) -> tuple[int, int]:
     return max(record.reach for record in records if len(record.cells) == most), most
 
 
-def find_separator(lines: Sequence[str]) -> str:
+def find_separator(lines: Sequence[str], *, one_column: bool = False) -> str:
     r"""Return the separator that gives the most rows the same number of cells.
+
+    Where ``one_column`` would do, 1,5 under a single name is one number.
 
     >>> find_separator(["1,5;2,5;a\n", "0,5;3,5;b\n"])
     ';'
@@ -110,6 +115,10 @@ def find_separator(lines: Sequence[str]) -> str:
     text = "".join(lines)
     if not text.strip(_PADDING + ","):
         return ","
+    if one_column and "," not in lines[0]:
+        with_commas = [line.strip() for line in lines if "," in line]
+        if with_commas and all(map(is_number, with_commas)):
+            return ";"
     candidates = [s for s in SEPARATORS if s in text or s in (SPACES, GAPS)]
     if "," in text and _only_decimal_commas(lines):
         candidates.remove(",")

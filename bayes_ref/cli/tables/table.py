@@ -51,7 +51,7 @@ class Table:
     ) -> None:
         self.source, self.reading = source, reading
         first_lines = _first_lines(lines)
-        self.separator = find_separator(first_lines)
+        self.separator = find_separator(first_lines, one_column=len(expected.names) == 1)
         self._records = split(chain(first_lines, lines), self.separator, source)
         self._ahead: list[Record] = []
         for record in self._records:
@@ -75,7 +75,6 @@ class Table:
         self._top = sample[titles]
         self.sample = sample[titles + self.has_header :]
         self.names = self._names(header)
-        self.empty_rows = 0
 
     def _names(self, header: list[str] | None) -> list[str]:
         width = usual_shape(self.sample)[0] if self.sample else 0
@@ -96,14 +95,18 @@ class Table:
         return list(names)
 
     def __iter__(self) -> Iterator[Record]:
-        width, empty = len(self.names), 0
+        return (record for record in self.rows() if any(record.cells))
+
+    def rows(self) -> Iterator[Record]:
+        """Yield the rows of bare separators too."""
+        width = len(self.names)
         header = [folded_name(cell) for cell in self._top.cells[:width]]
         for record in chain(self._ahead, self._records):
             line, cells = record
             if line < self._top.line + self.has_header:
                 continue
             if not any(cells):
-                empty += 1
+                yield Record(line, [""] * width)
             elif (
                 self.has_header
                 and cells[0].lower() == self._top.cells[0].lower()
@@ -114,7 +117,6 @@ class Table:
             elif len(cells) < width or any(cells[width:]):
                 raise self._ragged(record)
             else:
-                self.empty_rows = empty
                 yield Record(line, cells[:width])
 
     def _ragged(self, record: Record) -> BayesRefError:

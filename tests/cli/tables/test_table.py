@@ -54,6 +54,9 @@ def read(path, *args, **options):
         ('x,c\n1,"a" \n2,5" nail\n', ["x", "c"], ["1", "a"]),
         ("sep=;\nx\n1,5\n", ["x"], ["1,5"]),
         ("x\n1.5\n2.5\n", ["x"], ["1.5"]),
+        ("Title\n10,0\n25,1\n", None, ["10", "0"]),
+        ("# by A, B, C\n# in cm\nx,y,c\n1,2,a\n3,4,b\n", ["x", "y", "c"], ["1", "2", "a"]),
+        ("'x','c'\n'1.5','tis'n'\n'2.5','b'\n", ["x", "c"], ["1.5", "'tis'n'"]),
     ],
 )
 def test_layouts(tmp_path, text, names, first):
