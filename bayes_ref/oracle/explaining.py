@@ -10,7 +10,7 @@ from .candidate import Outcome
 from .dtypes import DTYPES
 from .expectation import Expectation, within
 from .judging import judge
-from .nested import leaves
+from .nested import leaves, shape
 from .problem import Problem
 from .shrinking import Failure
 from .variants import Variant, variants
@@ -29,6 +29,8 @@ class Explainer:
 
     def explain(self, small: Failure, original: Failure) -> str:
         """Return the text of a variant that fits both failures, or nothing."""
+        if small.mismatch.kind == "shape" and small.problem.subject.is_classifier:
+            return _other_output(original)
         if small.mismatch.kind != "differs" or small.problem.size > _MOST_NUMBERS:
             return ""
         evidence = [small[:3], original[:3]]
@@ -55,6 +57,19 @@ def _fits(variant: Variant, problem: Problem, truth: Expectation, outcome: Outco
         return judge(changed, within(changed, truth.relative, answer), outcome) is None
     except (ValueError, ArithmeticError, TypeError):  # the variant has no answer here
         return False
+
+
+def _other_output(failure: Failure) -> str:
+    """Name the ``output`` that a classifier's result has the shape of."""
+    y, queries = failure.problem.inputs["y"], failure.problem.inputs["queries"]
+    found, M = failure.outcome.output, len(set(y))
+    if shape(found) == shape([0] * len(queries)) and set(found) <= set(y):
+        return 'these look like labels; say output="label"'
+    if shape(found) == shape([[0] * M] * len(queries)):
+        return 'these are not labels; say output="proba" or "log_proba"'
+    if shape(found) == shape([[0] * len(queries)] * M):
+        return "the result is transposed; give a row for each query"
+    return ""
 
 
 def _single_precision(failure: Failure) -> str:

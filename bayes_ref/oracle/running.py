@@ -82,14 +82,17 @@ def run(
 
 def _finding(case: Case, failure: Failure, runner: Runner, explainer: Explainer) -> Finding:
     small = failure if runner.clock.given_up else shrink(failure, runner)
+    explanation = explainer.explain(small, failure)
+    # Sound methods lose tiny probabilities, which only generated cases keep apart as hard.
+    only_tails = case.family == OWN_DATA and failure.mismatch.in_tail and not explanation
     return Finding(
         family=case.family,
-        hard=case.hard,
+        hard=case.hard or only_tails,
         message=small.mismatch.text,
         expected=deepcopy(small.expectation.expected),
         actual=small.outcome.output,
         tolerance=small.mismatch.tolerance,
-        explanation=explainer.explain(small, failure),
+        explanation=explanation,
         inputs=deepcopy(small.problem.inputs),
         code=runner.code(small.problem),
         hint=FAMILIES[case.family].purpose if case.family in FAMILIES else "",

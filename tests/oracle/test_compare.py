@@ -53,7 +53,7 @@ def test_the_tolerance_follows_the_sensitivity():
 
 def test_small_probabilities_are_judged_relatively_down_to_underflow():
     assert verdict("lda", [[math.exp(-42), 1]], A, LABELS, [[10]]) == "agrees"
-    assert verdict("lda", [[0, 1]], A, LABELS, [[10]]) == "wrong"
+    assert verdict("lda", [[0, 1]], A, LABELS, [[10]]) == "fragile"
     assert verdict("lda", [[0, 1]], A, LABELS, [[200]]) == "agrees"
     assert verdict("lda", [[-math.inf, 0]], A, LABELS, [[200]], output="log_proba") == "wrong"
     assert verdict("lda", [[-1182, 0]], A, LABELS, [[200]], output="log_proba") == "agrees"
@@ -170,6 +170,8 @@ def determinant_misprint(X, queries):
         ("gaussian-nb", rows_of(lambda row: list(map(math.log, row))), "logarithms, not prob"),
         ("gaussian-nb", lambda *data: naive.naive_bayes(*data, added=1e-9), "floor: 1e-09 is add"),
         ("gaussian-nb", lambda *data: naive.naive_bayes(*data, added=2.5e-7), "floor: 2.5e-07"),
+        ("gaussian-nb", rows_of(lambda row: row.index(max(row))), 'output="label"'),
+        ("gaussian-nb", lambda *data: zip(*naive.right(*data)), "transposed"),
         ("qda", naive.right, "diagonal"),
         ("gaussian", determinant_misprint, "erratum E1"),
         ("chernoff-exponent", lambda *a: float_path("chernoff-exponent")(*a[:4], 0.75), "E19"),
