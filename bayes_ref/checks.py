@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 import math
 import reprlib
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
 from numbers import Rational
 from typing import TypeVar, Union
@@ -95,6 +96,18 @@ def choice(value: object, name: str, options: Iterable[str]) -> str:
         known = ", ".join(map(repr, options))
         raise BayesRefError(f"{name} must be one of {known}; got {show(value)}")
     return str(value)
+
+
+def function(f: object, name: str, *arguments: str, **keywords: str) -> Callable[..., object]:
+    """Return a function that can be called with arguments like these."""
+    call = ", ".join([*arguments, *(f"{key}={text}" for key, text in keywords.items())])
+    try:
+        inspect.signature(f).bind(*arguments, **keywords)  # type: ignore[arg-type]
+    except TypeError as error:
+        raise BayesRefError(f"{name} must be a function of ({call}): {error}") from None
+    except ValueError:
+        pass  # some built-in functions have no signature to check
+    return f  # type: ignore[return-value]
 
 
 def sequence(values: object, name: str) -> list[object]:

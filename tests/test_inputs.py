@@ -1,5 +1,6 @@
 import math
 import pickle
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -117,3 +118,23 @@ def test_bad_training_input_says_why(arguments, words):
 def test_one_row_given_as_a_table_gets_a_hint():
     with pytest.raises(br.BayesRefError, match=r"pass \[x\]"):
         br.fit_lda(X, Y).predict([1.0, 2.0])
+
+
+def test_a_row_of_weight_zero_is_not_even_read():
+    weights = [0, *[1] * 6]
+    assert br.fit_qda([[None, "x"], *X], [None, *Y], weights=weights) == br.fit_qda(X, Y)
+    with pytest.raises(br.BayesRefError, match="row 6, column 0"):
+        br.fit_qda([X[0], *X[:5], [None, 1]], ["a", *Y], weights=weights)
+
+
+def test_names_cannot_be_moved_to_other_columns():
+    with pytest.raises(br.BayesRefError, match="reorder the frame"):
+        br.fit_qda(Frame(NAMES, X), Y, feature_names=NAMES[::-1])
+    with pytest.raises(br.BayesRefError, match="not matched by name"):
+        br.fit_parzen(Frame(NAMES, X), Y, bandwidth={"height": 1, "width": 2})
+
+
+def test_dataclasses_replace():
+    assert replace(br.Gaussian([0], [[4]]), mean=[1]) == br.Gaussian([1], [[4]])
+    assert replace(br.Bernoulli(0.3), p=0.75).pdf(0) == pytest.approx(0.25)
+    assert replace(br.fit_qda(X, Y), priors=[0.1, 0.9]) == br.fit_qda(X, Y, priors=[0.1, 0.9])

@@ -26,8 +26,8 @@ def by_column(
 ) -> list[Setting | None]:
     """Return an option's setting for each column, or None where it has none."""
     settings: list[Setting | None] = [None] * width
-    if isinstance(given, Mapping):
-        for key, setting in given.items():
+    if hasattr(given, "items"):
+        for key, setting in given.items():  # type: ignore[union-attr]
             if key not in (*(names or ()), *range(width)):
                 raise BayesRefError(
                     f"{option} names no column with {key!r}; use one of feature_names, "

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from .. import checks, inputs
 from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Loss, Priors
+from ..decision.stakes import Decision, Loss, Priors
 from ..densities.moments import average
 from ..errors import SingularCovarianceError
 from ..numerics.linalg import transpose
@@ -25,7 +25,7 @@ def fit_min_distance(
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:

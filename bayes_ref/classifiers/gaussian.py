@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from .. import inputs
 from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Loss, Priors
+from ..decision.stakes import Decision, Loss, Priors
 from ..densities.gaussian import Gaussian, fit_gaussian, mean_and_factor, with_ridge
 from ..densities.moments import checked_factor, checked_variance, divisor
 from ..densities.spherical import SphericalGaussian, mean_and_variance
@@ -25,7 +25,7 @@ def fit_qda(
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
@@ -48,7 +48,7 @@ def fit_lda(
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
@@ -69,7 +69,7 @@ def fit_spherical(
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:

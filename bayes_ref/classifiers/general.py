@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import inspect
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from .. import checks, inputs
 from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Loss, Priors, by_class
+from ..decision.stakes import Decision, Loss, Priors, by_class
 from ..densities.base import Checked, SupportsLogPdf, bare
 from ..errors import BayesRefError
 from ..numerics.arithmetic import Vector
@@ -26,7 +25,7 @@ def fit_classifier(
     *,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
@@ -59,21 +58,11 @@ def fit_classifier(
 def _fit(
     estimator: Estimator, weighted: bool, rows: Sequence[Checked], ws: Vector
 ) -> SupportsLogPdf:
-    fit = getattr(estimator, "fit", estimator)
-    if not callable(fit):
-        raise BayesRefError(
-            f"an estimator must be a family such as Normal, or a function; got {checks.show(fit)}"
-        )
     options = {"weights": ws} if weighted else {}
+    fit = getattr(estimator, "fit", estimator)
+    checks.function(fit, "an estimator", "rows", **dict.fromkeys(options, "..."))
     try:
-        inspect.signature(fit).bind(rows, **options)
-    except TypeError as error:
-        raise BayesRefError(
-            f"the estimator cannot be called as fit(rows{', weights=...' * weighted}): {error}; "
-            "wrap it in a function that can"
-        ) from None
-    try:
-        density: SupportsLogPdf = fit(list(map(bare, rows)), **options)
+        density: SupportsLogPdf = fit(list(map(bare, rows)), **options)  # type: ignore[operator]
     except BayesRefError as error:
         if error.row is not None:
             error.problem += " (rows are counted within the class)"

@@ -9,7 +9,7 @@ from functools import partial
 from .. import inputs
 from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Loss, Priors, by_class
+from ..decision.stakes import Decision, Loss, Priors, by_class
 from ..densities.base import Checked
 from ..errors import ConvergenceWarning
 from ..estimation.em import MixtureFit
@@ -31,7 +31,7 @@ def fit_mixtures(
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:

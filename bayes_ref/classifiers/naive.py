@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from .. import checks, inputs
 from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Loss, Priors
+from ..decision.stakes import Decision, Loss, Priors
 from ..densities.base import Checked, SupportsLogPdf
 from ..densities.bernoulli import fit_bernoulli
 from ..densities.categorical import categories_of, fit_categorical
@@ -32,7 +32,7 @@ def fit_naive_bayes(
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
@@ -87,7 +87,7 @@ def fit_gaussian_nb(
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
@@ -119,7 +119,7 @@ def fit_bernoulli_nb(
     smoothing: float = 1,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
@@ -149,7 +149,7 @@ def fit_categorical_nb(
     categories: ByColumn[Iterable[Label]] = None,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
@@ -179,7 +179,7 @@ def fit_multinomial_nb(
     smoothing: float = 1,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from .. import inputs
 from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Loss, Priors
+from ..decision.stakes import Decision, Loss, Priors
 from ..densities.bandwidth import Width, per_column
 from ..densities.histogram import Histogram, scott_width
 from ..densities.kernel import Kernel, fit_kernel_density
@@ -26,7 +26,7 @@ def fit_parzen(
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
@@ -57,7 +57,7 @@ def fit_histogram(
     regularization: float = 0,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
@@ -90,7 +90,7 @@ def fit_knn(
     metric: Metric | None = None,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:
     """Answer by the k rows nearest x under Lₚ, or under your own ``metric(a, b)``.

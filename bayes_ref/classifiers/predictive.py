@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from .. import inputs
 from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Loss, Priors
+from ..decision.stakes import Decision, Loss, Priors
 from ..densities.moments import average
 from ..errors import BayesRefError
 from ..estimation.wishart import NormalInverseWishart
@@ -23,7 +23,7 @@ def fit_predictive(
     belief: NormalInverseWishart | None = None,
     priors: Priors[AnyLabel] | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[Label] = None,
+    loss: Loss[AnyLabel, Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier:

@@ -134,8 +134,11 @@ def named_table(
 ) -> tuple[list[Sequence[object]], inputs.Names]:
     """Return the unchecked cells, and the columns' names as given or as a frame has them."""
     table = inputs.table(X)
-    names = inputs.column_names(X) if feature_names is None else feature_names
-    return table, inputs.checked_names(names, len(table[0]))
+    own = inputs.column_names(X)
+    names = inputs.checked_names(own if feature_names is None else feature_names, len(table[0]))
+    if own and names and any(a != b and b in own for a, b in zip(own, names)):
+        raise BayesRefError("feature_names moves a name to another column; reorder the frame")
+    return table, names
 
 
 def checked_training(
@@ -145,19 +148,22 @@ def checked_training(
     names: inputs.Names,
     columns: Sequence[inputs.Column],
 ) -> Training:
-    """Check every cell, label and weight, and leave out the rows of weight 0."""
-    numeric = all(column.read is inputs.number for column in columns)
-    with locating(names=names):
-        rows: Sequence[Checked] = (numeric and inputs.clean_matrix(table)) or inputs.read_rows(
-            table, lambda row: inputs.read_row(row, columns)
-        )
+    """Leave out the rows of weight 0, and check every other cell and label."""
     given = checks.sequence(y, "y")
-    if len(given) != len(rows):
-        raise BayesRefError(f"got {len(given)} labels for {len(rows)} rows; give one per row")
+    if len(given) != len(table):
+        raise BayesRefError(f"got {len(given)} labels for {len(table)} rows; give one per row")
+    ws = inputs.weights(weights, len(table))
+    table, given = list(compress(table, ws)), list(compress(given, ws))
+    numeric = all(column.read is inputs.number for column in columns)
     labels: list[Label] = given  # type: ignore[assignment]
-    if not set(map(type, given)) <= {int, str}:
-        labels = inputs.read_rows(given, checks.label)
-    ws = inputs.weights(weights, len(rows))
-    return Training(
-        list(compress(rows, ws)), list(compress(labels, ws)), list(filter(None, ws)), names
-    )
+    try:
+        with locating(names=names):
+            rows: Sequence[Checked] = (numeric and inputs.clean_matrix(table)) or inputs.read_rows(
+                table, lambda row: inputs.read_row(row, columns)
+            )
+        if not set(map(type, given)) <= {int, str}:
+            labels = inputs.read_rows(given, checks.label)
+    except BayesRefError as error:
+        error.row = list(compress(range(len(ws)), ws))[error.row or 0]
+        raise
+    return Training(rows, labels, list(filter(None, ws)), names)

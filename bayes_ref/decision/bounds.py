@@ -30,7 +30,7 @@ from ..numerics.linalg import scaled, solve_lower, sum_of_factors
 from ..numerics.precision import is_precise
 from .classifier import BayesClassifier
 from .ellipsoid import Ellipsoid, ellipsoid
-from .line import all_pieces, landmarks
+from .line import all_pieces, coarseness, landmarks
 from .outcomes import outcomes
 from .performance import analysable, true_density
 
@@ -156,14 +156,14 @@ def _exponent(p1: Density, p2: Density) -> Exponent:
             -log_sum_exp([beta * a + (1 - beta) * b for a, b in logs]), 0.0
         )
     if densities := all_pieces([p1, p2]):
-        return _by_quadrature(p1, p2, landmarks(densities))
+        return _by_quadrature(p1, p2, landmarks(densities), coarseness(densities))
     raise BayesRefError(
         "the bounds need Gaussian, discrete or one-feature densities, or naive Bayes over those; "
         "use bayes_error, which can sample"
     )
 
 
-def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
+def _by_quadrature(p1: Density, p2: Density, marks: list[float], rounding: float) -> Exponent:
     points = sorted({*marks, *(a / 2 + b / 2 for a, b in zip(marks, marks[1:]))})
 
     @cache
@@ -189,7 +189,7 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
         )
         if not area.value:  # the supports touch at a point
             return Estimate(INFINITY, 0.0)
-        return Estimate(-top - math.log(area.value), 10 * area.uncertainty / area.value)
+        return Estimate(-top - math.log(area.value), 10 * area.uncertainty / area.value + rounding)
 
     return k
 

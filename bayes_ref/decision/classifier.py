@@ -16,7 +16,7 @@ from ..numerics.arithmetic import INFINITY, Matrix, Vector, log
 from . import rule
 from .explanation import Explanation, explain
 from .likelihoods import Likelihoods, likelihoods
-from .stakes import Loss, LossTable, Priors, checked_loss, checked_priors
+from .stakes import Decision, Loss, LossTable, Priors, checked_loss, checked_priors
 
 Answer = TypeVar("Answer")
 
@@ -41,7 +41,7 @@ class BayesClassifier(Frozen):
     """
 
     priors: Mapping[Label, float]
-    densities: Mapping[Label, SupportsLogPdf]
+    densities: Mapping[Label, Density]
     loss: LossTable | None
     feature_names: tuple[str, ...] | None
     ignored: tuple[int, ...]
@@ -52,7 +52,7 @@ class BayesClassifier(Frozen):
         self,
         priors: Priors[AnyLabel],
         densities: Mapping[AnyLabel, SupportsLogPdf],
-        loss: Loss[Label] = None,
+        loss: Loss[AnyLabel, Decision] = None,
         *,
         feature_names: Iterable[str] | None = None,
         ignored: Iterable[int] = (),
@@ -126,7 +126,7 @@ class BayesClassifier(Frozen):
         """Return a copy with other priors: "equal", a mapping, or a sequence in class order."""
         return self._with(priors, self.loss)
 
-    def with_loss(self, loss: Loss[AnyLabel]) -> BayesClassifier:
+    def with_loss(self, loss: Loss[AnyLabel, Decision]) -> BayesClassifier:
         """Return a copy with another loss, or with None for least error."""
         return self._with(self.priors, loss)
 
@@ -233,3 +233,11 @@ class BayesClassifier(Frozen):
     def _plain_width(self) -> int | None:
         """The length of a row that needs no check beyond being finite floats, if any does."""
         return self.dimension if self._parts[0]._numeric else None
+
+
+def checked_model(model: object) -> BayesClassifier:
+    """Return a classifier that may be used in the current precision."""
+    if not isinstance(model, BayesClassifier):
+        raise BayesRefError(f"expected a BayesClassifier, got {checks.show(model)}")
+    model._check_precision()
+    return model

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
+from random import Random
 from typing import NamedTuple
 
 from ..densities.base import Density
 from ..densities.kernel import KernelDensity
 from ..densities.student import StudentT
+from ..errors import BayesRefError
+from ..inputs import cells
 from ..numerics.calculus import Estimate, Function, bisect, grid, integrate, ladder, peak
 
 _FAR = 2.0**60
@@ -26,7 +30,7 @@ class Curve(NamedTuple):
     def mass(self, low: float, high: float) -> Estimate:
         ends = [min(max(x, self.points[0]), self.points[-1]) for x in (low, high)]
         between = [x for x in self.points if low < x < high]
-        found = integrate(lambda x: math.exp(min(self.log_pdf(x), 700)), ends + between)
+        found = integrate(lambda x: math.exp(min(self.log_pdf(x), 600)), ends + between)
         return Estimate(found.value, 10 * found.uncertainty + self.defect)
 
 
@@ -35,10 +39,14 @@ def survey(density: Density) -> Curve | None:
 
     def log_pdf(x: float) -> float:
         try:
-            return float(density.log_pdf(x))
+            value = float(density.log_pdf(x))
         except (ArithmeticError, ValueError, TypeError, LookupError):  # not made for this x
             return -math.inf
+        return value if value < math.inf else -math.inf  # a single point has no mass
 
+    with suppress(BayesRefError):
+        if isinstance(cells(density.sample(Random(0)))[0], (int, str)):
+            return None  # discrete, though its formula may be defined between its values
     if isinstance(density, StudentT):
         centre, scale = float(density.mean[0]), float(density.factor[0][0])
         points = ladder(centre, scale / 2, centre - scale * _FAR**3, centre + scale * _FAR**3)
@@ -47,9 +55,11 @@ def survey(density: Density) -> Curve | None:
     if isinstance(density, KernelDensity):
         h = float(density.bandwidth[0])
         points += [float(x) + h * u for (x,) in density.rows for u in (-1, -0.5, 0, 0.5, 1)]
-    if not points:
+    points = sorted(x for x in set(points) if log_pdf(x) > -math.inf)
+    heavy = [i for i, x in enumerate(points) if log_pdf(x) > -2000]
+    if not heavy:
         return None
-    curve = Curve(log_pdf, sorted(set(points)))
+    curve = Curve(log_pdf, points[max(heavy[0] - 1, 0) : heavy[-1] + 2])
     area = curve.mass(-math.inf, math.inf)
     defect = abs(area.value - 1) + area.uncertainty
     return curve._replace(defect=defect) if defect < 1e-6 else None

@@ -16,7 +16,7 @@ from .classifier import BayesClassifier
 from .curve import Curve
 from .ellipsoid import ellipsoid
 from .gaussian_pair import GaussianPair
-from .line import all_pieces, landmarks
+from .line import all_pieces, coarseness, landmarks
 from .outcomes import outcomes
 from .performance import CONTOUR, MONTE_CARLO, QUADRATURE, SUM, analysable
 from .regions import regions
@@ -92,13 +92,13 @@ def nearest_neighbor_error(
         value = total(map(weighted, rows))
         return ErrorProbability(value, 1e-12 * float(value), SUM)
     if densities := all_pieces(model._parts):
-        points = landmarks(densities)
+        points, rounding = landmarks(densities), 1e-12 + coarseness(densities)
         thresholds = [region.low for region in regions(model, densities, None)[1:]]
         value, doubt = integrate(
             weighted, points + [t for t in thresholds if points[0] < t < points[-1]]
         )
         doubt += math.fsum(p.defect for own in densities for _, p in own if isinstance(p, Curve))
-        return ErrorProbability(value, 10 * doubt + 1e-12 * value, QUADRATURE)
+        return ErrorProbability(value, 10 * doubt + rounding * value, QUADRATURE)
     return _sampled(model, disagreement, samples, seed)
 
 

@@ -18,7 +18,7 @@ from ..densities.multinomial import Multinomial
 from ..errors import BayesRefError, locating
 from ..numerics.arithmetic import INFINITY, Vector, dot, log, log_tau, minus, real, total
 from ..numerics.linalg import apply, diagonal
-from .classifier import BayesClassifier
+from .classifier import BayesClassifier, checked_model
 from .ellipsoid import Ellipsoid, ellipsoid, required_ellipsoid
 from .likelihoods import all_of
 
@@ -83,7 +83,7 @@ def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDisc
     >>> g.W, g.w
     (((-2.0,),), (12.0,))
     """
-    model._check_precision()
+    checked_model(model)
     forms = {}
     for label, density in model.densities.items():
         gaussian = required_ellipsoid(density, "a quadratic discriminant")
@@ -108,7 +108,7 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
     >>> linear_discriminants(BayesClassifier([1], {"a": Normal(2, 1)}))["a"]
     LinearDiscriminant(w=(2.0,), w0=-2.0, one_hot=())
     """
-    model._check_precision()
+    checked_model(model)
     first = ellipsoid(model._parts[0])
     forms = {}
     for label, density in model.densities.items():

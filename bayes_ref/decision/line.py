@@ -13,7 +13,8 @@ from ..densities.independent import Independent
 from ..densities.kernel import KernelDensity
 from ..densities.mixture import Mixture
 from ..densities.uniform import Uniform
-from ..numerics.calculus import ROUNDING, Estimate
+from ..errors import BayesRefError
+from ..numerics.calculus import ROUNDING, Estimate, ladder
 from .curve import Curve, survey
 from .ellipsoid import ellipsoid
 from .outcomes import outcomes
@@ -122,10 +123,25 @@ def mass(own: Pieces, low: float, high: float) -> Estimate:
 def landmarks(densities: Iterable[Pieces]) -> list[float]:
     """Return rising points between which each density is smooth and changes gently."""
     points: set[float] = set()
+    spans = set()
     for own in densities:
         for _, piece in own:
             marks = piece.landmarks()
             if isinstance(piece, Bell) and len(own) > 8:  # kernels overlap: let them share a grid
                 marks = [round(x / piece.sigma) * piece.sigma for x in marks]
             points.update(marks)
-    return sorted(filter(math.isfinite, points))
+            if isinstance(piece, (Bell, Decay)) and (len(own) <= 8 or piece is own[0][1]):
+                spans.add((marks[0], marks[-1]))
+    points = set(filter(math.isfinite, points))
+    for low, high in spans:  # a narrow density's tail shapes a product long after its mass ends
+        points.update(ladder(low / 2 + high / 2, high - low, min(points), max(points)))
+    return sorted(points)
+
+
+def coarseness(densities: Iterable[Pieces]) -> float:
+    """Return the relative error that the gaps between floats may bring to a quadrature."""
+    ends = [piece.landmarks() for own in densities for _, piece in own]
+    gaps = max(math.ulp(max(-e[0], e[-1])) / max(e[-1] - e[0], math.ulp(0)) for e in ends)
+    if gaps > 1e-6:
+        raise BayesRefError("a density is too narrow for the floats around it; centre the data")
+    return 100 * gaps

@@ -21,7 +21,7 @@ from .ellipsoid import ellipsoid
 from .gaussian_pair import GaussianPair, shared_covariance_misses
 from .line import Pieces, all_pieces, mass
 from .outcomes import outcomes
-from .regions import Observation, Rule, answer, described, regions
+from .regions import Rule, answer, described, regions
 from .two_classes import ratio_threshold
 
 SUM = "sum"
@@ -38,19 +38,20 @@ Confusion = Sequence[Sequence[Estimate]]
 class Performance:
     """How a rule fares. ``confusion[truth][decision]`` is ∫ p(x|truth) dx over that region.
 
-    ``error`` is the chance of any answer but the true class, a rejection included.
+    ``error`` is the chance of any answer but the true class, a rejection included. Where
+    the rule finds x impossible, the decision is None: an error, at the largest loss of its row.
     """
 
     error: Estimate
     risk: Estimate
     class_risks: Mapping[Label, float]
-    confusion: Mapping[Label, Mapping[Label, float]]
+    confusion: Mapping[Label, Mapping[Label | None, float]]
     method: str
 
 
 def assess_rule(
     model: BayesClassifier,
-    rule: Rule[Observation] | None = None,
+    rule: Rule | None = None,
     *,
     samples: int = 20_000,
     seed: int = 0,
@@ -72,17 +73,19 @@ def assess_rule(
     (0.23975, 0.17981)
     """
     model = analysable(model)
-    if rule is not None and not callable(rule):
-        raise BayesRefError(f"rule must be a function of x, such as model.decide; got {rule!r}")
+    if rule is not None:
+        checks.function(rule, "rule", "x")
     confusion, method = exact_confusion(model, rule) or _sampled(model, rule, samples, seed)
     chances = [[cell.value for cell in row] for row in confusion]
-    mistakes = [[float(k != i) for i in model.decisions] for k in model.classes]
+    answers = _answers(model) if any(row[-1] for row in chances) else model.decisions
+    mistakes = [[float(k != i) for i in answers] for k in model.classes]
+    costs = [[*row, max(row)][: len(answers)] for row in model._costs]
     draws = samples if method == MONTE_CARLO else 0
     return Performance(
         error=average_loss(model, confusion, mistakes, draws),
-        risk=average_loss(model, confusion, model._costs, draws),
-        class_risks=dict(zip(model.classes, map(dot, model._costs, chances))),
-        confusion={k: dict(zip(model.decisions, row)) for k, row in zip(model.classes, chances)},
+        risk=average_loss(model, confusion, costs, draws),
+        class_risks=dict(zip(model.classes, map(dot, costs, chances))),
+        confusion={k: dict(zip(answers, row)) for k, row in zip(model.classes, chances)},
         method=method,
     )
 
@@ -106,37 +109,37 @@ def true_density(density: Density) -> Density:
     return density
 
 
-def exact_confusion(
-    model: BayesClassifier, rule: Rule[Observation] | None
-) -> tuple[Confusion, str] | None:
+def exact_confusion(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] | None:
     """Return each ∫_Rᵢ pₖ(x) dx and the name of the method, if one applies without sampling."""
     if rows := outcomes(model._parts):
         return _summed(model, rule, rows), SUM
     if rule is None and (pair := _two_gaussians(model)):
         return pair
     if densities := all_pieces(model._parts):
-        return _between_thresholds(model, rule, densities), THRESHOLDS  # type: ignore[arg-type]
+        return _between_thresholds(model, rule, densities), THRESHOLDS
     return None
 
 
-def _summed(
-    model: BayesClassifier, rule: Rule[Observation] | None, rows: Iterable[Checked]
-) -> Confusion:
-    region: dict[Label | None, list[Checked]] = {decision: [] for decision in model.decisions}
+def _answers(model: BayesClassifier) -> tuple[Label | None, ...]:
+    return (*model.decisions, None)
+
+
+def _summed(model: BayesClassifier, rule: Rule | None, rows: Iterable[Checked]) -> Confusion:
+    region: dict[Label | None, list[Checked]] = {decision: [] for decision in _answers(model)}
     for x in rows:
-        region.get(answer(model, rule, bare(x)), []).append(x)
+        region[answer(model, rule, bare(x))].append(x)
     sums = [[total(exp(p._log_pdf(x)) for x in xs) for xs in region.values()] for p in model._parts]
     return [[Estimate(s, 1e-12 * float(s)) for s in row] for row in sums]
 
 
 def _between_thresholds(
-    model: BayesClassifier, rule: Rule[float] | None, densities: Sequence[Pieces]
+    model: BayesClassifier, rule: Rule | None, densities: Sequence[Pieces]
 ) -> Confusion:
     found = regions(model, densities, rule)
     confusion = []
     for own in densities:
         row = []
-        for decision in model.decisions:
+        for decision in _answers(model):
             intervals = [(low, high) for low, high, given in found if given == decision]
             masses = [mass(own, low, high) for low, high in intervals]
             # A threshold is known only to the float, so the mass beside it may lie either side.
@@ -165,17 +168,17 @@ def _two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
     else:
         return None
     right = [Estimate(1 - miss.value, miss.uncertainty + ROUNDING) for miss in (a, b)]
-    return [[right[0], a], [b, right[1]]], method
+    return [[right[0], a, Estimate(0, 0)], [b, right[1], Estimate(0, 0)]], method
 
 
 def _sampled(
-    model: BayesClassifier, rule: Rule[Observation] | None, samples: int, seed: int
+    model: BayesClassifier, rule: Rule | None, samples: int, seed: int
 ) -> tuple[Confusion, str]:
     n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
     confusion = []
     for p in model._parts:
         counts = Counter(answer(model, rule, bare(p._read(p.sample(rng)))) for _ in range(n))
-        confusion.append([Estimate(counts[decision] / n, 0) for decision in model.decisions])
+        confusion.append([Estimate(counts[decision] / n, 0) for decision in _answers(model)])
     return confusion, MONTE_CARLO
 
 

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from .. import checks
 from ..checks import Label
 from ..errors import BayesRefError, ImpossiblePointError
 from ..numerics.calculus import bisect, grid, ladder, peak
 from . import rule as bayes
-from .classifier import BayesClassifier
+from .classifier import BayesClassifier, checked_model
+from .curve import Curve
 from .line import Pieces, all_pieces, landmarks
 
-Observation = TypeVar("Observation")
-Rule = Callable[[Observation], Label]
+Rule = Callable[..., Label]
 
 
 class Region(NamedTuple):
@@ -26,11 +26,12 @@ class Region(NamedTuple):
     decision: Label | None
 
 
-def decision_regions(model: BayesClassifier, rule: Rule[float] | None = None) -> list[Region]:
+def decision_regions(model: BayesClassifier, rule: Rule | None = None) -> list[Region]:
     """Return the intervals in which the model, or any other ``rule(x)``, gives one answer.
 
-    A class may have several. Your own rule is probed about 16 times per standard deviation, so
-    a thinner region with the same answer on both sides may be missed.
+    A class may have several. The search reaches about 1e14 standard deviations out. Your own rule
+    is probed only where there is mass, about 16 times per standard deviation, so a thinner
+    region with the same answer on both sides may be missed.
 
     Lecture: disconnected-regions, two-gaussian-thresholds
 
@@ -47,13 +48,11 @@ def decision_regions(model: BayesClassifier, rule: Rule[float] | None = None) ->
 
 def described(model: BayesClassifier) -> BayesClassifier:
     """Return the model as a function of the columns that its densities describe."""
-    if not isinstance(model, BayesClassifier):
-        raise BayesRefError(f"expected a BayesClassifier, got {checks.show(model)}")
-    model._check_precision()
+    checked_model(model)
     return BayesClassifier(model.priors, model.densities, model.loss) if model.ignored else model
 
 
-def answer(model: BayesClassifier, rule: Rule[Observation] | None, x: Observation) -> Label | None:
+def answer(model: BayesClassifier, rule: Rule | None, x: object) -> Label | None:
     """Return the rule's decision, or the model's own, or None at an impossible point."""
     try:
         if rule is None:
@@ -69,19 +68,19 @@ def answer(model: BayesClassifier, rule: Rule[Observation] | None, x: Observatio
     return model.decisions[model.decisions.index(decision)]
 
 
-def regions(
-    model: BayesClassifier, densities: Sequence[Pieces], rule: Rule[float] | None
-) -> list[Region]:
+def regions(model: BayesClassifier, densities: Sequence[Pieces], rule: Rule | None) -> list[Region]:
     """Probe the line, and narrow each change of answer down to neighbouring floats."""
 
     def decide(x: float) -> Label | None:
         return answer(model, rule, x)
 
     marks = landmarks(densities)
+    probes = sorted({*marks, *(x for a, b in zip(marks, marks[1:]) for x in grid(a, b, 16))})
     span = marks[-1] - marks[0] or math.ulp(marks[0])
-    reach = span * 2**20 if span < 1e30 else 0
-    beyond = ladder(marks[0] + span / 2, span, marks[0] - reach, marks[-1] + reach)
-    probes = sorted({*beyond, *(x for a, b in zip(marks, marks[1:]) for x in grid(a, b, 16))})
+    # Beyond the mass, users' functions may be undefined.
+    if rule is None and not any(isinstance(p, Curve) for own in densities for _, p in own):
+        reach = span * 2**40
+        probes = sorted({*probes, *ladder(marks[0], span, marks[0] - reach, marks[-1] + reach)})
     if rule is None:
         probes = sorted({*probes, *_closest_calls(model, probes)})
     found, low, here, current = [], -math.inf, probes[0], decide(probes[0])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Optional, Union
+from typing import Optional, TypeVar, Union
 
 from .. import checks
 from ..checks import AnyLabel, Label
@@ -13,7 +13,8 @@ from ..numerics.arithmetic import real
 
 Priors = Union[str, Mapping[AnyLabel, float], Iterable[float]]
 LossTable = Mapping[Label, Mapping[Label, float]]
-Loss = Optional[Union[Mapping[AnyLabel, Mapping[AnyLabel, float]], Iterable[Iterable[float]]]]
+Decision = TypeVar("Decision", bound=Label)
+Loss = Optional[Union[Mapping[AnyLabel, Mapping[Decision, float]], Iterable[Iterable[float]]]]
 
 
 def by_class(given: object, classes: Sequence[Label], name: str) -> list[object]:

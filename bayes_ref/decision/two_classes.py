@@ -8,7 +8,7 @@ from .. import inputs
 from ..checks import Label
 from ..errors import BayesRefError
 from ..numerics.arithmetic import INFINITY, dot, exp, log, minus
-from .classifier import BayesClassifier
+from .classifier import BayesClassifier, checked_model
 from .ellipsoid import required_ellipsoid
 from .forms import widened
 
@@ -44,7 +44,7 @@ def likelihood_ratio_test(model: BayesClassifier, x: inputs.Point) -> RatioTest:
     >>> likelihood_ratio_test(model, 0.5)
     RatioTest(ratio=1.0, log_ratio=0.0, threshold=2.0, decision=2)
     """
-    if len(model.classes) != 2:
+    if len(checked_model(model).classes) != 2:
         raise BayesRefError(f"the test compares two classes, not {len(model.classes)}; use decide")
     threshold = ratio_threshold(model, *model.classes)
     g1, g2 = model.with_priors("equal").discriminants(x).values()
@@ -92,10 +92,10 @@ def hyperplane(
     >>> hyperplane(BayesClassifier("equal", {"a": Normal(2, 4), "b": Normal(0, 4)}))
     Hyperplane(w=(0.5,), x0=(1.0,))
     """
-    model._check_precision()
+    checked_model(model)
     if first is None and second is None and len(model.classes) == 2:
         first, second = model.classes
-    if first is None or second is None or not {first, second} <= set(model.classes):
+    if first is None or second is None or len({first, second} & set(model.classes)) < 2:
         raise BayesRefError(f"name two of the classes {list(model.classes)}")
     i, j = (required_ellipsoid(model.densities[c], "a hyperplane") for c in (first, second))
     if not i.shares_covariance(j):
@@ -107,6 +107,9 @@ def hyperplane(
         )
     delta = minus(i.mean, j.mean)
     w = i.solve(delta)
-    shift = log(threshold) / dot(delta, w)
-    x0 = [(a + b) / 2 + shift * d for a, b, d in zip(i.mean, j.mean, delta)]
+    distance = i.distance(j.mean)  # √(δᵀΣ⁻¹δ)
+    x0 = [
+        (a + b) / 2 + log(threshold) / distance * (d / distance)
+        for a, b, d in zip(i.mean, j.mean, delta)
+    ]
     return Hyperplane(widened(w, model), widened(x0, model))

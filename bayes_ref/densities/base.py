@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import Any, Protocol
+from typing import Any, NoReturn, Protocol, cast
 
 from .. import checks, inputs
 from ..errors import BayesRefError
 from ..frozen import Frozen
 from ..inputs import Column
-from ..numerics.arithmetic import INFINITY, Vector, exp, log, real, total
+from ..numerics.arithmetic import INFINITY, Vector, exp, real
 
 # A row that has passed its density's own columns, which decide what its cells can be.
 Checked = Sequence[Any]
@@ -26,7 +26,7 @@ OVERFLOW = "x is so far from the model that floats overflow; rescale it, or use 
 class SupportsLogPdf(Protocol):
     """Any object with ``log_pdf``. It gets a bare value for one feature, and else a tuple."""
 
-    def log_pdf(self, x: inputs.Point, /) -> float: ...
+    def log_pdf(self, x: NoReturn, /) -> float: ...  # so that x may have any annotation
 
 
 class Density(Frozen):
@@ -56,26 +56,16 @@ class Density(Frozen):
     def _log_pdf(self, x: Checked) -> float:
         raise NotImplementedError
 
-    def _log_shape(self, x: Checked) -> float:
-        """Return ln p(x) + ``_log_volume``, which is the same in any units."""
-        return self._log_pdf(x)
-
-    @property
-    def _widths(self) -> Vector:
-        """One length per column, whose product divides the density; or none."""
-        return ()
-
-    @cached_property
-    def _log_volume(self) -> float:
-        return total(map(log, self._widths))
-
     def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> SupportsLogPdf:
         """Return this family's weighted fit, for EM. Gaussians add ``ridge`` to their variances."""
+        if not self._parameter_count:
+            raise BayesRefError(f"EM cannot fit a {type(self).__name__}; use a parametric family")
         return _family_fit(self, rows, weights)
 
     @property
     def _parameter_count(self) -> int:
-        raise BayesRefError(f"the number of parameters of a {type(self).__name__} is not known")
+        """The number of free parameters, or 0 if there is no maximum-likelihood fit of them."""
+        return 0
 
     @cached_property
     def _columns(self) -> tuple[Column, ...]:
@@ -97,9 +87,10 @@ class Custom(Density):
 
     density: SupportsLogPdf
     size: int
+    skips_missing: bool
 
-    def __init__(self, density: SupportsLogPdf, size: int) -> None:
-        self._store(density=density, size=size)
+    def __init__(self, density: SupportsLogPdf, size: int, skips_missing: bool) -> None:
+        self._store(density=density, size=size, skips_missing=skips_missing)
 
     @property
     def dimension(self) -> int:
@@ -112,7 +103,7 @@ class Custom(Density):
         return drawn
 
     def _log_pdf(self, x: Checked) -> float:
-        value = checks.plain(self.density.log_pdf(bare(x)))
+        value = checks.plain(cast(Density, self.density).log_pdf(bare(x)))
         if isinstance(value, float) and abs(value) == INFINITY:
             return real(value)
         return checks.number(value, f"{type(self.density).__name__}.log_pdf({bare(x)!r})")
@@ -124,11 +115,11 @@ class Custom(Density):
 
     @cached_property
     def _columns(self) -> tuple[Column, ...]:
-        return (ANY_VALUE,) * self.size
+        return (Column(inputs.any_value, self.skips_missing),) * self.size
 
     def _read(self, x: object) -> Checked:
         row = inputs.cells(x, self.size or None)
-        return inputs.read_row(row, [ANY_VALUE] * len(row))
+        return inputs.read_row(row, self._columns or [ANY_VALUE] * len(row))
 
 
 def bare(x: Checked) -> Any:
@@ -153,12 +144,11 @@ def alike(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...
         raise BayesRefError(f"the densities must describe the same columns, not {sizes} of them")
     if len(ours) == len(given) and len({density._columns for density in ours}) == 1:
         return tuple(ours)
-    return tuple(Custom(density, max(sizes, default=0)) for density in given)  # type: ignore[arg-type]
+    naive = len(ours) == len(given) and all(c.may_be_missing for p in ours for c in p._columns)
+    return tuple(Custom(p, max(sizes, default=0), naive) for p in given)  # type: ignore[arg-type]
 
 
 def _family_fit(density: object, rows: Sequence[Checked], weights: Vector) -> SupportsLogPdf:
-    fit = getattr(density, "fit", None)
-    if fit is None:
-        raise BayesRefError(f"EM needs {type(density).__name__}.fit(data, weights=...); add one")
-    fitted: SupportsLogPdf = fit(list(map(bare, rows)), weights=weights)
-    return fitted
+    name = f"for EM, {type(density).__name__}.fit"
+    fit = checks.function(getattr(density, "fit", None), name, "data", weights="...")
+    return cast(SupportsLogPdf, fit(list(map(bare, rows)), weights=weights))

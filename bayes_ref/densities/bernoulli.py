@@ -23,7 +23,7 @@ class Bernoulli(Density):
     """
 
     p: float
-    q: float = field(repr=False, compare=False)
+    q: float = field(init=False, repr=False, compare=False)
 
     def __init__(self, p: float, *, q: float | None = None) -> None:
         p, q = with_complement(p, q)

@@ -28,7 +28,7 @@ class Binomial(Density):
 
     trials: int
     p: float
-    q: float = field(repr=False, compare=False)
+    q: float = field(init=False, repr=False, compare=False)
 
     def __init__(self, trials: int, p: float, *, q: float | None = None) -> None:
         p, q = with_complement(p, q)

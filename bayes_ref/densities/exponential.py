@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from .. import checks, inputs
-from ..errors import BayesRefError
+from ..errors import BayesRefError, SingularCovarianceError
 from ..numerics.arithmetic import log
 from .base import Checked, Density
 from .moments import average
@@ -33,11 +33,10 @@ class Exponential(Density):
     def fit(cls, data: inputs.Table, *, weights: inputs.Weights = None) -> Exponential:
         """Estimate μ̂ = x̄."""
         xs, ws = inputs.weighted(inputs.column(data, inputs.number), weights)
-        if min(xs) < 0 or max(xs) == 0:
-            raise BayesRefError(
-                f"an exponential density needs values from 0 up, not all 0; the least is {min(xs)}"
-                "; shift them or use another family"
-            )
+        if min(xs) < 0:
+            raise BayesRefError(f"an exponential needs values from 0 up, got {min(xs)}; shift them")
+        if not average(xs, ws):
+            raise SingularCovarianceError("every value is 0, so there is no spread; add rows")
         return cls(average(xs, ws))
 
     def sample(self, rng: Random) -> float:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import combinations
 from random import Random
 
@@ -13,15 +12,16 @@ from ..errors import BayesRefError, SingularCovarianceError
 from ..numerics import linalg
 from ..numerics.arithmetic import Matrix, Vector, dot, log_tau, minus, norm, real, sqrt
 from ..numerics.precision import precise
-from .base import Checked, Density
+from .base import Checked
 from .moments import average, checked_factor, deviations, divisor, scatter_columns
+from .units import Scaled
 
 # Rounding the entries of Σ by 1e-16 moves its factor by about the square root of that.
 _GIVEN_RESOLUTION = 3e-8
 
 
 @dataclass(frozen=True, init=False)
-class Gaussian(Density):
+class Gaussian(Scaled):
     """The density p(x) = exp(−½(x − μ)ᵀΣ⁻¹(x − μ)) / ((2π)^(D/2) √det Σ).
 
     Σ is held as its lower triangular ``factor`` L, with Σ = LLᵀ. Then the quadratic form is
@@ -37,17 +37,28 @@ class Gaussian(Density):
     mean: tuple[float, ...]
     factor: tuple[tuple[float, ...], ...]
 
-    def __init__(self, mean: inputs.Point, covariance: inputs.Table) -> None:
+    def __init__(
+        self,
+        mean: inputs.Point,
+        covariance: inputs.Table | None = None,
+        *,
+        factor: inputs.Table | None = None,
+    ) -> None:
         mu = inputs.vector(mean)
-        self._store(mean=mu, factor=factor_of_covariance(covariance, len(mu)))
+        if covariance is not None and factor is None:
+            self._store(mean=mu, factor=factor_of_covariance(covariance, len(mu)))
+        elif factor is not None and covariance is None:
+            self._store(mean=mu, factor=lower_factor(factor, len(mu)))
+        else:
+            raise BayesRefError("give a Gaussian its covariance or its factor, and not both")
 
-    def _log_pdf(self, x: Checked) -> float:
+    def _formula(self, x: Checked, log_sqrt_det: float) -> float:
         d = norm(linalg.solve_lower(self.factor, minus(x, self.mean)))
-        return -(d * d + self.dimension * log_tau() + self._log_det_covariance) / 2
+        return -d * d / 2 - self.dimension / 2 * log_tau() - log_sqrt_det
 
-    @cached_property
-    def _log_det_covariance(self) -> float:
-        return linalg.log_determinant(self.factor)
+    @property
+    def _widths(self) -> Vector:
+        return [row[j] for j, row in enumerate(self.factor)]  # their product is √det Σ
 
     @classmethod
     def from_factor(cls, mean: inputs.Point, factor: inputs.Table) -> Gaussian:
@@ -56,10 +67,7 @@ class Gaussian(Density):
         >>> Gaussian.from_factor([0, 0], [[2, 0], [1, 3]]).covariance
         ((4.0, 2.0), (2.0, 10.0))
         """
-        mu = inputs.vector(mean)
-        self = cls.__new__(cls)
-        self._store(mean=mu, factor=lower_factor(factor, len(mu)))
-        return self
+        return cls(mean, factor=factor)
 
     @classmethod
     def fit(cls, data: inputs.Table, *, weights: inputs.Weights = None, ddof: int = 0) -> Gaussian:
@@ -97,14 +105,6 @@ class Gaussian(Density):
 
     def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Gaussian:
         return fit_gaussian(rows, weights, ridge=ridge)
-
-    def _log_shape(self, x: Checked) -> float:
-        d = norm(linalg.solve_lower(self.factor, minus(x, self.mean)))
-        return -(d * d + self.dimension * log_tau()) / 2
-
-    @property
-    def _widths(self) -> Vector:
-        return [row[j] for j, row in enumerate(self.factor)]
 
     @property
     def _parameter_count(self) -> int:

@@ -13,11 +13,12 @@ from ..errors import BayesRefError
 from ..frozen import FrozenDict, abridged
 from ..numerics.arithmetic import Matrix, Vector, exp, log, total
 from .bandwidth import Width, column_spreads, per_column
-from .base import Checked, Density
+from .base import Checked
+from .units import Scaled
 
 
 @dataclass(frozen=True, init=False)
-class Histogram(Density):
+class Histogram(Scaled):
     """The density p̂(x) = (count in x's bin) / (N·V), where V is a bin's volume.
 
     Bin m is [x₀ + mh, x₀ + (m + 1)h) in each column. ``counts`` holds the occupied bins only.
@@ -49,12 +50,9 @@ class Histogram(Density):
 
     __repr__ = abridged
 
-    def _log_pdf(self, x: Checked) -> float:
-        return self._log_shape(x) - self._log_volume
-
-    def _log_shape(self, x: Checked) -> float:
+    def _formula(self, x: Checked, log_V: float) -> float:
         k = self.counts.get(bin_of(x, self.width, self.origin), 0)
-        return log(k / self._N)
+        return log(k / self._N) - log_V
 
     @cached_property
     def _N(self) -> float:

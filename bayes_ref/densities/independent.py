@@ -10,12 +10,13 @@ from random import Random
 from .. import checks, inputs
 from ..errors import BayesRefError, locating
 from ..numerics.arithmetic import Vector, real, total
-from .base import Checked, Density, SupportsLogPdf, alike
+from .base import Checked, Custom, Density, SupportsLogPdf, alike
 from .moments import observed
+from .units import Scaled, all_scaled
 
 
 @dataclass(frozen=True, init=False)
-class Independent(Density):
+class Independent(Scaled):
     """The density p(x) = ∏ⱼ pⱼ(xⱼ), with one part per feature. A missing feature drops out.
 
     Lecture: naive-bayes-rule, conditional-independence, diagonal-factorisation
@@ -28,7 +29,7 @@ class Independent(Density):
     (0.375, 0.75)
     """
 
-    parts: tuple[SupportsLogPdf, ...]
+    parts: tuple[Density, ...]
     _parts: tuple[Density, ...] = field(init=False, repr=False, compare=False)
 
     def __init__(self, parts: Iterable[SupportsLogPdf]) -> None:
@@ -61,15 +62,14 @@ class Independent(Density):
                 parts.append(part._refit(list(zip(xs)), ws, ridge[j : j + 1]))
         return Independent(parts)
 
-    def _log_shape(self, x: Checked) -> float:
-        if None in x or not self._widths:
-            return self._log_pdf(x) + self._log_volume
-        return total(p._log_shape((v,)) for p, v in zip(self._parts, x))
+    def _formula(self, x: Checked, log_volume: float) -> float:
+        if None in x:
+            return self._log_pdf(x) + self._log_volume - log_volume
+        return total(p._formula((v,), 0) for p, v in zip(all_scaled(self._parts), x)) - log_volume
 
     @cached_property
     def _widths(self) -> Vector:
-        widths = [width for part in self._parts for width in part._widths]
-        return widths if len(widths) == self.dimension else ()
+        return [part._widths[0] for part in all_scaled(self._parts)]
 
     @cached_property
     def _columns(self) -> tuple[inputs.Column, ...]:
@@ -77,4 +77,5 @@ class Independent(Density):
 
     @property
     def _parameter_count(self) -> int:
-        return sum(part._parameter_count for part in self._parts)
+        counts = [part._parameter_count for part in self._parts]
+        return 0 if any(isinstance(part, Custom) for part in self._parts) else sum(counts)

@@ -23,13 +23,14 @@ from ..numerics.arithmetic import (
     total,
 )
 from .bandwidth import Width, by_rule, per_column
-from .base import Checked, Density, bare
+from .base import Checked, bare
+from .units import Scaled
 
-Kernel = Union[str, Callable[[float], float], Callable[[Vector], float]]
+Kernel = Union[str, Callable[..., float]]
 
 
 @dataclass(frozen=True, init=False)
-class KernelDensity(Density):
+class KernelDensity(Scaled):
     """The density p̂(x) = ∑ₖ w((x − xₖ)/h) / (N·h^D), summed over every row, in logarithms.
 
     ``kernel`` is "gaussian", "box", or your own window w(u), which must integrate to 1. It
@@ -61,8 +62,8 @@ class KernelDensity(Density):
 
     __repr__ = abridged
 
-    def _log_pdf(self, x: Checked) -> float:
-        return self._log_average(self._log_windows(x)) - self._log_volume  # the volume is h^D
+    def _formula(self, x: Checked, D_log_h: float) -> float:
+        return self._log_average(self._log_windows(x)) - D_log_h
 
     def _log_windows(self, x: Vector) -> list[float]:
         """Return ln w((x − xₖ)/h) for each row xₖ."""
@@ -95,9 +96,6 @@ class KernelDensity(Density):
         N = total(self.weights)
         log_of = {w: log(w / N) for w in set(self.weights)}
         return [log_of[w] for w in self.weights]
-
-    def _log_shape(self, x: Checked) -> float:
-        return self._log_average(self._log_windows(x))
 
     @property
     def _widths(self) -> Vector:

@@ -11,11 +11,11 @@ from .. import checks, inputs
 from ..errors import BayesRefError
 from ..numerics.arithmetic import Vector, log, log_sum_exp
 from .base import Checked, Density, SupportsLogPdf, alike
-from .units import InCommonUnits
+from .units import InCommonUnits, Scaled
 
 
 @dataclass(frozen=True, init=False)
-class Mixture(Density):
+class Mixture(Scaled):
     """The density p(x) = ∑ₘ πₘ p(x|θₘ). ``estimate_mixture`` and ``em`` fit one.
 
     Lecture: mixture-density
@@ -26,7 +26,7 @@ class Mixture(Density):
     """
 
     weights: tuple[float, ...]
-    components: tuple[SupportsLogPdf, ...]
+    components: tuple[Density, ...]
     _parts: tuple[Density, ...] = field(init=False, repr=False, compare=False)
 
     def __init__(self, weights: Iterable[float], components: Iterable[SupportsLogPdf]) -> None:
@@ -36,11 +36,8 @@ class Mixture(Density):
             raise BayesRefError(f"got {len(pi)} weights for {len(given)} components; give one each")
         self._store(weights=pi, components=given, _parts=alike(given))
 
-    def _log_pdf(self, x: Checked) -> float:
-        return self._log_shape(x) - self._log_volume
-
-    def _log_shape(self, x: Checked) -> float:
-        return log_sum_exp(self._log_joints(x))
+    def _formula(self, x: Checked, log_units: float) -> float:
+        return log_sum_exp(self._log_joints(x)) - log_units
 
     def _log_joints(self, x: Checked) -> list[float]:
         """Return each ln πₘ + ln p(x|θₘ), in units that the components share."""
@@ -71,7 +68,3 @@ class Mixture(Density):
 
     def _read(self, x: object) -> Checked:
         return self._parts[0]._read(x)
-
-    @property
-    def _parameter_count(self) -> int:
-        return len(self.weights) - 1 + sum(part._parameter_count for part in self._parts)

@@ -64,6 +64,9 @@ class Multinomial(Density):
         drawn = rng.choices(columns, self.probabilities, k=checks.whole(trials, "trials"))
         return tuple(map(drawn.count, columns))
 
+    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Multinomial:
+        return fit_multinomial(rows, weights, 0)
+
     @cached_property
     def _columns(self) -> tuple[inputs.Column, ...]:
         return (COUNT,) * self.dimension

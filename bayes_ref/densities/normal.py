@@ -8,14 +8,15 @@ from functools import cached_property
 from random import Random
 
 from .. import checks, inputs
-from ..numerics.arithmetic import Vector, log, log_tau, sqrt
+from ..numerics.arithmetic import Vector, log_tau, sqrt
 from ..numerics.special import normal_cdf
-from .base import Checked, Density
+from .base import Checked
 from .moments import average, checked_variance, divisor, mean_square
+from .units import Scaled
 
 
 @dataclass(frozen=True, init=False)
-class Normal(Density):
+class Normal(Scaled):
     """The density p(x) = exp(−(x − μ)² / 2σ²) / √(2πσ²). The second argument is σ², not σ.
 
     Lecture: gaussian-density-1d
@@ -34,17 +35,17 @@ class Normal(Density):
             mean=checks.number(mean, "mean"), variance=checks.positive(variance, "variance")
         )
 
-    def _log_pdf(self, x: Checked) -> float:
+    def _formula(self, x: Checked, log_sigma: float) -> float:
         z: float = (x[0] - self.mean) / self._sigma
-        return -(z * z + self._log_two_pi_variance) / 2
+        return -z * z / 2 - log_tau() / 2 - log_sigma
 
     @cached_property
     def _sigma(self) -> float:
         return sqrt(self.variance)
 
-    @cached_property
-    def _log_two_pi_variance(self) -> float:
-        return log_tau() + log(self.variance)
+    @property
+    def _widths(self) -> Vector:
+        return (self._sigma,)
 
     @classmethod
     def fit(
@@ -77,14 +78,6 @@ class Normal(Density):
 
     def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Normal:
         return fit_normal([x for (x,) in rows], weights, ridge=ridge[0])
-
-    def _log_shape(self, x: Checked) -> float:
-        z: float = (x[0] - self.mean) / self._sigma
-        return -(z * z + log_tau()) / 2
-
-    @property
-    def _widths(self) -> Vector:
-        return (self._sigma,)
 
     _parameter_count = 2
 

@@ -7,14 +7,15 @@ from dataclasses import dataclass
 from random import Random
 
 from .. import checks, inputs
-from ..numerics.arithmetic import Matrix, Vector, dot, log, log_tau, minus, norm, sqrt, total
+from ..numerics.arithmetic import Matrix, Vector, dot, log_tau, minus, norm, sqrt, total
 from ..numerics.linalg import transpose
-from .base import Checked, Density
+from .base import Checked
 from .moments import average, checked_variance, divisor, mean_square
+from .units import Scaled
 
 
 @dataclass(frozen=True, init=False)
-class SphericalGaussian(Density):
+class SphericalGaussian(Scaled):
     """The density p(x) = exp(−‖x − μ‖² / 2σ²) / (2πσ²)^(D/2).
 
     >>> SphericalGaussian.fit([[0, 0], [2, 4]])
@@ -27,9 +28,13 @@ class SphericalGaussian(Density):
     def __init__(self, mean: inputs.Point, variance: float) -> None:
         self._store(mean=inputs.vector(mean), variance=checks.positive(variance, "variance"))
 
-    def _log_pdf(self, x: Checked) -> float:
+    def _formula(self, x: Checked, D_log_sigma: float) -> float:
         d = norm(minus(x, self.mean)) / sqrt(self.variance)
-        return -(d * d + self.dimension * (log_tau() + log(self.variance))) / 2
+        return -d * d / 2 - self.dimension / 2 * log_tau() - D_log_sigma
+
+    @property
+    def _widths(self) -> Vector:
+        return [sqrt(self.variance)] * self.dimension
 
     @classmethod
     def fit(
@@ -47,14 +52,6 @@ class SphericalGaussian(Density):
 
     def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> SphericalGaussian:
         return fit_spherical_gaussian(rows, weights, ridge=ridge)
-
-    def _log_shape(self, x: Checked) -> float:
-        d = norm(minus(x, self.mean)) / sqrt(self.variance)
-        return -(d * d + self.dimension * log_tau()) / 2
-
-    @property
-    def _widths(self) -> Vector:
-        return [sqrt(self.variance)] * self.dimension
 
     @property
     def _parameter_count(self) -> int:

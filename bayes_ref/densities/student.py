@@ -11,12 +11,13 @@ from ..numerics.arithmetic import Vector, dot, log, log1p, minus, norm, real, sq
 from ..numerics.linalg import solve_lower
 from ..numerics.precision import precise
 from ..numerics.special import log_gamma
-from .base import Checked, Density
+from .base import Checked
 from .gaussian import lower_factor
+from .units import Scaled
 
 
 @dataclass(frozen=True, init=False)
-class StudentT(Density):
+class StudentT(Scaled):
     """The density p(x) = c·(1 + d²/ν)^(−(ν + D)/2) / √det S, with d² = (x − μ)ᵀS⁻¹(x − μ).
 
     c = Γ((ν + D)/2) / (Γ(ν/2) (νπ)^(D/2)). The scale matrix S = LLᵀ is given by its
@@ -34,13 +35,10 @@ class StudentT(Density):
         mu = inputs.vector(mean)
         self._store(mean=mu, factor=lower_factor(factor, len(mu)), dof=checks.positive(dof, "dof"))
 
-    def _log_pdf(self, x: Checked) -> float:
-        return self._log_shape(x) - self._log_volume
-
-    def _log_shape(self, x: Checked) -> float:
+    def _formula(self, x: Checked, log_sqrt_det: float) -> float:
         u = norm(solve_lower(self.factor, minus(x, self.mean))) / sqrt(self.dof)
         log_base = log1p(u * u) if u < 1e100 else 2 * log(u)  # u² would overflow
-        return self._log_c - (self.dof + self.dimension) / 2 * log_base
+        return self._log_c - (self.dof + self.dimension) / 2 * log_base - log_sqrt_det
 
     @cached_property
     def _log_c(self) -> float:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from random import Random
 
 from .. import checks, inputs
-from ..errors import BayesRefError
+from ..errors import SingularCovarianceError
 from ..numerics.arithmetic import log
 from .base import Checked, Density
 
@@ -34,7 +34,7 @@ class Uniform(Density):
         """Estimate the ends as the least and the greatest value."""
         xs, _ = inputs.weighted(inputs.column(data, inputs.number), weights)
         if min(xs) == max(xs):
-            raise BayesRefError("a uniform density needs two distinct values; add rows")
+            raise SingularCovarianceError("a uniform density needs two distinct values; add rows")
         return cls(min(xs), max(xs))
 
     def sample(self, rng: Random) -> float:

@@ -3,24 +3,50 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from ..numerics.arithmetic import Vector, log_ratio, total
+from ..numerics.arithmetic import Vector, log, log_ratio, total
 from .base import Checked, Density
 
 
+class Scaled(Density):
+    """A density that is divided by a volume, such as σ, √det Σ or h^D: the product of ``_widths``.
+
+    Its formula takes the volume's logarithm as an argument, so that it can be in any units.
+    """
+
+    def _log_pdf(self, x: Checked) -> float:
+        return self._formula(x, self._log_volume)
+
+    def _formula(self, x: Checked, log_volume: float, /) -> float:
+        raise NotImplementedError
+
+    @property
+    def _widths(self) -> Vector:
+        raise NotImplementedError
+
+    @cached_property
+    def _log_volume(self) -> float:
+        return total(map(log, self._widths))
+
+
 class InCommonUnits:
-    """Each ln pᵢ(x) + ∑ⱼ ln uⱼ: the densities measured in one unit uⱼ per column."""
+    """Each ln pᵢ(x) + ∑ⱼ ln uⱼ: the densities measured in one unit uⱼ per column, if all can be."""
 
     def __init__(self, densities: Sequence[Density]) -> None:
-        self.densities = densities
-        widths = [p._widths for p in densities]
-        if all(widths):
-            self.units, self.log_volumes = relative_volumes(widths)
-        else:
-            self.units, self.log_volumes = (), [p._log_volume for p in densities]
+        self.densities, self.scaled = densities, all_scaled(densities)
+        self.units, self.log_volumes = relative_volumes([p._widths for p in self.scaled])
 
     def __call__(self, x: Checked) -> Vector:
-        return [p._log_shape(x) - volume for p, volume in zip(self.densities, self.log_volumes)]
+        if self.scaled:
+            return [p._formula(x, volume) for p, volume in zip(self.scaled, self.log_volumes)]
+        return [p._log_pdf(x) for p in self.densities]
+
+
+def all_scaled(densities: Sequence[Density]) -> list[Scaled]:
+    """Return the densities if every one has widths, and else none."""
+    scaled = [p for p in densities if isinstance(p, Scaled) and p._widths]
+    return scaled if len(scaled) == len(densities) else []
 
 
 def relative_volumes(widths: Sequence[Vector]) -> tuple[Vector, Vector]:

@@ -39,7 +39,10 @@ class MixtureFit:
     def bic(self) -> float:
         """−2·LL + (free parameters)·ln N. Lower is better."""
         self.mixture._check_precision()
-        return -2 * self.log_likelihoods[-1] + self.mixture._parameter_count * log(self.size)
+        counts = [getattr(part, "_parameter_count", 0) for part in self.mixture.components]
+        if not all(counts):
+            raise BayesRefError("BIC needs built-in families; count your own parameters instead")
+        return -2 * self.log_likelihoods[-1] + (len(counts) - 1 + sum(counts)) * log(self.size)
 
 
 def e_step(X: inputs.Table, mixture: Mixture) -> list[list[float]]:
@@ -150,8 +153,8 @@ def maximise(
             components.append(
                 family._refit(own_rows, list(filter(None, shares)), ridge or [0] * len(rows[0]))
             )
-        except SingularCovarianceError as error:
-            raise _collapse(m, "its covariance became singular") from error
+        except (SingularCovarianceError, ZeroDivisionError) as error:
+            raise _collapse(m, "it has lost its spread") from error
         pi.append(total(shares) / N)
     return Mixture(pi, components)
 

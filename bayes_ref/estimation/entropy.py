@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
@@ -96,9 +97,13 @@ def maximum_entropy_on(
     xs = inputs.column(checks.collection(values, "values"), inputs.number)
     a = [checks.number(moment, "a moment") for moment in checks.sequence(moments, "moments")]
     if functions is None:
-        f = [[x ** (j + 1) for x in xs] for j in range(len(a))]
+        table = [[math.prod([x] * (j + 1)) for x in xs] for j in range(len(a))]
     else:
-        f = [[checks.number(f_j(x), "a function's value") for x in xs] for f_j in functions]
+        given = [
+            checks.function(f, "each fⱼ", "x") for f in checks.sequence(functions, "functions")
+        ]
+        table = [[f_j(x) for x in xs] for f_j in given]  # type: ignore[misc]
+    f = [[checks.number(value, "each fⱼ(x)") for value in row] for row in table]
     if len(f) != len(a) or len(set(xs)) < len(xs):
         raise BayesRefError("give distinct values, and one moment for each function")
     excess = [[value - a_j for value in f_j] for f_j, a_j in zip(f, a)]

@@ -45,6 +45,8 @@ def estimate_mixture(
     rows, ws = inputs.weighted(inputs.matrix(X), weights)
     ridge = ridge_for(transpose(rows), ws, regularization)
     with locating(names=inputs.column_names(X)):
+        if regularization and not all(ridge) and covariance != "spherical":
+            raise BayesRefError("the column is constant; remove it", column=ridge.index(0))
         return best_of_starts(
             rows, ws, ridge, components, seed, covariance, restarts, max_iterations, tolerance
         )

@@ -8,7 +8,7 @@ from .. import checks, inputs
 from ..densities.base import SupportsLogPdf, alike
 from ..errors import BayesRefError
 from ..numerics.arithmetic import INFINITY, total
-from ..numerics.calculus import Estimate, Function, maximise
+from ..numerics.calculus import Estimate, maximise
 
 Family = Callable[[float], SupportsLogPdf]
 
@@ -35,7 +35,7 @@ def log_likelihood(
 def ml_estimate(family: Family, data: inputs.Table, *, low: float, high: float) -> Estimate:
     """Return θ̂ = argmax LL(θ) on [low, high], where ``family(θ)`` is a density.
 
-    The search tries 257 evenly spaced values and refines the best, so it can miss a second,
+    The search tries 257 evenly spaced values and refines their peaks, so it can miss a second,
     narrower peak. The result may lie at an end of the range.
 
     Lecture: ml-estimate
@@ -44,7 +44,7 @@ def ml_estimate(family: Family, data: inputs.Table, *, low: float, high: float) 
     >>> round(ml_estimate(Exponential, [1, 2, 6], low=0.1, high=10).value, 5)
     3.0
     """
-    return best_parameter(log_joint(family, data, None), low, high)
+    return LogJoint(family, data, None, low, high).best()
 
 
 def map_estimate(
@@ -60,31 +60,44 @@ def map_estimate(
     >>> round(found.value, 5)
     2.0
     """
-    return best_parameter(log_joint(family, data, prior), low, high)
+    return LogJoint(family, data, prior, low, high).best()
 
 
-def log_joint(family: Family, data: inputs.Table, prior: SupportsLogPdf | None) -> Function:
-    """Return the function θ → ln p(θ) + ∑ₖ ln p(xₖ|θ). The prior enters once."""
-    if not callable(family):
-        raise BayesRefError("family must be a function from θ to a density, such as Exponential")
-    rows = inputs.table(data)
-    priors = () if prior is None else alike([prior], 1)
+class LogJoint:
+    """The function θ → ln p(θ) + ∑ₖ ln p(xₖ|θ) on [low, high]. The prior enters once."""
 
-    def at(theta: float) -> float:
-        log_prior = total(p.log_pdf(theta) for p in priors)
+    def __init__(
+        self,
+        family: Family,
+        data: inputs.Table,
+        prior: SupportsLogPdf | None,
+        low: float,
+        high: float,
+    ) -> None:
+        checks.function(family, "family", "θ")
+        self.family, self.rows = family, inputs.table(data)
+        self.priors = () if prior is None else alike([prior], 1)
+        self.low, self.high = map(float, checks.interval(low, high))
+
+    def __call__(self, theta: float) -> float:
+        log_prior = total(p.log_pdf(theta) for p in self.priors)
         if log_prior == -INFINITY:  # the family need not exist where the prior is zero
             return log_prior
-        return log_prior + log_likelihood(family(theta), rows)
+        try:
+            density = self.family(theta)
+        except BayesRefError as error:
+            if theta in (self.low, self.high):  # nor at an end, such as a variance of 0
+                return -INFINITY
+            raise BayesRefError(f"at θ = {theta}, {error}; narrow [low, high]") from None
+        LL = log_likelihood(density, self.rows)
+        return LL if LL == -INFINITY else log_prior + LL
 
-    return at
-
-
-def best_parameter(objective: Function, low: float, high: float) -> Estimate:
-    """Return where a log-likelihood is greatest, provided that it is finite there."""
-    found = maximise(objective, *checks.interval(low, high))
-    if not abs(height := objective(found.value)) < INFINITY:
-        raise BayesRefError(
-            f"the log-likelihood is {height} at its best point, {found.value}; choose a range "
-            "[low, high] in which the data are possible and the prior is finite"
-        )
-    return found
+    def best(self) -> Estimate:
+        """Return where it is greatest, provided that it is finite there."""
+        found = maximise(self, self.low, self.high)
+        if not abs(height := self(found.value)) < INFINITY:
+            raise BayesRefError(
+                f"the log-likelihood is {height} at its best point, {found.value}; choose a range "
+                "[low, high] in which the data are possible and the prior is finite"
+            )
+        return found

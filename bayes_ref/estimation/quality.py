@@ -53,6 +53,8 @@ def simulate_estimator(
     >>> round(simulate_estimator(max, Uniform(0, 1).sample, 1, size=4).bias.value, 1)
     -0.2
     """
+    checks.function(estimator, "estimator", "data")
+    checks.function(sample, "sample", "rng")
     theta = checks.number(truth, "truth")
     N, T = checks.whole(size, "size", least=1), checks.whole(trials, "trials", least=2)
     rng = Random(checks.seed(seed))

@@ -91,13 +91,23 @@ def peak(f: Function, low: float, high: float, *, steps: int = 64, rounds: int =
     return best
 
 
+def peaks(f: Function, low: float, high: float) -> list[float]:
+    """Return the highest local maxima that 257 evenly spaced points show, the highest first."""
+    xs = grid(low, high, 256)
+    ys = [-math.inf, *map(f, xs), -math.inf]
+    tops = [i for i in range(257) if ys[i] < ys[i + 1] >= ys[i + 2]] or [0]
+    best = sorted(tops, key=lambda i: -ys[i + 1])[:8]
+    found = [peak(f, xs[max(i - 1, 0)], xs[min(i + 1, 256)], steps=2) for i in best]
+    return sorted(found, key=lambda x: -f(x))
+
+
 def maximise(f: Function, low: float, high: float) -> Estimate:
-    """Return the ``peak`` of f, and the distance at which f is visibly lower on both sides.
+    """Return where f is greatest, and the distance at which f is visibly lower on both sides.
 
     A maximum is flat, so its place is known to about half the digits of its height.
     """
     low, high = float(low), float(high)
-    best = peak(f, low, high, steps=256)
+    best = peaks(f, low, high)[0]
     top = float(f(best))
     lower = top - 64 * ROUNDING * max(1.0, abs(top))
     reach = max(math.ulp(best), (high - low) * ROUNDING**2)

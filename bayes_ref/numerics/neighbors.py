@@ -17,7 +17,7 @@ from .arithmetic import INFINITY, Vector, real
 from .metrics import checked_order, minkowski_distances
 from .precision import CONTEXT, digits, precise
 
-Metric = Callable[[Vector, Vector], float]
+Metric = Callable[..., float]
 
 # Computed distances this close may be in the wrong order.
 _DOUBT = 1 + 1e-13

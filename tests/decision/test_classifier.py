@@ -129,3 +129,11 @@ def test_forms_that_do_not_exist():
         br.hyperplane(qda, 0, 1)
     with pytest.raises(br.BayesRefError, match="smoothing"):
         br.linear_discriminants(br.fit_bernoulli_nb([0, 1], [0, 1], smoothing=0))
+
+
+def test_naive_bayes_over_different_families_skips_missing_values():
+    firsts = {"a": br.Bernoulli(0.5), "b": br.Binomial(1, 0.25)}
+    model = br.BayesClassifier(
+        "equal", {k: br.Independent([p, br.Normal(0, 1)]) for k, p in firsts.items()}
+    )
+    assert model.posterior([1, None])["a"] == approx(2 / 3)

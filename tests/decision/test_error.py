@@ -202,3 +202,52 @@ def test_what_has_no_integral():
         br.decision_regions(random_pair(0, 2))
     with pytest.raises(br.BayesRefError, match="from 0 to 1"):
         br.chernoff_exponent(N(0, 1), N(1, 1), 2)
+
+
+def test_a_rule_without_an_answer_is_wrong_there():
+    binned = br.fit_histogram([0, 1, 2, 4, 5, 6], [0, 0, 0, 1, 1, 1], width=1)
+    found = br.assess_rule(model("equal", N(1, 1), N(5, 1), loss=[[0, 2], [2, 0]]), binned.decide)
+    wrong = Phi(-1) + Phi(-2)
+    assert [found.error.value, found.risk.value] == approx([wrong, 2 * wrong])
+    assert found.confusion[0][None] == approx(wrong - Phi(-3) + Phi(-6))
+
+
+def test_users_functions_are_asked_only_where_there_is_mass():
+    class LogNormal(Laplace):
+        def log_pdf(self, x):
+            return N(self.centre, 1).log_pdf(math.log(x)) - math.log(x)
+
+    assert br.bayes_error(model("equal", LogNormal(0), LogNormal(2))).value == approx(Phi(-1))
+    found = br.assess_rule(model("equal", N(0, 1), N(2, 1)), lambda x: int(math.exp(x) > math.e))
+    assert found.error.value == approx(Phi(-1))
+
+
+def test_your_own_discrete_density_is_sampled_and_not_integrated():
+    class Coins(Laplace):
+        def log_pdf(self, k):  # it would integrate to 1 as well
+            return N(self.centre, 10).log_pdf(k)
+
+        def sample(self, rng):
+            return round(rng.gauss(self.centre, 10**0.5))
+
+    assert br.bayes_error(model("equal", Coins(20), Coins(25)), samples=9).method == "Monte Carlo"
+
+
+def test_densities_of_very_different_widths():
+    exact = -math.log(1e6**-0.99 / (0.01 + 0.99e-6))
+    assert br.chernoff_exponent(br.Exponential(1), br.Exponential(1e6), 0.01) == approx(
+        exact, rel=1e-11
+    )
+    far = br.decision_regions(model("equal", N(0, 1), N(1, 1 + 1e-9)))
+    assert [(r.high, r.decision) for r in far[:2]] == [
+        (approx(-2e9, rel=1e-4), 1),
+        (approx(0.5), 0),
+    ]
+    with pytest.raises(br.BayesRefError, match="too narrow"):
+        br.nearest_neighbor_error(model("equal", N(1e15, 1e-6), N(1e15, 4e-6)))
+
+
+def test_a_density_that_is_infinite_at_an_edge():
+    # 0.75(1 − x)/√x and 6x(1 − x) cross at x = 1/4, where the CDFs are 11/16 and 5/32.
+    found = br.bayes_error(model("equal", br.Beta(0.5, 2), br.Beta(2, 2)), samples=500)
+    assert abs(found.value - (5 / 16 + 5 / 32) / 2) < 3 * found.uncertainty < 0.03

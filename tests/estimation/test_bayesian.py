@@ -1,4 +1,5 @@
 import math
+import pickle
 import random
 from fractions import Fraction
 
@@ -109,3 +110,31 @@ def test_wishart_updates_do_not_depend_on_the_batches():
 def test_bad_parameters(call, words):
     with pytest.raises(br.BayesRefError, match=words):
         call()
+
+
+def test_two_peaks_a_cut_off_prior_and_a_step():
+    def squared(t):
+        return br.Normal(t * t, 1e-4)
+
+    twin = br.ParameterPosterior(squared, [9], br.Uniform(-10, 10), low=-10, high=10)
+    assert covers(twin.expectation(lambda t: t), 0, 1e-9)
+    cut = br.ParameterPosterior(br.Bernoulli, [1], br.Uniform(0.2501, 0.7), low=0, high=1)
+    mean = 2 / 3 * (0.7**3 - 0.2501**3) / (0.7**2 - 0.2501**2)
+    assert covers(cut.predictive(1), mean, 1e-11)
+    above = cut.expectation(lambda t: t > 0.5001, jumps=[0.5001])
+    assert covers(above, (0.7**2 - 0.5001**2) / (0.7**2 - 0.2501**2), 1e-11)
+    assert pickle.loads(pickle.dumps(cut)).pdf(0.5) == cut.pdf(0.5)
+
+
+@pytest.mark.parametrize(("tosses", "next_head"), [([1, 1, 0], 2.5 / 4), ([1, 1], 2.5 / 3)])
+def test_a_prior_that_is_infinite_at_its_ends(tosses, next_head):
+    found = br.ParameterPosterior(br.Bernoulli, tosses, br.Beta(0.5, 0.5), low=0, high=1)
+    assert covers(found.predictive(1), next_head, 1e-6)
+
+
+def test_a_family_need_not_exist_at_an_end_of_the_range():
+    assert covers(br.ml_estimate(br.Exponential, DATA, low=0, high=99), 7.34, 1e-4)
+    with pytest.raises(br.BayesRefError, match=r"narrow \[low, high\]"):
+        br.ml_estimate(br.Exponential, DATA, low=-5, high=99)
+    with pytest.raises(br.BayesRefError, match=r"function of \(θ\)"):
+        br.ml_estimate(br.Normal, DATA, low=0, high=99)

@@ -85,3 +85,15 @@ def test_what_cannot_be_fitted():
         br.estimate_mixture([0, 0, 1, 1], 3)
     with pytest.raises(br.ImpossiblePointError):
         br.em_step([5], br.Mixture([1], [br.Uniform(0, 1)]))
+    with pytest.raises(br.BayesRefError, match="parametric"):
+        br.em_step([0, 1], br.Mixture([1], [br.KernelDensity.fit([0, 1])]))
+    with pytest.raises(br.BayesRefError, match="column 0: the column is constant"):
+        br.estimate_mixture([[0, 0], [0, 1], [0, 5]], 2, regularization=1e-6)
+
+
+@pytest.mark.parametrize(
+    "parts", [(br.Exponential(0.01), br.Exponential(10)), (br.Uniform(-1, 4), br.Uniform(40, 60))]
+)
+def test_other_families_collapse_too(parts):
+    with pytest.raises(br.CollapsedComponentError):
+        br.em([0, 1, 2, 3, 50], br.Mixture([0.5, 0.5], parts))

@@ -54,3 +54,8 @@ def test_functions_of_your_own():
 def test_moments_that_no_distribution_has(moments):
     with pytest.raises(br.BayesRefError, match="no distribution"):
         br.maximum_entropy_on(range(1, 7), moments)
+
+
+def test_one_value_far_from_the_rest():
+    p = br.maximum_entropy_on([0, 1, 1e8], [0.75]).probabilities
+    assert [p[0], p[1], 1e8 * p[1e8]] == approx([0.5, 0.5, 0.25], rel=1e-6)
