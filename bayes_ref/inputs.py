@@ -187,8 +187,8 @@ def read_rows(rows: Iterable[Raw], read: Callable[[Raw], Entry]) -> list[Entry]:
     return done
 
 
-def clean_matrix(rows: Sequence[Sequence[object]]) -> list[tuple[float, ...]] | None:
-    """Return the rows as tuples of floats if they hold finite numbers only, quickly."""
+def clean_matrix(rows: Sequence[Sequence[object]]) -> Sequence[Sequence[float]] | None:
+    """Return the rows as floats, perhaps uncopied, if they hold finite numbers only, quickly."""
     types = set(map(type, chain.from_iterable(rows)))
     if not types <= _FLOAT_OR_INT or is_precise():
         return None
@@ -198,14 +198,14 @@ def clean_matrix(rows: Sequence[Sequence[object]]) -> list[tuple[float, ...]] | 
             return None
     except OverflowError:
         return None
-    return list(map(tuple, numbers)) if types == _FLOAT else [(*map(float, r),) for r in numbers]
+    return numbers if types == _FLOAT else [(*map(float, r),) for r in numbers]
 
 
 def matrix(X: object, dimension: int | None = None) -> list[tuple[float, ...]]:
     """Return a table of finite numbers. A flat sequence is one column."""
     rows = table(X, dimension)
     with locating(names=column_names(X)):
-        return clean_matrix(rows) or read_rows(rows, vector)
+        return list(map(tuple, clean_matrix(rows) or read_rows(rows, vector)))
 
 
 def column(data: object, read: Reader[Entry]) -> list[Entry]:

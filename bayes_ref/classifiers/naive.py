@@ -71,7 +71,7 @@ def fit_naive_bayes(
 
     def fit_class(rows: Sequence[Checked], ws: Vector) -> Independent:
         parts = []
-        for place, (j, column, added) in enumerate(zip(kept, zip(*rows), ridge)):
+        for place, (j, column, added) in enumerate(zip(kept, data.columns_of(rows), ridge)):
             with locating(column=place):
                 parts.append(fit_feature(j, *observed(column, ws), added))
         return Independent(parts)

@@ -14,9 +14,10 @@ from ..decision.classifier import BayesClassifier
 from ..decision.stakes import checked_loss, checked_priors
 from ..densities.base import NUMBER, Checked, SupportsLogPdf
 from ..densities.counts import smoothed
-from ..densities.moments import ridge_for
+from ..densities.moments import ridge_for, total_weight
 from ..errors import BayesRefError, locating
-from ..numerics.arithmetic import Vector, total
+from ..numerics.arithmetic import Vector
+from ..numerics.linalg import columns_of, transpose
 
 Fitted = TypeVar("Fitted")
 
@@ -30,6 +31,7 @@ class Training:
     weights: Vector
     names: inputs.Names
     ignored: tuple[int, ...] = ()
+    only_floats: bool = False
 
     @cached_property
     def classes(self) -> tuple[Label, ...]:
@@ -44,8 +46,12 @@ class Training:
         return found
 
     @cached_property
-    def columns(self) -> list[Checked]:
-        return list(zip(*self.rows))
+    def columns(self) -> Sequence[Checked]:
+        return self.columns_of(self.rows)
+
+    def columns_of(self, rows: Sequence[Checked]) -> Sequence[Checked]:
+        """Return the columns of some of the rows."""
+        return columns_of(rows) if self.only_floats else transpose(rows)
 
     @property
     def places(self) -> list[int | str]:
@@ -93,7 +99,7 @@ class Training:
         Erratum: E17
         """
         alpha = checks.number(smoothing, "prior_smoothing", least=0)
-        N = [total([self.weights[k] for k in own]) for own in self.members.values()]
+        N = [total_weight([self.weights[k] for k in own]) for own in self.members.values()]
         return smoothed(N, alpha)
 
     def classifier(
@@ -154,11 +160,11 @@ def checked_training(
         raise BayesRefError(f"got {len(given)} labels for {len(table)} rows; give one per row")
     ws = inputs.weights(weights, len(table))
     table, given = list(compress(table, ws)), list(compress(given, ws))
-    numeric = all(column.read is inputs.number for column in columns)
+    floats = all(c.read is inputs.number for c in columns) and inputs.clean_matrix(table)
     labels: list[Label] = given  # type: ignore[assignment]
     try:
         with locating(names=names):
-            rows: Sequence[Checked] = (numeric and inputs.clean_matrix(table)) or inputs.read_rows(
+            rows: Sequence[Checked] = floats or inputs.read_rows(
                 table, lambda row: inputs.read_row(row, columns)
             )
         if not set(map(type, given)) <= {int, str}:
@@ -166,4 +172,4 @@ def checked_training(
     except BayesRefError as error:
         error.row = list(compress(range(len(ws)), ws))[error.row or 0]
         raise
-    return Training(rows, labels, list(filter(None, ws)), names)
+    return Training(rows, labels, list(filter(None, ws)), names, only_floats=bool(floats))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from .. import checks, inputs
 from ..checks import AnyLabel, Label
@@ -14,9 +14,11 @@ from ..errors import BayesRefError, ImpossiblePointError, locating
 from ..frozen import Frozen, FrozenDict
 from ..numerics.arithmetic import INFINITY, Matrix, Vector, log
 from . import rule
-from .explanation import Explanation, explain
 from .likelihoods import Likelihoods, likelihoods
 from .stakes import Decision, Loss, LossTable, Priors, checked_loss, checked_priors
+
+if TYPE_CHECKING:
+    from .explanation import Explanation
 
 Answer = TypeVar("Answer")
 
@@ -104,6 +106,8 @@ class BayesClassifier(Frozen):
 
     def explain(self, x: inputs.Point) -> Explanation:
         """Return the working, from priors to decision. It prints as a table."""
+        from .explanation import explain  # which imports this module
+
         return explain(self, x)
 
     # Many observations

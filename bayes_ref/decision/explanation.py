@@ -5,17 +5,14 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from ..checks import Label
 from ..densities.multinomial import Multinomial
 from ..densities.neighbor import BallShare
 from ..numerics.arithmetic import exp, log
 from . import rule
+from .classifier import BayesClassifier
 from .likelihoods import Counts, NaiveBayes
-
-if TYPE_CHECKING:
-    from .classifier import BayesClassifier
 
 ByLabel = Mapping[Label, float]
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 
 from .. import inputs
 from ..checks import Label
+from ..densities.base import all_of
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
 from ..densities.independent import Independent
@@ -20,7 +21,6 @@ from ..numerics.arithmetic import INFINITY, Vector, dot, log, log_tau, minus, re
 from ..numerics.linalg import apply, diagonal
 from .classifier import BayesClassifier, checked_model
 from .ellipsoid import Ellipsoid, ellipsoid, required_ellipsoid
-from .likelihoods import all_of
 
 
 @dataclass(frozen=True)

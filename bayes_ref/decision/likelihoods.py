@@ -9,20 +9,16 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from operator import sub
-from typing import TypeVar
 
-from ..densities.base import Checked, Density
+from ..densities.base import Checked, Density, all_of
 from ..densities.categorical import Categorical
 from ..densities.independent import Independent
-from ..densities.kernel import KernelDensity
 from ..densities.multinomial import Multinomial
-from ..densities.neighbor import BallShare
 from ..densities.units import InCommonUnits, relative_volumes
-from ..numerics.arithmetic import INFINITY, Vector, dot, log, log_ratio, log_sum_exp, minus, total
+from ..numerics.arithmetic import INFINITY, Vector, dot, log, log_ratio, minus, total
 from .ellipsoid import Ellipsoid, ellipsoid
 
 Likelihoods = Callable[[Checked], Vector]
-Family = TypeVar("Family")
 
 
 def likelihoods(densities: Sequence[Density], live: Sequence[int]) -> Likelihoods:
@@ -33,21 +29,9 @@ def likelihoods(densities: Sequence[Density], live: Sequence[int]) -> Likelihood
         return Counts(counts, live)
     if gaussian := _gaussian(densities, live):
         return gaussian
-    kernels = all_of(KernelDensity, densities)
-    if kernels and all(
-        (p.kernel, p.bandwidth) == ("gaussian", kernels[0].bandwidth) for p in kernels
-    ):
-        return SharedWindow(kernels, live)
-    balls = all_of(BallShare, densities)
-    if balls and all((p.k, p.search) == (balls[0].k, balls[0].search) for p in balls):
-        return SharedBall(balls)
-    return InCommonUnits(densities)
+    from .windows import shared_window  # late, so that other models start without the KD-tree
 
-
-def all_of(family: type[Family], densities: Sequence[object]) -> list[Family]:
-    """Return the densities if all are of this very family, and else none."""
-    members = [p for p in densities if type(p) is family and isinstance(p, family)]
-    return members if len(members) == len(densities) else []
+    return shared_window(densities, live) or InCommonUnits(densities)
 
 
 def _gaussian(densities: Sequence[Density], live: Sequence[int]) -> Likelihoods | None:
@@ -167,54 +151,3 @@ class Counts:
             n * (log_ratio(p.probabilities[j], best.probabilities[j]) - rounding)
             for j, n in counted
         )
-
-
-class SharedWindow:
-    """Gaussian kernel estimates with one bandwidth: ln ∑ₖ exp(−‖x − xₖ‖²/2h²) / Nᵢ.
-
-    Every kernel has the same covariance, so far from the data each row is compared with the
-    row nearest x by a hyperplane, as in ``SharedCovariance``.
-
-    Lecture: parzen-classifier
-    """
-
-    def __init__(self, densities: Sequence[KernelDensity], live: Sequence[int]) -> None:
-        self.densities, self.live = densities, live
-
-    def __call__(self, x: Checked) -> Vector:
-        distances = [p._distances(x) for p in self.densities]
-        exponents = [[-d * d / 2 for d in own] for own in distances]
-        i = min(self.live, key=lambda i: min(distances[i]))
-        if (least := min(distances[i])) < 8 or least == INFINITY:
-            return [p._log_average(own) for p, own in zip(self.densities, exponents)]
-        nearest = self.densities[i].rows[distances[i].index(least)]
-        return [self.far(p, own, x, nearest) for p, own in zip(self.densities, exponents)]
-
-    @staticmethod
-    def far(p: KernelDensity, exponents: Vector, x: Vector, nearest: Vector) -> float:
-        rough = [share + exponent for share, exponent in zip(p._log_shares, exponents)]
-        negligible = max(rough) * (1 + 1e-12) - 200  # below this a term is lost even in 64 digits
-        terms = []
-        for row, share, size in zip(p.rows, p._log_shares, rough):
-            if size >= negligible:
-                w = [(a - b) / h for a, b, h in zip(row, nearest, p.bandwidth)]
-                u = [
-                    ((v - a) + (v - b)) / (2 * h)
-                    for v, a, b, h in zip(x, row, nearest, p.bandwidth)
-                ]
-                terms.append(share + dot(w, u))
-        return log_sum_exp(terms)
-
-
-class SharedBall:
-    """k nearest neighbours: one search for all classes, each of which then has ln(kᵢ/Nᵢ).
-
-    Lecture: knn-posterior, knn-rule
-    """
-
-    def __init__(self, densities: Sequence[BallShare]) -> None:
-        self.densities = densities
-
-    def __call__(self, x: Checked) -> Vector:
-        ball = self.densities[0].search.nearest(x, self.densities[0].k)
-        return [p._log_share(ball) for p in self.densities]

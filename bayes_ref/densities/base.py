@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
-from typing import Any, NoReturn, Protocol, cast
+from typing import Any, NoReturn, Protocol, TypeVar, cast
 
 from .. import checks, inputs
 from ..errors import BayesRefError
@@ -16,6 +16,8 @@ from ..numerics.arithmetic import INFINITY, Vector, exp, real
 
 # A row that has passed its density's own columns, which decide what its cells can be.
 Checked = Sequence[Any]
+
+Family = TypeVar("Family")
 
 NUMBER = Column(inputs.number)
 ANY_VALUE = Column(inputs.any_value)
@@ -125,6 +127,12 @@ class Custom(Density):
 def bare(x: Checked) -> Any:
     """Return a row as users' functions get it: one feature is a bare value."""
     return x[0] if len(x) == 1 else tuple(x)
+
+
+def all_of(family: type[Family], densities: Sequence[object]) -> list[Family]:
+    """Return the densities if all are of this very family, and else none."""
+    members = [p for p in densities if type(p) is family and isinstance(p, family)]
+    return members if len(members) == len(densities) else []
 
 
 def alike(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...]:

@@ -129,7 +129,7 @@ def mean_and_factor(rows: Matrix, weights: Vector, N: float) -> tuple[Vector, Ma
 
     Lecture: mixture-complete-data-ml
     """
-    columns = linalg.transpose(rows)
+    columns = linalg.columns_of(rows)
     mu = [average(column, weights) for column in columns]
     A = scatter_columns(list(map(deviations, columns, mu)), weights, N)
     return mu, linalg.gram_factor(A)

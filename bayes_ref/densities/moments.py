@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections.abc import Iterable
 from operator import mul
 
@@ -88,7 +89,7 @@ def ridge_for(columns: Iterable[Checked], weights: Vector, r: float) -> list[flo
 
 def observed(column: Checked, weights: Vector) -> tuple[Checked, Vector]:
     """Return the values that are not missing, and their weights."""
-    if None not in column:
+    if isinstance(column, array) or None not in column:
         return column, weights
     present = [k for k, x in enumerate(column) if x is not None]
     return [column[k] for k in present], [weights[k] for k in present]

@@ -8,7 +8,7 @@ from random import Random
 
 from .. import checks, inputs
 from ..numerics.arithmetic import Matrix, Vector, dot, log_tau, minus, norm, sqrt, total
-from ..numerics.linalg import transpose
+from ..numerics.linalg import columns_of
 from .base import Checked
 from .moments import average, checked_variance, divisor, mean_square
 from .units import Scaled
@@ -69,6 +69,6 @@ def fit_spherical_gaussian(
 
 def mean_and_variance(rows: Matrix, weights: Vector, N: float) -> tuple[Vector, float]:
     """Return x̄ and ∑ₖ wₖ‖xₖ − x̄‖² / (ND), zero or not."""
-    columns = transpose(rows)
+    columns = columns_of(rows)
     mu = [average(column, weights) for column in columns]
     return mu, total(mean_square(xs, m, weights, N) for xs, m in zip(columns, mu)) / len(mu)

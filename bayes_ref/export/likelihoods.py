@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
 from ..decision.ellipsoid import Ellipsoid, ellipsoid
-from ..decision.likelihoods import OwnCovariances, all_of
+from ..decision.likelihoods import OwnCovariances
+from ..densities.base import all_of
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
 from ..densities.independent import Independent

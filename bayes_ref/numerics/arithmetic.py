@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import reduce
-from itertools import repeat
+from itertools import islice, repeat
 from operator import mul, sub
 
 from .precision import CONTEXT, Precise, digits, is_precise
@@ -21,6 +21,8 @@ Vector = Sequence[float]
 Matrix = Sequence[Vector]
 
 INFINITY = math.inf
+# From this length on, sums take quicker routes that cost about one more rounding.
+LONG = 1000
 _TAU = Precise(
     Decimal("6.283185307179586476925286766559005768394338798750211641949889184615632812572418")
 )
@@ -93,7 +95,8 @@ def total(terms: Iterable[float]) -> float:
     """
     if is_precise():
         return Precise(_add(map(digits, terms)))
-    terms = tuple(terms)
+    if iter(terms) is terms:
+        terms = tuple(terms)  # they may be needed twice
     try:
         return math.fsum(terms)
     except (OverflowError, ValueError):
@@ -108,6 +111,14 @@ def dot(a: Iterable[float], b: Iterable[float]) -> float:
         return math.fsum(map(mul, a, b))
     except (OverflowError, ValueError):
         return math.nan
+
+
+def long_dot(a: Vector, b: Vector) -> float:
+    """Return aᵀb. Long vectors are added plainly in short runs, and the runs exactly."""
+    if len(a) < LONG or is_precise():
+        return dot(a, b)
+    products = map(mul, a, b)
+    return total([sum(islice(products, 64)) for _ in range(0, len(a), 64)])
 
 
 def norm(a: Iterable[float]) -> float:
@@ -132,9 +143,9 @@ def distances(x: Vector, rows: Iterable[Vector]) -> list[float]:
 
 def sum_of_squares(xs: Vector, centre: float) -> float:
     """Return ∑ (x − centre)²."""
-    if len(xs) < 1000 or is_precise():
+    if len(xs) < LONG or is_precise():
         return total([(x - centre) * (x - centre) for x in xs])
-    length = math.dist(xs, [centre] * len(xs))  # far quicker, for one more rounding
+    length = math.dist(xs, [centre] * len(xs))
     return length * length
 
 

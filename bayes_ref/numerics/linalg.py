@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
-from itertools import combinations
+from array import array
+from itertools import chain, combinations
 
 from ..errors import BayesRefError, SingularCovarianceError
-from .arithmetic import Matrix, Vector, dot, epsilon, log, norm, real, sqrt, total
+from .arithmetic import LONG, Matrix, Vector, dot, epsilon, log, long_dot, norm, real, sqrt, total
+from .precision import is_precise
 
 
 def transpose(A: Matrix) -> list[tuple[float, ...]]:
     """Return Aᵀ."""
     return list(zip(*A))
+
+
+def columns_of(rows: Matrix) -> Matrix:
+    """Return the columns of a table of numbers. A long one's are packed, to stay in the cache."""
+    if len(rows) < LONG or is_precise():
+        return transpose(rows)
+    packed, D = array("d"), len(rows[0])
+    for start in range(0, len(rows), 100):
+        packed.fromlist(list(chain.from_iterable(rows[start : start + 100])))
+    return [packed[j::D] for j in range(D)]
 
 
 def diagonal(entries: Vector) -> list[list[float]]:
@@ -70,7 +82,7 @@ def qr(columns: Matrix) -> tuple[list[Vector], list[list[float]]]:
         if length:
             Q[i] = q = [a / length for a in Q[i]]
             for j in range(i + 1, len(Q)):
-                R[i][j] = r = dot(q, Q[j])
+                R[i][j] = r = long_dot(q, Q[j])
                 Q[j] = [a - r * b for a, b in zip(Q[j], q)]
     return Q, R
 

@@ -145,3 +145,11 @@ def test_any_estimator():
 def test_bad_parameters(call, words):
     with pytest.raises(br.BayesRefError, match=words):
         call()
+
+
+@pytest.mark.parametrize("fit", [br.fit_qda, br.fit_spherical, br.fit_gaussian_nb])
+def test_long_tables_are_as_accurate_as_short_ones(fit):
+    rows, y = labelled(sizes=(1500, 1100, 20))
+    with br.precise():
+        truth = list(map(float, flat(fit(rows, y).predict_log_proba(rows[:9]))))
+    assert flat(fit(rows, y).predict_log_proba(rows[:9])) == approx(truth, rel=1e-14, abs=1e-14)
