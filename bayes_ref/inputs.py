@@ -135,7 +135,7 @@ def checked_names(names: Iterable[str] | None, dimension: int | None) -> Names:
     return given
 
 
-def by_name(x: object, names: Names) -> object:
+def by_name(x: Raw, names: Names) -> Raw | list[float]:
     """Put the values of a mapping or a pandas series into the order of ``names``."""
     if names is None or not hasattr(x, "items"):
         return x

@@ -130,8 +130,15 @@ def test_a_row_of_weight_zero_is_not_even_read():
 def test_names_cannot_be_moved_to_other_columns():
     with pytest.raises(br.BayesRefError, match="reorder the frame"):
         br.fit_qda(Frame(NAMES, X), Y, feature_names=NAMES[::-1])
-    with pytest.raises(br.BayesRefError, match="not matched by name"):
-        br.fit_parzen(Frame(NAMES, X), Y, bandwidth={"height": 1, "width": 2})
+
+
+def test_widths_are_matched_by_name():
+    frame, widths = Frame(NAMES, X), {"height": 1, "width": 2}
+    assert br.fit_parzen(frame, Y, bandwidth=widths).densities["a"].bandwidth == (2, 1)
+    assert br.KernelDensity.fit(frame, bandwidth=widths).bandwidth == (2, 1)
+    assert br.Histogram.fit(frame, width=widths).width == (2, 1)
+    with pytest.raises(br.BayesRefError, match="must be a sequence"):
+        br.fit_parzen(X, Y, bandwidth=widths)
 
 
 def test_dataclasses_replace():

@@ -8,9 +8,6 @@ from .. import checks, inputs
 from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
 from ..decision.stakes import Decision, Loss, Priors
-from ..densities.moments import average
-from ..errors import SingularCovarianceError
-from ..numerics.linalg import transpose
 from .gaussian import shared_covariance, shared_variance
 from .nonparametric import fit_knn
 from .training import training
@@ -46,8 +43,8 @@ def fit_min_distance(
     stakes = ("equal" if priors is None and not prior_smoothing else priors, loss, prior_smoothing)
     if metric == "mahalanobis":
         return data.classifier(shared_covariance(data, ddof, ridge), *stakes)
-    try:
+    varies = data.per_class(lambda rows, _: any(tuple(row) != tuple(rows[0]) for row in rows))
+    if any(ridge) or any(varies.values()):
         return data.classifier(shared_variance(data, ddof, ridge), *stakes)
-    except SingularCovarianceError:
-        means = data.per_class(lambda rows, ws: [average(xs, ws) for xs in transpose(rows)])
-        return data.classifier(fit_knn(means.values(), list(means), k=1).densities, *stakes)
+    means = [data.rows[own[0]] for own in data.members.values()]
+    return data.classifier(fit_knn(means, data.classes, k=1).densities, *stakes)

@@ -110,5 +110,10 @@ def fit_knn(
 
 
 def _for_kept(data: Training, given: Width, name: str, *, positive: bool = True) -> list[float]:
-    values = per_column(given, len(data.rows[0]) + len(data.ignored), name, positive=positive)
+    values = per_column(
+        inputs.by_name(given, data.names),
+        len(data.rows[0]) + len(data.ignored),
+        name,
+        positive=positive,
+    )
     return [value for j, value in enumerate(values) if j not in data.ignored]

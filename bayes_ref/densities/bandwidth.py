@@ -29,10 +29,8 @@ Width = Union[float, Iterable[float]]
 RULES = ("scott", "silverman", "leave-one-out")
 
 
-def per_column(given: Width, D: int, name: str, *, positive: bool = True) -> tuple[float, ...]:
+def per_column(given: object, D: int, name: str, *, positive: bool = True) -> tuple[float, ...]:
     """Return one number for each column, given one for all or one for each."""
-    if hasattr(given, "items") and any(isinstance(key, str) for key, _ in given.items()):
-        raise BayesRefError(f"{name} is not matched by name; give a list in the columns' order")
     values = [given] * D if checks.is_number(checks.plain(given)) else checks.sequence(given, name)
     if len(values) != D:
         raise BayesRefError(f"{name} must be one number or {D}, one per column; got {len(values)}")

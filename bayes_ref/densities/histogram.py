@@ -73,6 +73,7 @@ class Histogram(Scaled):
     ) -> Histogram:
         """Count the rows in each bin. The default ``width`` is Scott's."""
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
+        width, origin = (inputs.by_name(v, inputs.column_names(data)) for v in (width, origin))  # type: ignore[assignment]
         h = per_column(scott_width(rows, ws) if width is None else width, len(rows[0]), "width")
         x0 = per_column(origin, len(h), "origin", positive=False)
         found: dict[tuple[int, ...], list[float]] = {}

@@ -111,7 +111,8 @@ class KernelDensity(Scaled):
         weights: inputs.Weights = None,
     ) -> KernelDensity:
         """Keep the rows. ``bandwidth`` may name a rule: "scott", "silverman" or "leave-one-out"."""
-        return fit_kernel_density(*inputs.weighted(inputs.matrix(data), weights), bandwidth, kernel)
+        h = inputs.by_name(bandwidth, inputs.column_names(data))
+        return fit_kernel_density(*inputs.weighted(inputs.matrix(data), weights), h, kernel)
 
     @property
     def dimension(self) -> int:

@@ -132,6 +132,7 @@ def test_any_estimator():
         (lambda: br.fit_parzen(X, Y, bandwidth=0), "must be positive"),
         (lambda: br.fit_mixtures(X, Y, components=3), "class 'a': components=3"),
         (lambda: br.fit_min_distance(X, Y, metric="cosine"), "'mahalanobis'"),
+        (lambda: br.fit_min_distance([k * 1e-200 for k in range(5)], Y), "rescale"),
         (lambda: br.fit_bernoulli_nb(X, Y), "row 1, column 0: .*0 or 1"),
         (lambda: br.fit_categorical_nb([0.5, 1], [0, 1]), "a category must be"),
         (lambda: br.fit_categorical_nb(["a"], [0], categories=[["b"]]), "not among"),
