@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import inspect
 import re
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from inspect import Parameter, signature
 from itertools import islice
 from textwrap import fill
 from typing import NamedTuple
@@ -41,7 +41,11 @@ class Candidate:
                 f"got {checks.show(function)}"
             )
         self.function = function
-        self.parameters = _options_of(function, subject)
+        parameters = _parameters_of(function)
+        self.parameters = _options_among(parameters, subject)
+        # With *args too it is a decorator, and what it wraps may take no options.
+        kinds = {p.kind.name for p in parameters}
+        self.takes_any = "VAR_KEYWORD" in kinds and "VAR_POSITIONAL" not in kinds
         self.declared = tuple(name for name in self.parameters if name in VARIABLE)
         self.clock = Clock(timeout)
 
@@ -73,11 +77,12 @@ class Candidate:
         )
 
     def _options(self, problem: Problem) -> dict[str, Nested]:
-        return {
+        named = {
             name: problem.option(name)
             for name, parameter in self.parameters.items()
             if problem.option(name) is not None or parameter.default is parameter.empty
         }
+        return {**problem.options, **named} if self.takes_any else named
 
 
 def read_output(result: object) -> Outcome:
@@ -109,7 +114,7 @@ def _plain(value: Nested, depth: int) -> Nested:
 
 def _wrapped(line: str) -> str:
     """Break a long list between its rows, where they are short enough."""
-    glued = re.sub(r"\[[^][]{1,80}\]", lambda row: row[0].replace(" ", "\0"), line)
+    glued = re.sub(r" = |\[[^][]{1,80}\]", lambda part: part[0].replace(" ", "\0"), line)
     return fill(
         glued, 96, subsequent_indent="    ", break_on_hyphens=False, break_long_words=False
     ).replace("\0", " ")
@@ -125,12 +130,15 @@ def _same(copy: Nested, original: Nested) -> bool:
     return copy is original or (type(copy) is type(original) and copy == original)
 
 
-def _options_of(function: Callable[..., object], subject: Subject) -> dict[str, inspect.Parameter]:
-    """Return the subject's options that are named among the function's further parameters."""
+def _parameters_of(function: Callable[..., object]) -> list[Parameter]:
     try:
-        parameters = list(inspect.signature(function).parameters.values())
+        return list(signature(function).parameters.values())
     except (TypeError, ValueError):  # some compiled functions have no signature
-        return {}
+        return []
+
+
+def _options_among(parameters: list[Parameter], subject: Subject) -> dict[str, Parameter]:
+    """Return the subject's options that are named among the further parameters."""
     return {
         p.name: p
         for i, p in enumerate(parameters)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import cast
 
 from .expectation import Expectation
-from .nested import Nested
+from .nested import Value
 from .problem import Problem
 
 
@@ -28,24 +29,24 @@ class Case:
         return self._problem.subject.name
 
     @property
-    def inputs(self) -> Mapping[str, Nested]:
+    def inputs(self) -> Mapping[str, Value]:
         """The candidate's arguments by name, in order."""
         return self._problem.inputs
 
     @property
-    def options(self) -> Mapping[str, Nested]:
+    def options(self) -> Mapping[str, Value]:
         """The reference's options, where they were fixed or varied."""
         return self._problem.options
 
     @property
-    def expected(self) -> Nested:
+    def expected(self) -> Value:
         """The right output, or None if the right thing is to raise."""
-        return self._expectation.expected
+        return cast(Value, self._expectation.expected)
 
     @property
-    def tolerance(self) -> Nested:
+    def tolerance(self) -> Value:
         """The absolute tolerance of each expected number, or None if there is no such thing."""
-        return self._expectation.tolerance
+        return cast(Value, self._expectation.tolerance)
 
     @property
     def __name__(self) -> str:  # pytest takes it for the test's id

@@ -123,7 +123,8 @@ def _numbers(problem: Problem, relative: float, answer: Nested) -> tuple[Nested,
         return _short(relative * scale + 2 * problem.dtype.epsilon * abs(value))
 
     def of_probability(log_p: float, scale: float) -> float:
-        spread = exp(min(log_p + relative * scale, 1)) - exp(log_p) if log_p > -INFINITY else 0
+        most = min(log_p + relative * scale, max(log_p, 0) + 1)  # a variant's p can exceed 1
+        spread = exp(most) - exp(log_p) if log_p > -INFINITY else 0
         return _short(spread + problem.dtype.tiny)
 
     sizes = scales(problem, answer)

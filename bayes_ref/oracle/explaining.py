@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from ..numerics.precision import precise
 from .candidate import Outcome
@@ -28,25 +28,25 @@ class Explainer:
         self.found: list[Variant] = []
 
     def explain(self, small: Failure, original: Failure) -> str:
-        """Return the text of a variant that fits both failures, or nothing."""
+        """Return the text of a variant that fits, or nothing."""
         if small.mismatch.kind == "shape" and small.problem.subject.is_classifier:
             return _other_output(original)
         if small.mismatch.kind != "differs" or small.problem.size > _MOST_NUMBERS:
             return ""
-        evidence = [small[:3], original[:3]]
+        evidence = [small[:3]]
         if small.expectation.rule == "one-of" or small.problem.subject.name == "knn":
             evidence += self.ordinary  # a few labels or votes could match by chance
         with precise(False):
-            for variant in self._candidates(original):
+            # Shrinking can shed a second fault, and leave only one that is already known.
+            for variant in self.found:
                 if all(_fits(variant, *seen) for seen in evidence):
-                    if variant not in self.found:
-                        self.found.append(variant)
+                    return variant.text
+            evidence.insert(1, original[:3])
+            for variant in variants(original.problem, original.outcome.output):
+                if all(_fits(variant, *seen) for seen in evidence):
+                    self.found.append(variant)
                     return variant.text
         return _single_precision(original)
-
-    def _candidates(self, failure: Failure) -> Iterator[Variant]:
-        yield from self.found
-        yield from variants(failure.problem, failure.outcome.output)
 
 
 def _fits(variant: Variant, problem: Problem, truth: Expectation, outcome: Outcome) -> bool:
@@ -54,7 +54,10 @@ def _fits(variant: Variant, problem: Problem, truth: Expectation, outcome: Outco
         changed, answer = variant.answer(problem)
         if any(map(math.isnan, leaves(answer))):
             return False
-        return judge(changed, within(changed, truth.relative, answer), outcome) is None
+        expectation = within(changed, truth.relative, answer)
+        if any(map(math.isnan, leaves(expectation.tolerance or 0))):  # it would pass anything
+            return False
+        return judge(changed, expectation, outcome) is None
     except (ValueError, ArithmeticError, TypeError):  # the variant has no answer here
         return False
 

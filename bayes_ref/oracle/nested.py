@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Union
 
-# A number, or a list of Nested. The subject decides how deep.
+# An input, option or output, as users see it.
+Value = Union[float, str, None, Sequence["Value"]]
+
+# A Value inside the oracle, where the subject decides its depth and no static type can.
 Nested = Any
 
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from textwrap import indent, shorten
 
-from .nested import Nested, literal
+from .nested import Value, literal
 
 _SHOWN = 3  # findings that a report prints in full
 
@@ -22,11 +22,11 @@ class Finding:
     family: str
     hard: bool
     message: str
-    expected: Nested
-    actual: Nested
+    expected: Value
+    actual: Value
     tolerance: float
     explanation: str
-    inputs: Mapping[str, Nested]
+    inputs: Mapping[str, Value]
     code: str
     hint: str
 

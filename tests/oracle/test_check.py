@@ -2,6 +2,7 @@ import array
 import functools
 import math
 import re
+import typing
 import warnings
 from pathlib import Path
 
@@ -217,3 +218,38 @@ def test_the_candidate_must_be_callable():
 def test_the_manual_names_every_subject_and_family():
     page = (Path(__file__).parents[2] / "docs" / "oracle.md").read_text(encoding="utf-8")
     assert {*SUBJECTS, *FAMILIES} <= set(re.findall(r"`([a-z-]+)`", page))
+
+
+def test_fixed_options_reach_a_candidate_that_takes_any_keyword():
+    def mine(X, **options):
+        return br.Gaussian.fit(X, **options).covariance
+
+    report = oracle.compare("covariance", mine, [[1.0], [2.0], [6.0]], ddof=1, weights=[1, 2, 1])
+    assert report.verdict == "agrees"
+
+
+def test_fixed_options_are_kept_from_a_bare_decorator():
+    def decorated(*args, **kwargs):
+        return naive.unbiased(*args, **kwargs)
+
+    assert oracle.check(oracle.cases("gaussian-nb", ddof=1)[0], decorated).verdict == "agrees"
+
+
+def test_code_with_a_long_name_and_a_long_row_can_be_pasted():
+    S = [[1.000000000000001 if i == j else -0.123456789012345 for j in range(4)] for i in range(4)]
+    S[0][0] = 1.0000000000000002
+    S[0][1] = S[1][0] = -0.01234567890123456  # the first row now overfills its line
+
+    def mine(mean1, covariance1, mean2, covariance2, beta):
+        return 0.0 if len(mean1) < 4 else 1.0
+
+    finding = oracle.compare("chernoff-exponent", mine, [0] * 4, S, [0] * 4, S, 0.5).findings[0]
+    names = {"mine": mine}
+    exec(finding.code, names)
+    assert names["covariance1"] == S
+
+
+def test_public_attributes_are_not_typed_as_any():
+    getters = [p.fget for p in vars(oracle.Case).values() if isinstance(p, property)]
+    for typed in oracle.Finding, *getters:
+        assert "Any" not in str(typing.get_type_hints(typed))

@@ -30,6 +30,7 @@ def bayes_variants(problem: Problem) -> Iterator[Variant]:
             "the logarithm is taken of a probability that has underflowed",
             lambda row: [v if v > -745 else -math.inf for v in row],
         )
+    if problem.output != "label":
         for least in _LEAST_LOG, *map(math.log, (1e-300, 1e-15, 1e-12, 1e-10)):
             text = f"the probabilities are clipped at {math.exp(least):.2g}"
             yield _rows(text, partial(_clipped, least))

@@ -32,6 +32,9 @@ _AMOUNTS = [float(f"1e-{n}") for n in (9, 6, 8, 12, 10, 7, 5, 4, 3, 2, 11, 15)]
 def floor_variants(problem: Problem, output: Nested) -> Iterator[Variant]:
     if not (has_gaussians(problem) or problem.subject.name in ("covariance", "em-step")):
         return
+    if problem.output in ("proba", "log_proba"):  # first, since every large floor gives this
+        text = "only the priors count, as when a variance floor dwarfs the data's variances"
+        yield with_likelihood(text, lambda density, x: 0.0)
     if problem.subject.name in ("gaussian-nb", "naive-bayes"):
         for size in _AMOUNTS[:5]:
             text = f"{size:g} is added to each feature's density before its logarithm is taken"

@@ -1,0 +1,78 @@
+"""An explanation must be true of the candidate, or absent."""
+
+import array
+
+import pytest
+
+import bayes_ref as br
+from bayes_ref import oracle
+from tests.oracle import naive
+
+
+def explanations(candidate, *families):
+    cases = [case for case in oracle.cases("gaussian-nb") if case.family in families]
+    return [finding.explanation for finding in oracle.check(cases, candidate).findings]
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1e-120])
+def test_densities_above_one_do_not_make_any_output_pass_for_joints(unit):
+    X = [[v * unit, -v * unit, v * v * unit] for v in (1.0, 2.0, 4.0, 1.5, 3.0)]
+    report = oracle.compare(
+        "gaussian-nb", lambda X, y, Q: [[0.123, 0.877]] * len(Q), X, [0, 0, 0, 1, 1], X[1:2]
+    )
+    assert [finding.explanation for finding in report.findings] == [""]
+
+
+def test_joints_above_one_are_still_recognised():
+    def joints(X, y, queries):
+        model = br.fit_gaussian_nb(X, y)
+        return [[p.pdf(x) * model.priors[c] for c, p in model.densities.items()] for x in queries]
+
+    assert "E30" in explanations(joints, "small-units")[0]
+
+
+def test_float32_results_are_named_in_small_units_too():
+    def single(X, y, queries):
+        return [array.array("f", row) for row in naive.right(X, y, queries)]
+
+    assert "float32" in explanations(single, "small-units")[0]
+
+
+def test_a_floor_whose_size_does_not_show_is_given_none():
+    def floored(X, y, queries):
+        return naive.naive_bayes(X, y, queries, added=3e-8)
+
+    case = next(case for case in oracle.cases("gaussian-nb") if case.name == "1e-12")
+    explanation = oracle.check(case, floored).findings[0].explanation
+    assert explanation.startswith("only the priors count, as when a variance floor")
+
+
+def test_clipped_probabilities_are_named():
+    def clipped(X, y, queries):
+        return [[max(p, 1e-15) for p in row] for row in naive.right(X, y, queries)]
+
+    assert explanations(clipped, "far-class") == ["the probabilities are clipped at 1e-15"]
+
+
+def test_a_known_fault_is_named_when_shrinking_sheds_a_second_one():
+    def twice_wrong(X, y, queries):
+        return naive.naive_bayes(X, y, queries, ddof=1, added=float(len(X[0]) > 100))
+
+    first, second = explanations(twice_wrong, "shapes", "many-features")
+    assert "N − 1" in first
+    assert second == first
+
+
+def test_a_variant_whose_answer_is_nan_is_passed_over():
+    def third(X, y, queries, priors):
+        return [2] * len(queries)
+
+    X, y = [[0.0], [1.0], [5.0], [7.0], [20.0], [23.0]], [0, 0, 1, 1, 2, 2]
+    report = oracle.compare("lda", third, X, y, [[0.5]], output="label", priors=[0.5, 0.5, 0])
+    assert report.verdict == "wrong"
+
+
+def test_a_wrong_label_is_not_put_down_to_equal_priors():
+    X, y = [[0.0], [1.0], [5.0], [7.0]], [0, 0, 1, 1]
+    report = oracle.compare("min-distance", lambda X, y, Q: [0] * len(Q), X, y, X, output="label")
+    assert "only the priors" not in report.findings[0].explanation
