@@ -78,7 +78,7 @@ def test_absolute_imports_reach_only_the_standard_library():
     assert "math" in names
     code = (
         "import sys, importlib.util as u;"
-        "known = getattr(sys, 'stdlib_module_names', ());"
+        "known = getattr(sys, 'stdlib_module_names', sys.builtin_module_names);"
         "print([name for name in sys.argv[1:] if name not in known and not u.find_spec(name)])"
     )
     command = [sys.executable, "-I", "-S", "-c", code, *names, "pytest"]
