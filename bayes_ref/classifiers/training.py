@@ -88,8 +88,8 @@ class Training:
         kept = [j for j, size in enumerate(ridge) if size is not None]
         if not kept:
             raise BayesRefError("every column is constant, so nothing tells the classes apart")
-        rows = [tuple(row[j] for j in kept) for row in self.rows]
         ignored = tuple(j for j, size in enumerate(ridge) if size is None)
+        rows = [tuple(row[j] for j in kept) for row in self.rows] if ignored else self.rows
         return replace(self, rows=rows, ignored=ignored), [ridge[j] or 0 for j in kept]
 
     def frequencies(self, smoothing: float) -> Vector:

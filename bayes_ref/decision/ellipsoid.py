@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from operator import sub, truediv
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from ..densities.independent import Independent
 from ..densities.normal import Normal
 from ..densities.spherical import SphericalGaussian
 from ..errors import BayesRefError
-from ..numerics.arithmetic import Matrix, Vector, minus, norm, sqrt
+from ..numerics.arithmetic import Matrix, Vector, minus, norm
 from ..numerics.linalg import diagonal, solve_factored, solve_lower
 
 
@@ -49,21 +50,24 @@ def ellipsoid(density: object) -> Ellipsoid | None:
     if type(density) is Custom:
         return ellipsoid(density.density)
     if type(density) is Normal:
-        return Ellipsoid((density.mean,), (sqrt(density.variance),), None)
+        return Ellipsoid((density.mean,), tuple(density._widths), None)
     if type(density) is SphericalGaussian:
-        return Ellipsoid(density.mean, (sqrt(density.variance),) * density.dimension, None)
+        return Ellipsoid(density.mean, tuple(density._widths), None)
     if type(density) is Gaussian:
         L = density.factor
         correlated = any(any(row[:j]) for j, row in enumerate(L))
-        scales = tuple(row[j] for j, row in enumerate(L))
-        return Ellipsoid(density.mean, scales, L if correlated else None)
-    if type(density) is Independent:
-        parts = [part for part in map(ellipsoid, density.parts) if part]
-        if len(parts) == density.dimension:
-            return Ellipsoid(
-                tuple(part.mean[0] for part in parts), tuple(part.scales[0] for part in parts), None
-            )
+        return Ellipsoid(density.mean, tuple(density._widths), L if correlated else None)
+    if type(density) is Independent and (parts := all_ellipsoids(density.parts)):
+        return Ellipsoid(
+            tuple(part.mean[0] for part in parts), tuple(part.scales[0] for part in parts), None
+        )
     return None
+
+
+def all_ellipsoids(densities: Sequence[object]) -> list[Ellipsoid]:
+    """Return the view of each density if all are Gaussian, and else none."""
+    views = [view for view in map(ellipsoid, densities) if view]
+    return views if len(views) == len(densities) else []
 
 
 def required_ellipsoid(density: object, purpose: str) -> Ellipsoid:

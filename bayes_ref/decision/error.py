@@ -14,7 +14,7 @@ from ..numerics.calculus import integrate
 from . import performance, rule
 from .classifier import BayesClassifier
 from .curve import Curve
-from .ellipsoid import ellipsoid
+from .ellipsoid import all_ellipsoids
 from .gaussian_pair import GaussianPair
 from .line import all_pieces, coarseness, landmarks
 from .outcomes import outcomes
@@ -53,8 +53,8 @@ def bayes_error(
     model = _live_classes(model)
     if len(model.classes) == 1:
         return ErrorProbability(real(0), 0.0, performance.CLOSED_FORM)
-    views = [view for view in map(ellipsoid, model._parts) if view]
-    pair = len(views) == len(model.classes) == 2 and model.dimension > 1
+    views = all_ellipsoids(model._parts)
+    pair = len(views) == 2 and model.dimension > 1
     if pair and not views[0].shares_covariance(views[1]):
         return ErrorProbability(*GaussianPair(*views).bayes_error(*model.priors.values()), CONTOUR)
     if exact := performance.exact_confusion(model, None):
@@ -80,11 +80,11 @@ def nearest_neighbor_error(
         return dot(posterior, rule.expected_losses(posterior, model._costs))  # ∑ᵢ Pᵢ(1 − Pᵢ)
 
     def weighted(x: object) -> float:
+        row = model._read(x)
         try:
-            posterior = rule.posteriors(model._discriminants(x))
+            posterior = rule.posteriors(model._discriminants_of(row))
         except ImpossiblePointError:
             return 0.0
-        row = model._read(x)
         p_x = dot(model.priors.values(), [exp(p._log_pdf(row)) for p in model._parts])
         return disagreement(posterior) * p_x
 

@@ -16,7 +16,7 @@ from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
 from ..densities.units import InCommonUnits, relative_volumes
 from ..numerics.arithmetic import INFINITY, Vector, dot, log, log_ratio, minus, total
-from .ellipsoid import Ellipsoid, ellipsoid
+from .ellipsoid import Ellipsoid, all_ellipsoids
 
 Likelihoods = Callable[[Checked], Vector]
 
@@ -35,8 +35,8 @@ def likelihoods(densities: Sequence[Density], live: Sequence[int]) -> Likelihood
 
 
 def _gaussian(densities: Sequence[Density], live: Sequence[int]) -> Likelihoods | None:
-    classes = [view for view in map(ellipsoid, densities) if view]
-    if len(classes) < len(densities) or not all(p._numeric for p in densities):
+    classes = all_ellipsoids(densities)
+    if not classes or not all(p._numeric for p in densities):
         return None
     if all(map(classes[0].shares_covariance, classes)):
         return SharedCovariance(classes, live)

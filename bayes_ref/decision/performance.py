@@ -17,7 +17,7 @@ from ..errors import BayesRefError
 from ..numerics.arithmetic import Vector, dot, exp, total
 from ..numerics.calculus import ROUNDING, Estimate
 from .classifier import BayesClassifier
-from .ellipsoid import ellipsoid
+from .ellipsoid import all_ellipsoids
 from .gaussian_pair import GaussianPair, shared_covariance_misses
 from .line import Pieces, all_pieces, mass
 from .outcomes import outcomes
@@ -152,8 +152,8 @@ def _between_thresholds(
 
 
 def _two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
-    views = [view for view in map(ellipsoid, model._parts) if view]
-    if not len(views) == len(model.classes) == len(model.decisions) == 2:
+    views = all_ellipsoids(model._parts)
+    if not len(views) == len(model.decisions) == 2:
         return None
     try:
         threshold = ratio_threshold(model, *model.classes)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from .. import checks
 from ..checks import Label
 from ..errors import BayesRefError, ImpossiblePointError
+from ..inputs import Point
 from ..numerics.calculus import bisect, grid, ladder, peak
 from . import rule as bayes
 from .classifier import BayesClassifier, checked_model
@@ -52,11 +53,11 @@ def described(model: BayesClassifier) -> BayesClassifier:
     return BayesClassifier(model.priors, model.densities, model.loss) if model.ignored else model
 
 
-def answer(model: BayesClassifier, rule: Rule | None, x: object) -> Label | None:
+def answer(model: BayesClassifier, rule: Rule | None, x: Point) -> Label | None:
     """Return the rule's decision, or the model's own, or None at an impossible point."""
     try:
         if rule is None:
-            return model.decisions[model._best(model._discriminants(x))[0]]
+            return model.decide(x)
         decision = checks.plain(rule(x))
     except ImpossiblePointError:
         return None

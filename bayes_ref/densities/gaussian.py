@@ -53,6 +53,7 @@ class Gaussian(Scaled):
             raise BayesRefError("give a Gaussian its covariance or its factor, and not both")
 
     def _formula(self, x: Checked, log_sqrt_det: float) -> float:
+        """Return ln p(x) = −½d² − (D/2) ln 2π − ln √det Σ, with d² = (x − μ)ᵀΣ⁻¹(x − μ)."""
         d = norm(linalg.solve_lower(self.factor, minus(x, self.mean)))
         return -d * d / 2 - self.dimension / 2 * log_tau() - log_sqrt_det
 

@@ -36,6 +36,7 @@ class Normal(Scaled):
         )
 
     def _formula(self, x: Checked, log_sigma: float) -> float:
+        """Return ln p(x) = −½z² − ½ ln 2π − ln σ, with z = (x − μ)/σ."""
         z: float = (x[0] - self.mean) / self._sigma
         return -z * z / 2 - log_tau() / 2 - log_sigma
 

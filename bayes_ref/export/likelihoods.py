@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
-from ..decision.ellipsoid import Ellipsoid, ellipsoid
+from ..decision.ellipsoid import Ellipsoid, all_ellipsoids
 from ..decision.likelihoods import OwnCovariances
 from ..densities.base import all_of
 from ..densities.bernoulli import Bernoulli
@@ -106,7 +106,7 @@ class Form(NamedTuple):
 def form_of(model: BayesClassifier) -> Form:
     """Return the form that suits the model's densities."""
     densities = list(model.densities.values())
-    gaussians = _gaussians(densities)
+    gaussians = all_ellipsoids(densities)
     shared = bool(gaussians) and all(map(gaussians[0].shares_covariance, gaussians))
     if counts := all_of(Multinomial, densities):
         thetas = zip(*(p.probabilities for p in counts))
@@ -146,7 +146,7 @@ def _naive_bayes(
 
 def _column(parts: Sequence[object]) -> tuple[str, str, object]:
     """Return what a column takes, its family, and its parameters in every class."""
-    if normals := _gaussians(parts):
+    if normals := all_ellipsoids(parts):
         return "number", "normal", [(p.mean[0], p.scales[0]) for p in normals]
     if coins := all_of(Bernoulli, parts):
         return "0 or 1", "table", {0: [coin.q for coin in coins], 1: [coin.p for coin in coins]}
@@ -154,11 +154,6 @@ def _column(parts: Sequence[object]) -> tuple[str, str, object]:
         seen = [value for table in tables for value, p in table.items() if p]
         return "category", "table", {v: [table.get(v, 0.0) for table in tables] for v in seen}
     raise _unsupported(parts)
-
-
-def _gaussians(densities: Sequence[object]) -> list[Ellipsoid]:
-    views = [view for view in map(ellipsoid, densities) if view]
-    return views if len(views) == len(densities) else []
 
 
 def _factor(gaussian: Ellipsoid) -> Matrix:
