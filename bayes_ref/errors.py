@@ -49,7 +49,7 @@ class ConvergenceWarning(UserWarning):
 
 
 @contextmanager
-def locating(
+def error_context(
     *,
     label: object = None,
     row: int | None = None,

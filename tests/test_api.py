@@ -11,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def test_type_checkers_and_programs_see_the_same_names():
-    assert sorted(api.__all__) == br.__all__
+    assert sorted(name for name in vars(api) if not name.startswith("_")) == br.__all__
     assert all(getattr(br, name) is getattr(api, name) for name in br.__all__)
     assert set(br.__all__) <= set(dir(br))
 

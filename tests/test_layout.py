@@ -9,9 +9,18 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).resolve().parents[1] / "bayes_ref"
-CORE = ["numerics", "densities", "estimation", "decision", "classifiers", "storage"]
+CORE = [
+    "errors",
+    "numerics",
+    "inputs",
+    "formulas",
+    "densities",
+    "estimation",
+    "decision",
+    "analysis",
+]
+CORE += ["classifiers", "storage"]
 TOOLS = ["plots", "lecture", "oracle", "export", "cli"]
-# The small modules at the root rank with numerics.
 RANKS = {name: i for i, name in enumerate([*CORE, "api", "__init__", *TOOLS, "__main__"])}
 
 TREES = {
@@ -42,10 +51,10 @@ def inner(module):
 
 
 def test_the_reader_of_imports_sees_every_form():
-    source = "import numpy.linalg\ndef f():\n from .. import checks, cli\n from .rule import x"
+    source = "import numpy.linalg\ndef f():\n from .. import errors, cli\n from .rule import x"
     assert set(imports(("decision", "new"), ast.parse(source))) == {
         "numpy",
-        ("checks",),
+        ("errors",),
         ("cli", "__init__"),
         ("decision", "rule"),
     }
@@ -60,7 +69,7 @@ def test_imports_point_one_way():
         (module, target)
         for module in TREES
         for target in inner(module)
-        if RANKS.get(target[0], 0) > RANKS.get(module[0], 0)
+        if RANKS[target[0]] > RANKS[module[0]]
     ]
     assert not wrong
 

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Optional, TypeVar, Union
 
-from .. import checks, inputs
+from .. import inputs
 from ..densities.categorical import category
-from ..errors import BayesRefError, locating
+from ..errors import BayesRefError, error_context
+from ..inputs import checks
 
 Setting = TypeVar("Setting")
 ByColumn = Optional[
@@ -55,7 +56,7 @@ def column_kinds(
     coded = [j for j, dtype in enumerate(dtypes) if str(dtype) == "category"]
     found = []
     for j, (kind, declared) in enumerate(zip(given, categories)):
-        with locating(column=j, names=names):
+        with error_context(column=j, names=names):
             if kind is None:
                 told = declared is not None or j in coded
                 kind = "categorical" if told else _kind_of([row[j] for row in table])

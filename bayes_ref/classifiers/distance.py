@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .. import checks, inputs
-from ..checks import AnyLabel, Label
+from .. import inputs
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Decision, Loss, Priors
+from ..decision.priors_and_loss import Decision, Loss, Priors
+from ..inputs import checks
+from ..inputs.checks import AnyLabel, Label
 from .gaussian import shared_covariance, shared_variance
 from .nonparametric import fit_knn
 from .training import training

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .. import inputs
-from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Decision, Loss, Priors
+from ..decision.priors_and_loss import Decision, Loss, Priors
 from ..densities.gaussian import Gaussian, fit_gaussian, mean_and_factor, with_ridge
 from ..densities.moments import checked_factor, checked_variance, divisor
 from ..densities.spherical import SphericalGaussian, mean_and_variance
-from ..errors import locating
-from ..numerics.arithmetic import Vector, dot, norm, sqrt, total
+from ..errors import error_context
+from ..inputs.checks import AnyLabel, Label
+from ..numerics.arithmetic import Floats, dot, norm, sqrt, total
 from ..numerics.linalg import sum_of_factors
 from .training import Training, training
 
@@ -82,17 +82,17 @@ def fit_spherical(
     return data.classifier(shared_variance(data, ddof, ridge), priors, loss, prior_smoothing)
 
 
-def shared_covariance(data: Training, ddof: int, ridge: Vector) -> dict[Label, Gaussian]:
+def shared_covariance(data: Training, ddof: int, ridge: Floats) -> dict[Label, Gaussian]:
     """Give each class its own mean, and the covariance pooled over all of them."""
     N = divisor(data.weights, ddof, means=len(data.classes))
     means, factors = zip(*data.per_class(lambda rows, ws: mean_and_factor(rows, ws, N)).values())
     L = with_ridge(sum_of_factors(*factors), ridge)
-    with locating(names=data.places):
+    with error_context(names=data.places):
         checked_factor(L, _typical_centre(data, means))
     return {label: Gaussian.from_factor(mu, L) for label, mu in zip(data.classes, means)}
 
 
-def shared_variance(data: Training, ddof: int, ridge: Vector) -> dict[Label, SphericalGaussian]:
+def shared_variance(data: Training, ddof: int, ridge: Floats) -> dict[Label, SphericalGaussian]:
     """Give each class its own mean, and the variance pooled over all classes and columns."""
     N = divisor(data.weights, ddof, means=len(data.classes))
     means, parts = zip(*data.per_class(lambda rows, ws: mean_and_variance(rows, ws, N)).values())
@@ -101,7 +101,7 @@ def shared_variance(data: Training, ddof: int, ridge: Vector) -> dict[Label, Sph
     return {label: SphericalGaussian(mu, variance) for label, mu in zip(data.classes, means)}
 
 
-def _typical_centre(data: Training, means: Iterable[Vector]) -> Vector:
+def _typical_centre(data: Training, means: Iterable[Floats]) -> Floats:
     """Return each column's root mean square over the rows' class means."""
     roots = list(map(sqrt, data.frequencies(0)))
     return [norm(root * mu for root, mu in zip(roots, column)) for column in zip(*means)]

@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
-from .. import checks, inputs
-from ..checks import AnyLabel, Label
+from .. import inputs
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Decision, Loss, Priors, by_class
+from ..decision.priors_and_loss import Decision, Loss, Priors, by_class
 from ..densities.base import Checked, SupportsLogPdf, bare
 from ..errors import BayesRefError
-from ..numerics.arithmetic import Vector
+from ..inputs import checks
+from ..inputs.checks import AnyLabel, Label
+from ..numerics.arithmetic import Floats
 from .training import training
 
 # A function from rows to a density, or anything with such a ``fit``.
@@ -56,7 +57,7 @@ def fit_classifier(
 
 
 def _fit(
-    estimator: Estimator, weighted: bool, rows: Sequence[Checked], ws: Vector
+    estimator: Estimator, weighted: bool, rows: Sequence[Checked], ws: Floats
 ) -> SupportsLogPdf:
     options = {"weights": ws} if weighted else {}
     fit = getattr(estimator, "fit", estimator)

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 
 from .. import inputs
-from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Decision, Loss, Priors, by_class
+from ..decision.priors_and_loss import Decision, Loss, Priors, by_class
 from ..densities.base import Checked
 from ..errors import ConvergenceWarning
 from ..estimation.em import MixtureFit
 from ..estimation.gaussian_mixture import best_of_starts
-from ..numerics.arithmetic import Vector
+from ..inputs.checks import AnyLabel, Label
+from ..numerics.arithmetic import Floats
 from .training import training
 
 
@@ -50,7 +50,7 @@ def fit_mixtures(
     if not isinstance(components, Mapping):
         components = dict.fromkeys(data.classes, components)  # type: ignore[arg-type]
 
-    def fit(M: int, rows: Sequence[Checked], ws: Vector) -> MixtureFit:
+    def fit(M: int, rows: Sequence[Checked], ws: Floats) -> MixtureFit:
         return best_of_starts(
             rows, ws, ridge, M, seed, covariance, restarts, max_iterations, tolerance
         )

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from .. import checks, inputs
-from ..checks import AnyLabel, Label
+from .. import inputs
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Decision, Loss, Priors
+from ..decision.priors_and_loss import Decision, Loss, Priors
 from ..densities.base import Checked, SupportsLogPdf
 from ..densities.bernoulli import fit_bernoulli
 from ..densities.categorical import categories_of, fit_categorical
@@ -15,8 +14,10 @@ from ..densities.independent import Independent
 from ..densities.moments import observed
 from ..densities.multinomial import COUNT, fit_multinomial
 from ..densities.normal import fit_normal
-from ..errors import BayesRefError, locating
-from ..numerics.arithmetic import Vector
+from ..errors import BayesRefError, error_context
+from ..inputs import checks
+from ..inputs.checks import AnyLabel, Label
+from ..numerics.arithmetic import Floats
 from .columns import KINDS, ByColumn, by_column, column_kinds
 from .training import checked_training, named_table, training
 
@@ -54,13 +55,13 @@ def fit_naive_bayes(
     data = checked_training(table, y, weights, names, [KINDS[kind] for kind in kind_of])
     values = {}
     for j in (j for j, kind in enumerate(kind_of) if kind == "categorical"):
-        with locating(column=j, names=names):
+        with error_context(column=j, names=names):
             values[j] = categories_of(observed(data.columns[j], data.weights)[0], declared[j])
     gaussian = [j for j, kind in enumerate(kind_of) if kind == "gaussian"]
     data, ridge = data.regularized(regularization, gaussian)
     kept = [j for j in range(len(kind_of)) if j not in data.ignored]
 
-    def fit_feature(j: int, xs: Checked, ws: Vector, added: float) -> SupportsLogPdf:
+    def fit_feature(j: int, xs: Checked, ws: Floats, added: float) -> SupportsLogPdf:
         if kind_of[j] == "bernoulli":
             return fit_bernoulli(xs, ws, smoothing)
         if values.get(j):
@@ -69,10 +70,10 @@ def fit_naive_bayes(
             raise BayesRefError("every value is missing; fill some in, or remove the column")
         return fit_normal(xs, ws, ddof=ddof, ridge=added)
 
-    def fit_class(rows: Sequence[Checked], ws: Vector) -> Independent:
+    def fit_class(rows: Sequence[Checked], ws: Floats) -> Independent:
         parts = []
         for place, (j, column, added) in enumerate(zip(kept, data.columns_of(rows), ridge)):
-            with locating(column=place):
+            with error_context(column=place):
                 parts.append(fit_feature(j, *observed(column, ws), added))
         return Independent(parts)
 

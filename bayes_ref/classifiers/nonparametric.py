@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .. import inputs
-from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Decision, Loss, Priors
+from ..decision.priors_and_loss import Decision, Loss, Priors
 from ..densities.bandwidth import Width, per_column
 from ..densities.histogram import Histogram, scott_width
 from ..densities.kernel import Kernel, fit_kernel_density
-from ..densities.neighbor import BallShare
-from ..errors import locating
-from ..numerics.neighbors import Metric, NeighborSearch
+from ..densities.neighbor import NeighborLikelihood
+from ..densities.neighbor_search import Metric, NeighborSearch
+from ..errors import error_context
+from ..inputs.checks import AnyLabel, Label
 from .training import Training, training
 
 
@@ -70,7 +70,7 @@ def fit_histogram(
     ['a', 'b']
     """
     data, ridge = training(X, y, weights, feature_names).regularized(regularization)
-    with locating(names=data.places):
+    with error_context(names=data.places):
         h = (
             scott_width(data.rows, data.weights, ridge)
             if width is None
@@ -105,7 +105,7 @@ def fit_knn(
     """
     data = training(X, y, None, feature_names)
     search = NeighborSearch(data.rows, p=p, metric=metric)
-    densities = {label: BallShare(search, k, own) for label, own in data.members.items()}
+    densities = {label: NeighborLikelihood(search, k, own) for label, own in data.members.items()}
     return data.classifier(densities, priors, loss, prior_smoothing)
 
 

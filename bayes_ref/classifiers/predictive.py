@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .. import inputs
-from ..checks import AnyLabel, Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import Decision, Loss, Priors
+from ..decision.priors_and_loss import Decision, Loss, Priors
 from ..densities.moments import average
 from ..errors import BayesRefError
 from ..estimation.wishart import NormalInverseWishart
+from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import real
 from ..numerics.linalg import diagonal
 from .training import training

@@ -8,15 +8,16 @@ from functools import cached_property
 from itertools import compress
 from typing import TypeVar
 
-from .. import checks, inputs
-from ..checks import Label
+from .. import inputs
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import checked_loss, checked_priors
+from ..decision.priors_and_loss import checked_loss, checked_priors
 from ..densities.base import NUMBER, Checked, SupportsLogPdf
 from ..densities.counts import smoothed
 from ..densities.moments import ridge_for, total_weight
-from ..errors import BayesRefError, locating
-from ..numerics.arithmetic import Vector
+from ..errors import BayesRefError, error_context
+from ..inputs import checks
+from ..inputs.checks import Label
+from ..numerics.arithmetic import Floats
 from ..numerics.linalg import columns_of, transpose
 
 Fitted = TypeVar("Fitted")
@@ -28,7 +29,7 @@ class Training:
 
     rows: Sequence[Checked]
     labels: Sequence[Label]
-    weights: Vector
+    weights: Floats
     names: inputs.Names
     ignored: tuple[int, ...] = ()
     only_floats: bool = False
@@ -59,22 +60,22 @@ class Training:
         width = len(self.rows[0]) + len(self.ignored)
         return [self.names[j] if self.names else j for j in range(width) if j not in self.ignored]
 
-    def per_class(self, fit: Callable[[Sequence[Checked], Vector], Fitted]) -> dict[Label, Fitted]:
+    def per_class(self, fit: Callable[[Sequence[Checked], Floats], Fitted]) -> dict[Label, Fitted]:
         """Fit each class from its own rows and weights alone.
 
         Lecture: plug-in-density
         """
         return {label: self.fit_class(label, fit) for label in self.classes}
 
-    def fit_class(self, label: Label, fit: Callable[[Sequence[Checked], Vector], Fitted]) -> Fitted:
+    def fit_class(self, label: Label, fit: Callable[[Sequence[Checked], Floats], Fitted]) -> Fitted:
         """Fit one class, and name it in any error."""
         own = self.members[label]
-        with locating(label=label, names=self.places):
+        with error_context(label=label, names=self.places):
             return fit([self.rows[k] for k in own], [self.weights[k] for k in own])
 
     def regularized(
         self, r: float, numeric: Iterable[int] | None = None
-    ) -> tuple[Training, Vector]:
+    ) -> tuple[Training, Floats]:
         """Return the data, and for each column the root of r × its overall variance.
 
         With r > 0 a constant column would stay singular, and tells nothing: it is ignored.
@@ -92,7 +93,7 @@ class Training:
         rows = [tuple(row[j] for j in kept) for row in self.rows] if ignored else self.rows
         return replace(self, rows=rows, ignored=ignored), [ridge[j] or 0 for j in kept]
 
-    def frequencies(self, smoothing: float) -> Vector:
+    def frequencies(self, smoothing: float) -> Floats:
         """Return P̂ᵢ = Nᵢ/N, or (Nᵢ + α)/(N + αM) when smoothed.
 
         Lecture: mixture-sampling-priors, nb-prior-estimate
@@ -163,7 +164,7 @@ def checked_training(
     floats = all(c.read is inputs.number for c in columns) and inputs.clean_matrix(table)
     labels: list[Label] = given  # type: ignore[assignment]
     try:
-        with locating(names=names):
+        with error_context(names=names):
             rows: Sequence[Checked] = floats or inputs.read_rows(
                 table, lambda row: inputs.read_row(row, columns)
             )

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ..checks import Label
 from ..errors import BayesRefError
 from ..inputs import Row
+from ..inputs.checks import Label
 from .options import reading
 from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column, TextColumn
 from .tables.description import describe

@@ -6,11 +6,11 @@ import inspect
 from collections.abc import Sequence
 from contextlib import suppress
 
-from ..checks import Label
 from ..classifiers.names import MODELS
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
 from ..inputs import Cell
+from ..inputs.checks import Label
 from .dataset import Dataset
 from .tables.columns import CATEGORIES, NUMBERS, Column
 from .tables.spelling import TRUTH, folded

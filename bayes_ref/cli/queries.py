@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 
-from ..checks import Label
 from ..decision.classifier import BayesClassifier
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
 from ..densities.independent import Independent
 from ..errors import BayesRefError
 from ..inputs import Cell
+from ..inputs.checks import Label
 from .tables.header import Expected
 from .tables.matching import match_columns
 from .tables.records import Record

@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from .. import checks
-from ..checks import Label
 from ..errors import BayesRefError
+from ..inputs import checks
+from ..inputs.checks import Label
 from .scoring import Score
 from .terminal import aligned, counted
 

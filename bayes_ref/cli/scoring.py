@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple
 
-from ..checks import Label
 from ..decision import rule
 from ..errors import BayesRefError, ImpossiblePointError
+from ..inputs.checks import Label
 from .dataset import Dataset
 from .fitting import Recipe
 from .models import decided

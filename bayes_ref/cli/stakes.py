@@ -10,10 +10,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import checks
-from ..checks import Label
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
+from ..inputs import checks
+from ..inputs.checks import Label
 from .tables.lines import open_lines
 from .tables.numbers import is_number
 from .tables.spelling import Vocabulary

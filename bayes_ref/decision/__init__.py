@@ -1,1 +1,1 @@
-"""From likelihoods, priors and losses to decisions, and how often those go wrong."""
+"""From likelihoods, priors and losses to decisions."""

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, TypeVar
 
-from .. import checks, inputs
-from ..checks import AnyLabel, Label
-from ..densities.base import OVERFLOW, Checked, Density, SupportsLogPdf, alike
-from ..errors import BayesRefError, ImpossiblePointError, locating
-from ..frozen import Frozen, FrozenDict
-from ..numerics.arithmetic import INFINITY, Matrix, Vector, log
+from .. import inputs
+from ..densities.base import OVERFLOW, Checked, Density, SupportsLogPdf, as_compatible_densities
+from ..densities.frozen import Frozen, FrozenDict
+from ..errors import BayesRefError, ImpossiblePointError, error_context
+from ..inputs import checks
+from ..inputs.checks import AnyLabel, Label
+from ..numerics.arithmetic import INFINITY, FloatRows, Floats, log
 from . import rule
 from .likelihoods import Likelihoods, likelihoods
-from .stakes import Decision, Loss, LossTable, Priors, checked_loss, checked_priors
+from .priors_and_loss import Decision, Loss, LossTable, Priors, checked_loss, checked_priors
 
 if TYPE_CHECKING:
     from .explanation import Explanation
@@ -64,14 +65,17 @@ class BayesClassifier(Frozen):
         if not classes:
             raise BayesRefError("a classifier needs at least one class; give a density for each")
         skipped = tuple(sorted({checks.whole(j, "an ignored column") for j in ignored}))
-        parts = alike(given[label] for label in classes)
+        parts = as_compatible_densities(given[label] for label in classes)
         width = parts[0].dimension + len(skipped) if parts[0].dimension else None
         names = inputs.checked_names(feature_names, width)
         if names and not width:
-            parts, width = alike((given[c] for c in classes), len(names) - len(skipped)), len(names)
+            parts, width = (
+                as_compatible_densities((given[c] for c in classes), len(names) - len(skipped)),
+                len(names),
+            )
         if skipped and skipped[-1] >= (width or 0):
             raise BayesRefError(f"there is no column {skipped[-1]} to ignore; count from 0")
-        self._store(
+        self.set_fields(
             priors=checked_priors(priors, classes),
             densities=FrozenDict((label, given[label]) for label in classes),
             loss=checked_loss(loss, classes),
@@ -98,7 +102,7 @@ class BayesClassifier(Frozen):
     def risk(self, x: inputs.Point) -> dict[Label, float]:
         """Return the expected loss of each decision, given x. With no loss, that is P(error|x)."""
         posterior = rule.posteriors(self._discriminants(x))
-        return dict(zip(self.decisions, rule.expected_losses(posterior, self._costs)))
+        return dict(zip(self.decisions, rule.expected_losses(posterior, self.loss_matrix)))
 
     def decide(self, x: inputs.Point) -> Label:
         """Return the decision of least risk, or else the likeliest class. Ties go to the first."""
@@ -158,10 +162,10 @@ class BayesClassifier(Frozen):
 
     # The one place where x becomes discriminants
 
-    def _discriminants(self, x: object) -> Vector:
+    def _discriminants(self, x: object) -> Floats:
         return self._discriminants_of(self._read(x))
 
-    def _discriminants_of(self, row: Checked) -> Vector:
+    def _discriminants_of(self, row: Checked) -> Floats:
         g = rule.discriminants(self._likelihoods(row), self._log_priors)
         if rule.is_possible(g):
             return g
@@ -174,22 +178,22 @@ class BayesClassifier(Frozen):
             raise BayesRefError(f"a density is infinite at {checks.show(list(row))}; raise its k")
         raise BayesRefError(OVERFLOW)
 
-    def _best(self, g: Vector) -> list[int]:
-        return rule.minimum_risk(g, self._costs) if self.loss else rule.minimum_error(g)
+    def _best(self, g: Floats) -> list[int]:
+        return rule.minimum_risk(g, self.loss_matrix) if self.loss else rule.minimum_error(g)
 
     def _read(self, x: object) -> Checked:
         """Return the checked values of the columns that the densities describe."""
-        self._check_precision()
+        self.check_precision()
         row: Checked | None = inputs.clean_floats(x, self._plain_width)
         if row is None:
             if not self.dimension:
                 return self._parts[0]._read(x)
-            with locating(names=self.feature_names):
+            with error_context(names=self.feature_names):
                 cells = inputs.cells(inputs.by_name(x, self.feature_names), self.dimension)
                 row = inputs.read_row(cells, self._columns)
         return [row[j] for j in self._used] if self.ignored else row
 
-    def _each_row(self, X: object, answer: Callable[[Vector], Answer]) -> list[Answer]:
+    def _each_row(self, X: object, answer: Callable[[Floats], Answer]) -> list[Answer]:
         rows = inputs.raw_rows(X, self.feature_names)
         if self.dimension > 1 and rows and checks.is_number(rows[0]):
             raise BayesRefError(
@@ -199,7 +203,7 @@ class BayesClassifier(Frozen):
         return inputs.read_rows(rows, lambda x: answer(self._discriminants(x)))
 
     def _with(self, priors: Priors[AnyLabel], loss: object) -> BayesClassifier:
-        self._check_precision()
+        self.check_precision()
         return BayesClassifier(
             checked_priors(priors, self.classes),
             self.densities,
@@ -213,11 +217,11 @@ class BayesClassifier(Frozen):
         return likelihoods(self._parts, [i for i, P in enumerate(self.priors.values()) if P])
 
     @cached_property
-    def _log_priors(self) -> Vector:
+    def _log_priors(self) -> Floats:
         return list(map(log, self.priors.values()))
 
     @cached_property
-    def _costs(self) -> Matrix:
+    def loss_matrix(self) -> FloatRows:
         if self.loss:
             return [list(row.values()) for row in self.loss.values()]
         return [[float(k != i) for i in self.classes] for k in self.classes]
@@ -243,5 +247,5 @@ def checked_model(model: object) -> BayesClassifier:
     """Return a classifier that may be used in the current precision."""
     if not isinstance(model, BayesClassifier):
         raise BayesRefError(f"expected a BayesClassifier, got {checks.show(model)}")
-    model._check_precision()
+    model.check_precision()
     return model

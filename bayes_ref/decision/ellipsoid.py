@@ -12,29 +12,29 @@ from ..densities.independent import Independent
 from ..densities.normal import Normal
 from ..densities.spherical import SphericalGaussian
 from ..errors import BayesRefError
-from ..numerics.arithmetic import Matrix, Vector, minus, norm
+from ..numerics.arithmetic import FloatRows, Floats, minus, norm
 from ..numerics.linalg import diagonal, solve_factored, solve_lower
 
 
 class Ellipsoid(NamedTuple):
     """A Gaussian's μ and Σ = LLᵀ. ``scales`` is L's diagonal; ``full`` is L, unless that is all."""
 
-    mean: Vector
-    scales: Vector
-    full: Matrix | None
+    mean: Floats
+    scales: Floats
+    full: FloatRows | None
 
     @property
-    def factor(self) -> Matrix:
+    def factor(self) -> FloatRows:
         """L."""
         return self.full or diagonal(self.scales)
 
-    def distance(self, x: Vector) -> float:
+    def distance(self, x: Floats) -> float:
         """Return the Mahalanobis distance ‖L⁻¹(x − μ)‖."""
         if self.full:
             return norm(solve_lower(self.full, minus(x, self.mean)))
         return norm(map(truediv, map(sub, x, self.mean), self.scales))
 
-    def solve(self, b: Vector) -> list[float]:
+    def solve(self, b: Floats) -> list[float]:
         """Return Σ⁻¹b."""
         if self.full:
             return solve_factored(self.full, b)

@@ -6,9 +6,9 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..checks import Label
 from ..densities.multinomial import Multinomial
-from ..densities.neighbor import BallShare
+from ..densities.neighbor import NeighborLikelihood
+from ..inputs.checks import Label
 from ..numerics.arithmetic import exp, log
 from . import rule
 from .classifier import BayesClassifier
@@ -100,7 +100,7 @@ def explain(model: BayesClassifier, x: object) -> Explanation:
         log_evidence=log_evidence,
         posterior=by_label(posterior),
         log_posterior=by_label(rule.log_posteriors(g)),
-        risk=dict(zip(model.decisions, rule.expected_losses(posterior, model._costs))),
+        risk=dict(zip(model.decisions, rule.expected_losses(posterior, model.loss_matrix))),
         decision=decision,
         ties=tuple(ties),
         note=_NOTES.get(type(model._parts[0]), ""),
@@ -108,7 +108,7 @@ def explain(model: BayesClassifier, x: object) -> Explanation:
 
 
 _NOTES: dict[type, str] = {
-    BallShare: "each likelihood is the share of the class's rows among the k nearest",
+    NeighborLikelihood: "each likelihood is the share of the class's rows among the k nearest",
     Multinomial: "each likelihood includes the multinomial coefficient, which all classes share",
 }
 

@@ -10,14 +10,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import inputs
-from ..checks import Label
 from ..densities.base import all_of
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
-from ..errors import BayesRefError, locating
-from ..numerics.arithmetic import INFINITY, Vector, dot, log, log_tau, minus, real, total
+from ..errors import BayesRefError, error_context
+from ..inputs.checks import Label
+from ..numerics.arithmetic import INFINITY, Floats, dot, log, log_tau, minus, real, total
 from ..numerics.linalg import apply, diagonal
 from .classifier import BayesClassifier, checked_model
 from .ellipsoid import Ellipsoid, ellipsoid, required_ellipsoid
@@ -114,7 +114,7 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
     for label, density in model.densities.items():
         P, gaussian = model.priors[label], ellipsoid(density)
         parts = density.parts if isinstance(density, Independent) else [density]
-        with locating(label=label):
+        with error_context(label=label):
             if first and gaussian and first.shares_covariance(gaussian):
                 g = _shared_covariance(gaussian, P)
             elif coins := all_of(Bernoulli, parts):
@@ -169,7 +169,7 @@ def _categorical(tables: Sequence[Categorical], P: float) -> LinearDiscriminant:
     return LinearDiscriminant(w, log(P), one_hot)
 
 
-def widened(w: Vector, model: BayesClassifier) -> tuple[float, ...]:
+def widened(w: Floats, model: BayesClassifier) -> tuple[float, ...]:
     """Return w with a zero for each column that the model ignores."""
     full = list(w)
     for j in model.ignored:

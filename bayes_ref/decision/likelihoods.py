@@ -15,10 +15,10 @@ from ..densities.categorical import Categorical
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
 from ..densities.units import InCommonUnits, relative_volumes
-from ..numerics.arithmetic import INFINITY, Vector, dot, log, log_ratio, minus, total
+from ..numerics.arithmetic import INFINITY, Floats, dot, log, log_ratio, minus, total
 from .ellipsoid import Ellipsoid, all_ellipsoids
 
-Likelihoods = Callable[[Checked], Vector]
+Likelihoods = Callable[[Checked], Floats]
 
 
 def likelihoods(densities: Sequence[Density], live: Sequence[int]) -> Likelihoods:
@@ -56,7 +56,7 @@ class OwnCovariances:
         self.classes = classes
         _, self.half_log_dets = relative_volumes([c.scales for c in classes])
 
-    def __call__(self, x: Checked) -> Vector:
+    def __call__(self, x: Checked) -> Floats:
         distances = [c.distance(x) for c in self.classes]
         return [-d * d / 2 - half_log_det for d, half_log_det in zip(distances, self.half_log_dets)]
 
@@ -72,16 +72,16 @@ class SharedCovariance:
 
     def __init__(self, classes: Sequence[Ellipsoid], live: Sequence[int]) -> None:
         self.classes, self.live = classes, live
-        self.planes: dict[tuple[int, int], tuple[Vector, Vector]] = {}
+        self.planes: dict[tuple[int, int], tuple[Floats, Floats]] = {}
 
-    def __call__(self, x: Checked) -> Vector:
+    def __call__(self, x: Checked) -> Floats:
         nearest = self.live[0]
         for i in self.live[1:]:
             if self.log_ratio(i, nearest, x) > 0:
                 nearest = i
         return [self.log_ratio(i, nearest, x) for i in range(len(self.classes))]
 
-    def log_ratio(self, i: int, j: int, x: Vector) -> float:
+    def log_ratio(self, i: int, j: int, x: Floats) -> float:
         if i == j:
             return 0.0
         if (i, j) not in self.planes:
@@ -108,7 +108,7 @@ class NaiveBayes:
             if (tables := all_of(Categorical, parts))
         }
 
-    def __call__(self, x: Checked) -> Vector:
+    def __call__(self, x: Checked) -> Floats:
         if self.gaussian and None not in x:
             return self.gaussian(x)
         known = [
@@ -136,7 +136,7 @@ class Counts:
     def __init__(self, densities: Sequence[Multinomial], live: Sequence[int]) -> None:
         self.densities, self.live = densities, live
 
-    def __call__(self, x: Checked) -> Vector:
+    def __call__(self, x: Checked) -> Floats:
         counted = [(j, n) for j, n in enumerate(x) if n]
         sums = [total(n * log(p.probabilities[j]) for j, n in counted) for p in self.densities]
         k = max(self.live, key=sums.__getitem__)

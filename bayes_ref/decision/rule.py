@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from ..numerics.arithmetic import (
     INFINITY,
-    Matrix,
-    Vector,
+    FloatRows,
+    Floats,
     dot,
     epsilon,
     exponentials,
@@ -20,7 +20,7 @@ TIE_ULPS = 16
 WIDEST_TIE = 1e-9
 
 
-def discriminants(log_likelihoods: Vector, log_priors: Vector) -> list[float]:
+def discriminants(log_likelihoods: Floats, log_priors: Floats) -> list[float]:
     """Return gᵢ(x) = ln pᵢ(x) + ln Pᵢ.
 
     Lecture: log-discriminant
@@ -32,7 +32,7 @@ def discriminants(log_likelihoods: Vector, log_priors: Vector) -> list[float]:
     return [log_p + log_P for log_p, log_P in zip(log_likelihoods, log_priors)]
 
 
-def log_evidence(log_joints: Vector) -> float:
+def log_evidence(log_joints: Floats) -> float:
     """Return ln p(x) = ln ∑ₖ pₖ(x)Pₖ.
 
     Lecture: evidence
@@ -43,7 +43,7 @@ def log_evidence(log_joints: Vector) -> float:
     return log_sum_exp(log_joints)
 
 
-def posteriors(g: Vector) -> list[float]:
+def posteriors(g: Floats) -> list[float]:
     """Return P(Cᵢ|x) = pᵢ(x)Pᵢ / ∑ₖ pₖ(x)Pₖ. A factor that all joints share cancels.
 
     Lecture: bayes-rule
@@ -57,7 +57,7 @@ def posteriors(g: Vector) -> list[float]:
     return [joint / evidence for joint in joints]
 
 
-def log_posteriors(g: Vector) -> list[float]:
+def log_posteriors(g: Floats) -> list[float]:
     """Return ln P(Cᵢ|x), which stays finite where the posterior itself underflows.
 
     >>> log_posteriors([0.0, -1000.0])
@@ -69,7 +69,7 @@ def log_posteriors(g: Vector) -> list[float]:
     return [log_joint - evidence for log_joint in log_joints]
 
 
-def minimum_error(g: Vector) -> list[int]:
+def minimum_error(g: Floats) -> list[int]:
     """Return argmaxᵢ gᵢ(x): one index, or all that are tied, in order.
 
     Lecture: two-class-rule, multiclass-rule, discriminant-rule, zero-one-loss
@@ -83,7 +83,7 @@ def minimum_error(g: Vector) -> list[int]:
     return [i for i, g_i in enumerate(g) if g_i == top or top - g_i <= slack]
 
 
-def minimum_risk(g: Vector, loss: Matrix) -> list[int]:
+def minimum_risk(g: Floats, loss: FloatRows) -> list[int]:
     """Return argminᵢ ℓᵢ(x), with ℓᵢ(x) = ∑ₖ λₖᵢ pₖ(x)Pₖ: one index, or all that are tied.
 
     Lecture: minimum-risk-rule
@@ -94,7 +94,7 @@ def minimum_risk(g: Vector, loss: Matrix) -> list[int]:
     return minimum_error(risk_scores(g, loss))
 
 
-def risk_scores(g: Vector, loss: Matrix) -> list[float]:
+def risk_scores(g: Floats, loss: FloatRows) -> list[float]:
     """Return −ln ℓᵢ(x) for each decision i, up to changes that keep their order.
 
     Taking its least entry from each row of λ changes no decision, and leaves sums of
@@ -110,7 +110,7 @@ def risk_scores(g: Vector, loss: Matrix) -> list[float]:
     ]
 
 
-def expected_losses(posterior: Vector, loss: Matrix) -> list[float]:
+def expected_losses(posterior: Floats, loss: FloatRows) -> list[float]:
     """Return ℓᵢ(x)/p(x) = ∑ₖ λₖᵢ P(Cₖ|x) for each decision i.
 
     Under the zero-one loss it is P(error|x): the posterior of the classes not chosen.
@@ -123,7 +123,7 @@ def expected_losses(posterior: Vector, loss: Matrix) -> list[float]:
     return [dot(column, posterior) for column in transpose(loss)]
 
 
-def least_error(posterior: Vector) -> float:
+def least_error(posterior: Floats) -> float:
     """Return the Bayes rule's P(error|x): all posteriors but the largest. P⋆ is its mean over x.
 
     For two classes it is min(P(C₁|x), P(C₂|x)).
@@ -137,6 +137,6 @@ def least_error(posterior: Vector) -> float:
     return total(sorted(posterior)[:-1])
 
 
-def is_possible(g: Vector) -> bool:
+def is_possible(g: Floats) -> bool:
     """Tell whether some class has a positive joint, and none an infinite or undefined one."""
     return -INFINITY < max(g) < INFINITY and (check := sum(g)) == check

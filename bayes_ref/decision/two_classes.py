@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from .. import inputs
-from ..checks import Label
 from ..errors import BayesRefError
+from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, dot, exp, log, minus
 from .classifier import BayesClassifier, checked_model
 from .ellipsoid import required_ellipsoid

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from ..densities.base import Checked, Density, all_of
 from ..densities.kernel import KernelDensity
-from ..densities.neighbor import BallShare
-from ..numerics.arithmetic import INFINITY, Vector, dot, log_sum_exp
+from ..densities.neighbor import NeighborLikelihood
+from ..numerics.arithmetic import INFINITY, Floats, dot, log_sum_exp
 
 
 def shared_window(
@@ -19,7 +19,7 @@ def shared_window(
         (p.kernel, p.bandwidth) == ("gaussian", kernels[0].bandwidth) for p in kernels
     ):
         return SharedWindow(kernels, live)
-    balls = all_of(BallShare, densities)
+    balls = all_of(NeighborLikelihood, densities)
     if balls and all((p.k, p.search) == (balls[0].k, balls[0].search) for p in balls):
         return SharedBall(balls)
     return None
@@ -37,7 +37,7 @@ class SharedWindow:
     def __init__(self, densities: Sequence[KernelDensity], live: Sequence[int]) -> None:
         self.densities, self.live = densities, live
 
-    def __call__(self, x: Checked) -> Vector:
+    def __call__(self, x: Checked) -> Floats:
         distances = [p._distances(x) for p in self.densities]
         exponents = [[-d * d / 2 for d in own] for own in distances]
         i = min(self.live, key=lambda i: min(distances[i]))
@@ -47,7 +47,7 @@ class SharedWindow:
         return [self.far(p, own, x, nearest) for p, own in zip(self.densities, exponents)]
 
     @staticmethod
-    def far(p: KernelDensity, exponents: Vector, x: Vector, nearest: Vector) -> float:
+    def far(p: KernelDensity, exponents: Floats, x: Floats, nearest: Floats) -> float:
         rough = [share + exponent for share, exponent in zip(p._log_shares, exponents)]
         negligible = max(rough) * (1 + 1e-12) - 200  # below this a term is lost even in 64 digits
         terms = []
@@ -68,9 +68,9 @@ class SharedBall:
     Lecture: knn-posterior, knn-rule
     """
 
-    def __init__(self, densities: Sequence[BallShare]) -> None:
+    def __init__(self, densities: Sequence[NeighborLikelihood]) -> None:
         self.densities = densities
 
-    def __call__(self, x: Checked) -> Vector:
+    def __call__(self, x: Checked) -> Floats:
         ball = self.densities[0].search.nearest(x, self.densities[0].k)
         return [p._log_share(ball) for p in self.densities]

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Union
 
-from .. import checks
 from ..errors import BayesRefError, SingularCovarianceError
+from ..inputs import checks
 from ..numerics.arithmetic import (
-    Matrix,
-    Vector,
+    FloatRows,
+    Floats,
     distances,
     dot,
     exp,
@@ -37,7 +37,7 @@ def per_column(given: object, D: int, name: str, *, positive: bool = True) -> tu
     return tuple((checks.positive if positive else checks.number)(v, name) for v in values)
 
 
-def by_rule(rule: str, rows: Matrix, weights: Vector, ridge: Vector = ()) -> list[float]:
+def by_rule(rule: str, rows: FloatRows, weights: Floats, ridge: Floats = ()) -> list[float]:
     """Return hⱼ = cσ̂ⱼ, a Gaussian window's standard deviation in each column.
 
     Scott has c = N^(−1/(D + 4)), and Silverman c = (N(D + 2)/4)^(−1/(D + 4)). Both let h → 0
@@ -59,7 +59,7 @@ def by_rule(rule: str, rows: Matrix, weights: Vector, ridge: Vector = ()) -> lis
     return [c * sigma for sigma in sigmas]
 
 
-def column_spreads(rows: Matrix, weights: Vector, ridge: Vector = ()) -> list[float]:
+def column_spreads(rows: FloatRows, weights: Floats, ridge: Floats = ()) -> list[float]:
     """Return each column's standard deviation, with ridgeⱼ² added to its variance."""
     sigmas = []
     for j, column in enumerate(transpose(rows)):
@@ -73,7 +73,7 @@ def column_spreads(rows: Matrix, weights: Vector, ridge: Vector = ()) -> list[fl
     return sigmas
 
 
-def _most_likely_width(rows: Matrix, weights: Vector) -> float:
+def _most_likely_width(rows: FloatRows, weights: Floats) -> float:
     """Return the h that maximises ∑ₖ ln p̂(xₖ), each xₖ left out of its own estimate."""
     others = []  # for each row, (ln weight, squared distance) of the rows that remain
     for k, row in enumerate(rows):

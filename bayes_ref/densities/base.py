@@ -8,11 +8,11 @@ from functools import cached_property
 from random import Random
 from typing import Any, NoReturn, Protocol, TypeVar, cast
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError
-from ..frozen import Frozen
-from ..inputs import Column
-from ..numerics.arithmetic import INFINITY, Vector, exp, real
+from ..inputs import Column, checks
+from ..numerics.arithmetic import INFINITY, Floats, exp, real
+from .frozen import Frozen
 
 # A row that has passed its density's own columns, which decide what its cells can be.
 Checked = Sequence[Any]
@@ -41,7 +41,7 @@ class Density(Frozen):
 
     def log_pdf(self, x: inputs.Point) -> float:
         """Return ln p(x), which is −∞ where p(x) = 0."""
-        self._check_precision()
+        self.check_precision()
         value = self._log_pdf(self._read(x))
         if value != value:
             raise BayesRefError(OVERFLOW)
@@ -58,14 +58,14 @@ class Density(Frozen):
     def _log_pdf(self, x: Checked) -> float:
         raise NotImplementedError
 
-    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> SupportsLogPdf:
+    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> SupportsLogPdf:
         """Return this family's weighted fit, for EM. Gaussians add ``ridge`` to their variances."""
-        if not self._parameter_count:
+        if not self.parameter_count:
             raise BayesRefError(f"EM cannot fit a {type(self).__name__}; use a parametric family")
         return _family_fit(self, rows, weights)
 
     @property
-    def _parameter_count(self) -> int:
+    def parameter_count(self) -> int:
         """The number of free parameters, or 0 if there is no maximum-likelihood fit of them."""
         return 0
 
@@ -92,7 +92,7 @@ class Custom(Density):
     skips_missing: bool
 
     def __init__(self, density: SupportsLogPdf, size: int, skips_missing: bool) -> None:
-        self._store(density=density, size=size, skips_missing=skips_missing)
+        self.set_fields(density=density, size=size, skips_missing=skips_missing)
 
     @property
     def dimension(self) -> int:
@@ -110,9 +110,9 @@ class Custom(Density):
             return real(value)
         return checks.number(value, f"{type(self.density).__name__}.log_pdf({bare(x)!r})")
 
-    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> SupportsLogPdf:
+    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> SupportsLogPdf:
         if isinstance(self.density, Density):
-            return self.density._refit(rows, weights, ridge)
+            return self.density.refit(rows, weights, ridge)
         return _family_fit(self.density, rows, weights)
 
     @cached_property
@@ -135,12 +135,12 @@ def all_of(family: type[Family], densities: Sequence[object]) -> list[Family]:
     return members if len(members) == len(densities) else []
 
 
-def alike(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...]:
+def as_compatible_densities(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...]:
     """Return densities that all accept a row once the first of them has read it."""
     given = list(densities)
     for density in given:
         if isinstance(density, Density):
-            density._check_precision()
+            density.check_precision()
         elif isinstance(density, type) or not callable(getattr(density, "log_pdf", None)):
             raise BayesRefError(
                 f"a density must be an object with log_pdf(x), such as Normal(0, 1); "
@@ -156,7 +156,7 @@ def alike(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...
     return tuple(Custom(p, max(sizes, default=0), naive) for p in given)  # type: ignore[arg-type]
 
 
-def _family_fit(density: object, rows: Sequence[Checked], weights: Vector) -> SupportsLogPdf:
+def _family_fit(density: object, rows: Sequence[Checked], weights: Floats) -> SupportsLogPdf:
     name = f"for EM, {type(density).__name__}.fit"
     fit = checks.function(getattr(density, "fit", None), name, "data", weights="...")
     return cast(SupportsLogPdf, fit(list(map(bare, rows)), weights=weights))

@@ -7,7 +7,7 @@ from functools import cached_property
 from random import Random
 
 from .. import inputs
-from ..numerics.arithmetic import Vector, dot, log
+from ..numerics.arithmetic import Floats, dot, log
 from .base import Checked, Density
 from .counts import smoothed, with_complement
 
@@ -27,7 +27,7 @@ class Bernoulli(Density):
 
     def __init__(self, p: float, *, q: float | None = None) -> None:
         p, q = with_complement(p, q)
-        self._store(p=p, q=q)
+        self.set_fields(p=p, q=q)
 
     def _log_pdf(self, x: Checked) -> float:
         return log(self.p if x[0] else self.q)
@@ -47,10 +47,10 @@ class Bernoulli(Density):
     def _columns(self) -> tuple[inputs.Column, ...]:
         return (inputs.Column(inputs.binary),)
 
-    _parameter_count = 1
+    parameter_count = 1
 
 
-def fit_bernoulli(xs: Vector, weights: Vector, smoothing: float) -> Bernoulli:
+def fit_bernoulli(xs: Floats, weights: Floats, smoothing: float) -> Bernoulli:
     """Fit checked values."""
     p, q = smoothed([dot(weights, xs), dot(weights, [1 - x for x in xs])], smoothing)
     return Bernoulli(p, q=q)

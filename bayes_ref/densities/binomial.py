@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError
-from ..numerics.arithmetic import Vector, dot, log, real
+from ..inputs import checks
+from ..numerics.arithmetic import Floats, dot, log, real
 from ..numerics.precision import precise
 from .base import Checked, Density
 from .counts import log_multinomial, smoothed, with_complement
@@ -32,7 +33,7 @@ class Binomial(Density):
 
     def __init__(self, trials: int, p: float, *, q: float | None = None) -> None:
         p, q = with_complement(p, q)
-        self._store(trials=checks.whole(trials, "trials", least=1), p=p, q=q)
+        self.set_fields(trials=checks.whole(trials, "trials", least=1), p=p, q=q)
 
     def _log_pdf(self, x: Checked) -> float:
         k = x[0]
@@ -60,7 +61,7 @@ class Binomial(Density):
     def sample(self, rng: Random) -> int:
         return sum(rng.random() < self.p for _ in range(self.trials))
 
-    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Binomial:
+    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Binomial:
         return self.fit(rows, trials=self.trials, weights=weights)
 
-    _parameter_count = 1
+    parameter_count = 1

@@ -7,13 +7,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from .. import checks, inputs
-from ..checks import Label
+from .. import inputs
 from ..errors import BayesRefError
-from ..frozen import FrozenDict
-from ..numerics.arithmetic import Vector, log, total
+from ..inputs import checks
+from ..inputs.checks import Label
+from ..numerics.arithmetic import Floats, log, total
 from .base import ANY_VALUE, Checked, Density
 from .counts import smoothed
+from .frozen import FrozenDict
 
 
 @dataclass(frozen=True, init=False)
@@ -30,7 +31,7 @@ class Categorical(Density):
         given = checks.mapping(probabilities, "probabilities")
         values = checks.in_order(map(category, given))
         ps = checks.probabilities([given[value] for value in values], "the probabilities")
-        self._store(probabilities=FrozenDict(zip(values, ps)))
+        self.set_fields(probabilities=FrozenDict(zip(values, ps)))
 
     def _log_pdf(self, x: Checked) -> float:
         return log(self.probabilities.get(x[0], 0))
@@ -51,7 +52,7 @@ class Categorical(Density):
     def sample(self, rng: Random) -> Label:
         return rng.choices(list(self.probabilities), list(self.probabilities.values()))[0]
 
-    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Categorical:
+    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Categorical:
         return self.fit(rows, weights=weights, categories=list(self.probabilities))
 
     @cached_property
@@ -59,7 +60,7 @@ class Categorical(Density):
         return (ANY_VALUE,)
 
     @property
-    def _parameter_count(self) -> int:
+    def parameter_count(self) -> int:
         return len(self.probabilities) - 1
 
 
@@ -80,7 +81,7 @@ def categories_of(seen: Iterable[Label], declared: Iterable[Label] | None) -> li
 
 
 def fit_categorical(
-    xs: Sequence[Label], weights: Vector, smoothing: float, values: Sequence[Label]
+    xs: Sequence[Label], weights: Floats, smoothing: float, values: Sequence[Label]
 ) -> Categorical:
     """Fit checked values.
 
@@ -89,7 +90,7 @@ def fit_categorical(
     return Categorical(dict(zip(values, smoothed(tally(xs, weights, values), smoothing))))
 
 
-def tally(xs: Sequence[Label], weights: Vector, values: Sequence[Label]) -> list[float]:
+def tally(xs: Sequence[Label], weights: Floats, values: Sequence[Label]) -> list[float]:
     """Return the count nⱼ of each value."""
     found: dict[Label, list[float]] = {value: [] for value in values}
     for x, w in zip(xs, weights):

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from .. import checks
 from ..errors import BayesRefError
-from ..numerics.arithmetic import Vector, log, real, total
+from ..inputs import checks
+from ..numerics.arithmetic import Floats, log, real, total
 from ..numerics.precision import is_precise, precise
 from ..numerics.special import log_gamma
 
 
-def smoothed(counts: Vector, smoothing: float) -> list[float]:
+def smoothed(counts: Floats, smoothing: float) -> list[float]:
     """Return θⱼ = (nⱼ + α)/(N + αJ) for J counts that sum to N. With α = 0 it is the ML estimate.
 
     Lecture: categorical-nb-estimate, nb-prior-estimate
@@ -30,7 +30,7 @@ def log_power(theta: float, n: float) -> float:
     return n * log(theta) if n else real(0)
 
 
-def log_multinomial(counts: Vector, probabilities: Vector) -> float:
+def log_multinomial(counts: Floats, probabilities: Floats) -> float:
     """Return ln(n! ∏ⱼ θⱼ^xⱼ / xⱼ!), with n = ∑ⱼ xⱼ.
 
     >>> round(log_multinomial([1, 1], [0.5, 0.5]), 6)  # ln ½

@@ -5,9 +5,10 @@ from __future__ import annotations
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from .. import checks, inputs
-from ..frozen import Frozen, abridged
+from .. import inputs
+from ..inputs import checks
 from ..numerics.arithmetic import real
+from .frozen import Frozen, abridged
 
 
 @dataclass(frozen=True, init=False)
@@ -23,7 +24,7 @@ class EmpiricalCDF(Frozen):
     values: tuple[float, ...]
 
     def __init__(self, values: inputs.Table) -> None:
-        self._store(values=tuple(sorted(inputs.column(values, inputs.number))))
+        self.set_fields(values=tuple(sorted(inputs.column(values, inputs.number))))
 
     __repr__ = abridged
 
@@ -43,5 +44,5 @@ class EmpiricalCDF(Frozen):
         return k / len(self.values) / h
 
     def _count_up_to(self, x: float) -> float:
-        self._check_precision()
+        self.check_precision()
         return real(bisect_right(self.values, x))

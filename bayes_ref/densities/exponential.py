@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from random import Random
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
+from ..inputs import checks
 from ..numerics.arithmetic import log
 from .base import Checked, Density
 from .moments import average
@@ -23,7 +24,7 @@ class Exponential(Density):
     mean: float
 
     def __init__(self, mean: float) -> None:
-        self._store(mean=checks.positive(mean, "mean"))
+        self.set_fields(mean=checks.positive(mean, "mean"))
 
     def _log_pdf(self, x: Checked) -> float:
         value: float = x[0]
@@ -42,4 +43,4 @@ class Exponential(Density):
     def sample(self, rng: Random) -> float:
         return self.mean * rng.expovariate(1)
 
-    _parameter_count = 1
+    parameter_count = 1

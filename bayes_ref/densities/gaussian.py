@@ -10,7 +10,7 @@ from random import Random
 from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
 from ..numerics import linalg
-from ..numerics.arithmetic import Matrix, Vector, dot, log_tau, minus, norm, real, sqrt
+from ..numerics.arithmetic import FloatRows, Floats, dot, log_tau, minus, norm, real, sqrt
 from ..numerics.precision import precise
 from .base import Checked
 from .moments import average, checked_factor, deviations, divisor, scatter_columns
@@ -46,9 +46,9 @@ class Gaussian(Scaled):
     ) -> None:
         mu = inputs.vector(mean)
         if covariance is not None and factor is None:
-            self._store(mean=mu, factor=factor_of_covariance(covariance, len(mu)))
+            self.set_fields(mean=mu, factor=factor_of_covariance(covariance, len(mu)))
         elif factor is not None and covariance is None:
-            self._store(mean=mu, factor=lower_factor(factor, len(mu)))
+            self.set_fields(mean=mu, factor=lower_factor(factor, len(mu)))
         else:
             raise BayesRefError("give a Gaussian its covariance or its factor, and not both")
 
@@ -58,7 +58,7 @@ class Gaussian(Scaled):
         return -d * d / 2 - self.dimension / 2 * log_tau() - log_sqrt_det
 
     @property
-    def _widths(self) -> Vector:
+    def _widths(self) -> Floats:
         return [row[j] for j, row in enumerate(self.factor)]  # their product is √det Σ
 
     @classmethod
@@ -97,22 +97,24 @@ class Gaussian(Scaled):
         >>> Gaussian([0], [[4]]).mahalanobis([6])
         3.0
         """
-        self._check_precision()
+        self.check_precision()
         return norm(linalg.solve_lower(self.factor, minus(self._read(x), self.mean)))
 
     def sample(self, rng: Random) -> tuple[float, ...]:
         z = [rng.normalvariate(0, 1) for _ in self.mean]
         return tuple(mu + dot(row, z) for mu, row in zip(self.mean, self.factor))
 
-    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Gaussian:
+    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Gaussian:
         return fit_gaussian(rows, weights, ridge=ridge)
 
     @property
-    def _parameter_count(self) -> int:
+    def parameter_count(self) -> int:
         return self.dimension * (self.dimension + 3) // 2
 
 
-def fit_gaussian(rows: Matrix, weights: Vector, *, ddof: int = 0, ridge: Vector = ()) -> Gaussian:
+def fit_gaussian(
+    rows: FloatRows, weights: Floats, *, ddof: int = 0, ridge: Floats = ()
+) -> Gaussian:
     """Fit checked rows, and add each ridgeⱼ² to the diagonal of Σ̂.
 
     Σ̂ = AᵀA, where row k of A is √(wₖ/N)·(xₖ − μ̂). Factoring A, and never forming Σ̂, keeps
@@ -125,7 +127,7 @@ def fit_gaussian(rows: Matrix, weights: Vector, *, ddof: int = 0, ridge: Vector 
     return Gaussian.from_factor(mu, checked_factor(with_ridge(L, ridge), mu))
 
 
-def mean_and_factor(rows: Matrix, weights: Vector, N: float) -> tuple[Vector, Matrix]:
+def mean_and_factor(rows: FloatRows, weights: Floats, N: float) -> tuple[Floats, FloatRows]:
     """Return x̄, and the L with LLᵀ = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N, singular or not.
 
     Lecture: mixture-complete-data-ml
@@ -136,7 +138,7 @@ def mean_and_factor(rows: Matrix, weights: Vector, N: float) -> tuple[Vector, Ma
     return mu, linalg.gram_factor(A)
 
 
-def with_ridge(L: Matrix, ridge: Vector) -> Matrix:
+def with_ridge(L: FloatRows, ridge: Floats) -> FloatRows:
     """Return the factor of LLᵀ + diag(ridge²)."""
     return linalg.sum_of_factors(L, linalg.diagonal(ridge)) if any(ridge) else L
 

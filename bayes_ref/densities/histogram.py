@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError
-from ..frozen import FrozenDict, abridged
-from ..numerics.arithmetic import Matrix, Vector, exp, log, total
+from ..inputs import checks
+from ..numerics.arithmetic import FloatRows, Floats, exp, log, total
 from .bandwidth import Width, column_spreads, per_column
 from .base import Checked
+from .frozen import FrozenDict, abridged
 from .units import Scaled
 
 
@@ -42,7 +43,7 @@ class Histogram(Scaled):
         if len(sizes := set(map(len, bins))) != 1:
             raise BayesRefError("a histogram needs bins, all of one dimension; use Histogram.fit")
         D = sizes.pop()
-        self._store(
+        self.set_fields(
             counts=FrozenDict(sorted(bins.items())),
             width=per_column(width, D, "width"),
             origin=per_column(origin, D, "origin", positive=False),
@@ -59,7 +60,7 @@ class Histogram(Scaled):
         return total(self.counts.values())
 
     @property
-    def _widths(self) -> Vector:
+    def _widths(self) -> Floats:
         return self.width
 
     @classmethod
@@ -92,7 +93,7 @@ class Histogram(Scaled):
         )
 
 
-def bin_of(x: Iterable[float], width: Vector, origin: Vector) -> tuple[int, ...]:
+def bin_of(x: Iterable[float], width: Floats, origin: Floats) -> tuple[int, ...]:
     """Return m = floor((x − x₀)/h) for each column, decided in floats in both precisions.
 
     Lecture: histogram-density
@@ -103,7 +104,7 @@ def bin_of(x: Iterable[float], width: Vector, origin: Vector) -> tuple[int, ...]
     return tuple(map(math.floor, places))
 
 
-def scott_width(rows: Matrix, weights: Vector, ridge: Vector = ()) -> list[float]:
+def scott_width(rows: FloatRows, weights: Floats, ridge: Floats = ()) -> list[float]:
     """Return hⱼ = 3.5·σ̂ⱼ·N^(−1/(D + 2))."""
     shrink = exp(-log(total(weights)) / (len(rows[0]) + 2))
     return [3.5 * sigma * shrink for sigma in column_spreads(rows, weights, ridge)]

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
-from .. import checks, inputs
-from ..errors import BayesRefError, locating
-from ..numerics.arithmetic import Vector, real, total
-from .base import Checked, Custom, Density, SupportsLogPdf, alike
+from .. import inputs
+from ..errors import BayesRefError, error_context
+from ..inputs import checks
+from ..numerics.arithmetic import Floats, real, total
+from .base import Checked, Custom, Density, SupportsLogPdf, as_compatible_densities
 from .moments import observed
 from .units import Scaled, all_scaled
 
@@ -36,7 +37,9 @@ class Independent(Scaled):
         given = tuple(checks.sequence(parts, "parts"))
         if not given:
             raise BayesRefError("Independent needs at least one part; give a density per feature")
-        self._store(parts=given, _parts=tuple(alike([part], 1)[0] for part in given))
+        self.set_fields(
+            parts=given, _parts=tuple(as_compatible_densities([part], 1)[0] for part in given)
+        )
 
     def _log_pdf(self, x: Checked) -> float:
         return total(self._shares(x))
@@ -52,14 +55,14 @@ class Independent(Scaled):
     def sample(self, rng: Random) -> tuple[object, ...]:
         return tuple(inputs.cells(part.sample(rng))[0] for part in self._parts)
 
-    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Independent:
+    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Independent:
         parts = []
         for j, (part, column) in enumerate(zip(self._parts, zip(*rows))):
-            with locating(column=j):
+            with error_context(column=j):
                 xs, ws = observed(column, weights)
                 if not xs:
                     raise BayesRefError("every value is missing; remove the column")
-                parts.append(part._refit(list(zip(xs)), ws, ridge[j : j + 1]))
+                parts.append(part.refit(list(zip(xs)), ws, ridge[j : j + 1]))
         return Independent(parts)
 
     def _formula(self, x: Checked, log_volume: float) -> float:
@@ -68,7 +71,7 @@ class Independent(Scaled):
         return total(p._formula((v,), 0) for p, v in zip(all_scaled(self._parts), x)) - log_volume
 
     @cached_property
-    def _widths(self) -> Vector:
+    def _widths(self) -> Floats:
         return [part._widths[0] for part in all_scaled(self._parts)]
 
     @cached_property
@@ -76,6 +79,6 @@ class Independent(Scaled):
         return tuple(inputs.Column(p._columns[0].read, may_be_missing=True) for p in self._parts)
 
     @property
-    def _parameter_count(self) -> int:
-        counts = [part._parameter_count for part in self._parts]
+    def parameter_count(self) -> int:
+        counts = [part.parameter_count for part in self._parts]
         return 0 if any(isinstance(part, Custom) for part in self._parts) else sum(counts)

@@ -9,12 +9,12 @@ from operator import truediv
 from random import Random
 from typing import Union
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError
-from ..frozen import abridged
+from ..inputs import checks
 from ..numerics.arithmetic import (
-    Matrix,
-    Vector,
+    FloatRows,
+    Floats,
     distances,
     log,
     log_sum_exp,
@@ -24,6 +24,7 @@ from ..numerics.arithmetic import (
 )
 from .bandwidth import Width, by_rule, per_column
 from .base import Checked, bare
+from .frozen import abridged
 from .units import Scaled
 
 Kernel = Union[str, Callable[..., float]]
@@ -58,14 +59,14 @@ class KernelDensity(Scaled):
         h = per_column(bandwidth, len(kept[0]), "bandwidth")
         if not callable(kernel):
             kernel = checks.choice(kernel, "kernel", ("gaussian", "box"))
-        self._store(rows=tuple(kept), bandwidth=h, kernel=kernel, weights=tuple(ws))
+        self.set_fields(rows=tuple(kept), bandwidth=h, kernel=kernel, weights=tuple(ws))
 
     __repr__ = abridged
 
     def _formula(self, x: Checked, D_log_h: float) -> float:
         return self._log_average(self._log_windows(x)) - D_log_h
 
-    def _log_windows(self, x: Vector) -> list[float]:
+    def _log_windows(self, x: Floats) -> list[float]:
         """Return ln w((x − xₖ)/h) for each row xₖ."""
         if self.kernel == "gaussian":
             return log_gaussian_window(self._distances(x), self.dimension)
@@ -76,11 +77,11 @@ class KernelDensity(Scaled):
         values = (self.kernel(bare(u)) for u in us)  # type: ignore[operator]
         return [log(checks.number(w, "the kernel's value", least=0)) for w in values]
 
-    def _log_average(self, logs: Vector) -> float:
+    def _log_average(self, logs: Floats) -> float:
         """Return ln(∑ₖ exp(logsₖ) / N), each row counted as often as its weight says."""
         return log_sum_exp([share + value for share, value in zip(self._log_shares, logs)])
 
-    def _distances(self, x: Vector) -> list[float]:
+    def _distances(self, x: Floats) -> list[float]:
         """Return ‖(x − xₖ)/h‖ for each row xₖ."""
         h = self.bandwidth[0]
         if self.bandwidth.count(h) == len(x):  # subtracting first is exact for nearby points
@@ -88,7 +89,7 @@ class KernelDensity(Scaled):
         return distances(tuple(map(truediv, x, self.bandwidth)), self._scaled_rows)
 
     @cached_property
-    def _scaled_rows(self) -> Matrix:
+    def _scaled_rows(self) -> FloatRows:
         return [tuple(map(truediv, row, self.bandwidth)) for row in self.rows]
 
     @cached_property
@@ -98,7 +99,7 @@ class KernelDensity(Scaled):
         return [log_of[w] for w in self.weights]
 
     @property
-    def _widths(self) -> Vector:
+    def _widths(self) -> Floats:
         return self.bandwidth
 
     @classmethod
@@ -126,7 +127,7 @@ class KernelDensity(Scaled):
         return tuple(v + h * step for v, h, step in zip(row, self.bandwidth, u))
 
 
-def log_gaussian_window(lengths: Vector, D: int) -> list[float]:
+def log_gaussian_window(lengths: Floats, D: int) -> list[float]:
     """Return ln w(u) for each ‖u‖, with w(u) = (2π)^(−D/2) exp(−‖u‖²/2).
 
     Lecture: gaussian-kernel
@@ -138,7 +139,7 @@ def log_gaussian_window(lengths: Vector, D: int) -> list[float]:
     return [-u * u / 2 - constant for u in lengths]
 
 
-def in_box(x: Vector, rows: Matrix, h: Vector) -> list[bool]:
+def in_box(x: Floats, rows: FloatRows, h: Floats) -> list[bool]:
     """Tell for each row whether x − h/2 ≤ xₖ < x + h/2, decided in floats in both precisions.
 
     With this window the kernel estimate is the naive estimator, k/(N·h^D).
@@ -154,7 +155,7 @@ def in_box(x: Vector, rows: Matrix, h: Vector) -> list[bool]:
 
 
 def fit_kernel_density(
-    rows: Matrix, weights: Vector, bandwidth: Width | str, kernel: Kernel, ridge: Vector = ()
+    rows: FloatRows, weights: Floats, bandwidth: Width | str, kernel: Kernel, ridge: Floats = ()
 ) -> KernelDensity:
     """Fit checked rows. A rule gives a box the variance that it would give a Gaussian window."""
     if not isinstance(bandwidth, str):

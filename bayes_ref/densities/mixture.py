@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError
-from ..numerics.arithmetic import Vector, log, log_sum_exp
-from .base import Checked, Density, SupportsLogPdf, alike
+from ..inputs import checks
+from ..numerics.arithmetic import Floats, log, log_sum_exp
+from .base import Checked, Density, SupportsLogPdf, as_compatible_densities
 from .units import InCommonUnits, Scaled
 
 
@@ -34,7 +35,7 @@ class Mixture(Scaled):
         given = tuple(checks.sequence(components, "components"))
         if len(pi) != len(given):
             raise BayesRefError(f"got {len(pi)} weights for {len(given)} components; give one each")
-        self._store(weights=pi, components=given, _parts=alike(given))
+        self.set_fields(weights=pi, components=given, _parts=as_compatible_densities(given))
 
     def _formula(self, x: Checked, log_units: float) -> float:
         return log_sum_exp(self._log_joints(x)) - log_units
@@ -48,7 +49,7 @@ class Mixture(Scaled):
         return InCommonUnits(self._parts)
 
     @property
-    def _widths(self) -> Vector:
+    def _widths(self) -> Floats:
         return self._log_pdfs.units
 
     @cached_property

@@ -6,9 +6,19 @@ from array import array
 from collections.abc import Iterable
 from operator import mul
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
-from ..numerics.arithmetic import INFINITY, Matrix, Vector, dot, norm, sqrt, sum_of_squares, total
+from ..inputs import checks
+from ..numerics.arithmetic import (
+    INFINITY,
+    FloatRows,
+    Floats,
+    dot,
+    norm,
+    sqrt,
+    sum_of_squares,
+    total,
+)
 from ..numerics.linalg import first_dependent_column, transpose
 from .base import Checked
 
@@ -44,7 +54,7 @@ def covariance(
     return [[weighted_sum(map(mul, a, b), ws, N) for b in centred] for a in centred]
 
 
-def average(xs: Vector, weights: Vector) -> float:
+def average(xs: Floats, weights: Floats) -> float:
     """Return μ̂ = ∑ₖ wₖxₖ / ∑ₖ wₖ.
 
     Lecture: ml-gaussian-mean
@@ -57,12 +67,12 @@ def average(xs: Vector, weights: Vector) -> float:
     return weighted_sum(xs, weights, total_weight(weights))
 
 
-def deviations(xs: Vector, centre: float) -> list[float]:
+def deviations(xs: Floats, centre: float) -> list[float]:
     """Return xₖ − centre. Centring before squaring is what survives a large offset."""
     return [x - centre for x in xs]
 
 
-def mean_square(xs: Vector, mu: float, weights: Vector, N: float) -> float:
+def mean_square(xs: Floats, mu: float, weights: Floats, N: float) -> float:
     """Return σ̂² = ∑ₖ wₖ(xₖ − μ)² / N.
 
     Lecture: ml-variance-known-mean, sample-variance-bias
@@ -75,19 +85,19 @@ def mean_square(xs: Vector, mu: float, weights: Vector, N: float) -> float:
     return weighted_sum([(x - mu) * (x - mu) for x in xs], weights, N)
 
 
-def spread(xs: Vector, weights: Vector) -> float:
+def spread(xs: Floats, weights: Floats) -> float:
     """Return the standard deviation σ̂, even where σ̂² is beyond the range of floats."""
     return norm(scatter_columns([deviations(xs, average(xs, weights))], weights, total(weights))[0])
 
 
-def ridge_for(columns: Iterable[Checked], weights: Vector, r: float) -> list[float]:
+def ridge_for(columns: Iterable[Checked], weights: Floats, r: float) -> list[float]:
     """Return the root of r × each column's variance, which ``regularization=r`` adds."""
     root = sqrt(checks.number(r, "regularization", least=0))
     present = (observed(column, weights) for column in columns)
     return [root * spread(xs, ws) if xs and root else 0 for xs, ws in present]
 
 
-def observed(column: Checked, weights: Vector) -> tuple[Checked, Vector]:
+def observed(column: Checked, weights: Floats) -> tuple[Checked, Floats]:
     """Return the values that are not missing, and their weights."""
     if isinstance(column, array) or None not in column:
         return column, weights
@@ -95,14 +105,14 @@ def observed(column: Checked, weights: Vector) -> tuple[Checked, Vector]:
     return [column[k] for k in present], [weights[k] for k in present]
 
 
-def scatter_columns(centred: Matrix, weights: Vector, N: float) -> list[list[float]]:
+def scatter_columns(centred: FloatRows, weights: Floats, N: float) -> list[list[float]]:
     """Return the columns of the A with AᵀA = Σ̂: its row k is √(wₖ/N)·(xₖ − μ)."""
     root_of = {w: sqrt(w / N) for w in set(weights)}
     roots = [root_of[w] for w in weights]
     return [list(map(mul, roots, column)) for column in centred]
 
 
-def weighted_sum(xs: Iterable[float], weights: Vector, N: float) -> float:
+def weighted_sum(xs: Iterable[float], weights: Floats, N: float) -> float:
     """Return ∑ₖ wₖxₖ / N, whatever the scale of the weights."""
     if _all_equal(weights):
         return _finite(total(xs) / (N / weights[0]))
@@ -110,12 +120,12 @@ def weighted_sum(xs: Iterable[float], weights: Vector, N: float) -> float:
     return _finite(dot([w / unit for w in weights], xs) / (N / unit))
 
 
-def total_weight(weights: Vector) -> float:
+def total_weight(weights: Floats) -> float:
     """Return N = ∑ₖ wₖ."""
     return weights[0] * len(weights) if _all_equal(weights) else total(weights)
 
 
-def divisor(weights: Vector, ddof: int, means: int = 1) -> float:
+def divisor(weights: Floats, ddof: int, means: int = 1) -> float:
     """Return N, less ``ddof`` for each mean that was estimated."""
     N = total_weight(weights) - checks.whole(ddof, "ddof") * means
     if N <= 0:
@@ -136,7 +146,7 @@ def checked_variance(variance: float, size: float) -> float:
     return variance
 
 
-def checked_factor(L: Matrix, centre: Vector) -> Matrix:
+def checked_factor(L: FloatRows, centre: Floats) -> FloatRows:
     """Return the factor of an estimated Σ = LLᵀ, if data about ``centre`` show it not singular.
 
     Lecture: covariance-properties
@@ -154,7 +164,7 @@ def checked_factor(L: Matrix, centre: Vector) -> Matrix:
     return L
 
 
-def _all_equal(values: Vector) -> bool:
+def _all_equal(values: Floats) -> bool:
     return values[0] == values[-1] and values.count(values[0]) == len(values)
 
 

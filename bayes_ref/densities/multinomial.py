@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from .. import checks, inputs
-from ..numerics.arithmetic import Vector, dot, epsilon, total
+from .. import inputs
+from ..inputs import checks
+from ..numerics.arithmetic import Floats, dot, epsilon, total
 from .base import Checked, Density
 from .counts import log_multinomial, log_power, smoothed
 
@@ -28,7 +29,7 @@ class Multinomial(Density):
     probabilities: tuple[float, ...]
 
     def __init__(self, probabilities: Iterable[float]) -> None:
-        self._store(probabilities=checks.probabilities(probabilities, "the probabilities"))
+        self.set_fields(probabilities=checks.probabilities(probabilities, "the probabilities"))
 
     def _log_pdf(self, x: Checked) -> float:
         counts = [n or 0 for n in x]
@@ -64,7 +65,7 @@ class Multinomial(Density):
         drawn = rng.choices(columns, self.probabilities, k=checks.whole(trials, "trials"))
         return tuple(map(drawn.count, columns))
 
-    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Multinomial:
+    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Multinomial:
         return fit_multinomial(rows, weights, 0)
 
     @cached_property
@@ -72,11 +73,11 @@ class Multinomial(Density):
         return (COUNT,) * self.dimension
 
     @property
-    def _parameter_count(self) -> int:
+    def parameter_count(self) -> int:
         return self.dimension - 1
 
 
-def fit_multinomial(rows: Sequence[Checked], weights: Vector, smoothing: float) -> Multinomial:
+def fit_multinomial(rows: Sequence[Checked], weights: Floats, smoothing: float) -> Multinomial:
     """Fit checked rows.
 
     Lecture: multinomial-nb-linear

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError
+from ..inputs import checks
 from ..numerics.arithmetic import log, real
 from ..numerics.metrics import log_ball_volume
-from ..numerics.neighbors import Neighbor, NeighborSearch
 from .base import Checked, Density
+from .neighbor_search import Neighbor, NeighborSearch
 
 
 @dataclass(frozen=True, init=False)
@@ -31,7 +32,7 @@ class NeighborDensity(Density):
     def __init__(self, search: NeighborSearch, k: int) -> None:
         if not isinstance(search, NeighborSearch) or search.metric is not None:
             raise BayesRefError("only a Minkowski ball has a known volume; use NeighborDensity.fit")
-        self._store(search=search, k=search.checked_count(k))
+        self.set_fields(search=search, k=search.checked_count(k))
 
     def _log_pdf(self, x: Checked) -> float:
         r = self.search.nearest(x, self.k)[-1].distance
@@ -49,7 +50,7 @@ class NeighborDensity(Density):
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class BallShare(Density):
+class NeighborLikelihood(Density):
     """The share kᵢ/Nᵢ of one class's rows, its ``members``, that lie in the ball.
 
     That is p̂ᵢ(x) = kᵢ/(NᵢV) without the volume V, which all classes share. With the priors
@@ -57,7 +58,7 @@ class BallShare(Density):
 
     Lecture: knn-posterior
 
-    >>> round(BallShare(NeighborSearch([0, 1, 4, 9]), 3, [2, 3]).pdf(0), 12)
+    >>> round(NeighborLikelihood(NeighborSearch([0, 1, 4, 9]), 3, [2, 3]).pdf(0), 12)
     0.5
     """
 
@@ -69,10 +70,12 @@ class BallShare(Density):
         rows = frozenset(checks.whole(i, "a member") for i in members)
         if not rows or max(rows) >= len(search.rows):
             raise BayesRefError("members must number some of the search's rows; use fit_knn")
-        self._store(search=search, k=search.checked_count(k), members=rows)
+        self.set_fields(search=search, k=search.checked_count(k), members=rows)
 
     def __repr__(self) -> str:
-        return f"BallShare(k={self.k}, {len(self.members)} of {len(self.search.rows)} rows)"
+        return (
+            f"NeighborLikelihood(k={self.k}, {len(self.members)} of {len(self.search.rows)} rows)"
+        )
 
     def _log_pdf(self, x: Checked) -> float:
         return self._log_share(self.search.nearest(x, self.k))

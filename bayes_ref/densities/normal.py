@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from .. import checks, inputs
-from ..numerics.arithmetic import Vector, log_tau, sqrt
+from .. import inputs
+from ..inputs import checks
+from ..numerics.arithmetic import Floats, log_tau, sqrt
 from ..numerics.special import normal_cdf
 from .base import Checked
 from .moments import average, checked_variance, divisor, mean_square
@@ -31,7 +32,7 @@ class Normal(Scaled):
     variance: float
 
     def __init__(self, mean: float, variance: float) -> None:
-        self._store(
+        self.set_fields(
             mean=checks.number(mean, "mean"), variance=checks.positive(variance, "variance")
         )
 
@@ -45,7 +46,7 @@ class Normal(Scaled):
         return sqrt(self.variance)
 
     @property
-    def _widths(self) -> Vector:
+    def _widths(self) -> Floats:
         return (self._sigma,)
 
     @classmethod
@@ -70,21 +71,21 @@ class Normal(Scaled):
 
     def cdf(self, x: float) -> float:
         """Return P(X ≤ x) = Φ((x − μ)/σ)."""
-        self._check_precision()
+        self.check_precision()
         return normal_cdf((self._read(x)[0] - self.mean) / self._sigma)
 
     def sample(self, rng: Random) -> float:
-        self._check_precision()
+        self.check_precision()
         return self.mean + self._sigma * rng.normalvariate(0, 1)
 
-    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> Normal:
+    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Normal:
         return fit_normal([x for (x,) in rows], weights, ridge=ridge[0])
 
-    _parameter_count = 2
+    parameter_count = 2
 
 
 def fit_normal(
-    xs: Vector, weights: Vector, *, ddof: int = 0, ridge: float = 0, mean: float | None = None
+    xs: Floats, weights: Floats, *, ddof: int = 0, ridge: float = 0, mean: float | None = None
 ) -> Normal:
     """Fit checked values, and add ridge² to the variance.
 

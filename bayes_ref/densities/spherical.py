@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
 
-from .. import checks, inputs
-from ..numerics.arithmetic import Matrix, Vector, dot, log_tau, minus, norm, sqrt, total
+from .. import inputs
+from ..inputs import checks
+from ..numerics.arithmetic import FloatRows, Floats, dot, log_tau, minus, norm, sqrt, total
 from ..numerics.linalg import columns_of
 from .base import Checked
 from .moments import average, checked_variance, divisor, mean_square
@@ -26,14 +27,14 @@ class SphericalGaussian(Scaled):
     variance: float
 
     def __init__(self, mean: inputs.Point, variance: float) -> None:
-        self._store(mean=inputs.vector(mean), variance=checks.positive(variance, "variance"))
+        self.set_fields(mean=inputs.vector(mean), variance=checks.positive(variance, "variance"))
 
     def _formula(self, x: Checked, D_log_sigma: float) -> float:
         d = norm(minus(x, self.mean)) / sqrt(self.variance)
         return -d * d / 2 - self.dimension / 2 * log_tau() - D_log_sigma
 
     @property
-    def _widths(self) -> Vector:
+    def _widths(self) -> Floats:
         return [sqrt(self.variance)] * self.dimension
 
     @classmethod
@@ -50,16 +51,16 @@ class SphericalGaussian(Scaled):
     def sample(self, rng: Random) -> tuple[float, ...]:
         return tuple(mu + sqrt(self.variance) * rng.normalvariate(0, 1) for mu in self.mean)
 
-    def _refit(self, rows: Sequence[Checked], weights: Vector, ridge: Vector) -> SphericalGaussian:
+    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> SphericalGaussian:
         return fit_spherical_gaussian(rows, weights, ridge=ridge)
 
     @property
-    def _parameter_count(self) -> int:
+    def parameter_count(self) -> int:
         return self.dimension + 1
 
 
 def fit_spherical_gaussian(
-    rows: Matrix, weights: Vector, *, ddof: int = 0, ridge: Vector = ()
+    rows: FloatRows, weights: Floats, *, ddof: int = 0, ridge: Floats = ()
 ) -> SphericalGaussian:
     """Fit checked rows, and add the mean of the ridgeⱼ² to the variance."""
     mu, variance = mean_and_variance(rows, weights, divisor(weights, ddof))
@@ -67,7 +68,7 @@ def fit_spherical_gaussian(
     return SphericalGaussian(mu, checked_variance(variance, max(map(abs, mu))))
 
 
-def mean_and_variance(rows: Matrix, weights: Vector, N: float) -> tuple[Vector, float]:
+def mean_and_variance(rows: FloatRows, weights: Floats, N: float) -> tuple[Floats, float]:
     """Return x̄ and ∑ₖ wₖ‖xₖ − x̄‖² / (ND), zero or not."""
     columns = columns_of(rows)
     mu = [average(column, weights) for column in columns]

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
-from .. import checks, inputs
-from ..numerics.arithmetic import Vector, dot, log, log1p, minus, norm, real, sqrt, tau
+from .. import inputs
+from ..inputs import checks
+from ..numerics.arithmetic import Floats, dot, log, log1p, minus, norm, real, sqrt, tau
 from ..numerics.linalg import solve_lower
 from ..numerics.precision import precise
 from ..numerics.special import log_gamma
@@ -33,7 +34,9 @@ class StudentT(Scaled):
 
     def __init__(self, mean: inputs.Point, factor: inputs.Table, dof: float) -> None:
         mu = inputs.vector(mean)
-        self._store(mean=mu, factor=lower_factor(factor, len(mu)), dof=checks.positive(dof, "dof"))
+        self.set_fields(
+            mean=mu, factor=lower_factor(factor, len(mu)), dof=checks.positive(dof, "dof")
+        )
 
     def _formula(self, x: Checked, log_sqrt_det: float) -> float:
         u = norm(solve_lower(self.factor, minus(x, self.mean))) / sqrt(self.dof)
@@ -48,7 +51,7 @@ class StudentT(Scaled):
         return real(log_c)
 
     @property
-    def _widths(self) -> Vector:
+    def _widths(self) -> Floats:
         return [row[j] for j, row in enumerate(self.factor)]  # their product is √det S
 
     @property

@@ -5,8 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from random import Random
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import SingularCovarianceError
+from ..inputs import checks
 from ..numerics.arithmetic import log
 from .base import Checked, Density
 
@@ -24,7 +25,7 @@ class Uniform(Density):
 
     def __init__(self, low: float, high: float) -> None:
         low, high = checks.interval(low, high)
-        self._store(low=low, high=high)
+        self.set_fields(low=low, high=high)
 
     def _log_pdf(self, x: Checked) -> float:
         return -log(self.high - self.low) if self.low <= x[0] <= self.high else log(0)
@@ -40,4 +41,4 @@ class Uniform(Density):
     def sample(self, rng: Random) -> float:
         return rng.uniform(self.low, self.high)
 
-    _parameter_count = 2
+    parameter_count = 2

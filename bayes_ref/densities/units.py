@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
-from ..numerics.arithmetic import Vector, log, log_ratio, total
+from ..numerics.arithmetic import Floats, log, log_ratio, total
 from .base import Checked, Density
 
 
@@ -22,7 +22,7 @@ class Scaled(Density):
         raise NotImplementedError
 
     @property
-    def _widths(self) -> Vector:
+    def _widths(self) -> Floats:
         raise NotImplementedError
 
     @cached_property
@@ -37,7 +37,7 @@ class InCommonUnits:
         self.densities, self.scaled = densities, all_scaled(densities)
         self.units, self.log_volumes = relative_volumes([p._widths for p in self.scaled])
 
-    def __call__(self, x: Checked) -> Vector:
+    def __call__(self, x: Checked) -> Floats:
         if self.scaled:
             return [p._formula(x, volume) for p, volume in zip(self.scaled, self.log_volumes)]
         return [p._log_pdf(x) for p in self.densities]
@@ -49,7 +49,7 @@ def all_scaled(densities: Sequence[Density]) -> list[Scaled]:
     return scaled if len(scaled) == len(densities) else []
 
 
-def relative_volumes(widths: Sequence[Vector]) -> tuple[Vector, Vector]:
+def relative_volumes(widths: Sequence[Floats]) -> tuple[Floats, Floats]:
     """Return each column's median width uⱼ, and ∑ⱼ ln(widthⱼ/uⱼ) for each row of widths.
 
     >>> relative_volumes([[1e-200, 4.0], [1e-200, 4.0]])

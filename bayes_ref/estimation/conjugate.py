@@ -6,15 +6,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from random import Random
 
-from .. import checks, inputs
-from ..checks import AnyLabel, Label
+from .. import inputs
 from ..densities.base import Checked, Density
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical, categories_of, category, tally
 from ..densities.counts import log_power, smoothed
+from ..densities.frozen import FrozenDict
 from ..errors import BayesRefError
-from ..frozen import FrozenDict
-from ..numerics.arithmetic import Vector, dot, log, real, total
+from ..inputs import checks
+from ..inputs.checks import AnyLabel, Label
+from ..numerics.arithmetic import Floats, dot, log, real, total
 from ..numerics.precision import is_precise, precise
 from ..numerics.special import log_gamma
 
@@ -31,7 +32,7 @@ class Beta(Density):
     b: float
 
     def __init__(self, a: float, b: float) -> None:
-        self._store(a=checks.positive(a, "a"), b=checks.positive(b, "b"))
+        self.set_fields(a=checks.positive(a, "a"), b=checks.positive(b, "b"))
 
     def _log_pdf(self, x: Checked) -> float:
         with precise():
@@ -40,19 +41,19 @@ class Beta(Density):
 
     def update(self, data: inputs.Table, *, weights: inputs.Weights = None) -> Beta:
         """Return the posterior: a gains the ones, and b the zeros."""
-        self._check_precision()
+        self.check_precision()
         xs, ws = inputs.weighted(inputs.column(data, inputs.binary), weights)
         return Beta(self.a + dot(ws, xs), self.b + dot(ws, [1 - x for x in xs]))
 
     def predictive(self) -> Bernoulli:
         """Return the next observation's distribution, whose p is the mean a/(a + b)."""
-        self._check_precision()
+        self.check_precision()
         p, q = smoothed([self.a, self.b], 0)
         return Bernoulli(p, q=q)
 
     def mode(self) -> Bernoulli:
         """Return the distribution at the MAP estimate, (a − 1)/(a + b − 2)."""
-        self._check_precision()
+        self.check_precision()
         p, q = _mode([self.a, self.b])
         return Bernoulli(p, q=q)
 
@@ -78,7 +79,7 @@ class Dirichlet(Density):
         given = checks.mapping(alphas, "alphas")
         if not (values := checks.in_order(map(category, given))):
             raise BayesRefError("a Dirichlet needs at least one category; give an α for each")
-        self._store(alphas=FrozenDict((v, checks.positive(given[v], "each α")) for v in values))
+        self.set_fields(alphas=FrozenDict((v, checks.positive(given[v], "each α")) for v in values))
 
     def _log_pdf(self, x: Checked) -> float:
         return _log_dirichlet(x, list(self.alphas.values()))
@@ -89,23 +90,23 @@ class Dirichlet(Density):
 
     def update(self, data: inputs.Table, *, weights: inputs.Weights = None) -> Dirichlet:
         """Return the posterior: each αⱼ gains its value's count nⱼ."""
-        self._check_precision()
+        self.check_precision()
         xs, ws = inputs.weighted(inputs.column(data, category), weights)
         values = categories_of(xs, list(self.alphas))
         return Dirichlet({v: self.alphas[v] + n for v, n in zip(values, tally(xs, ws, values))})
 
     def predictive(self) -> Categorical:
         """Return the next observation's distribution, which is the mean αⱼ/∑α."""
-        self._check_precision()
+        self.check_precision()
         return Categorical(dict(zip(self.alphas, smoothed(list(self.alphas.values()), 0))))
 
     def mode(self) -> Categorical:
         """Return the distribution at the MAP estimate, (αⱼ − 1)/(∑α − J)."""
-        self._check_precision()
+        self.check_precision()
         return Categorical(dict(zip(self.alphas, _mode(list(self.alphas.values())))))
 
 
-def _log_dirichlet(theta: Vector, alphas: Vector) -> float:
+def _log_dirichlet(theta: Floats, alphas: Floats) -> float:
     if min(theta) < 0 or abs(total(theta) - 1) > 1e-6:
         return log(0)
     with precise(is_precise() or total(alphas) > 50):  # large ln Γ nearly cancel
@@ -114,7 +115,7 @@ def _log_dirichlet(theta: Vector, alphas: Vector) -> float:
     return real(result)
 
 
-def _mode(alphas: Vector) -> list[float]:
+def _mode(alphas: Floats) -> list[float]:
     if min(alphas) < 1 or max(alphas) == 1:
         raise BayesRefError(
             "there is a single mode only if no parameter is below 1 and one is above; "

@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from .. import checks, inputs
+from .. import inputs
 from ..densities.base import Checked
+from ..densities.frozen import abridged
 from ..densities.mixture import Mixture
 from ..errors import (
     BayesRefError,
@@ -14,8 +15,8 @@ from ..errors import (
     ImpossiblePointError,
     SingularCovarianceError,
 )
-from ..frozen import abridged
-from ..numerics.arithmetic import INFINITY, Matrix, Vector, dot, exponentials, log, total
+from ..inputs import checks
+from ..numerics.arithmetic import INFINITY, FloatRows, Floats, dot, exponentials, log, total
 from ..numerics.linalg import transpose
 
 
@@ -38,8 +39,8 @@ class MixtureFit:
     @property
     def bic(self) -> float:
         """−2·LL + (free parameters)·ln N. Lower is better."""
-        self.mixture._check_precision()
-        counts = [getattr(part, "_parameter_count", 0) for part in self.mixture.components]
+        self.mixture.check_precision()
+        counts = [getattr(part, "parameter_count", 0) for part in self.mixture.components]
         if not all(counts):
             raise BayesRefError("BIC needs built-in families; count your own parameters instead")
         return -2 * self.log_likelihoods[-1] + (len(counts) - 1 + sum(counts)) * log(self.size)
@@ -132,7 +133,7 @@ def expect(rows: Sequence[Checked], mixture: Mixture) -> tuple[list[list[float]]
 
 
 def maximise(
-    rows: Sequence[Checked], weights: Vector, gamma: Matrix, mixture: Mixture, ridge: Vector = ()
+    rows: Sequence[Checked], weights: Floats, gamma: FloatRows, mixture: Mixture, ridge: Floats = ()
 ) -> Mixture:
     """Return πₘ = Nₘ/N with Nₘ = ∑ₙ γₘₙ, and each θₘ fitted to the rows weighted by γₘₙ.
 
@@ -151,7 +152,7 @@ def maximise(
             raise _collapse(m, "no row belongs to it")
         try:
             components.append(
-                family._refit(own_rows, list(filter(None, shares)), ridge or [0] * len(rows[0]))
+                family.refit(own_rows, list(filter(None, shares)), ridge or [0] * len(rows[0]))
             )
         except (SingularCovarianceError, ZeroDivisionError) as error:
             raise _collapse(m, "it has lost its spread") from error
@@ -161,11 +162,11 @@ def maximise(
 
 def iterate(
     rows: Sequence[Checked],
-    weights: Vector,
+    weights: Floats,
     mixture: Mixture,
     max_iterations: int,
     tolerance: float,
-    ridge: Vector = (),
+    ridge: Floats = (),
 ) -> MixtureFit:
     """Run EM on checked rows."""
     steps = checks.whole(max_iterations, "max_iterations")
@@ -185,7 +186,7 @@ def iterate(
 def _rows(X: inputs.Table, mixture: Mixture) -> list[Checked]:
     if not isinstance(mixture, Mixture):
         raise BayesRefError(f"EM needs a Mixture(weights, components), got {checks.show(mixture)}")
-    mixture._check_precision()
+    mixture.check_precision()
     return inputs.read_rows(inputs.table(X), mixture._read)
 
 

@@ -6,15 +6,16 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from .. import checks, inputs
+from .. import inputs
 from ..densities.exponential import Exponential
 from ..densities.normal import Normal
 from ..densities.uniform import Uniform
 from ..errors import BayesRefError
+from ..inputs import checks
 from ..numerics import linalg
 from ..numerics.arithmetic import (
-    Matrix,
-    Vector,
+    FloatRows,
+    Floats,
     dot,
     epsilon,
     exp,
@@ -61,7 +62,7 @@ def entropy(density: Uniform | Exponential | Normal) -> float:
     """
     if not isinstance(density, (Uniform, Exponential, Normal)):
         raise BayesRefError("entropy takes a Uniform, an Exponential or a Normal")
-    density._check_precision()
+    density.check_precision()
     if isinstance(density, Uniform):
         return log(density.high - density.low)
     if isinstance(density, Exponential):
@@ -112,16 +113,16 @@ def maximum_entropy_on(
     return MaximumEntropy(dict(zip(xs, p)), tuple(eta), -dot(p, log_p))
 
 
-def _solve(excess: Matrix, size: int) -> tuple[Vector, Vector]:
+def _solve(excess: FloatRows, size: int) -> tuple[Floats, Floats]:
     """Minimise ln Z(η) = ln ∑ₓ exp(ηᵀ(f(x) − a)), with gradient E[f] − a, by Newton's method."""
     points = linalg.transpose(excess) or [()] * size
 
-    def distribution(eta: Vector) -> tuple[float, Vector]:
+    def distribution(eta: Floats) -> tuple[float, Floats]:
         exponents = linalg.apply(points, eta)
         log_Z = log_sum_exp(exponents)
         return log_Z, [exponent - log_Z for exponent in exponents]
 
-    eta: Vector = [real(0)] * len(excess)
+    eta: Floats = [real(0)] * len(excess)
     for attempt in range(200):
         log_Z, log_p = distribution(eta)
         p = list(map(exp, log_p))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from .. import checks, inputs
+from .. import inputs
 from ..densities.moments import average
 from ..densities.normal import Normal
 from ..densities.spherical import SphericalGaussian
 from ..errors import BayesRefError
+from ..inputs import checks
 from ..numerics.arithmetic import real, total
 from ..numerics.linalg import transpose
 from ..numerics.precision import precise
@@ -95,4 +96,4 @@ def _check_prior(prior: Normal | SphericalGaussian, *families: type) -> None:
     if not isinstance(prior, families):
         names = " or ".join(family.__name__ for family in families)
         raise BayesRefError(f"the density of the mean must be a {names}, got {checks.show(prior)}")
-    prior._check_precision()
+    prior.check_precision()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from random import Random
 
-from .. import checks, inputs
+from .. import inputs
 from ..densities.base import SupportsLogPdf
 from ..densities.gaussian import Gaussian, fit_gaussian
 from ..densities.independent import Independent
@@ -13,8 +13,9 @@ from ..densities.mixture import Mixture
 from ..densities.moments import ridge_for, spread
 from ..densities.normal import Normal, fit_normal
 from ..densities.spherical import SphericalGaussian, fit_spherical_gaussian
-from ..errors import BayesRefError, CollapsedComponentError, locating
-from ..numerics.arithmetic import Matrix, Vector, distances, real, total
+from ..errors import BayesRefError, CollapsedComponentError, error_context
+from ..inputs import checks
+from ..numerics.arithmetic import FloatRows, Floats, distances, real, total
 from ..numerics.linalg import transpose
 from .em import MixtureFit, iterate
 
@@ -44,7 +45,7 @@ def estimate_mixture(
     """
     rows, ws = inputs.weighted(inputs.matrix(X), weights)
     ridge = ridge_for(transpose(rows), ws, regularization)
-    with locating(names=inputs.column_names(X)):
+    with error_context(names=inputs.column_names(X)):
         if regularization and not all(ridge) and covariance != "spherical":
             raise BayesRefError("the column is constant; remove it", column=ridge.index(0))
         return best_of_starts(
@@ -53,9 +54,9 @@ def estimate_mixture(
 
 
 def best_of_starts(
-    rows: Matrix,
-    weights: Vector,
-    ridge: Vector,
+    rows: FloatRows,
+    weights: Floats,
+    ridge: Floats,
     components: int,
     seed: int,
     covariance: str,
@@ -85,7 +86,7 @@ def best_of_starts(
     return replace(best, collapsed_starts=len(collapses))
 
 
-def _merged(rows: Matrix, weights: Vector) -> tuple[Matrix, Vector]:
+def _merged(rows: FloatRows, weights: Floats) -> tuple[FloatRows, Floats]:
     """Sort the rows and merge repeats, so that the starts depend on neither."""
     found: dict[tuple[float, ...], list[float]] = {}
     for row, w in zip(rows, weights):
@@ -94,7 +95,7 @@ def _merged(rows: Matrix, weights: Vector) -> tuple[Matrix, Vector]:
     return distinct, [total(found[row]) for row in distinct]
 
 
-def _centres(rows: Matrix, weights: Vector, M: int, rng: Random) -> Matrix:
+def _centres(rows: FloatRows, weights: Floats, M: int, rng: Random) -> FloatRows:
     """Draw M distinct rows, each likelier the farther it is from those already drawn."""
     sigmas = [spread(column, weights) or 1 for column in transpose(rows)]
     points = [[x / sigma for x, sigma in zip(row, sigmas)] for row in rows]
@@ -109,7 +110,7 @@ def _centres(rows: Matrix, weights: Vector, M: int, rng: Random) -> Matrix:
 
 
 def _components_at(
-    centres: Matrix, rows: Matrix, weights: Vector, covariance: str, ridge: Vector
+    centres: FloatRows, rows: FloatRows, weights: Floats, covariance: str, ridge: Floats
 ) -> list[SupportsLogPdf]:
     """Put a component at each centre, with the spread of all the rows."""
     if covariance == "spherical":
@@ -118,7 +119,7 @@ def _components_at(
     variances = []
     if covariance == "diagonal":
         for j, column in enumerate(transpose(rows)):
-            with locating(column=j):
+            with error_context(column=j):
                 variances.append(fit_normal(column, weights, ridge=ridge[j]).variance)
         return [Independent(map(Normal, centre, variances)) for centre in centres]
     factor = fit_gaussian(rows, weights, ridge=ridge).factor

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from .. import checks, inputs
-from ..densities.base import SupportsLogPdf, alike
+from .. import inputs
+from ..densities.base import SupportsLogPdf, as_compatible_densities
 from ..errors import BayesRefError
+from ..inputs import checks
 from ..numerics.arithmetic import INFINITY, total
 from ..numerics.calculus import Estimate, maximise
 
@@ -27,7 +28,7 @@ def log_likelihood(
     >>> log_likelihood(Exponential(1), [1, 2, 3])
     -6.0
     """
-    (p,) = alike([density])
+    (p,) = as_compatible_densities([density])
     rows, ws = inputs.weighted(inputs.read_rows(inputs.table(data), p._read), weights)
     return total(w * p._log_pdf(x) for x, w in zip(rows, ws))
 
@@ -76,7 +77,7 @@ class LogJoint:
     ) -> None:
         checks.function(family, "family", "θ")
         self.family, self.rows = family, inputs.table(data)
-        self.priors = () if prior is None else alike([prior], 1)
+        self.priors = () if prior is None else as_compatible_densities([prior], 1)
         self.low, self.high = map(float, checks.interval(low, high))
 
     def __call__(self, theta: float) -> float:

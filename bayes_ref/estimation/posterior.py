@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable
 
-from .. import checks, inputs
-from ..densities.base import SupportsLogPdf, alike
+from .. import inputs
+from ..densities.base import SupportsLogPdf, as_compatible_densities
 from ..errors import BayesRefError
+from ..inputs import checks
 from ..numerics.calculus import Estimate, bisect, grid, integrate, ladder, peaks
 from .likelihood import Family, LogJoint
 
@@ -78,7 +79,9 @@ class ParameterPosterior:
 
         Lecture: predictive-density
         """
-        return self.expectation(lambda theta: alike([self._joint.family(theta)])[0].pdf(x))
+        return self.expectation(
+            lambda theta: as_compatible_densities([self._joint.family(theta)])[0].pdf(x)
+        )
 
     def _log_joint(self, theta: float) -> float:
         if theta not in self._known:

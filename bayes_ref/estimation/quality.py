@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, TypeVar
 
-from .. import checks
-from ..numerics.arithmetic import Vector, sqrt, total
+from ..inputs import checks
+from ..numerics.arithmetic import Floats, sqrt, total
 from ..numerics.calculus import Estimate
 
 Observation = TypeVar("Observation")
@@ -114,7 +114,7 @@ def sample_variance_quality(variance: float, size: int, *, ddof: int = 0) -> Qua
     return Quality(bias, spread, spread + bias * bias, cramer_rao_bound(0.5 / sigma2 / sigma2, N))
 
 
-def _mean(values: Vector) -> Estimate:
+def _mean(values: Floats) -> Estimate:
     T = len(values)
     mean = total(values) / T
     return Estimate(mean, sqrt(total((v - mean) * (v - mean) for v in values) / (T - 1) / T))

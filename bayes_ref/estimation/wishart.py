@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .. import checks, inputs
+from .. import inputs
+from ..densities.frozen import Frozen
 from ..densities.gaussian import lower_factor, mean_and_factor
 from ..densities.student import StudentT
 from ..errors import BayesRefError
-from ..frozen import Frozen
+from ..inputs import checks
 from ..numerics.arithmetic import minus, sqrt, total
 from ..numerics.linalg import scaled, sum_of_factors
 
@@ -36,7 +37,7 @@ class NormalInverseWishart(Frozen):
         m = inputs.vector(mean)
         if checks.number(dof, "dof") <= len(m) - 1:
             raise BayesRefError(f"dof must exceed D - 1 = {len(m) - 1}, got {dof!r}")
-        self._store(
+        self.set_fields(
             mean=m,
             factor=lower_factor(factor, len(m)),
             strength=checks.positive(strength, "strength"),
@@ -50,7 +51,7 @@ class NormalInverseWishart(Frozen):
 
         Lecture: parameter-posterior
         """
-        self._check_precision()
+        self.check_precision()
         rows, ws = inputs.weighted(inputs.matrix(data, len(self.mean)), weights)
         N, kappa = total(ws), self.strength
         x_bar, scatter = mean_and_factor(rows, ws, 1)
@@ -67,6 +68,6 @@ class NormalInverseWishart(Frozen):
 
         Lecture: predictive-density
         """
-        self._check_precision()
+        self.check_precision()
         n, kappa = self.dof - len(self.mean) + 1, self.strength
         return StudentT(self.mean, scaled(self.factor, sqrt((kappa + 1) / (kappa * n))), n)

@@ -17,7 +17,7 @@ from ..densities.categorical import Categorical
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
 from ..errors import BayesRefError
-from ..numerics.arithmetic import Matrix
+from ..numerics.arithmetic import FloatRows
 
 _SOLVE = '''\
 def _solve(L, b):
@@ -156,12 +156,14 @@ def _column(parts: Sequence[object]) -> tuple[str, str, object]:
     raise _unsupported(parts)
 
 
-def _factor(gaussian: Ellipsoid) -> Matrix:
+def _factor(gaussian: Ellipsoid) -> FloatRows:
     if gaussian.full:
         return [row[: j + 1] for j, row in enumerate(gaussian.full)]
     return [(sigma,) for sigma in gaussian.scales]
 
 
 def _unsupported(densities: Sequence[object]) -> BayesRefError:
-    names = sorted({type(p).__name__.replace("BallShare", "nearest-neighbour") for p in densities})
+    names = sorted(
+        {type(p).__name__.replace("NeighborLikelihood", "nearest-neighbour") for p in densities}
+    )
     return BayesRefError(f"cannot export a model of {' and '.join(names)} densities: {_SUPPORTED}")

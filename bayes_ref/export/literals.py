@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..checks import show
 from ..errors import BayesRefError
+from ..inputs.checks import show
 
 _LINE = 100
 

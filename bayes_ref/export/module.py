@@ -28,7 +28,7 @@ def module_source(model: BayesClassifier) -> str:
         raise BayesRefError(
             f"cannot export a {type(model).__name__}; give a classifier, as any fit makes it"
         )
-    if model._precise:
+    if model.built_precisely:
         raise PrecisionError(
             "cannot export a model built inside `with precise():`, as the module computes in "
             "floats; build it outside"

@@ -17,8 +17,8 @@ from operator import mul, sub
 
 from .precision import CONTEXT, Precise, digits, is_precise
 
-Vector = Sequence[float]
-Matrix = Sequence[Vector]
+Floats = Sequence[float]
+FloatRows = Sequence[Floats]
 
 INFINITY = math.inf
 # From this length on, sums take quicker routes that cost about one more rounding.
@@ -113,7 +113,7 @@ def dot(a: Iterable[float], b: Iterable[float]) -> float:
         return math.nan
 
 
-def long_dot(a: Vector, b: Vector) -> float:
+def long_dot(a: Floats, b: Floats) -> float:
     """Return aᵀb. Long vectors are added plainly in short runs, and the runs exactly."""
     if len(a) < LONG or is_precise():
         return dot(a, b)
@@ -133,7 +133,7 @@ def minus(a: Iterable[float], b: Iterable[float]) -> list[float]:
     return list(map(sub, a, b))
 
 
-def distances(x: Vector, rows: Iterable[Vector]) -> list[float]:
+def distances(x: Floats, rows: Iterable[Floats]) -> list[float]:
     """Return ‖x − row‖ for each row."""
     if is_precise():
         point = list(map(digits, x))
@@ -141,7 +141,7 @@ def distances(x: Vector, rows: Iterable[Vector]) -> list[float]:
     return list(map(math.dist, repeat(x), rows))
 
 
-def sum_of_squares(xs: Vector, centre: float) -> float:
+def sum_of_squares(xs: Floats, centre: float) -> float:
     """Return ∑ (x − centre)²."""
     if len(xs) < LONG or is_precise():
         return total([(x - centre) * (x - centre) for x in xs])
@@ -149,7 +149,7 @@ def sum_of_squares(xs: Vector, centre: float) -> float:
     return length * length
 
 
-def log_sum_exp(logs: Vector) -> float:
+def log_sum_exp(logs: Floats) -> float:
     """Return ln ∑ exp(logs), which exists even where every term underflows.
 
     >>> round(log_sum_exp([-1000.0, -1000.0]), 6)

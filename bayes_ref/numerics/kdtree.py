@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, Union
 
-from .arithmetic import Matrix, Vector
+from .arithmetic import FloatRows, Floats
 
 LEAF_SIZE = 16
 
@@ -22,7 +22,7 @@ class Split(NamedTuple):
 Tree = Union[Split, "list[int]"]
 
 
-def build(rows: Matrix, indices: list[int]) -> Tree:
+def build(rows: FloatRows, indices: list[int]) -> Tree:
     """Split the rows at the median of their widest column, until few are left.
 
     Halving by position, not by value, keeps the depth at log N for sorted and duplicate rows.
@@ -42,7 +42,7 @@ def build(rows: Matrix, indices: list[int]) -> Tree:
     )
 
 
-def leaves_near(tree: Tree, x: Vector, reach: Callable[[], float]) -> Iterator[list[int]]:
+def leaves_near(tree: Tree, x: Floats, reach: Callable[[], float]) -> Iterator[list[int]]:
     """Yield the leaves on x's own side first, and skip a far side that is out of reach.
 
     ``reach()`` is the distance of the worst of the k candidates so far, or infinity while

@@ -6,16 +6,28 @@ from array import array
 from itertools import chain, combinations
 
 from ..errors import BayesRefError, SingularCovarianceError
-from .arithmetic import LONG, Matrix, Vector, dot, epsilon, log, long_dot, norm, real, sqrt, total
+from .arithmetic import (
+    LONG,
+    FloatRows,
+    Floats,
+    dot,
+    epsilon,
+    log,
+    long_dot,
+    norm,
+    real,
+    sqrt,
+    total,
+)
 from .precision import is_precise
 
 
-def transpose(A: Matrix) -> list[tuple[float, ...]]:
+def transpose(A: FloatRows) -> list[tuple[float, ...]]:
     """Return Aᵀ."""
     return list(zip(*A))
 
 
-def columns_of(rows: Matrix) -> Matrix:
+def columns_of(rows: FloatRows) -> FloatRows:
     """Return the columns of a table of numbers. A long one's are packed, to stay in the cache."""
     if len(rows) < LONG or is_precise():
         return transpose(rows)
@@ -25,18 +37,18 @@ def columns_of(rows: Matrix) -> Matrix:
     return [packed[j::D] for j in range(D)]
 
 
-def diagonal(entries: Vector) -> list[list[float]]:
+def diagonal(entries: Floats) -> list[list[float]]:
     """Return the square matrix with these entries on its diagonal."""
     zero, size = real(0), len(entries)
     return [[zero] * i + [real(a)] + [zero] * (size - i - 1) for i, a in enumerate(entries)]
 
 
-def apply(A: Matrix, x: Vector) -> list[float]:
+def apply(A: FloatRows, x: Floats) -> list[float]:
     """Return Ax."""
     return [dot(row, x) for row in A]
 
 
-def product(A: Matrix, B: Matrix) -> list[list[float]]:
+def product(A: FloatRows, B: FloatRows) -> list[list[float]]:
     """Return AB.
 
     >>> product([[1, 2]], [[3, 4], [5, 6]])
@@ -46,7 +58,7 @@ def product(A: Matrix, B: Matrix) -> list[list[float]]:
     return [apply(columns, row) for row in A]
 
 
-def cholesky(A: Matrix) -> list[list[float]]:
+def cholesky(A: FloatRows) -> list[list[float]]:
     """Return the lower triangular L with A = LLᵀ.
 
     >>> cholesky([[4, 2], [2, 10]])
@@ -66,7 +78,7 @@ def cholesky(A: Matrix) -> list[list[float]]:
     return L
 
 
-def qr(columns: Matrix) -> tuple[list[Vector], list[list[float]]]:
+def qr(columns: FloatRows) -> tuple[list[Floats], list[list[float]]]:
     """Return Q's columns and the upper triangular R of A = QR, given A's columns.
 
     This is modified Gram–Schmidt, whose R is as accurate as Householder's. Q is orthogonal
@@ -87,7 +99,7 @@ def qr(columns: Matrix) -> tuple[list[Vector], list[list[float]]]:
     return Q, R
 
 
-def gram_factor(columns: Matrix) -> list[tuple[float, ...]]:
+def gram_factor(columns: FloatRows) -> list[tuple[float, ...]]:
     """Return the lower triangular L with LLᵀ = AᵀA, given A's columns.
 
     Forming AᵀA first would square the condition number, and lose twice the digits.
@@ -95,17 +107,17 @@ def gram_factor(columns: Matrix) -> list[tuple[float, ...]]:
     return transpose(qr(columns)[1])
 
 
-def sum_of_factors(*factors: Matrix) -> list[tuple[float, ...]]:
+def sum_of_factors(*factors: FloatRows) -> list[tuple[float, ...]]:
     """Return the lower triangular L with LLᵀ = ∑ FFᵀ over the matrices F given."""
     return gram_factor([[a for row in rows for a in row] for rows in zip(*factors)])
 
 
-def scaled(A: Matrix, c: float) -> list[list[float]]:
+def scaled(A: FloatRows, c: float) -> list[list[float]]:
     """Return cA."""
     return [[c * a for a in row] for row in A]
 
 
-def solve_lower(L: Matrix, b: Vector) -> list[float]:
+def solve_lower(L: FloatRows, b: Floats) -> list[float]:
     """Return the z with Lz = b, for lower triangular L.
 
     >>> solve_lower([[2, 0], [1, 3]], [2, 7])
@@ -117,28 +129,28 @@ def solve_lower(L: Matrix, b: Vector) -> list[float]:
     return z
 
 
-def solve_upper(R: Matrix, b: Vector) -> list[float]:
+def solve_upper(R: FloatRows, b: Floats) -> list[float]:
     """Return the z with Rz = b, for upper triangular R."""
     return solve_lower([row[::-1] for row in R[::-1]], b[::-1])[::-1]
 
 
-def solve_factored(L: Matrix, b: Vector) -> list[float]:
+def solve_factored(L: FloatRows, b: Floats) -> list[float]:
     """Return Σ⁻¹b, given the L with Σ = LLᵀ."""
     return solve_upper(transpose(L), solve_lower(L, b))
 
 
-def log_determinant(L: Matrix) -> float:
+def log_determinant(L: FloatRows) -> float:
     """Return ln det Σ, given the L with Σ = LLᵀ."""
     return 2 * total(log(row[i]) for i, row in enumerate(L))
 
 
-def first_dependent_column(L: Matrix, sizes: Vector, resolution: float) -> int | None:
+def first_dependent_column(L: FloatRows, sizes: Floats, resolution: float) -> int | None:
     """Return the first column at which Σ = LLᵀ is singular to this resolution, if any.
 
     Each column is measured in its own ``size``, so that units play no part. With L scaled
     so, the test is 1/‖L⁻¹‖_F < resolution, on ever larger leading blocks.
     """
-    unit: list[Vector] = []
+    unit: list[Floats] = []
     inverse_norm = 0.0
     for j, (row, size) in enumerate(zip(L, sizes)):
         if not row[j] > resolution * size:
@@ -151,7 +163,7 @@ def first_dependent_column(L: Matrix, sizes: Vector, resolution: float) -> int |
     return None
 
 
-def symmetric_eigen(A: Matrix) -> tuple[list[float], list[list[float]]]:
+def symmetric_eigen(A: FloatRows) -> tuple[list[float], list[list[float]]]:
     """Return the eigenvalues of a symmetric A, rising, and a unit eigenvector for each.
 
     Jacobi's method: rotate one off-diagonal entry after another to zero.

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 
-from .. import checks
 from ..errors import BayesRefError
+from ..inputs import checks
 from .candidate import Candidate
 from .case import Case
 from .families import Suite, suite

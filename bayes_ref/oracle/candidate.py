@@ -10,8 +10,8 @@ from itertools import islice
 from textwrap import fill
 from typing import NamedTuple
 
-from .. import checks
 from ..errors import BayesRefError
+from ..inputs import checks
 from ..numerics.precision import precise
 from .clock import Clock, TimeIsUp
 from .nested import Nested, literal, mapped

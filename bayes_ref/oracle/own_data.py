@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
+from ..inputs import checks
 from ..numerics.precision import precise
 from .case import Case
 from .expectation import MARGIN, answers, expect, floor

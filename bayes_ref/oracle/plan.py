@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from .. import checks
 from ..errors import BayesRefError
+from ..inputs import checks
 from .dtypes import DTYPES, DType
 from .nested import Nested
 from .subjects import OUTPUTS, PER_COLUMN, VARIABLE, Options, Subject

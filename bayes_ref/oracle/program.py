@@ -11,8 +11,8 @@ import threading
 from collections.abc import Sequence
 from contextlib import suppress
 
-from .. import checks
 from ..errors import BayesRefError
+from ..inputs import checks
 from .candidate import Outcome, read_output
 from .clock import Clock
 from .nested import from_json

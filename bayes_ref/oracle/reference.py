@@ -4,18 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from ..analysis.bounds import chernoff_exponent
 from ..classifiers.names import MODELS
-from ..decision.bounds import chernoff_exponent
 from ..decision.classifier import BayesClassifier
 from ..densities.gaussian import Gaussian
 from ..densities.kernel import KernelDensity
 from ..densities.mixture import Mixture
 from ..densities.moments import covariance, mean
+from ..densities.neighbor_search import NeighborSearch, minkowski
 from ..errors import ImpossiblePointError
 from ..estimation.em import em_step
 from ..numerics.arithmetic import sqrt
-from ..numerics.metrics import minkowski
-from ..numerics.neighbors import NeighborSearch
 from .nested import Nested, mapped
 from .problem import Problem
 

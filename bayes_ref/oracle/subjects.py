@@ -6,8 +6,8 @@ import inspect
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .. import checks
 from ..classifiers.names import MODELS
+from ..inputs import checks
 from .nested import Nested
 
 Options = Mapping[str, Nested]

@@ -9,7 +9,7 @@ from itertools import islice, product
 from ..decision.rule import log_posteriors
 from ..densities.histogram import Histogram
 from ..densities.kernel import KernelDensity
-from ..numerics.arithmetic import INFINITY, Vector, log, real, total
+from ..numerics.arithmetic import INFINITY, Floats, log, real, total
 from ..numerics.metrics import minkowski_distances
 from .nested import Nested
 from .problem import Problem
@@ -83,7 +83,7 @@ class _Window:
     """One density's bin or box, with edges as uncertain as rounding leaves them."""
 
     def __init__(
-        self, problem: Problem, density: Histogram | KernelDensity, rows: Nested, weights: Vector
+        self, problem: Problem, density: Histogram | KernelDensity, rows: Nested, weights: Floats
     ) -> None:
         binned = isinstance(density, Histogram)
         widths = density.width if isinstance(density, Histogram) else density.bandwidth
@@ -97,14 +97,14 @@ class _Window:
             size = max(abs(v) / h for row in rows for v, h in zip(row, self.widths))
             self.sensitivity = self.epsilon * (1 + size)
 
-    def doubts(self, x: Vector) -> list[float]:
+    def doubts(self, x: Floats) -> list[float]:
         """Return how far, in each column, rounding may move an edge near x."""
         return [
             4 * self.epsilon * (abs(v) + abs(x0) + h) + 16 * self.sensitivity * (abs(v - x0) + h)
             for v, x0, h in zip(x, self.origin or x, self.widths)
         ]
 
-    def centres(self, x: Vector) -> Iterator[Sequence[float]]:
+    def centres(self, x: Floats) -> Iterator[Sequence[float]]:
         """Yield the centre of each window that x may be counted in."""
         if self.origin is None:
             return iter([x])
@@ -116,7 +116,7 @@ class _Window:
             choices.append([x0 + (m + 0.5) * h for m in sorted(bins)])
         return product(*choices)
 
-    def log_densities(self, x: Vector, centre: Vector) -> list[float]:
+    def log_densities(self, x: Floats, centre: Floats) -> list[float]:
         """Return each ln(k/NV) that the window may have, or none if there are too many."""
         doubts = self.doubts(x)
         counts = {real(0)}

@@ -7,8 +7,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from .. import checks
 from ..errors import BayesRefError
+from ..inputs import checks
 from .case import Case
 from .dtypes import DTYPES
 from .expectation import Alternative, Expectation

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 
-from ..decision.bounds import chernoff_bound, chernoff_exponent
+from ..analysis.bounds import chernoff_bound, chernoff_exponent
+from ..analysis.error import bayes_error
+from ..analysis.performance import analysable
 from ..decision.classifier import BayesClassifier
-from ..decision.error import bayes_error
-from ..decision.performance import analysable
 from ..errors import BayesRefError
 from ..numerics.calculus import grid
 from .axis import Axis

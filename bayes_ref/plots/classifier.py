@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 
-from .. import checks, inputs
-from ..checks import Label
+from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
-from ..inputs import Cell, Row
+from ..inputs import Cell, Row, checks
+from ..inputs.checks import Label
 from .decisions import Decisions
 from .extent import Range, axis_for, stretches
 from .figure import Figure

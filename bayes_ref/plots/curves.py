@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from .. import checks, inputs
-from ..checks import AnyLabel
-from ..densities.base import SupportsLogPdf, alike
+from .. import inputs
+from ..densities.base import SupportsLogPdf, as_compatible_densities
 from ..errors import BayesRefError
-from ..inputs import Row
+from ..inputs import Row, checks
+from ..inputs.checks import AnyLabel
 from ..numerics.calculus import grid
 from .axis import Axis
 from .extent import Range, Stretch, axis_for, checked_range, stretches
@@ -30,7 +30,7 @@ class Curve(NamedTuple):
     weight: float = 1
 
     def heights(self, x: Axis, places: Sequence[float]) -> list[float]:
-        pdf = cache(alike([self.density])[0].pdf)
+        pdf = cache(as_compatible_densities([self.density])[0].pdf)
         return [self.weight and float(self.weight * pdf(x.value(u))) for u in places]
 
 
@@ -53,7 +53,7 @@ def plot_densities(
     curves = [Curve(*item) for item in ({"p(x)": densities} if named is None else named).items()]  # type: ignore[arg-type]
     if not curves:
         raise BayesRefError("there are no densities to plot; give at least one")
-    if (D := max(alike([curve.density])[0].dimension for curve in curves)) > 1:
+    if (D := max(as_compatible_densities([curve.density])[0].dimension for curve in curves)) > 1:
         raise BayesRefError(
             f"plot_densities draws one feature, not {D}; use plot_mixture or plot_classifier"
         )

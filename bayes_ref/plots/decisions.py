@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 
 from ..decision.classifier import BayesClassifier
-from ..densities.base import alike
+from ..densities.base import as_compatible_densities
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs import Cell
 from .marks import GREY, PAPER, Area, Key, key, styles
@@ -28,7 +28,7 @@ class Decisions:
         except ImpossiblePointError:
             return self.impossible
         except BayesRefError:
-            densities = alike(self.model.densities.values())
+            densities = as_compatible_densities(self.model.densities.values())
             if not self.model.ignored and any(p.log_pdf(x) == math.inf for p in densities):
                 return self.impossible  # a single point, which likewise has no posterior
             raise

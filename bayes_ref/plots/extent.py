@@ -8,8 +8,7 @@ from contextlib import suppress
 from random import Random
 from typing import NamedTuple, Optional
 
-from .. import checks, inputs
-from ..checks import Label
+from .. import inputs
 from ..decision.ellipsoid import ellipsoid
 from ..densities.bernoulli import Bernoulli
 from ..densities.binomial import Binomial
@@ -20,13 +19,14 @@ from ..densities.independent import Independent
 from ..densities.kernel import KernelDensity
 from ..densities.mixture import Mixture
 from ..densities.multinomial import Multinomial
-from ..densities.neighbor import BallShare, NeighborDensity
+from ..densities.neighbor import NeighborDensity, NeighborLikelihood
 from ..densities.student import StudentT
 from ..densities.uniform import Uniform
 from ..errors import BayesRefError
 from ..estimation.conjugate import Beta
 from ..estimation.posterior import ParameterPosterior
-from ..inputs import Cell
+from ..inputs import Cell, checks
+from ..inputs.checks import Label
 from .axis import Axis
 
 Range = Optional[Iterable[float]]
@@ -79,7 +79,7 @@ def _interval(density: object, j: int) -> tuple[float, float] | None:
     if isinstance(density, KernelDensity):
         xs, h = [row[j] for row in density.rows], density.bandwidth[j]
         return min(xs) - 2 * h, max(xs) + 2 * h
-    if isinstance(density, (NeighborDensity, BallShare)):
+    if isinstance(density, (NeighborDensity, NeighborLikelihood)):
         xs = [row[j] for row in density.search.rows]
         return min(xs), max(xs)
     if sample := getattr(density, "sample", None):

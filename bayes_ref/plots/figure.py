@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from .. import checks
 from ..errors import BayesRefError
+from ..inputs import checks
 from ..storage.atomic import replacing
 from . import svg
 from .axis import Axis, Ticks

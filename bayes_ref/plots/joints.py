@@ -6,11 +6,11 @@ from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from ..analysis.performance import assess_rule
+from ..analysis.regions import decision_regions
 from ..decision.classifier import BayesClassifier
 from ..decision.ellipsoid import ellipsoid
-from ..decision.performance import assess_rule
-from ..decision.regions import decision_regions
-from ..densities.neighbor import BallShare, NeighborDensity
+from ..densities.neighbor import NeighborDensity, NeighborLikelihood
 from ..errors import BayesRefError
 from ..inputs import Row
 from ..numerics.calculus import bisect
@@ -53,7 +53,7 @@ def joints_panel(
     runs = _runs(lambda u: decisions.at([x.value(u)]), places)
     edges = set() if x.categories else {run.left for run in runs[1:]}
     places = sorted({*places, *edges})
-    votes = any(isinstance(curve.density, BallShare) for curve in curves)
+    votes = any(isinstance(curve.density, NeighborLikelihood) for curve in curves)
     heights = [curve.heights(x, places) for curve in curves]
     if votes:  # k-NN has no densities to draw
         evidence = [sum(column) or 1 for column in zip(*heights)]

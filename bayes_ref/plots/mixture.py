@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .. import checks, inputs
+from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..densities.mixture import Mixture
 from ..errors import BayesRefError
+from ..inputs import checks
 from .curves import Curve, curve_figure
 from .decisions import Decisions
 from .extent import Range, axis_for, stretches

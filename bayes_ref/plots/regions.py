@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..checks import Label
 from ..inputs import Cell, Row
+from ..inputs.checks import Label
 from . import svg
 from .axis import Axis
 from .decisions import Decisions

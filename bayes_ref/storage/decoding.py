@@ -8,9 +8,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import partial
 
-from ..checks import Label
 from ..decision.classifier import BayesClassifier
-from ..decision.stakes import LossTable
+from ..decision.priors_and_loss import LossTable
 from ..densities.base import Density
 from ..densities.bernoulli import Bernoulli
 from ..densities.binomial import Binomial
@@ -22,14 +21,15 @@ from ..densities.independent import Independent
 from ..densities.kernel import KernelDensity
 from ..densities.mixture import Mixture
 from ..densities.multinomial import Multinomial
-from ..densities.neighbor import BallShare, NeighborDensity
+from ..densities.neighbor import NeighborDensity, NeighborLikelihood
+from ..densities.neighbor_search import NeighborSearch
 from ..densities.normal import Normal
 from ..densities.spherical import SphericalGaussian
 from ..densities.student import StudentT
 from ..densities.uniform import Uniform
 from ..estimation.conjugate import Beta, Dirichlet
-from ..numerics.arithmetic import INFINITY, Matrix
-from ..numerics.neighbors import NeighborSearch
+from ..inputs.checks import Label
+from ..numerics.arithmetic import INFINITY, FloatRows
 from .values import Entry
 
 Searches = Sequence[NeighborSearch]
@@ -117,7 +117,9 @@ def _density(entry: Entry, searches: Searches) -> Density:
         return built(NeighborDensity, _chosen(search, searches), k.integer())
     if kind == "neighbor-share":
         search, k, members = fields("search", "k", "members")
-        return built(BallShare, _chosen(search, searches), k.integer(), members.each(Entry.integer))
+        return built(
+            NeighborLikelihood, _chosen(search, searches), k.integer(), members.each(Entry.integer)
+        )
     return entry.field("type").expected("the name of a built-in density")
 
 
@@ -133,7 +135,7 @@ def _chosen(number: Entry, searches: Searches) -> NeighborSearch:
     return searches[number.integer()]
 
 
-def _square(triangle: Entry) -> Matrix:
+def _square(triangle: Entry) -> FloatRows:
     rows = triangle.rows()
     if any(len(row) != i + 1 for i, row in enumerate(rows)):
         triangle.expected("a lower triangle, with rows of 1, 2, 3, ... numbers")

@@ -8,28 +8,28 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from ..checks import Label
 from ..decision.classifier import BayesClassifier
 from ..densities.bernoulli import Bernoulli
 from ..densities.binomial import Binomial
 from ..densities.categorical import Categorical
 from ..densities.exponential import Exponential
+from ..densities.frozen import Frozen
 from ..densities.gaussian import Gaussian
 from ..densities.histogram import Histogram
 from ..densities.independent import Independent
 from ..densities.kernel import KernelDensity
 from ..densities.mixture import Mixture
 from ..densities.multinomial import Multinomial
-from ..densities.neighbor import BallShare, NeighborDensity
+from ..densities.neighbor import NeighborDensity, NeighborLikelihood
+from ..densities.neighbor_search import NeighborSearch
 from ..densities.normal import Normal
 from ..densities.spherical import SphericalGaussian
 from ..densities.student import StudentT
 from ..densities.uniform import Uniform
-from ..errors import BayesRefError, PrecisionError, locating
+from ..errors import BayesRefError, PrecisionError, error_context
 from ..estimation.conjugate import Beta, Dirichlet
-from ..frozen import Frozen
-from ..numerics.arithmetic import INFINITY, Matrix
-from ..numerics.neighbors import NeighborSearch
+from ..inputs.checks import Label
+from ..numerics.arithmetic import INFINITY, FloatRows
 from .values import tagged
 
 Object = dict[str, object]
@@ -37,7 +37,7 @@ Object = dict[str, object]
 
 def encoded(model: object) -> Object:
     """Return a file's "model", and the "searches" to which its nearest-neighbour parts refer."""
-    if isinstance(model, Frozen) and model._precise:  # its parts are on the same side as it is
+    if isinstance(model, Frozen) and model.built_precisely:  # and so were its parts
         raise PrecisionError(
             "cannot save a model built inside `with precise():`, as a file holds only floats; "
             "build it outside, and load it inside if you need more digits there"
@@ -53,7 +53,7 @@ def encoded(model: object) -> Object:
 def _classifier(model: BayesClassifier, searches: list[NeighborSearch]) -> Object:
     classes = []
     for label, prior in model.priors.items():
-        with locating(label=label):
+        with error_context(label=label):
             density = _density(model.densities[label], searches)
         classes.append({"label": tagged(label), "prior": prior, "density": density})
     loss = None
@@ -115,7 +115,7 @@ def _density(p: object, searches: list[NeighborSearch]) -> Object:
         }
     if type(p) is NeighborDensity:
         return {"type": "neighbor-density", "search": _number_of(p.search, searches), "k": p.k}
-    if type(p) is BallShare:
+    if type(p) is NeighborLikelihood:
         search = _number_of(p.search, searches)
         return {"type": "neighbor-share", "search": search, "k": p.k, "members": sorted(p.members)}
     if hasattr(p, "log_pdf") or isinstance(p, BayesClassifier):
@@ -127,7 +127,7 @@ def _number_of(search: NeighborSearch, searches: list[NeighborSearch]) -> int:
     """Return the search's place in the file, which holds its rows once for all classes."""
     if type(search) is not NeighborSearch or search.metric is not None:
         raise BayesRefError(_is_code("your own metric or search"))
-    if search._precise:
+    if search.built_precisely:
         raise PrecisionError(
             "cannot save a search built inside `with precise():`; build it outside"
         )
@@ -140,7 +140,7 @@ def _search(search: NeighborSearch) -> Object:
     return {"p": "infinity" if search.p == INFINITY else search.p, "rows": search.rows}
 
 
-def _triangle(L: Matrix) -> Matrix:
+def _triangle(L: FloatRows) -> FloatRows:
     return [row[: i + 1] for i, row in enumerate(L)]
 
 

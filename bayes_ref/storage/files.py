@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..checks import show
 from ..decision.classifier import BayesClassifier
 from ..densities.base import Density, SupportsLogPdf
 from ..errors import BayesRefError
+from ..inputs.checks import show
 from .atomic import replacing
 from .decoding import decoded
 from .encoding import encoded

@@ -9,8 +9,8 @@ import re
 from itertools import accumulate
 from typing import NoReturn
 
-from ..checks import show
 from ..errors import BayesRefError
+from ..inputs.checks import show
 
 MAX_DEPTH = 100
 _LINE = 100

@@ -11,8 +11,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn, TypeVar
 
-from ..checks import Label, show
 from ..errors import BayesRefError
+from ..inputs.checks import Label, show
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")

@@ -6,11 +6,11 @@ import argparse
 import json
 from itertools import combinations
 
-from ...checks import Label
-from ...decision.bounds import bhattacharyya_bound, chernoff_bound
+from ...analysis.bounds import bhattacharyya_bound, chernoff_bound
+from ...analysis.error import bayes_error
 from ...decision.classifier import BayesClassifier
-from ...decision.error import bayes_error
 from ...errors import BayesRefError
+from ...inputs.checks import Label
 from ..dataset import load_dataset
 from ..fitting import fit_named
 from ..options import add_model_options, add_table_options

@@ -11,8 +11,8 @@ from contextlib import ExitStack
 from functools import reduce
 from pathlib import Path
 
-from ... import checks
 from ...errors import BayesRefError
+from ...inputs import checks
 from ..terminal import printable
 from .vectors import add_case_options, comma_separated, plan_of
 

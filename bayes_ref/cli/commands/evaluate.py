@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from ... import checks
 from ...classifiers.names import MODELS
 from ...errors import BayesRefError
+from ...inputs import checks
 from ..dataset import Dataset, load_dataset, load_test
 from ..fitting import Recipe
 from ..models import read_settings, suits

@@ -8,10 +8,10 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from ...checks import Label
 from ...classifiers.names import MODELS
 from ...errors import BayesRefError
 from ...inputs import Cell, Row
+from ...inputs.checks import Label
 from ..dataset import Dataset, load_dataset
 from ..fitting import fit_named
 from ..models import can_take

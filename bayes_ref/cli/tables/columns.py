@@ -8,10 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ... import checks
-from ...checks import Label
 from ...errors import BayesRefError
-from ...inputs import Cell
+from ...inputs import Cell, checks
+from ...inputs.checks import Label
 from ..terminal import say
 from .numbers import is_dressed_number, is_number, not_a_number
 from .records import Record

@@ -7,8 +7,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from ...checks import show
 from ...errors import BayesRefError
+from ...inputs.checks import show
 
 MARKS = {"point": ".", "comma": ","}
 

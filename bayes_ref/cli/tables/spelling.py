@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
-from ...checks import Label
 from ...errors import BayesRefError
+from ...inputs.checks import Label
 from ..terminal import listed
 
 MISSING = frozenset(

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Optional, TypeVar, Union
 
-from .. import checks
-from ..checks import AnyLabel, Label
+from ..densities.frozen import FrozenDict
 from ..errors import BayesRefError
-from ..frozen import FrozenDict
+from ..inputs import checks
+from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import real
 
 Priors = Union[str, Mapping[AnyLabel, float], Iterable[float]]

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, Union
 
+from ..decision.ellipsoid import ellipsoid
 from ..densities.base import Custom, Density
 from ..densities.exponential import Exponential
 from ..densities.histogram import Histogram
@@ -16,7 +17,6 @@ from ..densities.uniform import Uniform
 from ..errors import BayesRefError
 from ..numerics.calculus import ROUNDING, Estimate, ladder
 from .curve import Curve, survey
-from .ellipsoid import ellipsoid
 from .outcomes import outcomes
 
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import NoReturn, TypeVar
 
-from .errors import PrecisionError
-from .numerics.precision import is_precise
+from ..errors import PrecisionError
+from ..numerics.precision import is_precise
 
 Key = TypeVar("Key")
 Value = TypeVar("Value")
@@ -14,14 +14,14 @@ Value = TypeVar("Value")
 class Frozen:
     """The base of frozen dataclasses that check and copy their arguments in ``__init__``."""
 
-    _precise: bool
+    built_precisely: bool
 
-    def _store(self, **fields: object) -> None:
-        vars(self).update(fields, _precise=is_precise())
+    def set_fields(self, **fields: object) -> None:
+        vars(self).update(fields, built_precisely=is_precise())
 
-    def _check_precision(self) -> None:
-        if self._precise is not is_precise():
-            built, used = ("inside", "outside") if self._precise else ("outside", "inside")
+    def check_precision(self) -> None:
+        if self.built_precisely is not is_precise():
+            built, used = ("inside", "outside") if self.built_precisely else ("outside", "inside")
             raise PrecisionError(
                 f"this {type(self).__name__} was built {built} `with precise():` and is used "
                 f"{used} it, which would lose digits; build and evaluate it on the same side"

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import combinations
 
-from .. import checks
-from ..checks import Label
-from ..densities.base import Density, SupportsLogPdf, alike
+from ..decision.classifier import BayesClassifier
+from ..decision.ellipsoid import Ellipsoid, ellipsoid
+from ..densities.base import Density, SupportsLogPdf, as_compatible_densities
 from ..densities.independent import Independent
 from ..errors import BayesRefError
+from ..inputs import checks
+from ..inputs.checks import Label
 from ..numerics.arithmetic import (
     INFINITY,
     exp,
@@ -28,8 +30,6 @@ from ..numerics.arithmetic import (
 from ..numerics.calculus import Estimate, Function, integrate, ladder, peak
 from ..numerics.linalg import scaled, solve_lower, sum_of_factors
 from ..numerics.precision import is_precise
-from .classifier import BayesClassifier
-from .ellipsoid import Ellipsoid, ellipsoid
 from .line import all_pieces, coarseness, landmarks
 from .outcomes import outcomes
 from .performance import analysable, true_density
@@ -103,7 +103,7 @@ def chernoff_exponent(p1: SupportsLogPdf, p2: SupportsLogPdf, beta: float) -> fl
     >>> round(chernoff_exponent(Normal(0, 1), Normal(3, 4), 0.25), 6)
     0.588664
     """
-    k = _exponent(*map(true_density, alike([p1, p2])))
+    k = _exponent(*map(true_density, as_compatible_densities([p1, p2])))
     beta = checks.number(beta, "beta", least=0, most=1)
     return k(beta).value if 0 < beta < 1 else real(0)
 
@@ -146,7 +146,7 @@ def _bound(P1: float, P2: float, k: Exponent, fixed: float | None) -> Bound:
 
 def _exponent(p1: Density, p2: Density) -> Exponent:
     if isinstance(p1, Independent) and isinstance(p2, Independent):
-        features = [_exponent(*alike(pair)) for pair in zip(p1.parts, p2.parts)]
+        features = [_exponent(*as_compatible_densities(pair)) for pair in zip(p1.parts, p2.parts)]
         return lambda beta: Estimate(*map(total, zip(*(k(beta) for k in features))))
     if (first := ellipsoid(p1)) and (second := ellipsoid(p2)):
         return lambda beta: Estimate(gaussian_exponent(first, second, beta), 0.0)

@@ -6,13 +6,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from .. import checks
-from ..checks import Label
+from ..decision import rule as bayes
+from ..decision.classifier import BayesClassifier, checked_model
 from ..errors import BayesRefError, ImpossiblePointError
-from ..inputs import Point
+from ..inputs import Point, checks
+from ..inputs.checks import Label
 from ..numerics.calculus import bisect, grid, ladder, peak
-from . import rule as bayes
-from .classifier import BayesClassifier, checked_model
 from .curve import Curve
 from .line import Pieces, all_pieces, landmarks
 
@@ -107,7 +106,7 @@ def _closest_calls(model: BayesClassifier, probes: Sequence[float]) -> Iterator[
             g = model._discriminants(x)
         except ImpossiblePointError:
             return [0.0] * len(model.decisions)
-        return bayes.risk_scores(g, model._costs) if model.loss else g
+        return bayes.risk_scores(g, model.loss_matrix) if model.loss else g
 
     table = list(map(scores, probes))
     for k, (before, at, after) in enumerate(zip(table, table[1:], table[2:])):

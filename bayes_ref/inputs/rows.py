@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from itertools import chain, compress
 from typing import Optional, TypeVar, Union
 
+from ..errors import BayesRefError, error_context
+from ..numerics.arithmetic import INFINITY, real, total
+from ..numerics.precision import is_precise
 from . import checks
 from .checks import Label, is_missing, plain, show
-from .errors import BayesRefError, locating
-from .numerics.arithmetic import INFINITY, real, total
-from .numerics.precision import is_precise
 
 Cell = Optional[Label]
 Row = tuple[Cell, ...]
@@ -204,7 +204,7 @@ def clean_matrix(rows: Sequence[Sequence[object]]) -> Sequence[Sequence[float]] 
 def matrix(X: object, dimension: int | None = None) -> list[tuple[float, ...]]:
     """Return a table of finite numbers. A flat sequence is one column."""
     rows = table(X, dimension)
-    with locating(names=column_names(X)):
+    with error_context(names=column_names(X)):
         return list(map(tuple, clean_matrix(rows) or read_rows(rows, vector)))
 
 

@@ -10,8 +10,8 @@ from decimal import Decimal
 from numbers import Rational
 from typing import TypeVar, Union
 
-from .errors import BayesRefError
-from .numerics.arithmetic import INFINITY, real, total
+from ..errors import BayesRefError
+from ..numerics.arithmetic import INFINITY, real, total
 
 Label = Union[str, int, float]
 # Mappings are invariant in their keys: this lets a dict[str, ...] pass where labels are keys.

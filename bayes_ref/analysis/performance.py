@@ -8,21 +8,21 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from .. import checks
-from ..checks import Label
+from ..decision.classifier import BayesClassifier
+from ..decision.ellipsoid import all_ellipsoids
+from ..decision.two_classes import ratio_threshold
 from ..densities.base import Checked, Custom, Density, bare
 from ..densities.multinomial import Multinomial
-from ..densities.neighbor import BallShare, NeighborDensity
+from ..densities.neighbor import NeighborDensity, NeighborLikelihood
 from ..errors import BayesRefError
-from ..numerics.arithmetic import Vector, dot, exp, total
+from ..inputs import checks
+from ..inputs.checks import Label
+from ..numerics.arithmetic import Floats, dot, exp, total
 from ..numerics.calculus import ROUNDING, Estimate
-from .classifier import BayesClassifier
-from .ellipsoid import all_ellipsoids
 from .gaussian_pair import GaussianPair, shared_covariance_misses
 from .line import Pieces, all_pieces, mass
 from .outcomes import outcomes
 from .regions import Rule, answer, described, regions
-from .two_classes import ratio_threshold
 
 SUM = "sum"
 THRESHOLDS = "thresholds"
@@ -79,7 +79,7 @@ def assess_rule(
     chances = [[cell.value for cell in row] for row in confusion]
     answers = _answers(model) if any(row[-1] for row in chances) else model.decisions
     mistakes = [[float(k != i) for i in answers] for k in model.classes]
-    costs = [[*row, max(row)][: len(answers)] for row in model._costs]
+    costs = [[*row, max(row)][: len(answers)] for row in model.loss_matrix]
     draws = samples if method == MONTE_CARLO else 0
     return Performance(
         error=average_loss(model, confusion, mistakes, draws),
@@ -101,7 +101,7 @@ def analysable(model: BayesClassifier) -> BayesClassifier:
 def true_density(density: Density) -> Density:
     """Return the density, unless it is one that does not sum or integrate to 1."""
     own = density.density if isinstance(density, Custom) else density
-    if isinstance(own, (BallShare, NeighborDensity, Multinomial)):
+    if isinstance(own, (NeighborLikelihood, NeighborDensity, Multinomial)):
         raise BayesRefError(
             f"a {type(own).__name__} is not a distribution over all x, so nothing can be "
             "integrated over it; count the errors on test rows instead"
@@ -183,7 +183,7 @@ def _sampled(
 
 
 def average_loss(
-    model: BayesClassifier, confusion: Confusion, loss: Sequence[Vector], draws: int = 0
+    model: BayesClassifier, confusion: Confusion, loss: Sequence[Floats], draws: int = 0
 ) -> Estimate:
     """Return ∑ₖ Pₖ ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from integrals or from ``draws`` of each class.
 
@@ -201,7 +201,7 @@ def average_loss(
     return over_classes(model, risks, doubts, sampled=draws > 0)
 
 
-def over_classes(model: BayesClassifier, values: Vector, doubts: Vector, sampled: bool) -> Estimate:
+def over_classes(model: BayesClassifier, values: Floats, doubts: Floats, sampled: bool) -> Estimate:
     """Weight each class's value by its prior. Sampling errors add in quadrature."""
     P = list(model.priors.values())
     shares = [float(P_k * doubt) for P_k, doubt in zip(P, doubts)]

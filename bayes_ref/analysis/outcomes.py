@@ -6,13 +6,13 @@ import math
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from ..checks import Label
 from ..densities.base import Checked, Custom
 from ..densities.bernoulli import Bernoulli
 from ..densities.binomial import Binomial
 from ..densities.categorical import Categorical
 from ..densities.independent import Independent
 from ..densities.mixture import Mixture
+from ..inputs.checks import Label
 
 MOST_OUTCOMES = 2**17
 

@@ -9,13 +9,14 @@ from decimal import Context
 from functools import cached_property
 from typing import NamedTuple
 
-from .. import checks, inputs
+from .. import inputs
 from ..errors import BayesRefError
-from ..frozen import Frozen, abridged
-from . import kdtree
-from .arithmetic import INFINITY, Vector, real
-from .metrics import checked_order, minkowski_distances
-from .precision import CONTEXT, digits, precise
+from ..inputs import checks
+from ..numerics import kdtree
+from ..numerics.arithmetic import INFINITY, Floats, real
+from ..numerics.metrics import minkowski_distances
+from ..numerics.precision import CONTEXT, digits, precise
+from .frozen import Frozen, abridged
 
 Metric = Callable[..., float]
 
@@ -52,7 +53,7 @@ class NeighborSearch(Frozen):
             raise BayesRefError(
                 f"give either p or a function metric(a, b); got p={p!r} and metric={metric!r}"
             )
-        self._store(rows=tuple(inputs.matrix(rows)), p=checked_order(p), metric=metric)
+        self.set_fields(rows=tuple(inputs.matrix(rows)), p=checked_order(p), metric=metric)
 
     __repr__ = abridged
 
@@ -64,7 +65,7 @@ class NeighborSearch(Frozen):
 
     def nearest(self, x: inputs.Point, k: int = 1, *, scan: bool = False) -> list[Neighbor]:
         """Return the k nearest rows, nearest first. ``scan`` gets the same without the tree."""
-        self._check_precision()
+        self.check_precision()
         point, k = inputs.vector(x, len(self.rows[0])), self.checked_count(k)
         if self.metric is not None:
             lengths = (self.metric(point, row) for row in self.rows)
@@ -79,7 +80,7 @@ class NeighborSearch(Frozen):
     def _tree(self) -> kdtree.Tree:
         return kdtree.build(self.rows, list(range(len(self.rows))))
 
-    def _candidates(self, x: Vector, k: int, tree: kdtree.Tree) -> list[tuple[float, int]]:
+    def _candidates(self, x: Floats, k: int, tree: kdtree.Tree) -> list[tuple[float, int]]:
         """Return the k nearest rows, and any that rounding may have put just behind them."""
         best = [-INFINITY] * k  # a heap of negated distances: the worst is first
 
@@ -98,10 +99,32 @@ class NeighborSearch(Frozen):
         return sorted(pair for pair in found if pair[0] <= limit)
 
     def _in_true_order(
-        self, x: Vector, pairs: Iterable[tuple[float, int]]
+        self, x: Floats, pairs: Iterable[tuple[float, int]]
     ) -> list[tuple[float, int]]:
         distinct = list({self.rows[i] for _, i in pairs})
         with precise():
             lengths = minkowski_distances(list(map(real, x)), distinct, self.p)
         rank = {row: _TRUSTED.plus(digits(d)) for row, d in zip(distinct, lengths)}
         return sorted(pairs, key=lambda pair: (rank[self.rows[pair[1]]], pair[1]))
+
+
+def minkowski(a: inputs.Point, b: inputs.Point, p: float = 2) -> float:
+    """Return Lₚ(a, b) = (∑ⱼ |aⱼ − bⱼ|ᵖ)^(1/p), for any p from 1 to infinity.
+
+    >>> [minkowski((0, 0), (3, 4), p) for p in (1, 2, float("inf"))]
+    [7.0, 5.0, 4.0]
+    """
+    x = inputs.vector(a)
+    return minkowski_distances(x, [inputs.vector(b, len(x))], checked_order(p))[0]
+
+
+def checked_order(p: object) -> float:
+    """Return p if Lₚ is a metric: below 1 it breaks d(x, z) ≤ d(x, y) + d(y, z).
+
+    Lecture: metric-axioms
+    Erratum: E25
+    """
+    order = INFINITY if p == INFINITY else checks.number(p, "p")
+    if order < 1:
+        raise BayesRefError(f"p must be at least 1, or Lp is not a metric; got {p!r}")
+    return order

@@ -6,13 +6,13 @@ import cmath
 import math
 from collections.abc import Callable
 
+from ..decision.ellipsoid import Ellipsoid
 from ..errors import BayesRefError
 from ..numerics import linalg
-from ..numerics.arithmetic import Vector, log, minus, real
+from ..numerics.arithmetic import Floats, log, minus, real
 from ..numerics.calculus import ROUNDING, Estimate, integrate, peak
 from ..numerics.precision import precise
 from ..numerics.special import normal_cdf
-from .ellipsoid import Ellipsoid
 
 _HEADINGS = [cmath.rect(1, math.radians(angle)) for angle in (90, 60, 120)]
 
@@ -134,7 +134,7 @@ def _magnification(gaussian: Ellipsoid) -> float:
     return 10 * max(ratios, default=0.2)
 
 
-def _diagonalise(first: Ellipsoid, second: Ellipsoid) -> tuple[Vector, Vector, float]:
+def _diagonalise(first: Ellipsoid, second: Ellipsoid) -> tuple[Floats, Floats, float]:
     """Return λ and δ, and the factor by which finding them may have magnified rounding."""
     with precise():
         delta = linalg.solve_lower(first.factor, minus(map(real, second.mean), first.mean))

@@ -7,14 +7,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from .. import checks
+from ..decision import rule
+from ..decision.classifier import BayesClassifier
+from ..decision.ellipsoid import all_ellipsoids
 from ..errors import BayesRefError, ImpossiblePointError
-from ..numerics.arithmetic import Vector, dot, exp, real, total
+from ..inputs import checks
+from ..numerics.arithmetic import Floats, dot, exp, real, total
 from ..numerics.calculus import integrate
-from . import performance, rule
-from .classifier import BayesClassifier
+from . import performance
 from .curve import Curve
-from .ellipsoid import all_ellipsoids
 from .gaussian_pair import GaussianPair
 from .line import all_pieces, coarseness, landmarks
 from .outcomes import outcomes
@@ -58,7 +59,9 @@ def bayes_error(
     if pair and not views[0].shares_covariance(views[1]):
         return ErrorProbability(*GaussianPair(*views).bayes_error(*model.priors.values()), CONTOUR)
     if exact := performance.exact_confusion(model, None):
-        return ErrorProbability(*performance.average_loss(model, exact[0], model._costs), exact[1])
+        return ErrorProbability(
+            *performance.average_loss(model, exact[0], model.loss_matrix), exact[1]
+        )
     return _sampled(model, rule.least_error, samples, seed)
 
 
@@ -76,8 +79,8 @@ def nearest_neighbor_error(
     """
     model = _live_classes(model)
 
-    def disagreement(posterior: Vector) -> float:
-        return dot(posterior, rule.expected_losses(posterior, model._costs))  # ∑ᵢ Pᵢ(1 − Pᵢ)
+    def disagreement(posterior: Floats) -> float:
+        return dot(posterior, rule.expected_losses(posterior, model.loss_matrix))  # ∑ᵢ Pᵢ(1 − Pᵢ)
 
     def weighted(x: object) -> float:
         row = model._read(x)
@@ -126,7 +129,7 @@ def _live_classes(model: BayesClassifier) -> BayesClassifier:
 
 
 def _sampled(
-    model: BayesClassifier, f: Callable[[Vector], float], samples: int, seed: int
+    model: BayesClassifier, f: Callable[[Floats], float], samples: int, seed: int
 ) -> ErrorProbability:
     """Average a function of the posteriors, which varies less than a count of mistakes would."""
     n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
