@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import heapq
-from collections.abc import Callable, Iterable
+import math
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from decimal import Context
+from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from .. import inputs
 from ..errors import BayesRefError
@@ -15,15 +16,14 @@ from ..inputs import checks
 from ..numerics import kdtree
 from ..numerics.arithmetic import INFINITY, Floats, real
 from ..numerics.metrics import minkowski_distances
-from ..numerics.precision import CONTEXT, digits, precise
+from ..numerics.precision import DIGITS, context_with, digits, is_precise, more_digits
 from .frozen import Frozen, abridged
 
 Metric = Callable[..., float]
+Ties = Literal["first", "all"]
 
-# Computed distances this close may be in the wrong order.
-_DOUBT = 1 + 1e-13
-# Rounding to fewer digits than were computed makes equal distances equal.
-_TRUSTED = Context(prec=52, Emin=CONTEXT.Emin, Emax=CONTEXT.Emax, traps=[])
+# Computed distances within this factor may be in the wrong order.
+_ROUNDING = 1 + 1e-13
 
 
 class Neighbor(NamedTuple):
@@ -37,7 +37,7 @@ class Neighbor(NamedTuple):
 class NeighborSearch(Frozen):
     """Exact nearest neighbours under Lₚ, or under your own ``metric(a, b)``.
 
-    Minkowski distances that floats cannot tell apart are compared again in 64 digits, and a
+    Minkowski distances that floats cannot tell apart are compared again in more digits, and a
     true tie goes to the earliest row. Your own metric is taken at its word, on every row.
 
     >>> NeighborSearch([[0, 0], [3, 4], [5, 0]]).nearest([0, 0], 2)
@@ -67,14 +67,38 @@ class NeighborSearch(Frozen):
         """Return the k nearest rows, nearest first. ``scan`` gets the same without the tree."""
         self.check_precision()
         point, k = inputs.vector(x, len(self.rows[0])), self.checked_count(k)
-        if self.metric is not None:
-            lengths = (self.metric(point, row) for row in self.rows)
+        return self._search(point, k, scan)[:k]
+
+    def ball(self, x: Floats, k: int) -> list[Neighbor]:
+        """Return the k rows nearest a checked x, and then any as near as the k-th.
+
+        Every class of a k-NN classifier asks in turn, so the last answer is kept.
+        """
+        question = (tuple(x), k, is_precise())
+        asked, answer = self._last[0]
+        if asked != question:
+            answer = self._search(x, k, scan=False)
+            self._last[0] = question, answer
+        return answer
+
+    @cached_property
+    def _last(self) -> list[tuple[object, list[Neighbor]]]:
+        return [(None, [])]
+
+    def _search(self, x: Floats, k: int, scan: bool) -> list[Neighbor]:
+        everything = range(len(self.rows))
+        if self.metric is None:
+            pairs = self._candidates(x, k, list(everything) if scan else self._tree)
+        else:
+            lengths = (self.metric(tuple(x), row) for row in self.rows)
             found = [checks.number(d, "a metric's value", least=0) for d in lengths]
-            return [Neighbor(*pair) for pair in heapq.nsmallest(k, zip(found, range(len(found))))]
-        pairs = self._candidates(point, k, list(range(len(self.rows))) if scan else self._tree)
-        if any(b <= a * _DOUBT for (a, _), (b, _) in zip(pairs, pairs[1:])):
-            pairs = self._in_true_order(point, pairs)
-        return [Neighbor(*pair) for pair in pairs[:k]]
+            pairs = sorted(zip(found, everything))
+        close = (b <= a * _ROUNDING for (a, _), (b, _) in zip(pairs, pairs[1:]))
+        if self.metric is None and any(close):
+            true = self._true_distances(x, {self.rows[i] for _, i in pairs})
+            ranked = sorted((true[self.rows[i]], i, d) for d, i in pairs)
+            return [Neighbor(d, i) for length, i, d in ranked if length <= ranked[k - 1][0]]
+        return [Neighbor(d, i) for d, i in pairs if d <= pairs[k - 1][0]]
 
     @cached_property
     def _tree(self) -> kdtree.Tree:
@@ -85,7 +109,7 @@ class NeighborSearch(Frozen):
         best = [-INFINITY] * k  # a heap of negated distances: the worst is first
 
         def reach() -> float:
-            return -best[0] * _DOUBT
+            return -best[0] * _ROUNDING
 
         found = []
         for leaf in kdtree.leaves_near(tree, x, reach):
@@ -98,14 +122,15 @@ class NeighborSearch(Frozen):
         limit = reach()
         return sorted(pair for pair in found if pair[0] <= limit)
 
-    def _in_true_order(
-        self, x: Floats, pairs: Iterable[tuple[float, int]]
-    ) -> list[tuple[float, int]]:
-        distinct = list({self.rows[i] for _, i in pairs})
-        with precise():
-            lengths = minkowski_distances(list(map(real, x)), distinct, self.p)
-        rank = {row: _TRUSTED.plus(digits(d)) for row, d in zip(distinct, lengths)}
-        return sorted(pairs, key=lambda pair: (rank[self.rows[pair[1]]], pair[1]))
+    def _true_distances(self, x: Floats, rows: Collection[Floats]) -> dict[Floats, Decimal]:
+        """Return each row's distance in enough digits that only true ties are equal."""
+        exponents = [math.frexp(v)[1] for v in set(x).union(*rows) if v] or [0]
+        decades = (max(exponents) - min(exponents)) * 0.31  # by which the coordinates differ
+        count = DIGITS + (0 if decades < 8 else math.ceil(min(self.p, 4) * decades))
+        with more_digits(count):
+            lengths = minkowski_distances(list(map(real, x)), rows, self.p)
+        trusted = context_with(count - 12)  # rounding makes equal distances equal
+        return {row: trusted.plus(digits(d)) for row, d in zip(rows, lengths)}
 
 
 def minkowski(a: inputs.Point, b: inputs.Point, p: float = 2) -> float:

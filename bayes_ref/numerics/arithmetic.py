@@ -15,7 +15,7 @@ from functools import reduce
 from itertools import islice, repeat
 from operator import mul, sub
 
-from .precision import CONTEXT, Precise, digits, is_precise
+from .precision import Precise, context, digits, is_precise, precise
 
 Floats = Sequence[float]
 FloatRows = Sequence[Floats]
@@ -26,7 +26,7 @@ LONG = 1000
 _TAU = Precise(
     Decimal("6.283185307179586476925286766559005768394338798750211641949889184615632812572418")
 )
-_LOG_TAU = Precise(CONTEXT.ln(_TAU.digits))
+_LOG_TAU = Precise(context().ln(_TAU.digits))
 
 
 def real(x: float) -> float:
@@ -52,7 +52,7 @@ def log_tau() -> float:
 def log(x: float) -> float:
     """Return ln x, with ln 0 = −∞."""
     if is_precise():
-        return Precise(CONTEXT.ln(CONTEXT.plus(digits(x))))
+        return Precise(context().ln(context().plus(digits(x))))
     return math.log(x) if x else -INFINITY
 
 
@@ -72,10 +72,21 @@ def log_ratio(a: float, b: float) -> float:
     return log(ratio) if 1e-300 < ratio < 1e300 else log(a) - log(b)
 
 
+def log_product(factors: Iterable[float]) -> float:
+    """Return ln ∏ factors, rounded once: a sum of logarithms would cancel in mixed units.
+
+    >>> log_product([2.0**-600, 2.0**600]) < 1e-60
+    True
+    """
+    with precise():
+        result = log(math.prod(map(real, factors)))
+    return real(result)
+
+
 def exp(x: float) -> float:
     """Return eˣ."""
     if is_precise():
-        return Precise(CONTEXT.exp(digits(x)))
+        return Precise(context().exp(digits(x)))
     try:
         return math.exp(x)
     except OverflowError:
@@ -84,7 +95,7 @@ def exp(x: float) -> float:
 
 def sqrt(x: float) -> float:
     """Return √x."""
-    return Precise(CONTEXT.sqrt(digits(x))) if is_precise() else math.sqrt(x)
+    return Precise(context().sqrt(digits(x))) if is_precise() else math.sqrt(x)
 
 
 def total(terms: Iterable[float]) -> float:
@@ -106,7 +117,7 @@ def total(terms: Iterable[float]) -> float:
 def dot(a: Iterable[float], b: Iterable[float]) -> float:
     """Return aᵀb, or NaN where floats overflow."""
     if is_precise():
-        return Precise(_add(map(CONTEXT.multiply, map(digits, a), map(digits, b))))
+        return Precise(_add(map(context().multiply, map(digits, a), map(digits, b))))
     try:
         return math.fsum(map(mul, a, b))
     except (OverflowError, ValueError):
@@ -137,7 +148,7 @@ def distances(x: Floats, rows: Iterable[Floats]) -> list[float]:
     """Return ‖x − row‖ for each row."""
     if is_precise():
         point = list(map(digits, x))
-        return [Precise(_norm(map(CONTEXT.subtract, point, map(digits, row)))) for row in rows]
+        return [Precise(_norm(map(context().subtract, point, map(digits, row)))) for row in rows]
     return list(map(math.dist, repeat(x), rows))
 
 
@@ -171,8 +182,9 @@ def exponentials(logs: Iterable[float], shift: float) -> list[float]:
 
 
 def _add(terms: Iterable[Decimal]) -> Decimal:
-    return reduce(CONTEXT.add, terms, Decimal(0))
+    return reduce(context().add, terms, Decimal(0))
 
 
 def _norm(entries: Iterable[Decimal]) -> Decimal:
-    return CONTEXT.sqrt(_add(CONTEXT.multiply(entry, entry) for entry in entries))
+    values = list(entries)
+    return context().sqrt(_add(map(context().multiply, values, values)))

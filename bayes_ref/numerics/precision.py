@@ -3,46 +3,107 @@
 from __future__ import annotations
 
 import decimal
+import inspect
 import operator
-from collections.abc import Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from decimal import Decimal
+from decimal import Context, Decimal
+from functools import cache, wraps
 from numbers import Rational
+from typing import TypeVar, cast
+
+from ..errors import BayesRefError
+
+Decorated = TypeVar("Decorated")
 
 DIGITS = 64
 
-# Private, so that the caller's own decimal settings neither matter nor change.
-CONTEXT = decimal.Context(
-    prec=DIGITS,
-    rounding=decimal.ROUND_HALF_EVEN,
-    Emin=decimal.MIN_EMIN,
-    Emax=decimal.MAX_EMAX,
-    traps=[decimal.DivisionByZero],
-)
+
+@cache
+def context_with(digits: int) -> Context:
+    """Return a context of our own, so that the caller's decimal settings play no part."""
+    return Context(
+        prec=digits,
+        rounding=decimal.ROUND_HALF_EVEN,
+        Emin=decimal.MIN_EMIN,
+        Emax=decimal.MAX_EMAX,
+        traps=[decimal.DivisionByZero],
+    )
+
 
 _SWITCH = ContextVar("bayes_ref.precise", default=False)
-is_precise = _SWITCH.get
+_OUTER_SWITCHES: ContextVar[tuple[bool, ...]] = ContextVar("bayes_ref.outer", default=())
+_CONTEXT = ContextVar("bayes_ref.digits", default=context_with(DIGITS))  # noqa: B039
+is_precise, context = _SWITCH.get, _CONTEXT.get
 
 
-@contextmanager
-def precise(on: bool = True) -> Iterator[None]:
+class precise:
     """Run the library's formulas in 64 digits. Build and evaluate models inside the block.
+
+    It also decorates a function, or an ``async def``.
 
     >>> from .arithmetic import real
     >>> with precise():
     ...     real(1e20) + 1 - 1e20
     1.0
     """
-    token = _SWITCH.set(on)
+
+    def __init__(self, on: bool = True) -> None:
+        if callable(on) or hasattr(on, "__len__"):
+            raise BayesRefError("precise takes True or False; as a decorator, write @precise()")
+        self.on = bool(on)
+
+    def __enter__(self) -> None:
+        _OUTER_SWITCHES.set((*_OUTER_SWITCHES.get(), is_precise()))
+        _SWITCH.set(self.on)
+
+    def __exit__(self, *error: object) -> None:
+        *others, outer = _OUTER_SWITCHES.get() or (False,)
+        _OUTER_SWITCHES.set(tuple(others))
+        _SWITCH.set(outer)
+
+    def __call__(self, function: Decorated) -> Decorated:
+        if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
+            raise BayesRefError(
+                "@precise() would end before the generator starts; "
+                "put `with precise():` around the loop that reads it"
+            )
+        call = cast("Callable[..., Awaitable[object]]", function)
+
+        def plain(*args: object, **keywords: object) -> object:
+            with self:
+                return call(*args, **keywords)
+
+        async def awaiting(*args: object, **keywords: object) -> object:
+            with self:
+                return await call(*args, **keywords)
+
+        wrapper = awaiting if inspect.iscoroutinefunction(call) else plain
+        return cast(Decorated, wraps(call)(wrapper))
+
+
+@contextmanager
+def more_digits(count: int) -> Iterator[None]:
+    """Run as under ``precise()``, with at least this many digits.
+
+    Arithmetic, exp, ln and roots get them all. π, Φ and Γ stay good to about 64.
+
+    >>> from .arithmetic import real
+    >>> with more_digits(200):
+    ...     real(1e150) + 1 - 1e150
+    1.0
+    """
+    token = _CONTEXT.set(context_with(max(count, context().prec)))
     try:
-        yield
+        with precise():
+            yield
     finally:
-        _SWITCH.reset(token)
+        _CONTEXT.reset(token)
 
 
 def digits(x: object) -> Decimal:
-    """Return all that a number knows of itself."""
+    """Return x as a Decimal. Only a fraction can need rounding."""
     if isinstance(x, Precise):
         return x.digits
     if isinstance(x, (float, int)):
@@ -50,19 +111,19 @@ def digits(x: object) -> Decimal:
     if isinstance(x, Decimal):
         return x
     if isinstance(x, Rational):
-        return CONTEXT.divide(int(x.numerator), int(x.denominator))
+        return context().divide(int(x.numerator), int(x.denominator))
     raise TypeError(f"not a real number: {x!r}")
 
 
 def _arithmetic(
-    operation: Callable[[Decimal, Decimal], Decimal], *, swap: bool = False
+    operation: Callable[[Context, Decimal, Decimal], Decimal], *, swap: bool = False
 ) -> Callable[[Precise, float], Precise]:
     def method(self: Precise, other: float) -> Precise:
         try:
             a, b = self.digits, digits(other)
         except TypeError:
             return NotImplemented  # type: ignore[no-any-return]
-        return Precise(operation(b, a) if swap else operation(a, b))
+        return Precise(operation(context(), b, a) if swap else operation(context(), a, b))
 
     return method
 
@@ -70,23 +131,23 @@ def _arithmetic(
 def _comparison(holds: Callable[[float, float], bool]) -> Callable[[Precise, object], bool]:
     def method(self: Precise, other: object) -> bool:
         try:
-            return holds(float(CONTEXT.compare(self.digits, digits(other))), 0.0)
+            return holds(float(context().compare(self.digits, digits(other))), 0.0)
         except TypeError:
             return NotImplemented  # type: ignore[no-any-return]
 
     return method
 
 
-def _floor_divide(a: Decimal, b: Decimal) -> Decimal:
-    return CONTEXT.divide(a, b).to_integral_value(decimal.ROUND_FLOOR, CONTEXT)
+def _floor_divide(within: Context, a: Decimal, b: Decimal) -> Decimal:
+    return within.divide(a, b).to_integral_value(decimal.ROUND_FLOOR, within)
 
 
-def _modulo(a: Decimal, b: Decimal) -> Decimal:
-    return CONTEXT.subtract(a, CONTEXT.multiply(b, _floor_divide(a, b)))
+def _modulo(within: Context, a: Decimal, b: Decimal) -> Decimal:
+    return within.subtract(a, within.multiply(b, _floor_divide(within, a, b)))
 
 
-def _power(a: Decimal, b: Decimal) -> Decimal:
-    return CONTEXT.power(a, b) if b else Decimal(1)  # 0⁰ is 1, as for floats
+def _power(within: Context, a: Decimal, b: Decimal) -> Decimal:
+    return within.power(a, b) if b else Decimal(1)  # 0⁰ is 1, as for floats
 
 
 class Precise(float):
@@ -95,16 +156,22 @@ class Precise(float):
     __slots__ = ("digits",)
     digits: Decimal
 
-    def __new__(cls, value: Decimal) -> Precise:
-        self = float.__new__(cls, value)
-        self.digits = value
+    def __new__(cls, value: Decimal | float) -> Precise:
+        exact = value if type(value) is Decimal else digits(value)
+        self = float.__new__(cls, exact)
+        self.digits = exact
         return self
 
-    __add__ = __radd__ = _arithmetic(CONTEXT.add)
-    __mul__ = __rmul__ = _arithmetic(CONTEXT.multiply)
-    __sub__, __rsub__ = _arithmetic(CONTEXT.subtract), _arithmetic(CONTEXT.subtract, swap=True)
-    __truediv__ = _arithmetic(CONTEXT.divide)
-    __rtruediv__ = _arithmetic(CONTEXT.divide, swap=True)
+    def as_integer_ratio(self) -> tuple[int, int]:
+        """Return the digits as a fraction, by which ``statistics`` and ``Fraction`` keep them."""
+        in_range = self.digits.is_finite() and abs(self.digits.adjusted()) < 10_000
+        return self.digits.as_integer_ratio() if in_range else float(self).as_integer_ratio()
+
+    __add__ = __radd__ = _arithmetic(Context.add)
+    __mul__ = __rmul__ = _arithmetic(Context.multiply)
+    __sub__, __rsub__ = _arithmetic(Context.subtract), _arithmetic(Context.subtract, swap=True)
+    __truediv__ = _arithmetic(Context.divide)
+    __rtruediv__ = _arithmetic(Context.divide, swap=True)
     __floordiv__, __rfloordiv__ = _arithmetic(_floor_divide), _arithmetic(_floor_divide, swap=True)
     __mod__, __rmod__ = _arithmetic(_modulo), _arithmetic(_modulo, swap=True)
     __pow__ = _arithmetic(_power)  # type: ignore[assignment]

@@ -6,7 +6,7 @@ import math
 from functools import cache, lru_cache
 
 from .arithmetic import exp, log, log_tau, real, sqrt, tau, total
-from .precision import is_precise
+from .precision import context, is_precise
 
 
 def normal_cdf(z: float) -> float:
@@ -43,11 +43,12 @@ def log_gamma(x: float) -> float:
     >>> round(exp(log_gamma(5)))
     24
     """
-    return _stirling(real(x)) if is_precise() else math.lgamma(x)
+    return _stirling(real(x), context().prec) if is_precise() else math.lgamma(x)
 
 
 @lru_cache(maxsize=4096)
-def _stirling(x: float) -> float:
+def _stirling(x: float, digits: int) -> float:
+    """Return ln Γ(x). The number of ``digits`` only keeps the remembered values apart."""
     skipped = real(1)
     while x < 60:  # Stirling's series needs a large x, and Γ(x + 1) = xΓ(x)
         x, skipped = x + 1, skipped * x

@@ -1,7 +1,9 @@
+import asyncio
 import decimal
 import math
 import operator
 import pickle
+import statistics
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
@@ -10,7 +12,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref.numerics.arithmetic import exp, log, log1p, real, sqrt, tau
-from bayes_ref.numerics.precision import is_precise
+from bayes_ref.numerics.precision import is_precise, more_digits
 from bayes_ref.numerics.special import log_gamma, normal_cdf, normal_quantile
 from tests.problems import carried_error
 
@@ -97,3 +99,48 @@ def test_mixing_the_precisions_raises(inside):
     for use in uses:
         with br.precise(not inside), pytest.raises(br.PrecisionError, match="same side"):
             use()
+
+
+@pytest.mark.skipif(sys.platform == "emscripten", reason="no event loop of our own")
+def test_as_a_decorator_it_keeps_the_digits_or_refuses():
+    @br.precise()
+    async def third():
+        await asyncio.sleep(0)
+        return real(1) / 3
+
+    def thirds():
+        yield real(1) / 3
+
+    async def slow_thirds():
+        yield real(1) / 3
+
+    assert carried_error(asyncio.run(third()), Fraction(1, 3)) < 1e-60
+    assert carried_error(br.precise()(lambda: real(1) / 3)(), Fraction(1, 3)) < 1e-60
+    for generator in (thirds, slow_thirds):
+        with pytest.raises(br.BayesRefError, match="generator"):
+            br.precise()(generator)
+    with pytest.raises(br.BayesRefError, match=r"@precise\(\)"):
+        br.precise(thirds)
+
+
+def test_one_object_may_be_entered_again_and_within_itself():
+    block = br.precise()
+    for _ in range(2):
+        with block:
+            with br.precise(False), block:
+                assert is_precise()
+            assert is_precise()
+        assert not is_precise()
+
+
+def test_statistics_keeps_the_digits():
+    with br.precise():
+        values = [real(1) / 3, real(1) / 7]
+    assert carried_error(statistics.mean(values) + 1, Fraction(26, 21)) < 1e-60
+
+
+def test_more_digits_end_with_their_block():
+    with more_digits(300):
+        assert (real(1e200) + 1) - 1e200 == 1
+    with br.precise():
+        assert (real(1e200) + 1) - 1e200 != 1
