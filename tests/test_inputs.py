@@ -1,5 +1,6 @@
 import math
 import pickle
+from collections import namedtuple
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -7,6 +8,7 @@ from fractions import Fraction
 import pytest
 
 import bayes_ref as br
+from bayes_ref import inputs
 
 X, Y = [[0, 1], [1, 3], [2, 2], [5, 5], [6, 9], [8, 6]], list("aaabbb")
 NAMES = ["width", "height"]
@@ -45,6 +47,94 @@ def test_frames_and_mappings_are_matched_by_name():
         model.predict(Frame(["height", "depth"], [(4, 3)]))
 
 
+def test_a_dict_of_columns_is_a_table():
+    columns = dict(zip(NAMES, zip(*X)))
+    model = br.fit_qda(columns, Y)
+    assert model == br.fit_qda(X, Y, feature_names=NAMES)
+    square = {"height": [1, 9], "width": [0, 6]}
+    assert model.predict_proba(square) == model.predict_proba([[0, 1], [6, 9]])
+    with pytest.raises(br.BayesRefError, match="of one length"):
+        model.predict({"height": [1, 9], "width": [0]})
+    with pytest.raises(br.BayesRefError, match="column 'height' of the data must be a sequence"):
+        model.predict({"height": 1, "width": 0})
+
+
+@pytest.mark.parametrize("keys", [(2019, 2020), (1, 0), (0.5, 1.5), (("a", 1), ("a", 2))])
+def test_names_need_not_be_text(keys):
+    model = br.fit_qda(Frame(keys, X), Y)
+    assert model == br.fit_qda(X, Y, feature_names=keys)
+    expected = model.predict_proba([[3, 4]])
+    assert model.predict_proba(Frame(keys[::-1], [(4, 3)])) == expected
+    assert model.predict_proba([dict(zip(keys[::-1], (4, 3)))]) == expected
+    with pytest.raises(br.BayesRefError, match="one column named"):
+        model.predict(Frame([keys[0], "other"], [(3, 4)]))
+
+
+def test_numbered_columns_are_positions_unless_the_model_is_numbered_otherwise():
+    named, years = (br.fit_qda(X, Y, feature_names=names) for names in (NAMES, [2019, 2020]))
+    expected = named.predict_proba(X)
+    assert br.fit_qda(Frame([0, 1], X), Y).feature_names is None
+    for model, keys in [(named, [0, 1]), (named, [1, 3]), (years, [0, 1])]:
+        assert model.predict_proba(Frame(keys, X)) == expected
+    for model, keys in [(named, [1, 0]), (years, [2020, 2021])]:
+        with pytest.raises(br.BayesRefError, match="one column named"):
+            model.predict(Frame(keys, X))
+
+
+def test_named_tuples_are_matched_by_name():
+    def row(fields, *values):
+        return namedtuple("Row", fields, rename=True)(*values)
+
+    model = br.fit_qda(X, Y, feature_names=NAMES)
+    expected = model.posterior([3, 4])
+    assert model.posterior(row("height id width", 4, "x", 3)) == expected
+    assert model.posterior(row("u v", 3, 4)) == expected
+    with pytest.raises(br.BayesRefError, match="'width'"):
+        model.posterior(row("height depth", 4, 3))
+    spaced = ["full width", "height"]
+    assert br.fit_qda(X, Y, feature_names=spaced).posterior(row(spaced, 3, 4)) == expected
+
+
+def test_named_training_rows_follow_the_first():
+    rows = [dict(list(zip(NAMES, x))[:: (-1) ** i]) for i, x in enumerate(X)]
+    tuples = [namedtuple("Row", row)(**row) for row in rows]
+    for given in (rows, tuples):
+        assert br.fit_qda(given, Y) == br.fit_qda(X, Y, feature_names=NAMES)
+        assert inputs.named_table(iter(given), None) == (X, tuple(NAMES))
+    with pytest.raises(br.BayesRefError, match="row 1: expected 2 columns"):
+        br.fit_qda([rows[0], {**rows[1], "depth": 1}, *rows[2:]], Y)
+
+
+def test_matching_names_takes_one_step_for_each():
+    class Name(str):
+        comparisons = 0
+        __hash__ = str.__hash__
+
+        def __eq__(self, other):
+            Name.comparisons += 1
+            return str.__eq__(self, other)
+
+    names = tuple(Name(f"x{j}") for j in range(500))
+    assert inputs.by_name({f"x{j}": j for j in reversed(range(500))}, names) == list(range(500))
+    assert 0 < Name.comparisons <= 1000
+
+
+def test_labels_and_weights_may_be_one_column():
+    assert inputs.labels(Frame(["kind"], [(label,) for label in Y])) == Y
+    assert inputs.weights(Frame(["w"], [(2,), (3,)]), 2) == [2, 3]
+    with pytest.raises(br.BayesRefError, match="y must be one column"):
+        inputs.labels(Frame(NAMES, X))
+
+
+def test_a_container_that_cannot_give_its_values_is_refused_by_name():
+    class Tensor:
+        def tolist(self):
+            raise NotImplementedError("no data")
+
+    with pytest.raises(br.BayesRefError, match=r"cannot read this Tensor \(no data\)"):
+        br.mean(Tensor())
+
+
 def test_a_model_holds_copies():
     rows = [[float(v) for v in row] for row in X]
     model = br.fit_knn(rows, Y, k=1)
@@ -70,7 +160,11 @@ def test_labels_are_sorted_and_come_back_as_given(labels):
         (math.nan, "missing"),
         (math.inf, "finite"),
         ("3", "number"),
-        (10**400, "finite"),
+        (Decimal("sNaN"), "missing"),
+        (Decimal("1e400"), "finite"),
+        (Fraction(10**400, 3), "finite"),
+        pytest.param(10**400, "finite", id="huge"),
+        pytest.param([10**5000], "number", id="unprintable"),
     ],
 )
 def test_a_bad_cell_is_named_by_row_and_column(cell, words):

@@ -8,40 +8,38 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
 from numbers import Rational
-from typing import TypeVar, Union
+from typing import TypeVar, Union, cast
 
 from ..errors import BayesRefError
 from ..numerics.arithmetic import INFINITY, real, total
+from .containers import is_time, method, plain as plain
 
 Label = Union[str, int, float]
 # Mappings are invariant in their keys: this lets a dict[str, ...] pass where labels are keys.
 AnyLabel = TypeVar("AnyLabel", bound=Label)
-
-show = reprlib.repr
-
-_PLAIN = {float, int, str, bool, list, tuple, type(None)}
+Value = TypeVar("Value")
 
 
-def plain(value: object) -> object:
-    """Turn a NumPy or pandas scalar, array or series into Python's own, without importing them."""
-    if type(value) in _PLAIN:
-        return value
-    if type(value).__name__ in ("NAType", "NaTType"):
-        return None
-    if getattr(getattr(value, "dtype", None), "kind", None) in ("m", "M"):
-        return value  # dates would become integers
-    convert = getattr(value, "tolist", None)
-    return convert() if convert and not isinstance(value, type) else value
+def show(value: object) -> str:
+    """Return a short form of any value, for a message."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return f"<{type(value).__name__}, too long to print>"
 
 
 def is_missing(value: object) -> bool:
     """Tell whether a plain value is None or NaN."""
-    return value is None or (isinstance(value, (float, Decimal)) and value != value)
+    if isinstance(value, float):
+        return value != value
+    return value is None or (isinstance(value, Decimal) and value.is_nan())
 
 
 def is_number(value: object) -> bool:
-    """Tell whether a plain value is a real number. Text never is."""
-    return isinstance(value, (float, int, Decimal, Rational))
+    """Tell whether a plain value is a real number. Text and durations never are."""
+    return isinstance(value, (float, int, Decimal)) or (
+        isinstance(value, Rational) and not is_time(value)
+    )
 
 
 def number(value: object, name: str, *, least: float = -INFINITY, most: float = INFINITY) -> float:
@@ -50,14 +48,14 @@ def number(value: object, name: str, *, least: float = -INFINITY, most: float = 
     if not is_number(value):
         raise BayesRefError(f"{name} must be a number, got {show(value)}")
     try:
-        x = real(value)  # type: ignore[arg-type]
-    except OverflowError:
-        x = INFINITY
+        x = real(cast(float, value))
+    except (ArithmeticError, ValueError):  # too large, or a signalling NaN
+        x = math.nan if is_missing(value) else INFINITY
     if not -INFINITY < x < INFINITY:
         raise BayesRefError(f"{name} must be finite, got {x!r}")
     if not least <= x <= most:
         limit = f"at least {least}" if most == INFINITY else f"from {least} to {most}"
-        raise BayesRefError(f"{name} must be {limit}, got {value!r}")
+        raise BayesRefError(f"{name} must be {limit}, got {show(value)}")
     return x
 
 
@@ -65,7 +63,7 @@ def positive(value: object, name: str) -> float:
     """Return a finite number above zero."""
     x = number(value, name)
     if x <= 0:
-        raise BayesRefError(f"{name} must be positive, got {value!r}")
+        raise BayesRefError(f"{name} must be positive, got {show(value)}")
     return x
 
 
@@ -73,7 +71,7 @@ def whole(value: object, name: str, *, least: float = 0) -> int:
     """Return a whole number."""
     x = number(value, name, least=least)
     if not float(x).is_integer() or isinstance(value, bool):
-        raise BayesRefError(f"{name} must be a whole number, got {value!r}")
+        raise BayesRefError(f"{name} must be a whole number, got {show(value)}")
     return value if type(value) is int else int(x)
 
 
@@ -113,11 +111,17 @@ def function(f: object, name: str, *arguments: str, **keywords: str) -> Callable
 def sequence(values: object, name: str) -> list[object]:
     """Return the entries of something with an order: a list, an array, a generator."""
     values = plain(values)
-    if isinstance(values, (str, bytes, Mapping, set, frozenset)) or not isinstance(
-        values, Iterable
+    if type(values) is list:
+        return values.copy()
+    if not isinstance(values, Iterable) or isinstance(
+        values, (str, bytes, Mapping, set, frozenset)
     ):
         raise BayesRefError(f"{name} must be a sequence, got {show(values)}")
-    return list(values)
+    try:
+        entries = iter(values)
+    except TypeError:  # an array with no axes
+        raise BayesRefError(f"{name} must be a sequence, got {show(values)}") from None
+    return list(entries)
 
 
 def collection(values: object, name: str) -> list[object]:
@@ -127,9 +131,20 @@ def collection(values: object, name: str) -> list[object]:
 
 def mapping(values: object, name: str) -> dict[object, object]:
     """Return a copy of a mapping or a pandas series."""
-    if not hasattr(values, "items"):
+    items = None if isinstance(values, type) else method(values, "items")
+    if items is None:
         raise BayesRefError(f"{name} must be a mapping, such as a dict; got {show(values)}")
-    return {plain(key): value for key, value in values.items()}
+    return distinct(cast("Iterable[tuple[object, object]]", items()), name)
+
+
+def distinct(items: Iterable[tuple[object, Value]], name: str) -> dict[object, Value]:
+    """Return pairs as a mapping. A series may repeat a key, and no value may be lost that way."""
+    found: dict[object, Value] = {}
+    for given, value in items:
+        if (key := plain(given)) in found:
+            raise BayesRefError(f"{show(key)} occurs twice in {name}; give it once")
+        found[key] = value
+    return found
 
 
 def probabilities(values: object, name: str) -> tuple[float, ...]:
@@ -163,6 +178,6 @@ def classes(labels: Iterable[Label]) -> tuple[Label, ...]:
     examples = dict(zip(map(type, labels), labels)).values()
     kinds = {(isinstance(v, str), isinstance(v, bool)): v for v in examples}
     if len(kinds) > 1:
-        mixed = " and ".join(map(repr, kinds.values()))
+        mixed = " and ".join(map(show, kinds.values()))
         raise BayesRefError(f"the labels mix kinds, such as {mixed}; convert them to one type")
     return tuple(in_order(labels))

@@ -1,13 +1,18 @@
-"""NumPy and pandas input gives exactly what the same values in plain lists give."""
+"""Other libraries' arrays and frames give exactly what the same values in lists give."""
 
 import contextlib
 import pickle
+import warnings
 
 import numpy as np
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
+from scipy import sparse
 
 import bayes_ref as br
+from bayes_ref import inputs
 from bayes_ref.classifiers.names import MODELS
 from tests.peers.tables import ORDINARY
 
@@ -260,6 +265,13 @@ def test_scalars_as_keys_and_as_a_densitys_answer():
         (X[:, :, None].repeat(2, axis=2), Y, "must be a number"),
         (FRAME.assign(day=pd.Timestamp("2020-01-01")), Y, "'day'.*must be a number"),
         (np.column_stack([Y]).astype("datetime64[ns]"), Y % 2, "must be a number"),
+        (np.column_stack([Y]).astype("timedelta64[ns]"), Y % 2, "must be a number"),
+        (FRAME.assign(wait=pd.Timedelta(1)), Y, "'wait'.*must be a number"),
+        (np.rec.fromarrays([Y.astype("m8[ns]")], names="wait"), Y, "'wait'.*must be a number"),
+        (X, Y.astype("timedelta64[s]"), "label"),
+        (np.array(np.timedelta64(1, "s")), Y, "must be a sequence"),
+        (pl.DataFrame(X).lazy(), Y, "LazyFrame.*collect"),
+        (pa.table(list(X.T), names=["a", "b", "a"]), Y, "cannot read this Table"),
         (X, pd.Series([None, *Y[1:]], dtype="Int64"), "row 0.*label"),
         (X, Y + 0.5, "label"),
         (FRAME.iloc[:0], Y[:0], "no rows"),
@@ -269,3 +281,112 @@ def test_scalars_as_keys_and_as_a_densitys_answer():
 def test_unfit_input_is_refused_clearly(X, y, message):
     with pytest.raises(br.BayesRefError, match=message):
         br.fit_lda(X, y)
+
+
+def matrix(rows):
+    with warnings.catch_warnings(action="ignore", category=PendingDeprecationWarning):
+        return np.matrix(rows)
+
+
+def tensor(rows):
+    """torch is too large to install for every run."""
+    return pytest.importorskip("torch").tensor(rows)
+
+
+NAMED = {
+    "pandas": pd.DataFrame,
+    "polars": pl.DataFrame,
+    "arrow": pa.table,
+    "arrow batch": pa.record_batch,
+    "structured": lambda columns: np.asarray(pd.DataFrame(columns).to_records(index=False)),
+    "records": lambda columns: pd.DataFrame(columns).to_records(index=False),
+    "dict": dict,
+    "dict of series": lambda columns: {name: pl.Series(xs) for name, xs in columns.items()},
+}
+UNNAMED = {
+    **{
+        name: getattr(sparse, name)
+        for layout in ("csr", "csc", "coo", "lil", "dok", "bsr", "dia")
+        for name in (f"{layout}_matrix", f"{layout}_array")
+    },
+    "longdouble": np.longdouble,
+    "matrix": matrix,
+    "tensor": tensor,
+    "tensor with gradient": lambda rows: tensor(rows).requires_grad_(),
+    "sparse tensor": lambda rows: tensor(rows).to_sparse(),
+}
+
+
+@pytest.mark.parametrize("kind", NAMED)
+def test_tables_held_by_columns_are_read_by_rows(kind):
+    hold = NAMED[kind]
+    model = br.fit_qda(hold(dict(zip(NAMES, X.T))), Y)
+    assert model == br.fit_qda(X.tolist(), Y, feature_names=NAMES) and is_plain(model)
+    assert br.mean(hold({"a": [1, 2, 6], "b": [0, 0, 3]})) == br.mean([[3, 1]])
+    square = hold(dict(zip(NAMES[::-1], X[:3].T[::-1])))
+    assert model.predict_proba(square) == model.predict_proba(X[:3].tolist())
+    if not isinstance(square, dict):
+        assert model.posterior(square[1:2]) == model.posterior(X[1].tolist())
+        assert inputs.labels(hold({"y": Y})) == Y.tolist()
+        assert inputs.weights(hold({"w": [2, 3]}), 2) == [2, 3]
+        with pytest.raises(br.BayesRefError, match="one row"):
+            model.posterior(square)
+    if isinstance(square, np.ndarray):
+        assert model.posterior(square[1]) == model.posterior(X[1].tolist())
+
+
+@pytest.mark.parametrize("kind", UNNAMED)
+def test_matrices_are_read_by_rows(kind):
+    hold, rows = UNNAMED[kind], X[::2].tolist()
+    model = br.fit_lda(hold(X[::2]), Y[::2])
+    assert model == br.fit_lda(rows, Y[::2]) and is_plain(model)
+    named = br.fit_lda(rows, Y[::2], feature_names=NAMES)
+    assert named.predict_proba(hold(X[:3])) == model.predict_proba(X[:3].tolist())
+    assert named.posterior(hold(X[:1])) == model.posterior(X[0].tolist())
+
+
+def test_long_floats_keep_their_digits_under_precise():
+    step = np.finfo(np.longdouble).eps
+    with br.precise():
+        assert float(br.mean(np.array([1 + step]))[0] - 1) == pytest.approx(float(step), abs=0)
+
+
+def test_years_as_column_names():
+    frame = pd.DataFrame(X[:, :2], columns=[2019, 2020])
+    model = br.fit_qda(frame, Y, feature_names=frame.columns)
+    expected, swapped = model.predict_proba(X[:, :2]), frame[[2020, 2019]]
+    assert model == br.fit_qda(frame, Y)
+    assert model.predict_proba(swapped) == expected
+    assert list(model.posterior(swapped.iloc[0]).values()) == expected[0]
+
+
+def test_columns_named_like_methods_are_only_columns():
+    names = ["tolist", "column_names", "dtype", "toarray", "_fields", "collect"]
+    frame = pd.DataFrame(np.hstack([X, X**2]), columns=names)
+    model = br.fit_gaussian_nb(frame, Y)
+    assert model == br.fit_gaussian_nb(frame.to_numpy(), Y, feature_names=names)
+    assert model.posterior(frame.iloc[0][::-1]) == model.posterior(frame.to_numpy()[0])
+
+
+@pytest.mark.parametrize("hold", [pl.Series, pa.array, lambda xs: pa.chunked_array([xs])])
+def test_other_series_and_their_gaps(hold):
+    assert br.fit_lda(X, hold(WORDS[Y].tolist())) == br.fit_lda(X, WORDS[Y].tolist())
+    xs, y = [1.0, None, 2.0, 5.0, 7.0], list("aaabb")
+    assert br.fit_gaussian_nb(hold(xs), y) == br.fit_gaussian_nb(list(hold(xs)), y)
+    assert br.fit_gaussian_nb(hold(xs), y) == br.fit_gaussian_nb(xs, y)
+
+
+def test_declared_categories_are_found_in_each_kind_of_frame():
+    frame = pd.DataFrame({"size": [1, 2], "postcode": pd.Categorical([10, 20])})
+    words = pl.DataFrame({"size": [1, 2], "kind": pl.Series(["a", "b"], dtype=pl.Categorical)})
+    for table in (frame, pa.table(frame), dict(frame.items()), words):
+        assert inputs.categorical_columns(table) == {1}
+
+
+def test_a_loss_in_a_frame_is_keyed_by_rows():
+    columns = {"b": [5, 0], "a": [0, 1]}
+    rows = [{"a": 0, "b": 5}, {"a": 1, "b": 0}]
+    assert inputs.keyed_rows(pl.DataFrame(columns)) == inputs.keyed_rows(pa.table(columns)) == rows
+    assert inputs.keyed_rows(pd.DataFrame(columns, ["a", "b"])) == dict(zip("ab", rows))
+    with pytest.raises(br.BayesRefError, match="'a' occurs twice"):
+        br.Categorical(pd.Series([0.5, 0.5, 0.5], ["a", "b", "a"]))

@@ -1,0 +1,109 @@
+"""Other libraries' scalars, arrays and frames as Python's own values and lists.
+
+They are known by their methods, so none of those libraries is imported. Whatever has two axes
+becomes a list of rows, although iterating over a frame gives its columns or their names.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping
+from fractions import Fraction
+from typing import Optional, cast
+
+from ..errors import BayesRefError
+
+Keys = Optional[list[object]]
+
+_PLAIN = {float, int, str, bool, list, tuple, dict, type(None)}
+# NumPy's commonest types, and its codes for what Python's own numbers can hold, skip the search.
+_USUAL, _NUMBER_CODES = {"ndarray", "float64", "float32", "int64"}, set("?bhilqBHILQefd")
+# SciPy's sparse types; NumPy, pandas and torch; polars; pyarrow's arrays; pyarrow's scalars.
+_CONVERSIONS = ("toarray", "tolist", "to_list", "to_pylist", "as_py")
+
+
+def plain(value: object) -> object:
+    """Return a scalar as Python's own, an array or a series as a list, and a table as its rows."""
+    if type(value) in _PLAIN or isinstance(value, type):
+        return value
+    try:
+        return _converted(value)
+    except BayesRefError:
+        raise
+    except Exception as error:  # each library has its own, as for a tensor that holds no data
+        raise BayesRefError(
+            f"cannot read this {type(value).__name__} ({error}); convert it to lists or an array"
+        ) from error
+
+
+def column_keys(X: object) -> Keys:
+    """Return what a frame, an Arrow table or a structured array calls its columns."""
+    if type(X) in _PLAIN or _is_usual(X) or isinstance(X, type):
+        return None
+    # Ask the type, because pandas answers for any attribute that is also a column's name.
+    if hasattr(type(X), "collect") and hasattr(type(X), "columns"):
+        raise BayesRefError(f"a {type(X).__name__} holds no rows yet; call its collect() first")
+    if hasattr(type(X), "column_names"):
+        return _listed(X, "column_names")
+    if hasattr(type(X), "columns") or hasattr(type(X), "itertuples"):
+        return _listed(X, "columns")
+    return _listed(getattr(X, "dtype", None), "names") or None
+
+
+def column_at(X: object, key: object) -> object:
+    """Return one column of a table that is held by columns."""
+    return cast("Mapping[object, object]", X)[key]
+
+
+def method(value: object, name: str) -> Callable[..., Iterable[object]] | None:
+    """Return the method of that name, if there is one."""
+    found = getattr(value, name, None)
+    return found if callable(found) else None
+
+
+def is_time(value: object) -> bool:
+    """Tell whether these are NumPy's dates or durations, which can pass for integers."""
+    return getattr(getattr(value, "dtype", None), "kind", None) in ("m", "M")
+
+
+def _converted(value: object) -> object:
+    if _is_usual(value):
+        return cast("Callable[[], object]", method(value, "tolist"))()
+    kind = type(value).__name__
+    if kind in ("NAType", "NaTType"):
+        return None
+    if kind in ("longdouble", "float128"):
+        return _long_float(cast(float, value))
+    if keys := column_keys(value):
+        if itertuples := method(value, "itertuples"):
+            return list(itertuples(index=False, name=None))
+        columns = [plain(column_at(value, key)) for key in keys]
+        is_record = getattr(value, "shape", None) == ()
+        return columns if is_record else list(zip(*cast("list[Iterable[object]]", columns)))
+    if keys is not None:
+        return []
+    if is_time(value):
+        return value
+    if to_dense := method(value, "to_dense"):  # torch's sparse tensors have no tolist
+        value = to_dense()
+    for name in _CONVERSIONS:
+        if convert := method(value, name):
+            converted = convert()
+            return converted if type(converted) is type(value) else plain(converted)
+    return value
+
+
+def _is_usual(value: object) -> bool:
+    code = getattr(getattr(value, "dtype", None), "char", None)
+    return type(value).__name__ in _USUAL and code in _NUMBER_CODES
+
+
+def _long_float(x: float) -> float | Fraction:
+    """Keep the digits that a float lacks, for ``precise()``."""
+    rounded = float(x)
+    return Fraction(*x.as_integer_ratio()) if math.isfinite(rounded) and rounded != x else rounded
+
+
+def _listed(owner: object, attribute: str) -> list[object]:
+    keys = getattr(owner, attribute, None)
+    return list(keys) if isinstance(keys, Iterable) else []

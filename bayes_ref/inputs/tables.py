@@ -1,0 +1,196 @@
+"""Tables as callers hold them, read by rows, and the labels and weights of those rows."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, compress
+from typing import Optional, cast
+
+from ..errors import BayesRefError, error_context
+from ..numerics.arithmetic import INFINITY, real, total
+from ..numerics.precision import is_precise
+from . import checks
+from .checks import show
+from .containers import Keys, column_at, column_keys, method, plain
+from .names import Names, are_positions, checked_names, names_of, positions
+from .rows import Entry, Raw, Reader, by_name, cells, clean_floats, row_keys, vector
+
+Table = Iterable[object]
+Weights = Optional[Iterable[float]]
+
+_FLOAT, _FLOAT_OR_INT, _LIST_OR_TUPLE = {float}, {float, int}, {list, tuple}
+
+
+def raw_rows(X: object, names: Names = None) -> list[object]:
+    """Return a table's rows unchecked, with a frame's columns in the order of ``names``."""
+    if (keys := _keys(X)) is None:
+        return checks.sequence(X, "the data")
+    rows = _rows_of_columns(X) if isinstance(X, Mapping) else checks.sequence(X, "the data")
+    if names is None or are_positions(keys, names):
+        return rows
+    places = positions(keys, names)
+    return [[row[j] for j in places] for row in cast("list[Sequence[object]]", rows)]
+
+
+def column_names(X: object) -> Names:
+    """Return the names that a table gives its columns, or that a list's first row does."""
+    if isinstance(X, (list, tuple)) and X:
+        keys = row_keys(X[0])
+        return None if isinstance(X[0], tuple) and _has_stand_ins(keys) else names_of(keys)
+    return names_of(_keys(X))
+
+
+def table(X: object, dimension: int | None = None) -> list[Sequence[object]]:
+    """Return at least one row, all of one length, with their cells unchecked.
+
+    Rows that name their cells are put into the order of the first.
+    """
+    rows = cast("list[Sequence[object]]", raw_rows(X))
+    if not rows:
+        raise BayesRefError("the data have no rows; give at least one")
+    if set(map(type, rows)) <= _LIST_OR_TUPLE and set(map(len, rows)) == {
+        dimension or len(rows[0]) or None
+    }:
+        return rows
+    names = column_names(rows)
+    rows[:1] = read_rows(rows[:1], lambda row: cells(by_name(row, names), dimension))
+    width = len(rows[0])
+
+    def read(row: object) -> Sequence[object]:
+        ordered = by_name(row, names)
+        if ordered is not row and len(keys := row_keys(row) or ()) != width:
+            raise BayesRefError(f"expected {width} columns in each row, got {show(keys)}")
+        return cells(ordered, width)
+
+    return read_rows(rows, read)
+
+
+def named_table(
+    X: Table, feature_names: Iterable[object] | None
+) -> tuple[list[Sequence[object]], Names]:
+    """Return the unchecked cells, and the columns' names as given or as the table has them."""
+    source = X if _keys(X) is not None else raw_rows(X)  # an iterator can be read only once
+    rows, own = table(source), column_names(source)
+    names = checked_names(own if feature_names is None else feature_names, len(rows[0]))
+    if own and names and not {b for a, b in zip(own, names) if a != b}.isdisjoint(own):
+        raise BayesRefError("feature_names moves a name to another column; reorder the frame")
+    return rows, names
+
+
+def categorical_columns(X: object) -> set[int]:
+    """Return the positions of the columns whose type says that they hold categories."""
+    if (keys := _keys(X)) is None:
+        return set()
+    if method(X, "itertuples"):
+        types = list(getattr(X, "dtypes", ()))
+    else:
+        columns = (column_at(X, key) for key in keys)
+        types = [getattr(column, "dtype", getattr(column, "type", "")) for column in columns]
+    words = ("categor", "enum", "dictionary")  # of pandas and polars, polars, and Arrow
+    return {j for j, kind in enumerate(types) if str(kind).lower().startswith(words)}
+
+
+def keyed_rows(X: object) -> object:
+    """Return a frame's rows as mappings by column, themselves in a mapping if it has an index.
+
+    Anything else comes back as it is. This is how a loss is read: a row is the truth.
+    """
+    if (keys := column_keys(X)) is None:
+        return X
+    rows = [checks.distinct(zip(keys, cells(row)), "the columns") for row in raw_rows(X)]
+    index = getattr(X, "index", None)
+    return checks.distinct(zip(index, rows), "the index") if isinstance(index, Iterable) else rows
+
+
+def read_rows(rows: Iterable[Raw], read: Callable[[Raw], Entry]) -> list[Entry]:
+    """Read every row, and say which one fails."""
+    done: list[Entry] = []
+    try:
+        for row in rows:
+            done.append(read(row))
+    except BayesRefError as error:
+        error.row = len(done)
+        raise
+    return done
+
+
+def clean_matrix(rows: Sequence[Sequence[object]]) -> Sequence[Sequence[float]] | None:
+    """Return the rows as floats, perhaps uncopied, if they hold finite numbers only, quickly."""
+    types = set(map(type, chain.from_iterable(rows)))
+    if not types <= _FLOAT_OR_INT or is_precise():
+        return None
+    numbers = cast("Sequence[Sequence[float]]", rows)
+    try:
+        if not math.isfinite(sum(chain.from_iterable(numbers), 0.0)):
+            return None
+    except OverflowError:
+        return None
+    return numbers if types == _FLOAT else [(*map(float, r),) for r in numbers]
+
+
+def matrix(X: object, dimension: int | None = None) -> list[tuple[float, ...]]:
+    """Return a table of finite numbers. A flat sequence is one column."""
+    rows = table(X, dimension)
+    with error_context(names=column_names(X)):
+        return list(map(tuple, clean_matrix(rows) or read_rows(rows, vector)))
+
+
+def column(data: object, read: Reader[Entry]) -> list[Entry]:
+    """Return the values of one feature, given bare or as rows of one."""
+    return read_rows(table(data, 1), lambda row: read(row[0]))
+
+
+def labels(y: object, name: str = "y") -> list[object]:
+    """Return one unchecked entry per row, from a sequence or a table of one column."""
+    entries = checks.sequence(y, name)
+    if not entries or not isinstance(plain(entries[0]), (list, tuple)):
+        return entries
+    try:
+        return column(entries, plain)
+    except BayesRefError as error:
+        raise BayesRefError(
+            f"{name} must be one column, with a single value for each row; "
+            f"got {show(entries[error.row or 0])}",
+            row=error.row,
+        ) from None
+
+
+def weights(given: Weights, size: int) -> list[float]:
+    """Return one frequency per row: 1 each by default."""
+    if given is None:
+        return [real(1)] * size
+    listed = labels(given, "weights")
+    if len(listed) != size:
+        raise BayesRefError(f"got {len(listed)} weights for {size} rows; give one per row")
+    ws = list(clean_floats(listed, size) or ())
+    if not ws or min(ws) < 0:
+        ws = read_rows(listed, lambda w: checks.number(w, "a weight", least=0))
+    if not 0 < total(ws) < INFINITY:
+        raise BayesRefError(f"the weights must have a positive, finite sum, not {total(ws)!r}")
+    return ws
+
+
+def weighted(rows: list[Entry], given: Weights) -> tuple[list[Entry], list[float]]:
+    """Return the rows and their frequencies. A row of weight 0 is absent."""
+    ws = weights(given, len(rows))
+    return list(compress(rows, ws)), list(filter(None, ws))
+
+
+def _keys(X: object) -> Keys:
+    """Return the columns' keys, if the table is held by columns."""
+    is_dict = isinstance(X, Mapping) and not method(X, "toarray")  # as one sparse format is
+    return row_keys(X) if is_dict else column_keys(X)
+
+
+def _rows_of_columns(X: Mapping[object, object]) -> list[object]:
+    columns = [checks.sequence(v, f"column {show(key)} of the data") for key, v in X.items()]
+    if len(set(map(len, columns))) > 1:
+        lengths = dict(zip(X, map(len, columns)))
+        raise BayesRefError(f"the columns must be of one length, got {show(lengths)}")
+    return list(zip(*columns))
+
+
+def _has_stand_ins(fields: Keys) -> bool:
+    """Tell whether a named tuple has lost a name that was no identifier."""
+    return any(field == f"_{j}" for j, field in enumerate(fields or ()))
