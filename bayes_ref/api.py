@@ -99,4 +99,10 @@ from .estimation.quality import (
 )
 from .estimation.wishart import NormalInverseWishart as NormalInverseWishart
 from .numerics.precision import precise as precise
-from .storage import dumps as dumps, load as load, loads as loads, save as save
+from .storage import (
+    dumps as dumps,
+    load as load,
+    load_classifier as load_classifier,
+    loads as loads,
+    save as save,
+)

@@ -36,7 +36,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream = io.TextIOWrapper(io.FileIO(os.devnull, "w"), "utf-8")
             setattr(sys, name, stream)
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         status = _run(sys.argv[1:] if argv is None else list(argv))
         sys.stdout.flush()

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import io
 import os
+import signal
 import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TextIO
+from typing import NoReturn, TextIO
 
 from ..errors import BayesRefError
 from ..storage.atomic import replacing
@@ -43,8 +45,31 @@ def writing(path: str | None, *, inputs: Iterable[str | None] = ()) -> Iterator[
     check_output(path, inputs)
     if path is None or path == "-":
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
-            sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
+            sys.stdout.reconfigure(newline="")
         yield sys.stdout
     else:
-        with replacing(path) as stream:
+        with _unwinding_on_signals(), replacing(path) as stream:
             yield stream
+
+
+@contextmanager
+def _unwinding_on_signals() -> Iterator[None]:
+    """Let SIGTERM and SIGHUP end the block as Ctrl-C does, so that its draft is removed."""
+
+    def stop(number: int, frame: object) -> NoReturn:
+        raise SystemExit(128 + number)
+
+    fatal = [
+        number
+        for number in signal.Signals
+        if number.name in ("SIGTERM", "SIGHUP")
+        and signal.getsignal(number) == signal.SIG_DFL  # nohup's or a caller's choice stands
+        and threading.current_thread() is threading.main_thread()
+    ]
+    try:
+        for number in fatal:
+            signal.signal(number, stop)
+        yield
+    finally:
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

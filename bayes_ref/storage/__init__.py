@@ -1,5 +1,5 @@
 """Model files: readable, strict JSON that later releases will still open."""
 
-from .files import dumps, load, loads, save
+from .files import dumps, load, load_classifier, loads, save
 
-__all__ = ["dumps", "load", "loads", "save"]
+__all__ = ["dumps", "load", "load_classifier", "loads", "save"]

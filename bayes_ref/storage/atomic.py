@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
+import errno
+import os
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import TYPE_CHECKING, TextIO
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TextIO
 
-if TYPE_CHECKING:
-    from os import PathLike
+_MOST_LINKS = 40
 
 
 @contextmanager
-def replacing(path: str | PathLike[str]) -> Iterator[TextIO]:
+def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     """Open UTF-8 text that takes the place of ``path`` only if the block ends well.
 
-    A link stays a link, a file keeps its permissions, and a device or a pipe is written to.
+    A link stays a link, and a file keeps its permissions and, where allowed, its owner. A device,
+    a pipe or an open stream such as /dev/stdout is written to, and not replaced.
     """
-    import errno  # these would slow every start
-    import os
-    from pathlib import Path
-
     target = Path(path)
-    if target.exists() and not target.is_file():
-        with target.open("w", encoding="utf-8", newline="") as stream:
+    descriptor = _descriptor(target) if target.exists() else None
+    if descriptor is not None or (target.exists() and not target.is_file()):
+        if descriptor == 1:
+            sys.stdout.flush()
+        sink = target if descriptor is None else os.dup(descriptor)
+        with open(sink, "w", encoding="utf-8", newline="") as stream:  # noqa: PTH123
             yield stream
         return
     if target.exists() and not os.access(target, os.W_OK):
@@ -32,7 +36,7 @@ def replacing(path: str | PathLike[str]) -> Iterator[TextIO]:
     try:
         with draft.open("x", encoding="utf-8", newline="") as stream:
             if target.exists():
-                draft.chmod(target.stat().st_mode)
+                _copy_access(target.stat(), draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -44,3 +48,23 @@ def replacing(path: str | PathLike[str]) -> Iterator[TextIO]:
     finally:
         if draft.exists():
             draft.unlink()
+
+
+def _descriptor(path: Path) -> int | None:
+    """Return N if the path leads to /dev/fd/N. Opening it anew would empty the file behind it."""
+    for _ in range(_MOST_LINKS):
+        if os.path.realpath(path.parent) == os.path.realpath("/dev/fd") and path.name.isdigit():
+            return int(path.name)
+        if not path.is_symlink():
+            break
+        path = path.parent / path.readlink()
+    return None
+
+
+def _copy_access(old: os.stat_result, draft: Path) -> None:
+    if sys.platform != "win32":
+        # Any member may keep the group, but only the superuser may give a file away.
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):
+                os.chown(draft, owner, group)
+    draft.chmod(old.st_mode)

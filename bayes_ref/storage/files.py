@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from os import PathLike, fspath
+from pathlib import Path
 
 from ..decision.classifier import BayesClassifier
 from ..densities.base import Density, SupportsLogPdf
@@ -13,9 +14,6 @@ from .decoding import decoded
 from .encoding import encoded
 from .text import TooDeepError, checksum, laid_out, parsed
 from .values import Entry
-
-if TYPE_CHECKING:
-    from os import PathLike
 
 FORMAT, VERSION = "bayes-ref", 1
 
@@ -64,17 +62,26 @@ def save(model: BayesClassifier | SupportsLogPdf, path: str | PathLike[str]) -> 
 
 def load(path: str | PathLike[str]) -> BayesClassifier | Density:
     """Return the model in a file. Its predictions are the saved model's, to the last bit."""
-    from pathlib import Path  # slow to import
-
     file = Path(_checked_path(path, "loads"))
     return _read(file.read_bytes(), str(file))
 
 
-def _checked_path(path: str | PathLike[str], other: str) -> str | PathLike[str]:
-    named = isinstance(path, str) and path and f'"{FORMAT}"' not in path
-    if not (named or hasattr(path, "__fspath__")):
+def load_classifier(path: str | PathLike[str]) -> BayesClassifier:
+    """Return the classifier in a file, and refuse a file that holds only a density."""
+    model = load(path)
+    if not isinstance(model, BayesClassifier):
+        raise BayesRefError(
+            f"{fspath(path)} holds a density, not a classifier; read it with load, "
+            "or make a classifier with `bayes-ref fit`"
+        )
+    return model
+
+
+def _checked_path(path: object, other: str) -> str:
+    name = fspath(path) if isinstance(path, PathLike) else path
+    if not isinstance(name, str) or not name or "\0" in name or f'"{FORMAT}"' in name:
         raise BayesRefError(f"expected a path, got {show(path)}; for text or a stream use {other}")
-    return path
+    return name
 
 
 def _read(content: str | bytes, source: str) -> BayesClassifier | Density:
@@ -93,8 +100,10 @@ def _read(content: str | bytes, source: str) -> BayesClassifier | Density:
             root.field("version").expected(str(VERSION))
         body = root.fields("model", "searches", besides=["format", "version", "checksum"])
         model = decoded(*body)
-        found = checksum({entry.place: entry.value for entry in body})
-        if document.get("checksum", found) != found:
+        values = {entry.place: entry.value for entry in body}
+        found = checksum(values)
+        stored = document.get("checksum", found)
+        if stored != found and stored != checksum(values, signed_zeros=True):
             remedy += '; after an edit of your own, delete "checksum"'
             raise BayesRefError("it is damaged or was edited, as its checksum does not match")
         return model

@@ -1,11 +1,10 @@
-"""JSON text: laid out for people, and read strictly.
-
-``json`` is imported on use, so that programs without model files start sooner.
-"""
+"""JSON text: laid out for people, and read strictly."""
 
 from __future__ import annotations
 
+import json
 import re
+from binascii import crc32
 from itertools import accumulate
 from typing import NoReturn
 
@@ -52,8 +51,6 @@ def laid_out(value: object, indent: str = "") -> str:
 
 def parsed(text: str) -> object:
     """Return the value of strict JSON. Every number comes back as a float."""
-    import json
-
     brackets = re.findall(r"[][{}]", re.sub(_STRING, "", text))
     if max(accumulate(1 if b in "[{" else -1 for b in brackets), default=0) > MAX_DEPTH:
         raise TooDeepError(f"it is nested too deeply, over {MAX_DEPTH} levels")
@@ -65,23 +62,24 @@ def parsed(text: str) -> object:
         raise BayesRefError(f"it is cut short, damaged or not JSON ({error})") from None
 
 
-def checksum(value: object) -> str:
+def checksum(value: object, *, signed_zeros: bool = False) -> str:
     """Return the CRC-32 of a parsed value. Spacing, key order and spelling play no part.
+
+    Nor does the sign of a zero, which JavaScript drops. Release 0.1.0 counted ``signed_zeros``.
 
     >>> checksum(parsed('{"a": 1, "b": "é"}')) == checksum(parsed('{"b":"\\\\u00e9","a":1.0}'))
     True
     """
-    import json
-    from binascii import crc32
-
-    return f"{crc32(json.dumps(value, sort_keys=True, separators=(',', ':')).encode()):08x}"
+    text = json.dumps(value, sort_keys=True, separators=(",", ":"))
+    if not signed_zeros and re.search(r"-0\.0\b", text):
+        unsigned = json.loads(text, parse_float=lambda digits: float(digits) or 0.0)
+        text = json.dumps(unsigned, separators=(",", ":"))
+    return f"{crc32(text.encode()):08x}"
 
 
 def _scalar(value: object) -> str:
     if type(value) is float or type(value) is int:
         return repr(value)  # the shortest digits that read back as the same bits
-    import json
-
     return json.dumps(value, ensure_ascii=not str(value).isprintable())
 
 

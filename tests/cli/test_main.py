@@ -1,9 +1,11 @@
 import io
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import threading
+import time
 from pathlib import Path
 
 import pytest
@@ -25,7 +27,7 @@ def python(*argv, name="bayes_ref", path=PACKAGE.parent, stdout=subprocess.PIPE,
         cwd=Path(path).parent,
         stdout=stdout,
         stderr=subprocess.PIPE,
-        text=True,
+        encoding="utf-8",
     )
 
 
@@ -59,11 +61,42 @@ def test_a_closed_pipe_ends_quietly():
     assert done.returncode == 141 and "Error" not in done.stderr
 
 
-def test_an_ascii_terminal_and_control_characters(tmp_path):
+def test_a_pipe_gets_utf_8_and_no_control_characters(tmp_path):
     table = write(tmp_path, "x,c\n" + "0,é\n1,é\n4,\x1b[2J\n6,\x1b[2J\n" * 2)
     done = python("evaluate", table, "--model", "lda", PYTHONIOENCODING="ascii")
-    assert done.returncode == 0 and r"\xe9" in done.stdout and r"\x1b[2J" in done.stdout
+    assert done.returncode == 0 and "é" in done.stdout and r"\x1b[2J" in done.stdout
     assert "\x1b" not in done.stdout + done.stderr
+
+
+def test_formulas_stay_readable_in_a_windows_pipe():
+    expected = succeed("formula", "gaussian-density").out
+    assert "μ" in expected
+    assert python("formula", "gaussian-density", PYTHONIOENCODING="cp1252").stdout == expected
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs /dev/stdout")
+def test_output_to_dev_stdout_keeps_a_logs_earlier_lines(tmp_path):
+    log, fit = write(tmp_path, "earlier\n", "log"), ("fit", "iris", "--model", "lda", "-o")
+    with log.open("a") as stream:
+        assert python(*fit, "/dev/stdout", stdout=stream).returncode == 0
+    assert log.read_text() == "earlier\n" + succeed(*fit, "-").out
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_sigterm_leaves_the_old_output_and_no_draft(tmp_path):
+    model, old = tmp_path / "model.json", write(tmp_path, "old", "out.csv")
+    bayes_ref.save(bayes_ref.fit_lda([0, 1, 5, 7], list("aabb"), feature_names=["x"]), model)
+    command = [sys.executable, "-m", "bayes_ref", "predict", model, "-", "-o", old]
+    with subprocess.Popen(command, cwd=PACKAGE.parent, stdin=subprocess.PIPE) as process:
+        process.stdin.write(b"x\n" + b"1.000000000000000000000000000000000000000001\n" * 5000)
+        process.stdin.flush()
+        deadline = time.monotonic() + 60
+        while not list(tmp_path.glob(".*.tmp")):
+            assert process.poll() is None and time.monotonic() < deadline
+            time.sleep(0.01)
+        process.terminate()
+        assert process.wait(60) == 128 + signal.SIGTERM
+    assert sorted(tmp_path.iterdir()) == [model, old] and old.read_text() == "old"
 
 
 def test_from_a_zip_under_another_name(tmp_path):

@@ -1,11 +1,12 @@
 import io
+import json
 import os
 import sys
 
 import pytest
 
 import bayes_ref as br
-from bayes_ref.storage import dumps, load, loads, save
+from bayes_ref.storage import dumps, load, load_classifier, loads, save
 
 MODEL = br.Categorical({"é": 0.25, "ü": 0.75})
 
@@ -71,6 +72,55 @@ def test_a_pipe_stays_a_pipe(tmp_path):
         save(MODEL, pipe)
         assert loads(reader.read()) == MODEL
     assert pipe.is_fifo()
+
+
+@pytest.mark.skipif(sys.platform in ("win32", "emscripten"), reason="needs /dev/fd")
+def test_an_open_stream_is_written_where_it_stands(old):
+    with old.open("a") as log:
+        save(MODEL, f"/dev/fd/{log.fileno()}")
+        log.write("end")
+    assert old.read_text(encoding="utf-8") == f"old{dumps(MODEL)}end"
+
+
+@pytest.mark.skipif(
+    sys.platform in ("win32", "emscripten") or os.geteuid() != 0, reason="needs the superuser"
+)
+def test_another_users_file_stays_theirs(old):
+    os.chown(old, 1234, 5678)
+    save(MODEL, old)
+    assert (old.stat().st_uid, old.stat().st_gid, load(old)) == (1234, 5678, MODEL)
+
+
+def test_a_file_that_cannot_be_given_away_is_still_saved(old, monkeypatch):
+    def refuse(*_):
+        raise PermissionError
+
+    monkeypatch.setattr(os, "chown", refuse, raising=False)
+    save(MODEL, old)
+    assert load(old) == MODEL
+
+
+def test_a_zero_may_lose_its_sign_but_text_may_not():
+    model = br.BayesClassifier([1], {"-0.0": br.SphericalGaussian([-0.0, -0.05, 0.0], 1)})
+    text = dumps(model)
+    assert "[-0.0," in text and loads(text.replace("[-0.0,", "[0,")) == model
+    for edited in (text.replace('"-0.0"', '"0.0"'), text.replace("-0.05", "0.05")):
+        with pytest.raises(br.BayesRefError, match="checksum"):
+            loads(edited)
+
+
+def test_a_checksum_of_the_first_release_counts_the_sign_of_zero():
+    document = json.loads(dumps(br.Normal(-0.0, 1)))
+    assert document["checksum"] != "7acc3c1e"
+    assert loads(json.dumps({**document, "checksum": "7acc3c1e"})) == br.Normal(0, 1)
+
+
+def test_load_classifier_takes_only_a_classifier(old):
+    save(model := br.BayesClassifier([1], {"a": MODEL}), old)
+    assert load_classifier(old) == model
+    save(MODEL, old)
+    with pytest.raises(br.BayesRefError, match=r"model\.json holds a density"):
+        load_classifier(old)
 
 
 def test_errors_name_the_users_file(old):

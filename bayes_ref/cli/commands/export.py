@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from ...decision.classifier import BayesClassifier
-from ...errors import BayesRefError
-from ...storage import load
+from ...storage import load_classifier
 from ..output import writing
 from ..terminal import say
 
@@ -29,10 +27,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 def run(args: argparse.Namespace) -> int:
     from ...export import module_source
 
-    model = load(args.file)
-    if not isinstance(model, BayesClassifier):
-        raise BayesRefError(f"{args.file} holds a density, not a classifier; make one with `fit`")
-    source = module_source(model)
+    source = module_source(load_classifier(args.file))
     with writing(args.output, inputs=[args.file]) as output:
         output.write(source)
     if args.output not in (None, "-"):

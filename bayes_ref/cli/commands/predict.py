@@ -12,7 +12,7 @@ from ...decision import rule
 from ...decision.classifier import BayesClassifier
 from ...errors import BayesRefError, ImpossiblePointError
 from ...inputs import Cell
-from ...storage import load
+from ...storage import load_classifier
 from ..models import decided
 from ..options import add_reading_options, add_stake_options, reading
 from ..output import check_output, writing
@@ -53,7 +53,8 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 def run(args: argparse.Namespace) -> int:
     check_output(args.output, [args.file, args.table, args.loss])
-    model = _load(args)
+    model = load_classifier(args.file)
+    model = read_stakes(args, model.classes, model.loss).applied(model)
     undecided: Counter[str] = Counter()
     first_lines: dict[str, int] = {}
     with (
@@ -92,13 +93,6 @@ def run(args: argparse.Namespace) -> int:
             f"first on line {first_lines[problem]}: {problem}"
         )
     return 0
-
-
-def _load(args: argparse.Namespace) -> BayesClassifier:
-    model = load(args.file)
-    if not isinstance(model, BayesClassifier):
-        raise BayesRefError(f"{args.file} holds a density, not a classifier; make one with `fit`")
-    return read_stakes(args, model.classes, model.loss).applied(model)
 
 
 def _answer(model: BayesClassifier, x: list[Cell], *, explain: bool) -> tuple[list[object], str]:
