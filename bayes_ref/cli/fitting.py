@@ -1,10 +1,12 @@
-"""Fit a named model to a table, with the obvious remedy wherever the library would refuse."""
+"""Fit a named model to a table: its options, the columns it takes, and the obvious remedies."""
 
 from __future__ import annotations
 
 import argparse
+import inspect
 import warnings
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -17,8 +19,7 @@ from ..errors import (
     SingularCovarianceError,
 )
 from .dataset import Dataset
-from .models import can_take, read_settings, settings_of
-from .stakes import Stakes, read_stakes
+from .priors_and_loss import PriorsAndLoss, read_priors_and_loss
 from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column
 from .tables.spelling import TRUTH, folded
 from .terminal import Progress, counted, listed, say
@@ -27,6 +28,7 @@ REGULARIZATION = 0.001
 
 Result = TypeVar("Result")
 
+_NOT_SETTINGS = {"priors", "loss", "weights", "feature_names", "kinds", "categories", "belief"}
 _KINDS = {NUMBERS: "gaussian", BINARY: "bernoulli", CATEGORIES: "categorical"}
 _NEEDS = {
     "numbers": "numbers",
@@ -36,15 +38,75 @@ _NEEDS = {
 }
 
 
+def settings_of(name: str) -> list[str]:
+    """Return the options that --set can give a model."""
+    parameters = inspect.signature(MODELS[name].fit).parameters.values()
+    return [p.name for p in parameters if p.kind is p.KEYWORD_ONLY and p.name not in _NOT_SETTINGS]
+
+
+def read_settings(texts: Sequence[str], names: Sequence[str]) -> dict[str, dict[str, object]]:
+    """Hand each OPTION=VALUE to those of the models that have the option."""
+    settings: dict[str, dict[str, object]] = {name: {} for name in names}
+    for text in texts:
+        option, _, value = (part.strip() for part in text.partition("="))
+        if not value:
+            raise BayesRefError(f"--set {text!r} has no value; write OPTION=VALUE, such as k=3")
+        if option in ("priors", "loss"):
+            raise BayesRefError(f"--set cannot give {option}; use --{option}")
+        option = option.replace("-", "_")
+        if not (takers := [name for name in names if option in settings_of(name)]):
+            known = sorted({option for name in names for option in settings_of(name)})
+            raise BayesRefError(
+                f"--set: {option!r} is not an option of {listed(names, 20)}; "
+                f"there are {listed(known, 20) or 'none'}"
+            )
+        for name in takers:
+            settings[name][option] = _value(value)
+    return settings
+
+
+def _value(text: str) -> object:
+    if "," in text:
+        return [_value(part) for part in text.split(",")]
+    for read in (int, float):
+        with suppress(ValueError):
+            return read(text)
+    return text
+
+
+def can_take(name: str, column: Column) -> bool:
+    """Tell whether a model has any use for a column's values."""
+    needs = MODELS[name].columns
+    if column.kind == CATEGORIES and needs == "binary":
+        truths = [TRUTH.get(folded(value)) for value in column.values]
+        return None not in truths and len(set(truths)) == len(truths)
+    if column.kind == CATEGORIES or needs == "mixed":
+        return needs in ("categories", "mixed")
+    numbers = [value for value in column.values if not isinstance(value, str)]
+    if needs == "binary":
+        return set(numbers) <= {0, 1}
+    whole = all(x % 1 == 0 for x in numbers)
+    return needs == "numbers" or (whole and (needs != "counts" or min(numbers, default=0) >= 0))
+
+
+def suits(name: str, data: Dataset) -> bool:
+    """Tell whether a model takes every column that varies, as the column was read."""
+    return all(
+        can_take(name, column) and (MODELS[name].columns, column.kind) != ("categories", NUMBERS)
+        for column in data.columns
+        if len(column.values) > 1
+    )
+
+
 def fit_named(
     name: str, data: Dataset, args: argparse.Namespace
 ) -> tuple[BayesClassifier, Dataset]:
     """Fit as ``add_model_options`` says. Return the model, and the rows and columns it took."""
     settings = read_settings(args.settings, [name])[name]
-    recipe = Recipe(name, settings, read_stakes(args, data.classes))
+    fitter = Fitter(name, settings, read_priors_and_loss(args, data.classes))
     with Progress(f"fitting {name}"):
-        fitted = recipe.with_remedies(data, lambda used: (recipe.fit(used), used))
-    for note in recipe.notes:
+        fitted = fitter.with_remedies(data, lambda used: (fitter.fit(used), used))
+    for note in fitter.notes:
         say(f"note: {name}: {note}")
     return fitted
 
@@ -57,12 +119,12 @@ class _UnobservedError(BayesRefError):
 
 
 @dataclass
-class Recipe:
+class Fitter:
     """A model's name and options, and in ``notes`` the remedies that it has needed so far."""
 
     name: str
     settings: dict[str, object]
-    stakes: Stakes
+    priors_and_loss: PriorsAndLoss
     notes: list[str] = field(default_factory=list)
 
     def with_remedies(self, data: Dataset, work: Callable[[Dataset], Result]) -> Result:
@@ -106,7 +168,7 @@ class Recipe:
                 raise
         for warning in caught:
             self._note(str(warning.message))
-        return self.stakes.applied(model)
+        return self.priors_and_loss.applied(model)
 
     def shaped(self, data: Dataset, names: Sequence[str]) -> Dataset:
         """Return the named columns as the model takes them, and the rows that it can take."""

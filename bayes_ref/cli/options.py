@@ -1,4 +1,4 @@
-"""The options that several commands share."""
+"""The options that several commands total."""
 
 from __future__ import annotations
 
@@ -64,11 +64,11 @@ def add_model_options(parser: argparse.ArgumentParser, *, loss: bool = True) -> 
         default=[],
         help="an option of the model's fit function, such as k=3 or smoothing=0; repeatable",
     )
-    add_stake_options(parser, loss=loss)
+    add_prior_and_loss_options(parser, loss=loss)
 
 
-def add_stake_options(parser: argparse.ArgumentParser, *, loss: bool = True) -> None:
-    """Add what ``read_stakes`` needs."""
+def add_prior_and_loss_options(parser: argparse.ArgumentParser, *, loss: bool = True) -> None:
+    """Add what ``read_priors_and_loss`` needs."""
     group = parser.add_argument_group("priors and loss" if loss else "priors")
     group.add_argument(
         "--priors", help="equal, or CLASS=P,CLASS=P,..., or P,P,... in the classes' sorted order"

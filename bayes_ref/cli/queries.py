@@ -46,6 +46,12 @@ def queries(
     return ((record, observation(record)) for record in table.rows())
 
 
+def decided(model: BayesClassifier, x: Sequence[Cell]) -> tuple[Label, list[float]]:
+    """Return the decision and the discriminants, evaluating the densities once for both."""
+    g = list(model.discriminants(x).values())
+    return model.decisions[model._best(g)[0]], g
+
+
 def _reader(
     model: BayesClassifier, feature: int, table: Table, j: int
 ) -> Callable[[str, int], Label]:

@@ -13,9 +13,9 @@ from ..decision import rule
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs.checks import Label
 from .dataset import Dataset
-from .fitting import Recipe
-from .models import decided
-from .stakes import Loss
+from .fitting import Fitter
+from .priors_and_loss import Loss
+from .queries import decided
 from .terminal import Progress
 
 
@@ -24,7 +24,7 @@ class Outcome(NamedTuple):
 
     truth: Label
     decision: Label | None
-    surprise: float
+    log_loss: float
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ class Score:
 
     @property
     def log_loss(self) -> float:
-        return math.fsum(o.surprise / self.tested for o in self.outcomes.values())
+        return math.fsum(o.log_loss / self.tested for o in self.outcomes.values())
 
     @property
     def mean_loss(self) -> float:
@@ -100,13 +100,13 @@ def stratified_folds(labels: Sequence[Label], folds: int, seed: int) -> list[int
 
 
 def score(
-    recipe: Recipe, data: Dataset, test: Dataset | Mapping[int, int], progress: Progress
+    fitter: Fitter, data: Dataset, test: Dataset | Mapping[int, int], progress: Progress
 ) -> Score:
     """Score on a test table, or else by cross-validation with a fold for each line."""
 
     def splits(used: Dataset) -> Iterator[tuple[Dataset, Dataset]]:
         if isinstance(test, Dataset):
-            yield used, recipe.shaped(test, used.names)
+            yield used, fitter.shaped(test, used.names)
             return
         folds = [test[line] for line in used.lines]
         for fold in sorted(set(folds)):
@@ -118,10 +118,10 @@ def score(
         outcomes: dict[int, Outcome] = {}
         size = len(test.lines if isinstance(test, Dataset) else used.lines)
         for train, held in splits(used):
-            progress.show(f"{recipe.name}: {len(outcomes):,} of {size:,} rows; fitting")
-            model = recipe.fit(train)
+            progress.show(f"{fitter.name}: {len(outcomes):,} of {size:,} rows; fitting")
+            model = fitter.fit(train)
             for line, x, truth in zip(held.lines, held.rows, held.labels):
-                progress.show(f"{recipe.name}: {len(outcomes):,} of {size:,} rows")
+                progress.show(f"{fitter.name}: {len(outcomes):,} of {size:,} rows")
                 try:
                     decision, g = decided(model, x)
                     log_posterior = dict(zip(model.classes, rule.log_posteriors(g)))
@@ -130,6 +130,6 @@ def score(
                     outcomes[line] = Outcome(truth, None, math.inf)
                 except BayesRefError as error:
                     raise BayesRefError(f"{held.source}, line {line}: {error}") from None
-        return Score(outcomes, data.classes, recipe.stakes.loss)
+        return Score(outcomes, data.classes, fitter.priors_and_loss.loss)
 
-    return recipe.with_remedies(data, work)
+    return fitter.with_remedies(data, work)

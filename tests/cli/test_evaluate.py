@@ -156,7 +156,7 @@ def test_a_class_of_one_row_survives_priors_and_loss(tmp_path):
     assert "line 8, column 2 (c): only one row" in notes
 
 
-def test_a_default_label_that_nothing_predicts_is_doubted(tmp_path):
+def test_a_default_label_that_nothing_predicts_gets_a_warning(tmp_path):
     # Each x comes once with each year, so no rule can get more than half right.
     rows = "".join(f"{x},{year}\n" for x in range(3, 30, 3) for year in (2007, 2008))
     path = write(tmp_path, "x,year\n" + rows)

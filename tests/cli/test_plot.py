@@ -29,7 +29,7 @@ def test_iris_is_drawn_by_its_petals(plot, tmp_path):
     assert "chose 'petal_length' and 'petal_width'; name others with --column" in err
 
 
-def test_columns_model_and_stakes_are_obeyed(plot, tmp_path):
+def test_columns_model_priors_and_loss_are_obeyed(plot, tmp_path):
     path = table(tmp_path, "u,v,c", "5,-1,a", "3,1,a", "4,1,b", "9,3,b")
     options = ["--column", "v", "--model", "lda", "--title", "Mine"]
     assert {"Mine", "v", "Threshold at 1"} <= set(texts(plot(path, *options)[1]))

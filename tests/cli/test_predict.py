@@ -65,7 +65,7 @@ def test_a_saved_model_decides_as_evaluate_does(tmp_path, fitted, predict, name)
     assert (sum(row[0] != row[1] for row in rows[1:]), len(rows)) == (scored["errors"], 46)
 
 
-def test_stakes_are_saved_and_can_be_replaced(fitted, predict):
+def test_priors_and_loss_are_saved_and_can_be_replaced(fitted, predict):
     def decision(*options):
         return predict(model, "x\n2.5\n", *options)[0][1][0]
 

@@ -66,9 +66,9 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _figures(model: BayesClassifier, labels: tuple[Label, Label]) -> dict[str, float | None]:
-    share = sum(model.priors[label] for label in labels)
+    total = sum(model.priors[label] for label in labels)
     pair = BayesClassifier(
-        {label: model.priors[label] / share for label in labels},
+        {label: model.priors[label] / total for label in labels},
         {label: model.densities[label] for label in labels},
     )
     error, chernoff = bayes_error(pair), chernoff_bound(pair)

@@ -12,12 +12,11 @@ from ...classifiers.names import MODELS
 from ...errors import BayesRefError
 from ...inputs import checks
 from ..dataset import Dataset, load_dataset, load_test
-from ..fitting import Recipe
-from ..models import read_settings, suits
+from ..fitting import Fitter, read_settings, suits
 from ..options import add_model_options, add_table_options
+from ..priors_and_loss import read_priors_and_loss
 from ..ranking import Ranking
 from ..scoring import Score, score, stratified_folds
-from ..stakes import read_stakes
 from ..tables.columns import BINARY, CATEGORIES, NUMBERS
 from ..terminal import Progress, counted, listed, say
 
@@ -68,15 +67,18 @@ def run(args: argparse.Namespace) -> int:
         method = f"Scored on the {counted(len(test.lines), 'row')} of the test table."
     tested = len(test.lines if isinstance(test, Dataset) else test)
     names = list(dict.fromkeys(args.model or _suitable(data, tested)))
-    settings, stakes = read_settings(args.settings, names), read_stakes(args, data.classes)
+    settings, priors_and_loss = (
+        read_settings(args.settings, names),
+        read_priors_and_loss(args, data.classes),
+    )
     fitted = len(data.lines) * (folds - 1 if args.test is None else 1)
     if "mixtures" in names and "restarts" not in settings["mixtures"] and fitted > _SLOW_MIXTURES:
         say("note: mixtures may take minutes; --set restarts=1 does a third of the work")
-    recipes = [Recipe(name, settings[name], stakes) for name in names]
-    scores, skipped = _score_all(recipes, data, test, by_name=bool(args.model))
+    fitters = [Fitter(name, settings[name], priors_and_loss) for name in names]
+    scores, skipped = _score_all(fitters, data, test, by_name=bool(args.model))
     ranking = Ranking(scores)
-    if args.label is None and not (args.priors or stakes.loss):
-        _doubt_label(ranking.shared[ranking.best], data.label_name)
+    if args.label is None and not (args.priors or priors_and_loss.loss):
+        _warn_of_label(ranking.shared[ranking.best], data.label_name)
     if args.json:
         result = {"rows": len(data.lines), "label": data.label_name, **ranking.as_json()}
         print(json.dumps({**result, "skipped": skipped}, indent=2, allow_nan=False))
@@ -85,7 +87,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _doubt_label(best: Score, name: str) -> None:
+def _warn_of_label(best: Score, name: str) -> None:
     ((commonest, count),) = Counter(o.truth for o in best.outcomes.values()).most_common(1)
     if best.errors and best.errors >= best.tested - count:
         say(
@@ -118,25 +120,25 @@ def _suitable(data: Dataset, tested: int) -> list[str]:
 
 
 def _score_all(
-    recipes: Sequence[Recipe], data: Dataset, test: Dataset | Mapping[int, int], *, by_name: bool
+    fitters: Sequence[Fitter], data: Dataset, test: Dataset | Mapping[int, int], *, by_name: bool
 ) -> tuple[dict[str, Score], dict[str, str]]:
     """A model that fails stops the command if the user named it or set one of its options."""
     scores, skipped = {}, {}
     with Progress() as progress:
-        for recipe in recipes:
-            chosen = by_name or bool(recipe.settings)
+        for fitter in fitters:
+            chosen = by_name or bool(fitter.settings)
             try:
-                scores[recipe.name] = score(recipe, data, test, progress)
+                scores[fitter.name] = score(fitter, data, test, progress)
             except BayesRefError as error:
                 if chosen:
                     raise
-                skipped[recipe.name] = str(error)
+                skipped[fitter.name] = str(error)
     if not scores:
         raise BayesRefError(next(iter(skipped.values())))
     notes: dict[str, list[str]] = {}
-    for recipe in recipes:
-        for note in recipe.notes if recipe.name in scores else ():
-            notes.setdefault(note, []).append(recipe.name)
+    for fitter in fitters:
+        for note in fitter.notes if fitter.name in scores else ():
+            notes.setdefault(note, []).append(fitter.name)
     for note, names in notes.items():
         say(f"note: {', '.join(names)}: {note}")
     for reason in skipped.values():

@@ -13,8 +13,7 @@ from ...errors import BayesRefError
 from ...inputs import Cell, Row
 from ...inputs.checks import Label
 from ..dataset import Dataset, load_dataset
-from ..fitting import fit_named
-from ..models import can_take
+from ..fitting import can_take, fit_named
 from ..options import add_model_options, add_table_options
 from ..output import check_output, writing
 from ..tables.columns import CATEGORIES, NUMBERS, Column

@@ -13,11 +13,10 @@ from ...decision.classifier import BayesClassifier
 from ...errors import BayesRefError, ImpossiblePointError
 from ...inputs import Cell
 from ...storage import load_classifier
-from ..models import decided
-from ..options import add_reading_options, add_stake_options, reading
+from ..options import add_prior_and_loss_options, add_reading_options, reading
 from ..output import check_output, writing
-from ..queries import expected_by, queries
-from ..stakes import read_stakes
+from ..priors_and_loss import read_priors_and_loss
+from ..queries import decided, expected_by, queries
 from ..tables.numbers import is_number
 from ..tables.table import open_table
 from ..terminal import Progress, counted, printable, say
@@ -46,7 +45,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser.add_argument(
         "--explain", action="store_true", help="print each row's working in place of CSV"
     )
-    add_stake_options(parser)
+    add_prior_and_loss_options(parser)
     add_reading_options(parser)
     parser.set_defaults(run=run)
 
@@ -54,7 +53,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 def run(args: argparse.Namespace) -> int:
     check_output(args.output, [args.file, args.table, args.loss])
     model = load_classifier(args.file)
-    model = read_stakes(args, model.classes, model.loss).applied(model)
+    model = read_priors_and_loss(args, model.classes, model.loss).applied(model)
     undecided: Counter[str] = Counter()
     first_lines: dict[str, int] = {}
     with (

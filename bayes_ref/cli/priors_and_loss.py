@@ -27,14 +27,14 @@ Loss = Mapping[Label, Mapping[Label, float]]
 
 
 @dataclass(frozen=True)
-class Stakes:
+class PriorsAndLoss:
     """Priors and loss by class. None leaves a model's own."""
 
     priors: Mapping[Label, float] | None = None
     loss: Loss | None = None
 
     def applied(self, model: BayesClassifier) -> BayesClassifier:
-        """Return the model with these. One that lacks a class shares out that class's prior."""
+        """Return the model with these. If it lacks a class, the other priors are rescaled."""
         if self.priors is not None:
             priors = [self.priors[label] for label in model.classes]
             if len(priors) < len(self.priors) and (mass := math.fsum(priors)):
@@ -45,10 +45,10 @@ class Stakes:
         return model
 
 
-def read_stakes(
+def read_priors_and_loss(
     args: argparse.Namespace, classes: Sequence[Label], loss: Loss | None = None
-) -> Stakes:
-    """Read what ``add_stake_options`` adds. --reject alone extends ``loss``, or the 0-1 loss."""
+) -> PriorsAndLoss:
+    """Read what ``add_prior_and_loss_options`` adds. --reject alone extends ``loss``, or the 0-1 loss."""
     priors = None if args.priors is None else _priors(args.priors, classes)
     if args.loss is not None:
         loss = _loss(args.loss, classes)
@@ -58,7 +58,7 @@ def read_stakes(
             raise BayesRefError(f"a class is named {REJECT!r}; name another decision in --loss")
         plain = loss or {truth: {c: float(c != truth) for c in classes} for truth in classes}
         loss = {truth: {**row, REJECT: cost} for truth, row in plain.items()}
-    return Stakes(priors, loss)
+    return PriorsAndLoss(priors, loss)
 
 
 def _number(text: str, flag: str) -> float:
@@ -134,7 +134,7 @@ def _square(rows: Sequence[Sequence[float]], classes: Sequence[Label]) -> Loss:
 
 def _json_loss(text: str, classes: Sequence[Label]) -> Loss:
     try:
-        given = json.loads(text)
+        given: object = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise BayesRefError(f"--loss is not valid JSON ({error}); correct it") from None
     if not isinstance(given, dict):
