@@ -1,0 +1,33 @@
+"""The lectures' formulas, corrected, as plain functions in the slides' own symbols.
+
+There is one module for each section, and ``api.py`` lists them in the lectures' order. Arguments
+may be plain lists, and decisions are class indices from 0. In floats the formulas are as fragile
+as the slides. Under ``precise()`` they are the truth that the models are tested against.
+
+>>> from fractions import Fraction as F
+>>> from . import bayes_rule
+>>> print(bayes_rule([F(98, 100), F(3, 100)], [F(8, 1000), F(992, 1000)]))
+[49/235  186/235]
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .api import *  # noqa: F403
+else:
+
+    def _load() -> dict[str, object]:
+        """Import every section. It waits for first use, since a model needs only one or two."""
+        from .api import __dict__ as contents
+
+        public = {name: value for name, value in contents.items() if not name.startswith("_")}
+        globals().update(public, __all__=list(public))
+        return globals()
+
+    def __getattr__(name: str) -> object:
+        if name not in _load():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted(_load())

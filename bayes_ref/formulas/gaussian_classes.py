@@ -1,0 +1,221 @@
+"""4. Gaussian classes.
+
+``sigma2`` is a variance σ², ``P`` is a prior, and ``a @ A @ b`` is aᵀAb.
+"""
+
+# A type checker cannot tell that a power of floats is real.
+# mypy: no-warn-return-any
+from __future__ import annotations
+
+from .calling import formula, provided
+from .integrals import REAL_LINE, Region, integral
+from .operations import (
+    Function,
+    Matrix,
+    Vector,
+    argmin,
+    det,
+    exp,
+    inverse,
+    ln,
+    norm,
+    pi,
+    prod,
+    sqrt,
+    zip,
+)
+
+
+@formula
+def gaussian_density_1d(x: float, mu: float, sigma2: float) -> float:
+    """p(x) = exp(−(x − μ)² / (2σ²)) / √(2πσ²)
+
+    >>> round(gaussian_density_1d(3, 1, 4), 6)  # exp(−½)/√(8π)
+    0.120985
+    """
+    return exp(-((x - mu) ** 2) / (2 * sigma2)) / sqrt(2 * pi * sigma2)
+
+
+@formula
+def gaussian_density(x: Vector, mu: Vector, Sigma: Matrix) -> float:
+    """p(x) = exp(−½ (x − μ)ᵀ Σ⁻¹ (x − μ)) / ((2π)^(D/2) |Σ|^½)
+
+    >>> round(gaussian_density([0, 0], [0, 0], [[2, 0], [0, 2]]), 6)  # 1/(4π)
+    0.079577
+    """
+    D = len(x)
+    d2 = (x - mu) @ inverse(Sigma) @ (x - mu)
+    return exp(-d2 / 2) / ((2 * pi) ** (D / 2) * sqrt(det(Sigma)))
+
+
+@formula
+def gaussian_moments(p: Function, R: Region = REAL_LINE) -> tuple[float, float]:
+    """μ = ∫ x p(x) dx and σ² = ∫ (x − μ)² p(x) dx
+
+    >>> [round(moment, 9) for moment in gaussian_moments(lambda x: gaussian_density_1d(x, 1, 4))]
+    [1.0, 4.0]
+    """
+    mu = integral(lambda x: x * p(x), R)
+    sigma2 = integral(lambda x: (x - mu) ** 2 * p(x), R)
+    return mu, sigma2
+
+
+@formula
+def diagonal_factorisation(x: Vector, mu: Vector, sigma2: Vector) -> float:
+    """p(x) = ∏ⱼ 𝒩(xⱼ; μⱼ, σⱼ²), when Σ is diagonal with entries σⱼ²
+
+    >>> round(diagonal_factorisation([0, 0], [0, 0], [1, 4]), 6)  # 1/(4π)
+    0.079577
+    """
+    return prod(
+        gaussian_density_1d(x_j, mu_j, sigma2_j)
+        for x_j, (mu_j, sigma2_j) in zip(x, list(zip(mu, sigma2)))
+    )
+
+
+@formula
+def gaussian_discriminant(x: Vector, mu: Vector, Sigma: Matrix, P: float) -> float:
+    """gᵢ(x) = −½ (x − μᵢ)ᵀ Σᵢ⁻¹ (x − μᵢ) + wᵢ₀
+    wᵢ₀ = −(D/2) ln 2π − ½ ln |Σᵢ| + ln P(Cᵢ)
+
+    >>> round(gaussian_discriminant([2, 0], [0, 0], [[4, 0], [0, 4]], 0.5), 6)  # −½ − ln 16π
+    -4.417319
+    """
+    D = len(x)
+    w0 = -D / 2 * ln(2 * pi) - ln(det(Sigma)) / 2 + ln(P)
+    return -((x - mu) @ inverse(Sigma) @ (x - mu)) / 2 + w0
+
+
+@formula
+def quadratic_expansion(x: Vector, mu: Vector, Sigma: Matrix, P: float) -> float:
+    """gᵢ(x) = −½ xᵀΣᵢ⁻¹x + ½ xᵀΣᵢ⁻¹μᵢ − ½ μᵢᵀΣᵢ⁻¹μᵢ + ½ μᵢᵀΣᵢ⁻¹x + wᵢ₀
+    wᵢ₀ = −(D/2) ln 2π − ½ ln |Σᵢ| + ln P(Cᵢ)
+
+    >>> round(quadratic_expansion([3, 1], [1, 1], [[4, 0], [0, 4]], 0.5), 6)  # −½ − ln 16π
+    -4.417319
+    """
+    D, A = len(x), inverse(Sigma)
+    w0 = -D / 2 * ln(2 * pi) - ln(det(Sigma)) / 2 + ln(P)
+    return -(x @ A @ x) / 2 + (x @ A @ mu) / 2 - (mu @ A @ mu) / 2 + (mu @ A @ x) / 2 + w0
+
+
+@formula
+@provided(lambda x, mu: len(x) == len(mu) == 2, "two features; quadratic_expansion takes any")
+def spherical_2d_expansion(x: Vector, mu: Vector, sigma2: float, P: float) -> float:
+    """gᵢ(x) = −(x₁² + x₂²)/(2σᵢ²) + (μᵢ₁x₁ + μᵢ₂x₂)/σᵢ² − (μᵢ₁² + μᵢ₂²)/(2σᵢ²) + wᵢ₀
+    wᵢ₀ = −ln 2π − ln σᵢ² + ln P(Cᵢ)
+
+    >>> round(spherical_2d_expansion([3, 1], [1, 1], 4, 0.5), 6)  # −½ − ln 16π
+    -4.417319
+    """
+    (x_1, x_2), (mu_1, mu_2) = x, mu
+    w0 = -ln(2 * pi) - ln(sigma2) + ln(P)
+    return (
+        -(x_1**2 + x_2**2) / (2 * sigma2)
+        + (mu_1 * x_1 + mu_2 * x_2) / sigma2
+        - (mu_1**2 + mu_2**2) / (2 * sigma2)
+        + w0
+    )
+
+
+@formula
+def spherical_discriminant(mu: Vector, sigma2: float, P: float) -> tuple[Vector, float]:
+    """gᵢ(x) = wᵢᵀx + wᵢ₀, when every Σᵢ = σ²I
+    wᵢ = μᵢ / σ²
+    wᵢ₀ = −μᵢᵀμᵢ / (2σ²) + ln P(Cᵢ)
+
+    >>> spherical_discriminant([2, 4], 2, 1)
+    (Vector([1.0, 2.0]), -5.0)
+    """
+    w = mu / sigma2
+    w0 = -(mu @ mu) / (2 * sigma2) + ln(P)
+    return w, w0
+
+
+@formula
+def spherical_hyperplane(
+    mu_i: Vector, mu_j: Vector, sigma2: float, P_i: float, P_j: float
+) -> tuple[Vector, Vector]:
+    """gᵢⱼ(x) = wᵀ(x − x₀) / σ², when every Σᵢ = σ²I
+    w = μᵢ − μⱼ
+    x₀ = ½ (μᵢ + μⱼ) − σ² ln(P(Cᵢ)/P(Cⱼ)) (μᵢ − μⱼ) / ‖μᵢ − μⱼ‖²
+
+    >>> spherical_hyperplane([2, 4], [0, 0], 1, 0.5, 0.5)
+    (Vector([2.0, 4.0]), Vector([1.0, 2.0]))
+    """
+    w = mu_i - mu_j
+    x0 = (mu_i + mu_j) / 2 - sigma2 * ln(P_i / P_j) * (mu_i - mu_j) / norm(mu_i - mu_j) ** 2
+    return w, x0
+
+
+@formula
+def prior_shifts_boundary(
+    mu_i: Vector, mu_j: Vector, sigma2: float, P_i: float, P_j: float
+) -> float:
+    """x₀ lies σ² ln(P(Cᵢ)/P(Cⱼ)) / ‖μᵢ − μⱼ‖ from the midpoint, toward μⱼ
+
+    >>> round(prior_shifts_boundary([3, 4], [0, 0], 5, 0.8, 0.2), 6)  # ln 4
+    1.386294
+    """
+    return sigma2 * ln(P_i / P_j) / norm(mu_i - mu_j)
+
+
+@formula
+def shared_covariance_discriminant(mu: Vector, Sigma: Matrix, P: float) -> tuple[Vector, float]:
+    """gᵢ(x) = wᵢᵀx + wᵢ₀, when every Σᵢ = Σ
+    wᵢ = Σ⁻¹μᵢ
+    wᵢ₀ = −½ μᵢᵀΣ⁻¹μᵢ + ln P(Cᵢ)
+
+    >>> shared_covariance_discriminant([3, 2], [[2, 1], [1, 1]], 1)
+    (Vector([1.0, 1.0]), -2.5)
+    """
+    w = inverse(Sigma) @ mu
+    w0 = -(mu @ inverse(Sigma) @ mu) / 2 + ln(P)
+    return w, w0
+
+
+@formula
+def shared_covariance_hyperplane(
+    mu_i: Vector, mu_j: Vector, Sigma: Matrix, P_i: float, P_j: float
+) -> tuple[Vector, Vector]:
+    """gᵢⱼ(x) = wᵀ(x − x₀), when every Σᵢ = Σ
+    w = Σ⁻¹(μᵢ − μⱼ)
+    x₀ = ½ (μᵢ + μⱼ) − ln(P(Cᵢ)/P(Cⱼ)) (μᵢ − μⱼ) / ((μᵢ − μⱼ)ᵀ Σ⁻¹ (μᵢ − μⱼ))
+
+    >>> shared_covariance_hyperplane([3, 2], [0, 0], [[2, 1], [1, 1]], 0.5, 0.5)
+    (Vector([1.0, 1.0]), Vector([1.5, 1.0]))
+    """
+    w = inverse(Sigma) @ (mu_i - mu_j)
+    d2 = (mu_i - mu_j) @ inverse(Sigma) @ (mu_i - mu_j)
+    x0 = (mu_i + mu_j) / 2 - ln(P_i / P_j) * (mu_i - mu_j) / d2
+    return w, x0
+
+
+@formula
+def euclidean_classifier(x: Vector, mu: Matrix) -> int:
+    """argminᵢ ‖x − μᵢ‖, for equal priors and every Σᵢ = σ²I
+
+    >>> euclidean_classifier([1, 2], [[0, 0], [4, 2]])  # √5 against 3
+    0
+    """
+    return argmin(norm(x - mu_i) for mu_i in mu)
+
+
+@formula
+def mahalanobis_distance(x: Vector, mu: Vector, Sigma: Matrix) -> float:
+    """dₘ = √((x − μ)ᵀ Σ⁻¹ (x − μ))
+
+    >>> mahalanobis_distance([6], [0], [[4]])
+    3.0
+    """
+    return sqrt((x - mu) @ inverse(Sigma) @ (x - mu))
+
+
+@formula
+def mahalanobis_classifier(x: Vector, mu: Matrix, Sigma: Matrix) -> int:
+    """argminᵢ dₘ(x, μᵢ), for equal priors and every Σᵢ = Σ
+
+    >>> mahalanobis_classifier([1, 2], [[0, 0], [4, 2]], [[100, 0], [0, 1]])  # 2.002 against 0.3
+    1
+    """
+    return argmin(mahalanobis_distance(x, mu_i, Sigma) for mu_i in mu)

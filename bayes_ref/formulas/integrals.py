@@ -1,0 +1,131 @@
+"""The slides' ∫ and their argmax over a parameter, on a line, in the current precision.
+
+Both sample the function, so they can miss a peak that is narrow for its distance from the ends
+of the interval and from 0. Split the region near such a peak.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+from collections.abc import Sequence
+from functools import cache
+from typing import Union, cast
+
+from ..errors import BayesRefError
+from ..numerics.arithmetic import INFINITY, dot, epsilon, real, sqrt, total
+from ..numerics.matrix import Matrix, as_tuple
+from ..numerics.precision import is_precise
+from .operations import Function, argmax
+
+Interval = tuple[float, float]
+Region = Union[Interval, Sequence[Interval]]  # one interval, or the union of several
+
+REAL_LINE = (-INFINITY, INFINITY)
+
+
+def integral(f: Function, R: Region) -> float:
+    """Return ∫ f over R, to about 12 digits of ∫ |f| in floats and 40 under ``precise()``.
+
+    The piece whose sum differs most from that of its halves is split next.
+
+    >>> round(integral(lambda x: 1 / (1 + x * x), REAL_LINE), 10)  # π
+    3.1415926536
+    """
+    nodes, weights = _lobatto(24 if is_precise() else 12, epsilon())
+    parts = [part for a, b in _intervals(R) for part in _finite_parts(f, a, b)]
+
+    def rule(i: int, a: float, b: float) -> float:
+        g, middle, half = parts[i][0], (a + b) / 2, (b - a) / 2
+        return half * dot(weights, [g(a), *(g(middle + half * x) for x in nodes), g(b)])
+
+    def piece(i: int, a: float, b: float, whole: float) -> tuple[float, ...]:
+        left, right = rule(i, a, (a + b) / 2), rule(i, (a + b) / 2, b)
+        return -abs(left + right - whole), i, a, b, left, right
+
+    pieces = sorted(piece(i, a, b, rule(i, a, b)) for i, (_, a, b) in enumerate(parts))
+    for _ in range(1000):
+        error, size = -total(p[0] for p in pieces), total(abs(p[4] + p[5]) for p in pieces)
+        if not error > epsilon() ** 0.75 * size / 10:
+            break
+        _, i, a, b, left, right = heapq.heappop(pieces)
+        heapq.heappush(pieces, piece(int(i), a, (a + b) / 2, left))
+        heapq.heappush(pieces, piece(int(i), (a + b) / 2, b, right))
+    if not error <= 1e-9 * size < INFINITY:
+        raise BayesRefError(
+            "the integral does not settle; check that it is finite, and that the function is "
+            "bounded on the region and at its ends"
+        )
+    return total(p[4] + p[5] for p in pieces)
+
+
+def argmax_over(f: Function, interval: Interval) -> float:
+    """Return where f is greatest: the best of a grid, then golden sections.
+
+    A maximum is flat, so its place is known to about half the digits of its height.
+
+    >>> round(argmax_over(lambda x: x * (3 - x), (0, 10)), 6)
+    1.5
+    """
+    (low, high), *others = _intervals(interval) or [REAL_LINE]
+    if others or high - low == INFINITY:
+        raise BayesRefError("the search needs one finite interval; give (low, high)")
+    xs = [low + (high - low) * i / 64 for i in range(64)] + [high]
+    i = argmax(map(f, xs))
+    a, best, b = xs[max(i - 1, 0)], xs[i], xs[min(i + 1, 64)]
+    top = f(best)
+    while b - a > sqrt(epsilon()) * max(abs(best), (high - low) * epsilon()) / 100:
+        x = best + 0.381966 * (b - best if b - best > best - a else a - best)
+        height = f(x)
+        if height > top:
+            a, b = (best, b) if x > best else (a, best)
+            best, top = x, height
+        else:
+            a, b = (a, x) if x > best else (x, b)
+    return best
+
+
+def _intervals(R: Region) -> list[Interval]:
+    given = as_tuple(cast("Sequence[Interval]", R), "an interval (a, b) or a list of intervals")
+    if not given:
+        return []
+    ends = Matrix(given if hasattr(given[0], "__len__") else [cast(Interval, given)])
+    if len(ends[0]) != 2 or not all(a <= b for a, b in ends):
+        raise BayesRefError(f"{R!r} is not a region; give (a, b) with a ≤ b, or a list of those")
+    return [(real(a), real(b)) for a, b in ends if a < b]
+
+
+def _finite_parts(f: Function, a: float, b: float) -> list[tuple[Function, float, float]]:
+    """Cut an interval into parts that grow with their distance from 0 and from its finite end."""
+    if b - a < INFINITY:
+        cuts = [a + (b - a) * i / 8 for i in range(1, 8)]
+    else:
+        centres = {real(0), *(end for end in (a, b) if abs(end) < INFINITY)}
+        cuts = [c + side * 4.0**k for c in centres for side in (-1, 1) for k in range(-1, 9)]
+    cuts = sorted({x for x in [a, *cuts, b] if a <= x <= b and abs(x) < INFINITY})
+    parts = [(f, left, right) for left, right in zip(cuts, cuts[1:])]
+
+    def tail(edge: float) -> Function:
+        return lambda t: f(edge / t) * abs(edge) / t / t if t else t  # x = edge/t
+
+    tails = [edge for edge, end in ((cuts[0], a), (cuts[-1], b)) if edge != end]
+    return parts + [(tail(edge), real(0), real(1)) for edge in tails]
+
+
+@cache
+def _lobatto(n: int, precision: float) -> tuple[list[float], list[float]]:
+    """Return the inner nodes and all n + 1 weights of the Gauss–Lobatto rule on [−1, 1].
+
+    It samples the ends of a piece, so no kink or jump can hide just inside them.
+    """
+    nodes, weights = [], []
+    for i in range(n + 1):
+        x = real(-math.cos(math.pi * i / n))
+        for _ in range(12):  # Newton's method, with the Legendre polynomial P
+            before, P = real(1), x
+            for k in range(2, n + 1):
+                before, P = P, ((2 * k - 1) * x * P - (k - 1) * before) / k
+            x -= (x * P - before) / ((n + 1) * P)
+        nodes.append(x)
+        weights.append(2 / (n * (n + 1) * P * P))
+    return nodes[1:-1], weights

@@ -1,0 +1,130 @@
+"""6. Learning from data: maximum likelihood.
+
+``X`` holds one row for each sample, ``xs`` holds samples of one feature, and ``t`` holds their
+labels. ``p(x, theta)`` is a family of densities p(x; θ).
+"""
+
+from __future__ import annotations
+
+from .calling import formula
+from .integrals import REAL_LINE, Interval, Region, argmax_over, integral
+from .operations import (
+    Function,
+    Label,
+    Matrix,
+    Model,
+    Point,
+    Vector,
+    classes,
+    count,
+    det,
+    exp,
+    inverse,
+    ln,
+    pi,
+    sum,
+    zip,
+)
+
+
+@formula
+def mixture_sampling_priors(t: list[Label]) -> Vector:
+    """P(Cᵢ) = Nᵢ / N, in sorted label order
+
+    >>> mixture_sampling_priors(["b", "a", "b", "b"])
+    Vector([0.25, 0.75])
+    """
+    N = len(t)
+    return Vector(count(t_n == C_i for t_n in t) / N for C_i in classes(t))
+
+
+@formula
+def separate_sampling_priors(M: int) -> Vector:
+    """P(Cᵢ) = 1 / M, when the classes were collected separately and their priors are unknown
+
+    >>> separate_sampling_priors(4)
+    Vector([0.25, 0.25, 0.25, 0.25])
+    """
+    return Vector([1] * M) / M
+
+
+@formula
+def plug_in_density(x: Point, p: Model, theta_hat: object) -> float:
+    """p(x|Cⱼ) = p(x|Cⱼ; θ̂ⱼ)
+
+    >>> plug_in_density(1, lambda x, theta: theta if x else 1 - theta, 0.75)
+    0.75
+    """
+    return p(x, theta_hat)
+
+
+@formula
+def maximum_entropy(x: float, f: list[Function], eta: Vector, R: Region = REAL_LINE) -> float:
+    """p(x) = exp(∑ⱼ ηⱼ fⱼ(x)) / ∫ exp(∑ⱼ ηⱼ fⱼ(x′)) dx′
+
+    Of all densities on R with the same E[fⱼ(x)], this has the greatest entropy −∫ p ln p dx.
+
+    >>> round(maximum_entropy(0, [lambda x: x], [-2], (0, float("inf"))), 9)  # 2 exp(−2x)
+    2.0
+    """
+
+    def unnormalised(x: float) -> float:
+        return exp(sum(eta_j * f_j(x) for eta_j, f_j in zip(eta, f)))
+
+    return unnormalised(x) / integral(unnormalised, R)
+
+
+@formula
+def log_likelihood(X: list[Point], p: Model, theta: object) -> float:
+    """LL(θ) = ∑ₖ ln p(xₖ; θ)
+
+    >>> coin = lambda x, theta: theta if x else 1 - theta
+    >>> round(log_likelihood([1, 1, 0], coin, 0.5), 6)  # ln 1/8
+    -2.079442
+    """
+    return sum(ln(p(x_k, theta)) for x_k in X)
+
+
+@formula
+def ml_estimate(X: list[Point], p: Model, Theta: Interval) -> float:
+    """θ̂ = argmax LL(θ), over the interval Θ
+
+    >>> coin = lambda x, theta: theta if x else 1 - theta
+    >>> round(ml_estimate([1, 1, 0, 1, 0], coin, (0, 1)), 6)  # 3 heads in 5
+    0.6
+    """
+    return argmax_over(lambda theta: log_likelihood(X, p, theta), Theta)
+
+
+@formula
+def gaussian_log_likelihood(X: Matrix, mu: Vector, Sigma: Matrix) -> float:
+    """LL(μ) = −(N/2) ln((2π)^D |Σ|) − ½ ∑ₖ (xₖ − μ)ᵀ Σ⁻¹ (xₖ − μ)
+
+    >>> round(gaussian_log_likelihood([[2, 0]], [0, 0], [[2, 0], [0, 2]]), 6)  # −ln 4π − 1
+    -3.531024
+    """
+    N, D = len(X), len(mu)
+    d2 = sum((x_k - mu) @ inverse(Sigma) @ (x_k - mu) for x_k in X)
+    return -N / 2 * ln((2 * pi) ** D * det(Sigma)) - d2 / 2
+
+
+@formula
+def ml_gaussian_mean(X: Matrix) -> Vector:
+    """μ̂ = (1/N) ∑ₖ xₖ
+
+    >>> ml_gaussian_mean([[1, 2], [3, 8]])
+    Vector([2.0, 5.0])
+    """
+    N = len(X)
+    return sum(x_k for x_k in X) / N
+
+
+@formula
+def ml_variance_known_mean(xs: Vector, mu: float) -> float:
+    """σ̂² = (1/N) ∑ₖ (xₖ − μ)²
+
+    >>> ml_variance_known_mean([1, 3], 0)
+    5.0
+    """
+    N = len(xs)
+    return sum((x_k - mu) ** 2 for x_k in xs) / N

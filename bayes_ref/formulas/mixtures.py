@@ -1,0 +1,112 @@
+"""9. Mixtures and EM.
+
+``pi`` holds the weights πₘ, and ``likelihoods`` holds p(x|θₘ) at one x, component by component.
+``z`` and ``gamma`` have a row for each sample n, so their columns belong to the components m.
+"""
+
+from __future__ import annotations
+
+from .calling import formula, provided
+from .operations import Matrix, Vector, outer, sum, zip
+
+
+@formula
+@provided(lambda heads, m: max(heads) <= m, "at most m heads in a sequence; check m")
+@provided(lambda theta: len(theta) == 3, "three parameters; give (λ, p, q)")
+def three_coin_e_step(heads: Vector, m: int, theta: Vector) -> Vector:
+    """γⱼ = P(z = 1 | yⱼ) = aⱼ / (aⱼ + bⱼ), for θ = (λ, p, q) and hⱼ heads in m tosses
+    aⱼ = λ p^hⱼ (1 − p)^(m − hⱼ)
+    bⱼ = (1 − λ) q^hⱼ (1 − q)^(m − hⱼ)
+
+    >>> three_coin_e_step([1, 0], 1, [0.5, 0.75, 0.25])
+    Vector([0.75, 0.25])
+    """
+    lambda_, p, q = theta
+    a = [lambda_ * p**h_j * (1 - p) ** (m - h_j) for h_j in heads]
+    b = [(1 - lambda_) * q**h_j * (1 - q) ** (m - h_j) for h_j in heads]
+    return Vector(a_j / (a_j + b_j) for a_j, b_j in zip(a, b))
+
+
+@formula
+def three_coin_em(heads: Vector, m: int, theta: Vector) -> tuple[float, float, float]:
+    """One step from θ = (λ, p, q) to the next θ, with γⱼ from the E-step
+    λ = ∑ⱼ γⱼ / N
+    p = ∑ⱼ γⱼ hⱼ / (m ∑ⱼ γⱼ)
+    q = ∑ⱼ (1 − γⱼ) hⱼ / (m ∑ⱼ (1 − γⱼ))
+
+    >>> three_coin_em([2, 0], 2, [0.5, 1, 0])  # each sequence is surely from one coin
+    (0.5, 1.0, 0.0)
+    """
+    N, gamma = len(heads), three_coin_e_step(heads, m, theta)
+    rest = Vector(1 - gamma_j for gamma_j in gamma)
+    return sum(gamma) / N, gamma @ heads / (m * sum(gamma)), rest @ heads / (m * sum(rest))
+
+
+@formula
+def mixture_density(likelihoods: Vector, pi: Vector) -> float:
+    """p(x) = ∑ₘ πₘ p(x|θₘ)
+
+    >>> mixture_density([0.5, 0.25], [0.25, 0.75])  # 1/8 + 3/16
+    0.3125
+    """
+    return sum(pi_m * p_m for pi_m, p_m in zip(pi, likelihoods))
+
+
+@formula
+def mixture_complete_data_ml(X: Matrix, z: Matrix) -> tuple[Vector, list[Vector], list[Matrix]]:
+    """Nₘ = ∑ₙ zₘₙ, where zₘₙ is 1 if xₙ came from component m, and otherwise 0
+    π̂ₘ = Nₘ / N
+    μ̂ₘ = ∑ₙ zₘₙ xₙ / Nₘ
+    Σ̂ₘ = ∑ₙ zₘₙ (xₙ − μ̂ₘ)(xₙ − μ̂ₘ)ᵀ / Nₘ
+
+    With one component this is the ML fit of a Gaussian.
+
+    >>> mixture_complete_data_ml([[0], [2], [5], [9]], [[1, 0], [1, 0], [0, 1], [0, 1]])
+    (Vector([0.5, 0.5]), [Vector([1.0]), Vector([7.0])], [Matrix([[1.0]]), Matrix([[4.0]])])
+    """
+    N, pi, mu, Sigma = len(X), [], [], []
+    for z_m in z.T:
+        N_m = sum(z_m)
+        mu_m = sum(z_mn * x_n for z_mn, x_n in zip(z_m, X)) / N_m
+        Sigma_m = sum(z_mn * outer(x_n - mu_m, x_n - mu_m) for z_mn, x_n in zip(z_m, X)) / N_m
+        pi.append(N_m / N)
+        mu.append(mu_m)
+        Sigma.append(Sigma_m)
+    return Vector(pi), mu, Sigma
+
+
+@formula
+def em_e_step(likelihoods: Vector, pi: Vector) -> Vector:
+    """γₘₙ = p(m|xₙ) = p(xₙ|θₘ) πₘ / ∑ⱼ p(xₙ|θⱼ) πⱼ, for one sample xₙ
+
+    >>> em_e_step([0.5, 0.25], [0.25, 0.75])  # 2/16 against 3/16
+    Vector([0.4, 0.6])
+    """
+    p_x = mixture_density(likelihoods, pi)
+    return Vector(p_m * pi_m for p_m, pi_m in zip(likelihoods, pi)) / p_x
+
+
+@formula
+def em_m_step(X: Matrix, gamma: Matrix) -> tuple[Vector, list[Vector], list[Matrix]]:
+    """Nₘ = ∑ₙ γₘₙ, where γₘₙ = p(m|xₙ)
+    μ̂ₘ = ∑ₙ γₘₙ xₙ / Nₘ
+    Σ̂ₘ = ∑ₙ γₘₙ (xₙ − μ̂ₘ)(xₙ − μ̂ₘ)ᵀ / Nₘ
+    πₘ = Nₘ / N
+
+    >>> pi, mu, Sigma = em_m_step([[0, 0], [4, 8]], [[0.75, 0.25], [0.25, 0.75]])
+    >>> pi, mu
+    (Vector([0.5, 0.5]), [Vector([1.0, 2.0]), Vector([3.0, 6.0])])
+    >>> print(Sigma[0])
+    [3.0   6.0]
+    [6.0  12.0]
+    """
+    N, pi, mu, Sigma = len(X), [], [], []
+    for gamma_m in gamma.T:
+        samples = list(zip(gamma_m, X))
+        N_m = sum(gamma_m)
+        mu_m = sum(gamma_mn * x_n for gamma_mn, x_n in samples) / N_m
+        Sigma_m = sum(gamma_mn * outer(x_n - mu_m, x_n - mu_m) for gamma_mn, x_n in samples) / N_m
+        mu.append(mu_m)
+        Sigma.append(Sigma_m)
+        pi.append(N_m / N)
+    return Vector(pi), mu, Sigma

@@ -1,0 +1,62 @@
+"""11. Nearest neighbours.
+
+``X`` holds one row for each sample, and ``t`` holds their labels. Classes are in sorted label
+order. Of samples at the same distance, the earlier row counts as nearer.
+"""
+
+# A type checker cannot tell that a power of floats is real.
+# mypy: no-warn-return-any
+from __future__ import annotations
+
+from ..numerics.arithmetic import INFINITY
+from .calling import formula, provided
+from .nonparametric import k_samples_exist
+from .operations import Label, Matrix, Vector, argmax, classes, count, norm, sum, zip
+
+
+@formula
+@k_samples_exist
+def knn_posterior(x: Vector, X: Matrix, t: list[Label], k: int) -> Vector:
+    """P(Cᵢ|x) = kᵢ / k, where kᵢ of the k samples nearest to x are from Cᵢ
+
+    >>> knn_posterior([0], [[1], [2], [3], [4], [5]], ["b", "a", "b", "b", "a"], 4)
+    Vector([0.25, 0.75])
+    """
+    nearest = sorted(zip(X, t), key=lambda sample: norm(x - sample[0]))[:k]
+    k_i = Vector(count(t_n == C_i for _, t_n in nearest) for C_i in classes(t))
+    return k_i / k
+
+
+@formula
+def knn_rule(x: Vector, X: Matrix, t: list[Label], k: int) -> int:
+    """argmaxᵢ kᵢ / k
+
+    >>> knn_rule([0], [[1], [2], [3]], ["a", "b", "b"], 3)  # the index of "b"
+    1
+    """
+    return argmax(knn_posterior(x, X, t, k))
+
+
+@formula
+@provided(lambda M: M >= 2, "two classes or more; check M")
+def nn_error_bound(P_star: float, M: int) -> float:
+    """P_NN ≤ P⋆ (2 − M P⋆ / (M − 1)) ≤ 2P⋆ as N → ∞, where P⋆ is the Bayes error
+
+    The slide gives 2P⋆. This is Cover and Hart's sharper bound.
+
+    >>> nn_error_bound(0.25, 2)
+    0.375
+    """
+    return P_star * (2 - M * P_star / (M - 1))
+
+
+@formula
+def minkowski_distance(x: Vector, y: Vector, p: float) -> float:
+    """Lₚ(x, y) = (∑ᵢ |xᵢ − yᵢ|ᵖ)^(1/p), and L∞(x, y) = maxᵢ |xᵢ − yᵢ|
+
+    >>> [minkowski_distance([0, 0], [3, 4], p) for p in (1, 2, float("inf"))]
+    [7.0, 5.0, 4.0]
+    """
+    if p == INFINITY:
+        return max(abs(x_i - y_i) for x_i, y_i in zip(x, y))
+    return sum(abs(x_i - y_i) ** p for x_i, y_i in zip(x, y)) ** (1 / p)

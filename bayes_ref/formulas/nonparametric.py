@@ -1,0 +1,167 @@
+"""10. Nonparametric densities.
+
+``xs`` holds samples of one feature, and ``X`` holds one row for each sample. ``h`` is the width
+of a bin or a window, and ``w`` is the window, a function of a Vector.
+"""
+
+from __future__ import annotations
+
+from .calling import formula, provided
+from .minimum_error import multiclass_rule
+from .operations import (
+    Gamma,
+    Matrix,
+    Vector,
+    Window,
+    comb,
+    count,
+    exp,
+    floor,
+    indicator,
+    norm,
+    pi,
+    prod,
+    sqrt,
+    sum,
+)
+
+k_samples_exist = provided(lambda k, X: 1 <= k <= len(X), "1 ≤ k ≤ N; choose such a k")
+
+
+@formula
+@provided(lambda k, N: k <= N, "k ≤ N; give the count in the region first")
+def region_count_law(k: int, N: int, P: float) -> float:
+    """Prob[k of N samples fall in R] = (N choose k) Pᵏ (1 − P)^(N − k), where P = ∫_R p(x) dx
+
+    >>> region_count_law(1, 3, 0.25)  # 3 × 1/4 × 9/16
+    0.421875
+    """
+    return comb(N, k) * P**k * (1 - P) ** (N - k)
+
+
+@formula
+def local_density_estimate(k: float, N: int, V: float) -> float:
+    """p̂(x) = (k/N) / V, where k of the N samples lie in a small region of volume V around x
+
+    >>> local_density_estimate(3, 12, 0.5)
+    0.5
+    """
+    return (k / N) / V
+
+
+@formula
+def empirical_cdf(x: float, xs: Vector) -> float:
+    """P̂(x) = #{xₖ ≤ x} / N
+
+    >>> empirical_cdf(2, [1, 2, 2, 5])
+    0.75
+    """
+    N = len(xs)
+    return count(x_k <= x for x_k in xs) / N
+
+
+@formula
+def cdf_difference_density(x: float, xs: Vector, h: float) -> float:
+    """p̂(x) = (P̂(x + h) − P̂(x)) / h
+
+    >>> cdf_difference_density(1, [1, 2, 2, 5], 2)  # 2 of the 4 lie in (1, 3]
+    0.25
+    """
+    return (empirical_cdf(x + h, xs) - empirical_cdf(x, xs)) / h
+
+
+@formula
+def histogram_density(x: float, xs: Vector, h: float, x0: float) -> float:
+    """p̂(x) = #{xₖ in Rₘ} / (Nh), where Rₘ = [x₀ + mh, x₀ + (m + 1)h) is the bin that holds x
+
+    >>> histogram_density(3, [1, 2, 2, 5], 2, 0)  # 2 of the 4 lie in [2, 4)
+    0.25
+    """
+    N, m = len(xs), floor((x - x0) / h)
+    return count(x0 + m * h <= x_k < x0 + (m + 1) * h for x_k in xs) / (N * h)
+
+
+@formula
+def naive_estimator(x: float, xs: Vector, h: float) -> float:
+    """p̂(x) = #{x − h/2 ≤ xₖ < x + h/2} / (Nh)
+
+    >>> naive_estimator(0.5, [0, 1], 1)  # [0, 1) holds 0 and not 1
+    0.5
+    """
+    N = len(xs)
+    return count(x - h / 2 <= x_k < x + h / 2 for x_k in xs) / (N * h)
+
+
+@formula
+def kernel_density(x: Vector, X: Matrix, h: float, w: Window) -> float:
+    """p̂(x) = (1 / (N h^D)) ∑ₖ w((x − xₖ) / h)
+
+    >>> kernel_density([0, 0], [[0, 1], [3, 0]], 2, cube_window)  # 1/(2 × 2²)
+    0.125
+    """
+    N, D = len(X), len(x)
+    return 1 / (N * h**D) * sum(w((x - x_k) / h) for x_k in X)
+
+
+@formula
+def gaussian_kernel(u: Vector) -> float:
+    """w(u) = (1 / √(2π))^D exp(−‖u‖² / 2)
+
+    >>> round(gaussian_kernel([1, 1]), 6)  # 1/(2πe)
+    0.05855
+    """
+    D = len(u)
+    return (1 / sqrt(2 * pi)) ** D * exp(-(u @ u) / 2)
+
+
+@formula
+def cube_window(u: Vector) -> float:
+    """w(u) = 1 if every |uⱼ| ≤ ½, and otherwise 0
+
+    >>> cube_window([0.5, -0.25]), cube_window([0.75, 0])
+    (1.0, 0.0)
+    """
+    return prod(indicator(abs(u_j) <= 1 / 2) for u_j in u)
+
+
+@formula
+def window_count(x: Vector, X: Matrix, h: float) -> float:
+    """k = ∑ᵢ w((x − xᵢ) / h), which with the cube window counts the samples in the cube
+
+    >>> window_count([0], [[0], [0.25], [2]], 1)
+    2.0
+    """
+    return sum(cube_window((x - x_i) / h) for x_i in X)
+
+
+@formula
+def parzen_classifier(x: Vector, S: list[Matrix], priors: Vector, h: float, w: Window) -> int:
+    """argmaxᵢ p̂(x|Cᵢ) P(Cᵢ), where p̂(x|Cᵢ) is the kernel estimate from class i's samples Sᵢ
+
+    >>> parzen_classifier([0.6], [[[0]], [[1]]], [0.9, 0.1], 1, gaussian_kernel)  # 0.30 > 0.04
+    0
+    """
+    return multiclass_rule([kernel_density(x, S_i, h, w) for S_i in S], priors)
+
+
+@formula
+def ball_volume(r: float, D: int) -> float:
+    """V = π^(D/2) r^D / Γ(D/2 + 1)
+
+    >>> round(ball_volume(2, 2), 6)  # 4π
+    12.566371
+    """
+    return pi ** (D / 2) * r**D / Gamma(D / 2 + 1)
+
+
+@formula
+@k_samples_exist
+def knn_density(x: Vector, X: Matrix, k: int) -> float:
+    """p̂(x) = k / (NV), where V is the volume of the smallest ball around x that holds k samples
+
+    >>> round(knn_density([0], [[1], [-2], [5], [9]], 2), 9)  # V = 4
+    0.125
+    """
+    N, D = len(X), len(x)
+    r = sorted(norm(x - x_n) for x_n in X)[k - 1]
+    return k / (N * ball_volume(r, D))

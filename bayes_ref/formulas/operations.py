@@ -1,0 +1,139 @@
+"""The slides' own operations. Each keeps every digit under ``precise()``.
+
+``sum`` and ``zip`` replace Python's: one also adds vectors and matrices, and the other refuses
+sequences of different lengths.
+"""
+
+from __future__ import annotations
+
+import builtins
+import math
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
+from typing import TypeVar, cast
+
+from ..errors import BayesRefError
+from ..numerics import arithmetic, special
+from ..numerics.arithmetic import INFINITY, exp as exp, real, tau, total
+from ..numerics.matrix import (
+    Matrix as Matrix,
+    Vector as Vector,
+    as_number,
+    det as det,
+    inverse as inverse,
+    outer as outer,
+)
+from .calling import NUMBER_TYPE
+
+Label = Hashable
+Point = object  # whatever the caller's own density takes: a number, a row or a category
+Function = Callable[[float], float]
+Model = Callable[..., float]  # p(x), or p(x, θ), for any kind of x and θ
+Window = Callable[[Vector], float]
+
+_A = TypeVar("_A")
+_B = TypeVar("_B")
+_Term = TypeVar("_Term", float, Vector, Matrix)
+
+Phi_inverse = special.normal_quantile
+norm = arithmetic.norm
+comb = math.comb
+
+
+class _Pi:
+    """π, to the precision in force when it is multiplied or raised to a power."""
+
+    def __rmul__(self, c: float) -> float:
+        return tau() / 2 * c
+
+    def __pow__(self, power: float) -> float:
+        return cast(float, (tau() / 2) ** power)
+
+
+pi = _Pi()
+
+
+def ln(x: float) -> float:
+    """Return ln x, with ln 0 = −∞."""
+    return arithmetic.log(_not_negative(x, "logarithm"))
+
+
+def sqrt(x: float) -> float:
+    """Return √x."""
+    return arithmetic.sqrt(_not_negative(x, "square root"))
+
+
+def Gamma(x: float) -> float:
+    """Return Γ(x) for x > 0."""
+    return exp(special.log_gamma(x))
+
+
+def floor(x: float) -> float:
+    """Return ⌊x⌋."""
+    return x // 1
+
+
+def count(conditions: Iterable[object]) -> float:
+    """Return how many conditions hold, as a number that can be divided without losing digits."""
+    return as_number(builtins.sum(map(bool, conditions)), NUMBER_TYPE.get())
+
+
+def indicator(condition: object) -> float:
+    """Return 1 if the condition holds, and otherwise 0."""
+    return count([condition])
+
+
+def sum(terms: Iterable[_Term]) -> _Term:
+    """Return ∑ terms, for numbers, vectors or matrices."""
+    listed: list[object] = list(terms)
+    result: object
+    if listed and type(listed[0]) is Matrix:
+        result = Matrix(map(sum, builtins.zip(*cast("list[Matrix]", listed))))
+    elif listed and type(listed[0]) is Vector:
+        result = Vector(map(sum, builtins.zip(*cast("list[Vector]", listed))))
+    elif issubclass(NUMBER_TYPE.get(), float) or any(isinstance(x, float) for x in listed):
+        result = total(cast("list[float]", listed))
+    else:
+        result = builtins.sum(cast("list[float]", listed))
+    return cast(_Term, result)
+
+
+def prod(factors: Iterable[float]) -> float:
+    """Return ∏ factors."""
+    return math.prod(factors, start=as_number(1, NUMBER_TYPE.get()))
+
+
+def zip(a: Iterable[_A], b: Iterable[_B]) -> Iterator[tuple[_A, _B]]:
+    """Pair the terms of two sequences of one length."""
+    if isinstance(a, Sized) and isinstance(b, Sized) and len(a) != len(b):
+        raise BayesRefError(
+            f"the sizes {len(a)} and {len(b)} do not match; "
+            "give one entry for each class, feature or sample"
+        )
+    return builtins.zip(a, b)
+
+
+def argmax(values: Iterable[float]) -> int:
+    """Return the index of the greatest value. A tie goes to the first."""
+    listed = list(values)
+    if max(listed) == -INFINITY or not all(x < INFINITY for x in listed):
+        raise OverflowError
+    return listed.index(max(listed))
+
+
+def argmin(values: Iterable[float]) -> int:
+    """Return the index of the least value. A tie goes to the first."""
+    return argmax(-x for x in values)
+
+
+def classes(t: Iterable[Label]) -> list[Label]:
+    """Return the distinct labels, sorted."""
+    try:
+        return list(sorted(set(cast("Iterable[str]", t))))  # noqa: C413
+    except TypeError:
+        raise BayesRefError("the labels cannot be sorted; make all text, or all numbers") from None
+
+
+def _not_negative(x: float, operation: str) -> float:
+    if x < 0:
+        raise BayesRefError(f"{x} has no {operation}; check that no density or variance is below 0")
+    return real(x)

@@ -1,0 +1,473 @@
+"""Vectors and matrices with the slides' operators, in floats, Fractions or ``precise()`` digits.
+
+An operation is exact if its operands hold Fractions and no floats. Otherwise it runs in the
+current precision, wherever its operands were made.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set as AbstractSet
+from decimal import Decimal
+from functools import cache
+from numbers import Integral, Rational
+from operator import add, eq, mul, sub, truediv
+from typing import NamedTuple, SupportsFloat, TypeVar, cast, overload
+
+from ..errors import BayesRefError, SingularCovarianceError
+from .arithmetic import INFINITY, Floats, dot, epsilon, real, sqrt
+from .precision import Precise, context, is_precise
+
+_T = TypeVar("_T")
+_Operator = Callable[[float, float], float]
+
+
+@cache
+def number_type(given: type) -> type:
+    """Return int, Fraction, float or Precise: what a number of the given type counts as."""
+    if given is Precise:
+        return given
+    if issubclass(given, Rational):
+        return int if issubclass(given, Integral) else given
+    if hasattr(given, "__float__") and not hasattr(given, "__len__") and given is not complex:
+        return float
+    raise BayesRefError(f"expected a number, but got a {given.__name__}; check the nesting")
+
+
+def common_type(*types: type) -> type:
+    """Return the type in which to compute with numbers of these types."""
+    if float not in types and Precise not in types:
+        for candidate in types:
+            if candidate is not int:
+                return candidate
+    return Precise if is_precise() else float
+
+
+def as_number(x: object, target: type) -> float:
+    """Return x as a number of the target type. To a type checker all of them are floats."""
+    if type(x) is target:
+        return cast(float, x)
+    if isinstance(x, Integral):
+        x = int(x)
+    elif not isinstance(x, (float, Rational, Decimal)):
+        x = float(cast(SupportsFloat, x))
+    return real(cast(float, x)) if target is Precise else cast(float, target(x))
+
+
+def as_tuple(items: Iterable[_T], what: str) -> tuple[_T, ...]:
+    """Return the items of an ordered collection, which the caller describes as ``what``."""
+    if type(items) not in (list, tuple) and (
+        isinstance(items, (str, bytes, Mapping, AbstractSet)) or not isinstance(items, Iterable)
+    ):
+        raise BayesRefError(f"expected {what}, but got {items!r}; write it as a list")
+    return tuple(items)
+
+
+class Vector(Sequence[float]):
+    """An immutable column of numbers. ``x @ y`` is xᵀy, so a transpose is never needed.
+
+    >>> x = Vector([3, 4])
+    >>> (x - Vector([1, 1])) / 2
+    Vector([1.0, 1.5])
+    >>> x @ x
+    25.0
+    """
+
+    __slots__ = ("_entries", "_type")
+    __array_ufunc__ = None  # so that a numpy scalar times a Vector is a Vector
+    _entries: tuple[float, ...]
+    _type: type
+
+    def __init__(self, entries: Iterable[SupportsFloat]) -> None:
+        given = as_tuple(entries, "a sequence of numbers")
+        if not given:
+            raise BayesRefError("the sequence is empty; give at least one number")
+        types = set(map(type, given))
+        counted = set(map(number_type, types))
+        self._type = int if counted == {int} else common_type(*counted)
+        if types != {self._type}:
+            given = tuple([as_number(a, self._type) for a in given])
+        self._entries = cast("tuple[float, ...]", given)
+
+    @staticmethod
+    def _of(entries: Iterable[float], number: type) -> Vector:
+        """Return a Vector of entries that are known to be of this type."""
+        self = object.__new__(Vector)
+        self._entries, self._type = tuple(entries), number
+        return self
+
+    @property
+    def number_type(self) -> type:
+        """The type of every entry."""
+        return self._type
+
+    def converted(self, number: type) -> Vector:
+        """Return this vector with entries of the given type."""
+        if number is self._type:
+            return self
+        return Vector._of([as_number(a, number) for a in self._entries], number)
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __iter__(self) -> Iterator[float]:
+        return iter(self._entries)
+
+    @overload
+    def __getitem__(self, index: int) -> float: ...
+    @overload
+    def __getitem__(self, index: slice) -> Vector: ...
+    def __getitem__(self, index: int | slice) -> float | Vector:
+        if isinstance(index, slice):
+            return Vector._of(self._entries[index], self._type)
+        return self._entries[index]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and all(map(eq, self, other))
+
+    def __hash__(self) -> int:
+        return hash(self._entries)
+
+    def __add__(self, other: Iterable[SupportsFloat]) -> Vector:
+        a, b, number = self._paired(other)
+        return Vector._of(map(add, a, b), number)
+
+    def __sub__(self, other: Iterable[SupportsFloat]) -> Vector:
+        a, b, number = self._paired(other)
+        return Vector._of(map(sub, a, b), number)
+
+    def __rsub__(self, other: Iterable[SupportsFloat]) -> Vector:
+        return Vector(other) - self
+
+    def __mul__(self, c: SupportsFloat) -> Vector:
+        return self._scaled(mul, c)
+
+    def __truediv__(self, c: SupportsFloat) -> Vector:
+        if c == 0:
+            raise ZeroDivisionError("division of a Vector by zero")
+        return self._scaled(truediv, c)
+
+    def __neg__(self) -> Vector:
+        return Vector._of([0 - a for a in self._entries], self._type)
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    @overload
+    def __matmul__(self, other: Matrix) -> Vector: ...
+    @overload
+    def __matmul__(self, other: Sequence[SupportsFloat]) -> float: ...
+    def __matmul__(self, other: Matrix | Sequence[SupportsFloat]) -> Vector | float:
+        if type(other) is Matrix:
+            return other.T @ self
+        a, b, number = self._paired(cast(Floats, other))
+        return _in_range(_dot(a, b, number))
+
+    def __rmatmul__(self, other: Sequence[SupportsFloat]) -> float:
+        return self @ other
+
+    def _paired(self, other: Iterable[SupportsFloat]) -> tuple[Floats, Floats, type]:
+        b = other if type(other) is Vector else Vector(other)
+        if len(self._entries) != len(b._entries):
+            raise BayesRefError(
+                f"the sizes {len(self)} and {len(b)} do not match; "
+                "give every vector and matrix the same number of features"
+            )
+        number = common_type(self._type, b._type)
+        return self.converted(number)._entries, b.converted(number)._entries, number
+
+    def _scaled(self, operator: _Operator, c: SupportsFloat) -> Vector:
+        if hasattr(c, "number_type"):
+            raise TypeError("* and / take a number; use @ or outer() for a product of two arrays")
+        number = common_type(self._type, number_type(type(c)))
+        factor = as_number(c, number)
+        return Vector._of([operator(a, factor) for a in self.converted(number)], number)
+
+    def __repr__(self) -> str:
+        return f"Vector({list(self._entries)})"
+
+    def __str__(self) -> str:
+        return f"[{'  '.join(map(str, self))}]"
+
+    def _repr_latex_(self) -> str:
+        return Matrix([self]).T._repr_latex_()
+
+
+class Matrix(Sequence[Vector]):
+    """An immutable sequence of rows. It remembers its transpose, inverse and determinant.
+
+    >>> A = Matrix([[1, 2], [3, 4]])
+    >>> A @ [1, 1]
+    Vector([3.0, 7.0])
+    >>> print(A.T @ A)
+    [10.0  14.0]
+    [14.0  20.0]
+    """
+
+    __slots__ = ("_remembered", "_rows")
+    __array_ufunc__ = None
+
+    def __init__(self, rows: Iterable[Iterable[SupportsFloat]]) -> None:
+        given = as_tuple(rows, "a sequence of rows")
+        vectors = [row if type(row) is Vector else Vector(row) for row in given]
+        if len(set(map(len, vectors))) != 1:
+            raise BayesRefError("a matrix needs at least one row, and rows of one length")
+        types = {row.number_type for row in vectors}
+        number = int if types == {int} else common_type(*types)
+        self._rows: tuple[Vector, ...] = tuple([row.converted(number) for row in vectors])
+        self._remembered: dict[object, object] = {}
+
+    @property
+    def number_type(self) -> type:
+        """The type of every entry."""
+        return self._rows[0].number_type
+
+    def converted(self, number: type) -> Matrix:
+        """Return this matrix with entries of the given type."""
+        if number is self.number_type:
+            return self
+        return self.remember(number, lambda: Matrix._of([row.converted(number) for row in self]))
+
+    @staticmethod
+    def _of(rows: Iterable[Vector]) -> Matrix:
+        """Return a Matrix of rows that are known to agree in length and type."""
+        self = object.__new__(Matrix)
+        self._rows, self._remembered = tuple(rows), {}
+        return self
+
+    def remember(self, name: object, compute: Callable[[], _T]) -> _T:
+        """Return ``compute()``, which is called once for each name and precision."""
+        key = name, is_precise(), context().prec
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return cast(_T, self._remembered[key])
+
+    @property
+    def T(self) -> Matrix:
+        """The transpose."""
+        return self.remember(
+            "T", lambda: Matrix._of(Vector._of(column, self.number_type) for column in zip(*self))
+        )
+
+    def __len__(self) -> int:
+        return len(self._rows)
+
+    def __iter__(self) -> Iterator[Vector]:
+        return iter(self._rows)
+
+    @overload
+    def __getitem__(self, index: int) -> Vector: ...
+    @overload
+    def __getitem__(self, index: slice) -> Matrix: ...
+    def __getitem__(self, index: int | slice) -> Vector | Matrix:
+        return Matrix(self._rows[index]) if isinstance(index, slice) else self._rows[index]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and all(map(eq, self, other))
+
+    def __hash__(self) -> int:
+        return hash(self._rows)
+
+    def __add__(self, other: Iterable[Iterable[SupportsFloat]]) -> Matrix:
+        B = _as_matrix(other)
+        if len(self) != len(B):
+            raise BayesRefError(f"the matrices have {len(self)} and {len(B)} rows; match them")
+        return Matrix._of(map(add, self, B))
+
+    def __sub__(self, other: Iterable[Iterable[SupportsFloat]]) -> Matrix:
+        return self + -_as_matrix(other)
+
+    def __rsub__(self, other: Iterable[Iterable[SupportsFloat]]) -> Matrix:
+        return -self + other
+
+    def __mul__(self, c: SupportsFloat) -> Matrix:
+        return Matrix._of([row * c for row in self])
+
+    def __truediv__(self, c: SupportsFloat) -> Matrix:
+        return Matrix._of([row / c for row in self])
+
+    def __neg__(self) -> Matrix:
+        return Matrix._of([-row for row in self])
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    @overload
+    def __matmul__(self, other: Matrix) -> Matrix: ...
+    @overload
+    def __matmul__(self, other: Sequence[SupportsFloat]) -> Vector: ...
+    def __matmul__(self, other: Matrix | Sequence[SupportsFloat]) -> Matrix | Vector:
+        if type(other) is Matrix:
+            return Matrix._of([other.T @ row for row in self])
+        x = other if type(other) is Vector else Vector(cast(Floats, other))
+        number = common_type(self.number_type, x.number_type)
+        x = x.converted(number)
+        return Vector._of([row @ x for row in self.converted(number)], number)
+
+    def __rmatmul__(self, other: Sequence[SupportsFloat]) -> Vector:
+        return self.T @ other
+
+    def __repr__(self) -> str:
+        return "Matrix([" + ",\n        ".join(str(list(row)) for row in self) + "])"
+
+    def __str__(self) -> str:
+        widths = [max(len(str(a)) for a in column) for column in self.T]
+        lines = ("  ".join(map(str.rjust, map(str, row), widths)) for row in self)
+        return "\n".join(f"[{line}]" for line in lines)
+
+    def _repr_latex_(self) -> str:
+        body = r" \\ ".join(" & ".join(map(str, row)) for row in self)
+        return rf"$\begin{{bmatrix}} {body} \end{{bmatrix}}$"
+
+
+def outer(a: Iterable[SupportsFloat], b: Iterable[SupportsFloat]) -> Matrix:
+    """Return abᵀ.
+
+    >>> print(outer([1, 2], [3, 4]))
+    [3.0  4.0]
+    [6.0  8.0]
+    """
+    column, row = (v if type(v) is Vector else Vector(v) for v in (a, b))
+    return Matrix._of([row * entry for entry in column])
+
+
+def det(A: Iterable[Iterable[SupportsFloat]]) -> float:
+    """Return |A|, which is 0 if A cannot be told from a singular matrix.
+
+    >>> det([[2, 1], [1, 3]])
+    5.0
+    """
+    S = _square(A)
+
+    def compute() -> float:
+        factors = _factors(S)
+        if factors is None:
+            return as_number(0, S.number_type)
+        product = factors.sign * math.prod(column[-1] for column in factors.upper)
+        underflows = type(product) is float and abs(product) < 1e-308
+        return _in_range(math.nan if underflows else product)
+
+    return S.remember("det", compute)
+
+
+def inverse(A: Iterable[Iterable[SupportsFloat]]) -> Matrix:
+    """Return A⁻¹.
+
+    >>> print(inverse([[2, 1], [1, 1]]))
+    [ 1.0  -1.0]
+    [-1.0   2.0]
+    """
+    S = _square(A)
+
+    def compute() -> Matrix:
+        factors, number = _factors(S), S.number_type
+        if factors is None:
+            raise SingularCovarianceError(
+                "the matrix is singular to the digits in use, so it has no inverse; drop a "
+                "dependent column, add to the diagonal, or work inside `with precise():`"
+            )
+        # With its rows and columns reversed, U is lower triangular too.
+        D = len(S)
+        U = [[factors.upper[j][i] for j in range(D - 1, i - 1, -1)] for i in reversed(range(D))]
+        columns = []
+        for j in range(D):
+            y = _solve(factors.lower, [as_number(i == j, number) for i in factors.order], number)
+            columns.append(Vector(map(_in_range, _solve(U, y[::-1], number)[::-1])))
+        return Matrix(columns).T
+
+    return S.remember("inverse", compute)
+
+
+def is_positive_definite(A: Matrix) -> bool:
+    """Return whether A is symmetric up to rounding, and positive definite."""
+    S = _square(A)
+    return S.remember("definite", lambda: _definite_factors(S) is not None)
+
+
+def is_symmetric(A: Matrix) -> bool:
+    """Return whether A is symmetric up to rounding, whatever the units of its columns."""
+    return all(
+        row[j] == A[j][i] or abs(row[j] - A[j][i]) <= 1e-9 * sqrt(abs(row[i])) * sqrt(abs(A[j][j]))
+        for i, row in enumerate(_square(A))
+        for j in range(i)
+    )
+
+
+class _Factors(NamedTuple):
+    """A's rows, taken in ``order``, are LU. Each row of L and column of U ends on the diagonal."""
+
+    lower: list[list[float]]
+    upper: list[list[float]]
+    order: list[int]
+    sign: int
+
+
+def _factors(A: Matrix) -> _Factors | None:
+    return _definite_factors(A) or A.remember("LU", lambda: _eliminate(A, definite=False))
+
+
+def _definite_factors(A: Matrix) -> _Factors | None:
+    """A positive definite matrix needs no exchange of rows, so its units play no part."""
+    return A.remember("LDL", lambda: _eliminate(A, definite=True) if is_symmetric(A) else None)
+
+
+def _eliminate(A: Matrix, *, definite: bool) -> _Factors | None:
+    """Return A's factors by Gaussian elimination, or None if no pivot outlasts rounding."""
+    D, number = len(A), A.number_type
+    rounding = 4 * D * epsilon() if issubclass(number, float) else 0
+    # Rows compete for the pivot as if every row and column had 1 as its largest entry.
+    units = [max(map(abs, column)) or 1 for column in A.T]
+    sizes = [max(abs(a) / unit for a, unit in zip(row, units)) or 1 for row in A]
+    order, sign = list(range(D)), 1
+    lower: list[list[float]] = [[] for _ in A]
+    upper = []
+    for j, column in enumerate(A.T):
+        u = _solve([lower[i] for i in order[:j]], [column[i] for i in order], number)
+        left = {i: column[i] - _dot(lower[i], u, number) for i in order[j:]}
+        clear = [
+            i
+            for i in (order[j : j + 1] if definite else order[j:])
+            if abs(left[i]) > rounding * _dot(map(abs, lower[i]), map(abs, u), number)
+        ]
+        if not clear or (definite and left[j] < 0):
+            return None
+        best = max(clear, key=lambda i: abs(left[i]) / sizes[i])
+        if best != order[j]:
+            order[order.index(best)], order[j], sign = order[j], best, -sign
+        upper.append([*u, left[best]])
+        for i, entry in left.items():
+            lower[i].append(entry / left[best])
+    return _Factors([lower[i] for i in order], upper, order, sign)
+
+
+def _solve(L: Sequence[Floats], b: Floats, number: type) -> list[float]:
+    z: list[float] = []
+    for row, entry in zip(L, b):
+        z.append((entry - _dot(row, z, number)) / row[-1])
+    return z
+
+
+def _dot(a: Iterable[float], b: Iterable[float], number: type) -> float:
+    return dot(a, b) if issubclass(number, float) else sum(map(mul, a, b))
+
+
+def _in_range(x: float) -> float:
+    if not abs(x) < INFINITY:
+        raise BayesRefError(
+            "a product of matrix entries is outside the range of floats; rescale the features, "
+            "or work inside `with precise():`"
+        )
+    return x
+
+
+def _as_matrix(A: Iterable[Iterable[SupportsFloat]]) -> Matrix:
+    return A if type(A) is Matrix else Matrix(A)
+
+
+def _square(A: Iterable[Iterable[SupportsFloat]]) -> Matrix:
+    S = _as_matrix(A)
+    if len(S) != len(S[0]):
+        raise BayesRefError(f"the matrix is {len(S)} by {len(S[0])}; give a square one")
+    return S.converted(common_type(S.number_type))
