@@ -48,7 +48,7 @@ class PriorsAndLoss:
 def read_priors_and_loss(
     args: argparse.Namespace, classes: Sequence[Label], loss: Loss | None = None
 ) -> PriorsAndLoss:
-    """Read what ``add_prior_and_loss_options`` adds. --reject alone extends ``loss``, or the 0-1 loss."""
+    """Read --priors, --loss and --reject, which alone extends ``loss`` or else the 0-1 loss."""
     priors = None if args.priors is None else _priors(args.priors, classes)
     if args.loss is not None:
         loss = _loss(args.loss, classes)

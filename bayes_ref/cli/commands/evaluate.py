@@ -67,10 +67,8 @@ def run(args: argparse.Namespace) -> int:
         method = f"Scored on the {counted(len(test.lines), 'row')} of the test table."
     tested = len(test.lines if isinstance(test, Dataset) else test)
     names = list(dict.fromkeys(args.model or _suitable(data, tested)))
-    settings, priors_and_loss = (
-        read_settings(args.settings, names),
-        read_priors_and_loss(args, data.classes),
-    )
+    settings = read_settings(args.settings, names)
+    priors_and_loss = read_priors_and_loss(args, data.classes)
     fitted = len(data.lines) * (folds - 1 if args.test is None else 1)
     if "mixtures" in names and "restarts" not in settings["mixtures"] and fitted > _SLOW_MIXTURES:
         say("note: mixtures may take minutes; --set restarts=1 does a third of the work")
