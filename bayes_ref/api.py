@@ -98,6 +98,7 @@ from .estimation.quality import (
     simulate_estimator as simulate_estimator,
 )
 from .estimation.wishart import NormalInverseWishart as NormalInverseWishart
+from .numerics.matrix import Matrix as Matrix, Vector as Vector
 from .numerics.precision import precise as precise
 from .storage import (
     dumps as dumps,

@@ -8,6 +8,11 @@ from bayes_ref.classifiers.names import MODELS
 from bayes_ref.numerics.precision import digits
 
 OPTIONS = {"mixtures": {"restarts": 1, "regularization": 1e-3}}
+# The second column is constant in every class, and the same in two of them.
+SENTINEL = (
+    [[0, 0], [1, 0], [3, 0], [4, 0], [5, 0], [8, 0], [20, 5], [21, 5], [25, 5]],
+    list("aaabbbccc"),
+)
 
 
 def labelled(seed=0, kind="numbers", sizes=(22, 15, 11)):

@@ -9,8 +9,8 @@ from functools import cache
 from itertools import combinations
 
 from ..decision.classifier import BayesClassifier
-from ..decision.ellipsoid import Ellipsoid, ellipsoid
 from ..densities.base import Density, SupportsLogPdf, as_compatible_densities
+from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
 from ..errors import BayesRefError
 from ..inputs import checks
@@ -68,7 +68,7 @@ def chernoff_bound(model: BayesClassifier, *, beta: float | None = None) -> Boun
     """
     model = analysable(model)
     fixed = None if beta is None else checks.number(beta, "beta", least=0, most=1)
-    density, P = dict(zip(model.classes, model._parts)), model.priors
+    density, P = dict(zip(model.classes, model.class_densities)), model.priors
     pairs = {
         (i, j): _bound(P[i], P[j], _exponent(density[i], density[j]), fixed)
         for i, j in combinations(model.classes, 2)
@@ -148,10 +148,10 @@ def _exponent(p1: Density, p2: Density) -> Exponent:
     if isinstance(p1, Independent) and isinstance(p2, Independent):
         features = [_exponent(*as_compatible_densities(pair)) for pair in zip(p1.parts, p2.parts)]
         return lambda beta: Estimate(*map(total, zip(*(k(beta) for k in features))))
-    if (first := ellipsoid(p1)) and (second := ellipsoid(p2)):
+    if (first := p1.gaussian) and (second := p2.gaussian):
         return lambda beta: Estimate(gaussian_exponent(first, second, beta), 0.0)
     if rows := outcomes([p1, p2]):
-        logs = [(p1._log_pdf(x), p2._log_pdf(x)) for x in rows]
+        logs = [(p1.log_density(x), p2.log_density(x)) for x in rows]
         return lambda beta: Estimate(
             -log_sum_exp([beta * a + (1 - beta) * b for a, b in logs]), 0.0
         )

@@ -9,7 +9,7 @@ from random import Random
 
 from ..decision import rule
 from ..decision.classifier import BayesClassifier
-from ..decision.ellipsoid import all_ellipsoids
+from ..densities.base import all_gaussian
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, exp, real, total
@@ -54,7 +54,7 @@ def bayes_error(
     model = _live_classes(model)
     if len(model.classes) == 1:
         return ErrorProbability(real(0), 0.0, performance.CLOSED_FORM)
-    views = all_ellipsoids(model._parts)
+    views = all_gaussian(model.class_densities)
     pair = len(views) == 2 and model.dimension > 1
     if pair and not views[0].shares_covariance(views[1]):
         return ErrorProbability(*GaussianPair(*views).bayes_error(*model.priors.values()), CONTOUR)
@@ -83,18 +83,18 @@ def nearest_neighbor_error(
         return dot(posterior, rule.expected_losses(posterior, model.loss_matrix))  # ∑ᵢ Pᵢ(1 − Pᵢ)
 
     def weighted(x: object) -> float:
-        row = model._read(x)
+        row = model.read(x)
         try:
-            posterior = rule.posteriors(model._discriminants_of(row))
+            posterior = rule.posteriors(model.discriminants_of(row))
         except ImpossiblePointError:
             return 0.0
-        p_x = dot(model.priors.values(), [exp(p._log_pdf(row)) for p in model._parts])
+        p_x = dot(model.priors.values(), [exp(p.log_density(row)) for p in model.class_densities])
         return disagreement(posterior) * p_x
 
-    if rows := outcomes(model._parts):
+    if rows := outcomes(model.class_densities):
         value = total(map(weighted, rows))
         return ErrorProbability(value, 1e-12 * float(value), SUM)
-    if densities := all_pieces(model._parts):
+    if densities := all_pieces(model.class_densities):
         points, rounding = landmarks(densities), 1e-12 + coarseness(densities)
         thresholds = [region.low for region in regions(model, densities, None)[1:]]
         value, doubt = integrate(
@@ -134,8 +134,10 @@ def _sampled(
     """Average a function of the posteriors, which varies less than a count of mistakes would."""
     n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
     means, doubts = [], []
-    for p in model._parts:
-        values = [f(rule.posteriors(model._discriminants(p.sample(rng)))) for _ in range(n)]
+    for p in model.class_densities:
+        values = [
+            f(rule.posteriors(model.discriminants_of(model.read(p.sample(rng))))) for _ in range(n)
+        ]
         means.append(mean := total(values) / n)
         variance = total((value - mean) ** 2 for value in values) / (n - 1)
         doubts.append(performance.standard_error(variance, n, 1))

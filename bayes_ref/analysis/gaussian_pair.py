@@ -6,7 +6,7 @@ import cmath
 import math
 from collections.abc import Callable
 
-from ..decision.ellipsoid import Ellipsoid
+from ..densities.ellipsoid import Ellipsoid
 from ..errors import BayesRefError
 from ..numerics import linalg
 from ..numerics.arithmetic import Floats, log, minus, real

@@ -6,8 +6,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, Union
 
-from ..decision.ellipsoid import ellipsoid
-from ..densities.base import Custom, Density
+from ..densities.base import Density
 from ..densities.exponential import Exponential
 from ..densities.histogram import Histogram
 from ..densities.independent import Independent
@@ -73,23 +72,21 @@ Pieces = list[tuple[float, Union[Bell, Slab, Decay, Curve]]]
 
 def pieces(density: Density) -> Pieces | None:
     """Return a density as weighted simple ones, or None if it is not a density on a line."""
-    if isinstance(density, Custom) and isinstance(density.density, Density):
-        return pieces(density.density)
     if density.dimension > 1 or outcomes([density]):
         return None
-    if gaussian := ellipsoid(density):
+    if gaussian := density.gaussian:
         return [(1, Bell(float(gaussian.mean[0]), float(gaussian.scales[0])))]
     if isinstance(density, Uniform):
         return [(1, Slab(float(density.low), float(density.high)))]
     if isinstance(density, Exponential):
         return [(1, Decay(float(density.mean)))]
     if isinstance(density, Independent):
-        return pieces(density._parts[0])
+        return pieces(density.features[0])
     if isinstance(density, Mixture):
-        parts = zip(density.weights, all_pieces(density._parts) or [])
+        parts = zip(density.weights, all_pieces(density.parts) or [])
         return [(float(pi) * w, piece) for pi, part in parts for w, piece in part] or None
     if isinstance(density, Histogram):
-        h, x0, N = float(density.width[0]), float(density.origin[0]), density._N
+        h, x0, N = float(density.width[0]), float(density.origin[0]), density.size
         bins = density.counts.items()
         return [(float(k / N), Slab(x0 + m * h, x0 + (m + 1) * h)) for (m,), k in bins]
     if isinstance(density, KernelDensity) and not callable(density.kernel):

@@ -9,11 +9,8 @@ from dataclasses import dataclass
 from random import Random
 
 from ..decision.classifier import BayesClassifier
-from ..decision.ellipsoid import all_ellipsoids
 from ..decision.two_classes import ratio_threshold
-from ..densities.base import Checked, Custom, Density, bare
-from ..densities.multinomial import Multinomial
-from ..densities.neighbor import NeighborDensity, NeighborLikelihood
+from ..densities.base import Density, Row, all_gaussian, bare
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
@@ -93,17 +90,16 @@ def assess_rule(
 def analysable(model: BayesClassifier) -> BayesClassifier:
     """Return the model on its described columns, if its classes are true distributions."""
     model = described(model)
-    for density in model._parts:
+    for density in model.class_densities:
         true_density(density)
     return model
 
 
 def true_density(density: Density) -> Density:
     """Return the density, unless it is one that does not sum or integrate to 1."""
-    own = density.density if isinstance(density, Custom) else density
-    if isinstance(own, (NeighborLikelihood, NeighborDensity, Multinomial)):
+    if not density.is_normalised:
         raise BayesRefError(
-            f"a {type(own).__name__} is not a distribution over all x, so nothing can be "
+            f"a {type(density).__name__} is not a distribution over all x, so nothing can be "
             "integrated over it; count the errors on test rows instead"
         )
     return density
@@ -111,11 +107,11 @@ def true_density(density: Density) -> Density:
 
 def exact_confusion(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] | None:
     """Return each ∫_Rᵢ pₖ(x) dx and the name of the method, if one applies without sampling."""
-    if rows := outcomes(model._parts):
+    if rows := outcomes(model.class_densities):
         return _summed(model, rule, rows), SUM
     if rule is None and (pair := _two_gaussians(model)):
         return pair
-    if densities := all_pieces(model._parts):
+    if densities := all_pieces(model.class_densities):
         return _between_thresholds(model, rule, densities), THRESHOLDS
     return None
 
@@ -124,11 +120,14 @@ def _answers(model: BayesClassifier) -> tuple[Label | None, ...]:
     return (*model.decisions, None)
 
 
-def _summed(model: BayesClassifier, rule: Rule | None, rows: Iterable[Checked]) -> Confusion:
-    region: dict[Label | None, list[Checked]] = {decision: [] for decision in _answers(model)}
+def _summed(model: BayesClassifier, rule: Rule | None, rows: Iterable[Row]) -> Confusion:
+    region: dict[Label | None, list[Row]] = {decision: [] for decision in _answers(model)}
     for x in rows:
         region[answer(model, rule, bare(x))].append(x)
-    sums = [[total(exp(p._log_pdf(x)) for x in xs) for xs in region.values()] for p in model._parts]
+    sums = [
+        [total(exp(p.log_density(x)) for x in xs) for xs in region.values()]
+        for p in model.class_densities
+    ]
     return [[Estimate(s, 1e-12 * float(s)) for s in row] for row in sums]
 
 
@@ -152,7 +151,7 @@ def _between_thresholds(
 
 
 def _two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
-    views = all_ellipsoids(model._parts)
+    views = all_gaussian(model.class_densities)
     if not len(views) == len(model.decisions) == 2:
         return None
     try:
@@ -176,8 +175,8 @@ def _sampled(
 ) -> tuple[Confusion, str]:
     n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
     confusion = []
-    for p in model._parts:
-        counts = Counter(answer(model, rule, bare(p._read(p.sample(rng)))) for _ in range(n))
+    for p in model.class_densities:
+        counts = Counter(answer(model, rule, bare(p.read(p.sample(rng)))) for _ in range(n))
         confusion.append([Estimate(counts[decision] / n, 0) for decision in _answers(model)])
     return confusion, MONTE_CARLO
 

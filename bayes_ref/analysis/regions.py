@@ -6,7 +6,6 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..decision import rule as bayes
 from ..decision.classifier import BayesClassifier, checked_model
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs import Point, checks
@@ -41,7 +40,7 @@ def decision_regions(model: BayesClassifier, rule: Rule | None = None) -> list[R
     [(-1.35956, 2), (1.35956, 1), (inf, 2)]
     """
     model = described(model)
-    if not (densities := all_pieces(model._parts)):
+    if not (densities := all_pieces(model.class_densities)):
         raise BayesRefError("regions need densities of one continuous feature; use assess_rule")
     return regions(model, densities, rule)
 
@@ -103,10 +102,10 @@ def _closest_calls(model: BayesClassifier, probes: Sequence[float]) -> Iterator[
 
     def scores(x: float) -> Sequence[float]:
         try:
-            g = model._discriminants(x)
+            g = model.discriminants_of(model.read(x))
         except ImpossiblePointError:
             return [0.0] * len(model.decisions)
-        return bayes.risk_scores(g, model.loss_matrix) if model.loss else g
+        return model.decision_scores(g)
 
     table = list(map(scores, probes))
     for k, (before, at, after) in enumerate(zip(table, table[1:], table[2:])):

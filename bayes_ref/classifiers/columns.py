@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Optional, TypeVar, Union
+from typing import Literal, Optional, TypeVar, Union
 
 from .. import inputs
 from ..densities.categorical import category
@@ -15,6 +15,7 @@ ByColumn = Optional[
     Union[Mapping[str, Setting], Mapping[int, Setting], Iterable[Optional[Setting]]]
 ]
 
+Kind = Literal["gaussian", "categorical", "bernoulli"]
 KINDS = {
     "gaussian": inputs.Column(inputs.number, may_be_missing=True),
     "categorical": inputs.Column(category, may_be_missing=True),
@@ -28,13 +29,15 @@ def by_column(
     """Return an option's setting for each column, or None where it has none."""
     settings: list[Setting | None] = [None] * width
     if hasattr(given, "items"):
-        for key, setting in given.items():  # type: ignore[union-attr]
-            if key not in (*(names or ()), *range(width)):
+        named = {name: j for j, name in enumerate(names or ())}
+        for key, setting in checks.mapping(given, option).items():
+            by_number = isinstance(key, (int, float)) and key in range(width)
+            if not by_number and str(key) not in named:
                 raise BayesRefError(
-                    f"{option} names no column with {key!r}; use one of feature_names, "
+                    f"{option} names no column with {checks.show(key)}; use one of feature_names, "
                     f"or a number from 0 to {width - 1}"
                 )
-            settings[names.index(key) if names and isinstance(key, str) else int(key)] = setting
+            settings[int(key) if by_number else named[str(key)]] = setting  # type: ignore[call-overload, assignment]
     elif given is not None:
         settings = checks.sequence(given, option)  # type: ignore[assignment]
         if len(settings) != width:
@@ -52,8 +55,7 @@ def column_kinds(
     """Return each column's kind: as given, as a frame declares it, or as its values show."""
     width = len(table[0])
     given = [kinds] * width if isinstance(kinds, str) else by_column(kinds, "kinds", names, width)
-    dtypes = getattr(X, "dtypes", ()) if hasattr(X, "columns") else ()
-    coded = [j for j, dtype in enumerate(dtypes) if str(dtype) == "category"]
+    coded = inputs.categorical_columns(X)
     found = []
     for j, (kind, declared) in enumerate(zip(given, categories)):
         with error_context(column=j, names=names):

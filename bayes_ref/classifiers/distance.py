@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from typing import Literal
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
 from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs.checks import AnyLabel
 from .gaussian import shared_covariance, shared_variance
 from .nonparametric import fit_knn
 from .training import training
@@ -16,36 +17,37 @@ from .training import training
 
 def fit_min_distance(
     X: inputs.Table,
-    y: Iterable[Label],
+    y: Iterable[AnyLabel],
     *,
-    metric: str = "euclidean",
+    metric: Literal["euclidean", "mahalanobis"] = "euclidean",
     ddof: int = 0,
     regularization: float = 0,
-    priors: Priors[AnyLabel] | None = None,
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Answer with the class whose mean is nearest, by "euclidean" or "mahalanobis" distance.
 
     These are cases 1 and 2 with equal priors, which are the default here: then
     gᵢ = −½dᵢ² up to a shared term, so the largest discriminant is the least distance dᵢ.
     Where no class has any spread, as with one row each, the nearest mean takes the whole posterior.
 
-    Lecture: euclidean-classifier, mahalanobis-classifier
-    Erratum: E23
-
     >>> fit_min_distance([0, 1, 2, 6], ["a", "a", "a", "b"]).predict([3.4, 3.6])
     ['a', 'b']
     """
     checks.choice(metric, "metric", ("euclidean", "mahalanobis"))
     data, ridge = training(X, y, weights, feature_names).regularized(regularization)
-    stakes = ("equal" if priors is None and not prior_smoothing else priors, loss, prior_smoothing)
+    settings = (
+        "equal" if priors is None and not prior_smoothing else priors,
+        loss,
+        prior_smoothing,
+    )
     if metric == "mahalanobis":
-        return data.classifier(shared_covariance(data, ddof, ridge), *stakes)
+        return data.classifier(shared_covariance(data, ddof, ridge), *settings)
     varies = data.per_class(lambda rows, _: any(tuple(row) != tuple(rows[0]) for row in rows))
     if any(ridge) or any(varies.values()):
-        return data.classifier(shared_variance(data, ddof, ridge), *stakes)
+        return data.classifier(shared_variance(data, ddof, ridge), *settings)
     means = [data.rows[own[0]] for own in data.members.values()]
-    return data.classifier(fit_knn(means, data.classes, k=1).densities, *stakes)
+    return data.classifier(fit_knn(means, data.classes, k=1).densities, *settings)

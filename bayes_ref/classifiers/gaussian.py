@@ -19,16 +19,16 @@ from .training import Training, training
 
 def fit_qda(
     X: inputs.Table,
-    y: Iterable[Label],
+    y: Iterable[AnyLabel],
     *,
     ddof: int = 0,
     regularization: float = 0,
-    priors: Priors[AnyLabel] | None = None,
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Case 3: fit a Gaussian to each class, each with its own covariance Σᵢ.
 
     >>> model = fit_qda([0, 1, 2, 4, 5, 6], [0, 0, 0, 1, 1, 1])
@@ -42,16 +42,16 @@ def fit_qda(
 
 def fit_lda(
     X: inputs.Table,
-    y: Iterable[Label],
+    y: Iterable[AnyLabel],
     *,
     ddof: int = 0,
     regularization: float = 0,
-    priors: Priors[AnyLabel] | None = None,
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Case 2: fit one covariance for all classes, Σ̂ = ∑ᵢ ∑ₖ (xₖ − μ̂ᵢ)(xₖ − μ̂ᵢ)ᵀ / N.
 
     >>> round(fit_lda([0, 1, 2, 4, 5, 6], [0, 0, 0, 1, 1, 1]).log_posterior(10)[0], 6)
@@ -63,16 +63,16 @@ def fit_lda(
 
 def fit_spherical(
     X: inputs.Table,
-    y: Iterable[Label],
+    y: Iterable[AnyLabel],
     *,
     ddof: int = 0,
     regularization: float = 0,
-    priors: Priors[AnyLabel] | None = None,
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Case 1: fit Σ = σ²I for all classes, with σ̂² = ∑ᵢ ∑ₖ ‖xₖ − μ̂ᵢ‖² / (ND).
 
     >>> fit_spherical([[0, 0], [2, 2], [5, 5], [7, 7]], ["a", "a", "b", "b"]).densities["b"]
@@ -82,7 +82,7 @@ def fit_spherical(
     return data.classifier(shared_variance(data, ddof, ridge), priors, loss, prior_smoothing)
 
 
-def shared_covariance(data: Training, ddof: int, ridge: Floats) -> dict[Label, Gaussian]:
+def shared_covariance(data: Training[float], ddof: int, ridge: Floats) -> dict[Label, Gaussian]:
     """Give each class its own mean, and the covariance pooled over all of them."""
     N = divisor(data.weights, ddof, means=len(data.classes))
     means, factors = zip(*data.per_class(lambda rows, ws: mean_and_factor(rows, ws, N)).values())
@@ -92,7 +92,9 @@ def shared_covariance(data: Training, ddof: int, ridge: Floats) -> dict[Label, G
     return {label: Gaussian.from_factor(mu, L) for label, mu in zip(data.classes, means)}
 
 
-def shared_variance(data: Training, ddof: int, ridge: Floats) -> dict[Label, SphericalGaussian]:
+def shared_variance(
+    data: Training[float], ddof: int, ridge: Floats
+) -> dict[Label, SphericalGaussian]:
     """Give each class its own mean, and the variance pooled over all classes and columns."""
     N = divisor(data.weights, ddof, means=len(data.classes))
     means, parts = zip(*data.per_class(lambda rows, ws: mean_and_variance(rows, ws, N)).values())
@@ -101,7 +103,7 @@ def shared_variance(data: Training, ddof: int, ridge: Floats) -> dict[Label, Sph
     return {label: SphericalGaussian(mu, variance) for label, mu in zip(data.classes, means)}
 
 
-def _typical_centre(data: Training, means: Iterable[Floats]) -> Floats:
+def _typical_centre(data: Training[float], means: Iterable[Floats]) -> Floats:
     """Return each column's root mean square over the rows' class means."""
     roots = list(map(sqrt, data.frequencies(0)))
     return [norm(root * mu for root, mu in zip(roots, column)) for column in zip(*means)]

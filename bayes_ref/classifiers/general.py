@@ -7,13 +7,13 @@ from functools import partial
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
-from ..decision.priors_and_loss import Decision, Loss, Priors, by_class
-from ..densities.base import Checked, SupportsLogPdf, bare
+from ..decision.priors_and_loss import Decision, Keyed, Loss, Priors, by_class
+from ..densities.base import Row, SupportsLogPdf, bare
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import Floats
-from .training import training
+from .training import checked_training
 
 # A function from rows to a density, or anything with such a ``fit``.
 Estimator = object
@@ -21,22 +21,20 @@ Estimator = object
 
 def fit_classifier(
     X: inputs.Table,
-    y: Iterable[Label],
-    estimator: Estimator | Mapping[AnyLabel, Estimator],
+    y: Iterable[AnyLabel],
+    estimator: Estimator | Keyed[Label, Estimator],
     *,
-    priors: Priors[AnyLabel] | None = None,
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Fit each class's density by ``estimator``, or by its own from a mapping by label.
 
     An estimator is a family such as ``Normal``, or a function of the class's rows that returns
     a density. Rows of one feature come as bare values, and missing cells as None. If you give
     ``weights``, it must take them too.
-
-    Lecture: per-class-families
 
     >>> from ..densities.exponential import Exponential
     >>> from ..densities.normal import Normal
@@ -44,9 +42,9 @@ def fit_classifier(
     >>> model.densities
     {'a': Exponential(mean=2.0), 'b': Normal(mean=10.0, variance=1.0)}
     """
-    data = training(
-        X, y, weights, feature_names, inputs.Column(inputs.any_value, may_be_missing=True)
-    )
+    table, names = inputs.named_table(X, feature_names)
+    any_column = inputs.Column(inputs.any_value, may_be_missing=True)
+    data = checked_training(table, y, weights, names, [any_column] * len(table[0]))
     if not isinstance(estimator, (Mapping, list, tuple)):
         estimator = [estimator] * len(data.classes)
     densities = {
@@ -56,9 +54,7 @@ def fit_classifier(
     return data.classifier(densities, priors, loss, prior_smoothing)
 
 
-def _fit(
-    estimator: Estimator, weighted: bool, rows: Sequence[Checked], ws: Floats
-) -> SupportsLogPdf:
+def _fit(estimator: Estimator, weighted: bool, rows: Sequence[Row], ws: Floats) -> SupportsLogPdf:
     options = {"weights": ws} if weighted else {}
     fit = getattr(estimator, "fit", estimator)
     checks.function(fit, "an estimator", "rows", **dict.fromkeys(options, "..."))

@@ -3,38 +3,37 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import partial
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
-from ..decision.priors_and_loss import Decision, Loss, Priors, by_class
-from ..densities.base import Checked
+from ..decision.priors_and_loss import Decision, Keyed, Loss, Priors, by_class
 from ..errors import ConvergenceWarning
 from ..estimation.em import MixtureFit
-from ..estimation.gaussian_mixture import best_of_starts
+from ..estimation.gaussian_mixture import Covariance, best_of_starts
 from ..inputs.checks import AnyLabel, Label
-from ..numerics.arithmetic import Floats
+from ..numerics.arithmetic import FloatRows, Floats
 from .training import training
 
 
 def fit_mixtures(
     X: inputs.Table,
-    y: Iterable[Label],
+    y: Iterable[AnyLabel],
     *,
-    components: int | Mapping[AnyLabel, int] = 2,
-    covariance: str = "full",
+    components: int | Keyed[Label, int] = 2,
+    covariance: Covariance = "full",
     seed: int = 0,
     restarts: int = 3,
     max_iterations: int = 1000,
     tolerance: float = 1e-5,
     regularization: float = 0,
-    priors: Priors[AnyLabel] | None = None,
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Fit each class as ``estimate_mixture`` does, with one number of components or one each.
 
     The defaults stop sooner, since the last digits of a likelihood change no decision.
@@ -50,7 +49,7 @@ def fit_mixtures(
     if not isinstance(components, Mapping):
         components = dict.fromkeys(data.classes, components)  # type: ignore[arg-type]
 
-    def fit(M: int, rows: Sequence[Checked], ws: Floats) -> MixtureFit:
+    def fit(M: int, rows: FloatRows, ws: Floats) -> MixtureFit:
         return best_of_starts(
             rows, ws, ridge, M, seed, covariance, restarts, max_iterations, tolerance
         )

@@ -7,37 +7,34 @@ from collections.abc import Iterable
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
-from ..densities.bandwidth import Width, per_column
+from ..densities.bandwidth import BandwidthRule, Width, per_column
 from ..densities.histogram import Histogram, scott_width
 from ..densities.kernel import Kernel, fit_kernel_density
 from ..densities.neighbor import NeighborLikelihood
-from ..densities.neighbor_search import Metric, NeighborSearch
+from ..densities.neighbor_search import Metric, NeighborSearch, Ties
 from ..errors import error_context
-from ..inputs.checks import AnyLabel, Label
+from ..inputs.checks import AnyLabel
 from .training import Training, training
 
 
 def fit_parzen(
     X: inputs.Table,
-    y: Iterable[Label],
+    y: Iterable[AnyLabel],
     *,
-    bandwidth: Width | str = "scott",
+    bandwidth: Width | BandwidthRule = "scott",
     kernel: Kernel = "gaussian",
     regularization: float = 0,
-    priors: Priors[AnyLabel] | None = None,
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Answer argmaxᵢ p̂ᵢ(x)Pᵢ, with a kernel estimate p̂ᵢ for each class.
 
     ``bandwidth`` is a number, one for each column, or a rule that each class applies to its
     own rows: "scott", "silverman" or "leave-one-out". ``regularization`` adds to the
     variances that a rule starts from.
-
-    Lecture: parzen-classifier
-    Erratum: E14
 
     >>> fit_parzen([0, 1], [1, 2], bandwidth=1, priors=[0.9, 0.1]).decide(0.6)
     1
@@ -50,17 +47,17 @@ def fit_parzen(
 
 def fit_histogram(
     X: inputs.Table,
-    y: Iterable[Label],
+    y: Iterable[AnyLabel],
     *,
     width: Width | None = None,
     origin: Width = 0,
     regularization: float = 0,
-    priors: Priors[AnyLabel] | None = None,
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Fit a histogram to each class, all on the same bins. An empty bin has no posterior.
 
     The default ``width`` is Scott's, from all the rows. ``regularization`` adds to the
@@ -83,21 +80,21 @@ def fit_histogram(
 
 def fit_knn(
     X: inputs.Table,
-    y: Iterable[Label],
+    y: Iterable[AnyLabel],
     *,
     k: int = 5,
     p: float = 2,
     metric: Metric | None = None,
-    priors: Priors[AnyLabel] | None = None,
+    ties: Ties = "first",
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Answer by the k rows nearest x under Lₚ, or under your own ``metric(a, b)``.
 
     With the default priors P̂(Cᵢ|x) = kᵢ/k, a plain vote. Other priors make it ∝ Pᵢkᵢ/Nᵢ.
-
-    Lecture: knn-rule
+    Among rows as near as the k-th, the first in the table vote, or with ``ties="all"`` all do.
 
     >>> model = fit_knn([0, 1, 2, 6], ["a", "a", "b", "b"], k=3)
     >>> round(model.posterior(0.5)["a"], 6)
@@ -105,11 +102,15 @@ def fit_knn(
     """
     data = training(X, y, None, feature_names)
     search = NeighborSearch(data.rows, p=p, metric=metric)
-    densities = {label: NeighborLikelihood(search, k, own) for label, own in data.members.items()}
+    densities = {
+        label: NeighborLikelihood(search, k, own, ties) for label, own in data.members.items()
+    }
     return data.classifier(densities, priors, loss, prior_smoothing)
 
 
-def _for_kept(data: Training, given: Width, name: str, *, positive: bool = True) -> list[float]:
+def _for_kept(
+    data: Training[float], given: Width, name: str, *, positive: bool = True
+) -> list[float]:
     values = per_column(
         inputs.by_name(given, data.names),
         len(data.rows[0]) + len(data.ignored),

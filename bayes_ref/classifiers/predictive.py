@@ -10,7 +10,7 @@ from ..decision.priors_and_loss import Decision, Loss, Priors
 from ..densities.moments import average
 from ..errors import BayesRefError
 from ..estimation.wishart import NormalInverseWishart
-from ..inputs.checks import AnyLabel, Label
+from ..inputs.checks import AnyLabel
 from ..numerics.arithmetic import real
 from ..numerics.linalg import diagonal
 from .training import training
@@ -18,22 +18,20 @@ from .training import training
 
 def fit_predictive(
     X: inputs.Table,
-    y: Iterable[Label],
+    y: Iterable[AnyLabel],
     *,
     belief: NormalInverseWishart | None = None,
-    priors: Priors[AnyLabel] | None = None,
+    priors: Priors | None = None,
     prior_smoothing: float = 0,
-    loss: Loss[AnyLabel, Decision] = None,
+    loss: Loss[Decision] = None,
     weights: inputs.Weights = None,
     feature_names: Iterable[str] | None = None,
-) -> BayesClassifier:
+) -> BayesClassifier[AnyLabel | Decision]:
     """Give each class its Student-t predictive density. It works with fewer rows than columns.
 
     ``belief`` is the prior on each class's μ and Σ. The default follows the data's units: m is
     the mean of all rows, κ = 1/100, ν = D + 2, and Ψ = E[Σ] is the diagonal of their
     variances. A constant column is then ignored.
-
-    Lecture: predictive-density
 
     >>> fit_predictive([[0, 0, 1], [5, 4, 7]], ["a", "b"]).decide([1, 1, 1])
     'a'

@@ -6,28 +6,28 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
-from typing import TypeVar
+from typing import Generic, TypeVar, cast
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
-from ..decision.priors_and_loss import checked_loss, checked_priors
-from ..densities.base import NUMBER, Checked, SupportsLogPdf
+from ..densities.base import NUMBER, Row, SupportsLogPdf, number_rows, numbers
 from ..densities.counts import smoothed
 from ..densities.moments import ridge_for, total_weight
 from ..errors import BayesRefError, error_context
 from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import Floats
-from ..numerics.linalg import columns_of, transpose
+from ..numerics.linalg import columns_of
 
 Fitted = TypeVar("Fitted")
+Value = TypeVar("Value", float, inputs.Cell)
 
 
 @dataclass(frozen=True)
-class Training:
-    """Checked rows of positive weight. The ``ignored`` columns are already taken out of them."""
+class Training(Generic[Value]):
+    """Row rows of positive weight. The ``ignored`` columns are already taken out of them."""
 
-    rows: Sequence[Checked]
+    rows: Sequence[Sequence[Value]]
     labels: Sequence[Label]
     weights: Floats
     names: inputs.Names
@@ -47,12 +47,12 @@ class Training:
         return found
 
     @cached_property
-    def columns(self) -> Sequence[Checked]:
+    def columns(self) -> Sequence[Sequence[Value]]:
         return self.columns_of(self.rows)
 
-    def columns_of(self, rows: Sequence[Checked]) -> Sequence[Checked]:
+    def columns_of(self, rows: Sequence[Sequence[Value]]) -> Sequence[Sequence[Value]]:
         """Return the columns of some of the rows."""
-        return columns_of(rows) if self.only_floats else transpose(rows)
+        return columns_of(number_rows(rows)) if self.only_floats else list(zip(*rows))
 
     @property
     def places(self) -> list[int | str]:
@@ -60,14 +60,15 @@ class Training:
         width = len(self.rows[0]) + len(self.ignored)
         return [self.names[j] if self.names else j for j in range(width) if j not in self.ignored]
 
-    def per_class(self, fit: Callable[[Sequence[Checked], Floats], Fitted]) -> dict[Label, Fitted]:
-        """Fit each class from its own rows and weights alone.
-
-        Lecture: plug-in-density
-        """
+    def per_class(
+        self, fit: Callable[[Sequence[Sequence[Value]], Floats], Fitted]
+    ) -> dict[Label, Fitted]:
+        """Fit each class from its own rows and weights alone."""
         return {label: self.fit_class(label, fit) for label in self.classes}
 
-    def fit_class(self, label: Label, fit: Callable[[Sequence[Checked], Floats], Fitted]) -> Fitted:
+    def fit_class(
+        self, label: Label, fit: Callable[[Sequence[Sequence[Value]], Floats], Fitted]
+    ) -> Fitted:
         """Fit one class, and name it in any error."""
         own = self.members[label]
         with error_context(label=label, names=self.places):
@@ -75,7 +76,7 @@ class Training:
 
     def regularized(
         self, r: float, numeric: Iterable[int] | None = None
-    ) -> tuple[Training, Floats]:
+    ) -> tuple[Training[Value], Floats]:
         """Return the data, and for each column the root of r × its overall variance.
 
         With r > 0 a constant column would stay singular, and tells nothing: it is ignored.
@@ -85,7 +86,7 @@ class Training:
             return self, [0] * width
         ridge: list[float | None] = [0] * width
         for j in range(width) if numeric is None else numeric:
-            ridge[j] = ridge_for([self.columns[j]], self.weights, r)[0] or None
+            ridge[j] = ridge_for([numbers(self.columns[j])], self.weights, r)[0] or None
         kept = [j for j, size in enumerate(ridge) if size is not None]
         if not kept:
             raise BayesRefError("every column is constant, so nothing tells the classes apart")
@@ -94,11 +95,7 @@ class Training:
         return replace(self, rows=rows, ignored=ignored), [ridge[j] or 0 for j in kept]
 
     def frequencies(self, smoothing: float) -> Floats:
-        """Return P̂ᵢ = Nᵢ/N, or (Nᵢ + α)/(N + αM) when smoothed.
-
-        Lecture: mixture-sampling-priors, nb-prior-estimate
-        Erratum: E17
-        """
+        """Return P̂ᵢ = Nᵢ/N, or (Nᵢ + α)/(N + αM) when smoothed."""
         alpha = checks.number(smoothing, "prior_smoothing", least=0)
         N = [total_weight([self.weights[k] for k in own]) for own in self.members.values()]
         return smoothed(N, alpha)
@@ -109,19 +106,14 @@ class Training:
         priors: object,
         loss: object,
         prior_smoothing: float,
-    ) -> BayesClassifier:
+    ) -> BayesClassifier[AnyLabel]:
         """Put fitted densities together with the priors and the loss."""
         if priors is None:
             priors = self.frequencies(prior_smoothing)
         elif prior_smoothing:
             raise BayesRefError("prior_smoothing is for estimated priors; give it or priors")
-        return BayesClassifier(
-            checked_priors(priors, self.classes),
-            densities,
-            checked_loss(loss, self.classes),
-            feature_names=self.names,
-            ignored=self.ignored,
-        )
+        build: Callable[..., BayesClassifier[AnyLabel]] = BayesClassifier  # which checks both
+        return build(priors, densities, loss, feature_names=self.names, ignored=self.ignored)
 
 
 def training(
@@ -129,23 +121,11 @@ def training(
     y: Iterable[Label],
     weights: inputs.Weights,
     feature_names: Iterable[str] | None,
-    column: inputs.Column = NUMBER,
-) -> Training:
-    """Check training data whose columns are all read alike."""
-    table, names = named_table(X, feature_names)
-    return checked_training(table, y, weights, names, [column] * len(table[0]))
-
-
-def named_table(
-    X: inputs.Table, feature_names: Iterable[str] | None
-) -> tuple[list[Sequence[object]], inputs.Names]:
-    """Return the unchecked cells, and the columns' names as given or as a frame has them."""
-    table = inputs.table(X)
-    own = inputs.column_names(X)
-    names = inputs.checked_names(own if feature_names is None else feature_names, len(table[0]))
-    if own and names and any(a != b and b in own for a, b in zip(own, names)):
-        raise BayesRefError("feature_names moves a name to another column; reorder the frame")
-    return table, names
+) -> Training[float]:
+    """Check training data that hold numbers only."""
+    table, names = inputs.named_table(X, feature_names)
+    data = checked_training(table, y, weights, names, [NUMBER] * len(table[0]))
+    return cast("Training[float]", data)
 
 
 def checked_training(
@@ -154,9 +134,9 @@ def checked_training(
     weights: inputs.Weights,
     names: inputs.Names,
     columns: Sequence[inputs.Column],
-) -> Training:
+) -> Training[inputs.Cell]:
     """Leave out the rows of weight 0, and check every other cell and label."""
-    given = checks.sequence(y, "y")
+    given = inputs.labels(y)
     if len(given) != len(table):
         raise BayesRefError(f"got {len(given)} labels for {len(table)} rows; give one per row")
     ws = inputs.weights(weights, len(table))
@@ -165,7 +145,7 @@ def checked_training(
     labels: list[Label] = given  # type: ignore[assignment]
     try:
         with error_context(names=names):
-            rows: Sequence[Checked] = floats or inputs.read_rows(
+            rows: Sequence[Row] = floats or inputs.read_rows(
                 table, lambda row: inputs.read_row(row, columns)
             )
         if not set(map(type, given)) <= {int, str}:

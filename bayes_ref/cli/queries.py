@@ -49,7 +49,7 @@ def queries(
 def decided(model: BayesClassifier, x: Sequence[Cell]) -> tuple[Label, list[float]]:
     """Return the decision and the discriminants, evaluating the densities once for both."""
     g = list(model.discriminants(x).values())
-    return model.decisions[model._best(g)[0]], g
+    return model.best_decisions(g)[0], g
 
 
 def _reader(

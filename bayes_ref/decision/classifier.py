@@ -5,27 +5,42 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from typing import Generic, TypeVar, cast
 
 from .. import inputs
-from ..densities.base import OVERFLOW, Checked, Density, SupportsLogPdf, as_compatible_densities
+from ..densities.base import (
+    OVERFLOW,
+    Density,
+    Row,
+    SupportsLogPdf,
+    as_compatible_densities,
+    common_readers,
+    read_row,
+)
 from ..densities.frozen import Frozen, FrozenDict
+from ..densities.joints import LogJoints, is_possible
 from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
-from ..numerics.arithmetic import INFINITY, FloatRows, Floats, log
+from ..numerics.arithmetic import INFINITY, FloatRows, Floats, exp
 from . import rule
-from .likelihoods import Likelihoods, likelihoods
-from .priors_and_loss import Decision, Loss, LossTable, Priors, checked_loss, checked_priors
-
-if TYPE_CHECKING:
-    from .explanation import Explanation
+from .explanation import Explanation
+from .priors_and_loss import (
+    Class,
+    Decision,
+    Keyed,
+    Loss,
+    LossTable,
+    Priors,
+    checked_loss,
+    checked_priors,
+)
 
 Answer = TypeVar("Answer")
 
 
 @dataclass(frozen=True, init=False)
-class BayesClassifier(Frozen):
+class BayesClassifier(Frozen, Generic[Class]):
     """Bayes decisions from known priors and densities. Every ``fit_*`` function returns one.
 
     ``loss[truth][decision]`` makes the decisions minimise risk and not error. ``ignored``
@@ -43,19 +58,20 @@ class BayesClassifier(Frozen):
     (0.20851, 'healthy')
     """
 
-    priors: Mapping[Label, float]
-    densities: Mapping[Label, Density]
+    priors: Mapping[Class, float]
+    densities: Mapping[Class, Density]
     loss: LossTable | None
     feature_names: tuple[str, ...] | None
     ignored: tuple[int, ...]
-    classes: tuple[Label, ...] = field(init=False, repr=False, compare=False)
-    _parts: tuple[Density, ...] = field(init=False, repr=False, compare=False)
+    classes: tuple[Class, ...] = field(init=False, repr=False, compare=False)
+    # The densities in class order, as the library evaluates them.
+    class_densities: tuple[Density, ...] = field(init=False, repr=False, compare=False)
 
     def __init__(
-        self,
-        priors: Priors[AnyLabel],
-        densities: Mapping[AnyLabel, SupportsLogPdf],
-        loss: Loss[AnyLabel, Decision] = None,
+        self: BayesClassifier[AnyLabel | Decision],
+        priors: Priors,
+        densities: Keyed[AnyLabel, SupportsLogPdf],
+        loss: Loss[Decision] = None,
         *,
         feature_names: Iterable[str] | None = None,
         ignored: Iterable[int] = (),
@@ -64,7 +80,14 @@ class BayesClassifier(Frozen):
         classes = checks.classes(map(checks.label, given))
         if not classes:
             raise BayesRefError("a classifier needs at least one class; give a density for each")
-        skipped = tuple(sorted({checks.whole(j, "an ignored column") for j in ignored}))
+        skipped = tuple(
+            sorted(
+                {
+                    checks.whole(j, "an ignored column")
+                    for j in checks.collection(ignored, "ignored")
+                }
+            )
+        )
         parts = as_compatible_densities(given[label] for label in classes)
         width = parts[0].dimension + len(skipped) if parts[0].dimension else None
         names = inputs.checked_names(feature_names, width)
@@ -82,43 +105,73 @@ class BayesClassifier(Frozen):
             feature_names=names,
             ignored=skipped,
             classes=classes,
-            _parts=parts,
+            class_densities=parts,
         )
 
     # One observation
 
-    def discriminants(self, x: inputs.Point) -> dict[Label, float]:
+    def discriminants(self, x: inputs.Point) -> dict[Class, float]:
         """Return gᵢ(x) = ln pᵢ(x) + ln Pᵢ by label, less any term that all classes share."""
-        return dict(zip(self.classes, self._discriminants(x)))
+        return dict(zip(self.classes, self.discriminants_of(self.read(x))))
 
-    def posterior(self, x: inputs.Point) -> dict[Label, float]:
+    def posterior(self, x: inputs.Point) -> dict[Class, float]:
         """Return P(Cᵢ|x) by label."""
-        return dict(zip(self.classes, rule.posteriors(self._discriminants(x))))
+        return dict(zip(self.classes, rule.posteriors(self.discriminants_of(self.read(x)))))
 
-    def log_posterior(self, x: inputs.Point) -> dict[Label, float]:
+    def log_posterior(self, x: inputs.Point) -> dict[Class, float]:
         """Return ln P(Cᵢ|x) by label."""
-        return dict(zip(self.classes, rule.log_posteriors(self._discriminants(x))))
+        return dict(zip(self.classes, rule.log_posteriors(self.discriminants_of(self.read(x)))))
 
-    def risk(self, x: inputs.Point) -> dict[Label, float]:
+    def risk(self, x: inputs.Point) -> dict[Class, float]:
         """Return the expected loss of each decision, given x. With no loss, that is P(error|x)."""
-        posterior = rule.posteriors(self._discriminants(x))
+        posterior = rule.posteriors(self.discriminants_of(self.read(x)))
         return dict(zip(self.decisions, rule.expected_losses(posterior, self.loss_matrix)))
 
-    def decide(self, x: inputs.Point) -> Label:
+    def decide(self, x: inputs.Point) -> Class:
         """Return the decision of least risk, or else the likeliest class. Ties go to the first."""
-        return self.decisions[self._best(self._discriminants(x))[0]]
+        return self.best_decisions(self.discriminants_of(self.read(x)))[0]
 
     def explain(self, x: inputs.Point) -> Explanation:
         """Return the working, from priors to decision. It prints as a table."""
-        from .explanation import explain  # which imports this module
 
-        return explain(self, x)
+        def by_label(values: Iterable[float]) -> dict[Label, float]:
+            return dict(zip(self.classes, values))
+
+        row = self.read(x)
+        seen, g = self._without_unseen(row), self.discriminants_of(row)
+        used = self._used or range(len(row))
+        names = [self.feature_names[j] if self.feature_names else f"x{j + 1}" for j in used]
+        terms = [p.feature_terms(seen) for p in self.class_densities if self._log_joints.is_naive]
+        log_likelihoods = [p.log_density(seen) for p in self.class_densities]
+        log_joints = self._log_joints.whole(seen)
+        posterior, log_evidence = rule.posteriors(g), rule.log_evidence(log_joints)
+        decision, *ties = self.best_decisions(g)
+        return Explanation(
+            x=dict(zip(names, row)),
+            prior=by_label(self.priors.values()),
+            log_shares={
+                n: by_label(t) for n, v, t in zip(names, seen, zip(*terms)) if v is not None
+            },
+            skipped=tuple(name for name, v in zip(names, seen) if v is None),
+            likelihood=by_label(map(exp, log_likelihoods)),
+            log_likelihood=by_label(log_likelihoods),
+            joint=by_label(map(exp, log_joints)),
+            log_joint=by_label(log_joints),
+            evidence=exp(log_evidence),
+            log_evidence=log_evidence,
+            posterior=by_label(posterior),
+            log_posterior=by_label(rule.log_posteriors(g)),
+            risk=dict(zip(self.decisions, rule.expected_losses(posterior, self.loss_matrix))),
+            decision=decision,
+            ties=tuple(ties),
+            note=self.class_densities[0].likelihood_note,
+        )
 
     # Many observations
 
-    def predict(self, X: inputs.Table) -> list[Label]:
+    def predict(self, X: inputs.Table) -> list[Class]:
         """Return each row's decision."""
-        return self._each_row(X, lambda g: self.decisions[self._best(g)[0]])
+        return self._each_row(X, lambda g: self.best_decisions(g)[0])
 
     def predict_proba(self, X: inputs.Table) -> list[list[float]]:
         """Return each row's posteriors, in the order of ``classes``."""
@@ -128,27 +181,35 @@ class BayesClassifier(Frozen):
         """Return each row's log posteriors, in the order of ``classes``."""
         return self._each_row(X, rule.log_posteriors)
 
-    # The same densities, other stakes
+    # The same densities, with other priors or another loss
 
-    def with_priors(self, priors: Priors[AnyLabel]) -> BayesClassifier:
+    def with_priors(self, priors: Priors) -> BayesClassifier[Class]:
         """Return a copy with other priors: "equal", a mapping, or a sequence in class order."""
-        return self._with(priors, self.loss)
+        return cast("BayesClassifier[Class]", self._with(priors, self.loss))
 
-    def with_loss(self, loss: Loss[AnyLabel, Decision]) -> BayesClassifier:
+    def with_loss(self, loss: Loss[Decision]) -> BayesClassifier[Class | Decision]:
         """Return a copy with another loss, or with None for least error."""
-        return self._with(self.priors, loss)
+        return cast("BayesClassifier[Class | Decision]", self._with(self.priors, loss))
 
     # What it takes and gives
 
     @cached_property
-    def decisions(self) -> tuple[Label, ...]:
+    def decisions(self) -> tuple[Class, ...]:
         """The classes, and then any decisions that the loss adds."""
-        return tuple(self.loss[self.classes[0]]) if self.loss else self.classes
+        labels = tuple(self.loss[self.classes[0]]) if self.loss else self.classes
+        return cast("tuple[Class, ...]", labels)
+
+    @cached_property
+    def loss_matrix(self) -> FloatRows:
+        """λ, with a row for each class and a column for each decision. The default is zero-one."""
+        if self.loss:
+            return [list(row.values()) for row in self.loss.values()]
+        return [[float(k != i) for i in self.classes] for k in self.classes]
 
     @cached_property
     def dimension(self) -> int:
         """The number of columns in x, or 0 if only your own densities know it."""
-        return self._parts[0].dimension + len(self.ignored)
+        return self.class_densities[0].dimension + len(self.ignored)
 
     @property
     def feature_kinds(self) -> tuple[str, ...]:
@@ -158,40 +219,50 @@ class BayesClassifier(Frozen):
     @property
     def skips_missing(self) -> bool:
         """Whether x may have missing values."""
-        return any(column.may_be_missing for column in self._parts[0]._columns)
+        return any(column.may_be_missing for column in self._described_columns)
 
-    # The one place where x becomes discriminants
+    # The one way from x to a decision
 
-    def _discriminants(self, x: object) -> Floats:
-        return self._discriminants_of(self._read(x))
+    def read(self, x: object) -> Row:
+        """Return the checked values of the columns that the densities describe."""
+        self.check_precision()
+        row: Row | None = inputs.clean_floats(x, self._plain_width)
+        if row is None:
+            with error_context(names=self.feature_names):
+                row = read_row(inputs.by_name(x, self.feature_names), self._columns)
+        return [row[j] for j in self._used] if self.ignored else row
 
-    def _discriminants_of(self, row: Checked) -> Floats:
-        g = rule.discriminants(self._likelihoods(row), self._log_priors)
-        if rule.is_possible(g):
+    def discriminants_of(self, row: Row) -> Floats:
+        """Return the discriminants of a row that ``read`` has checked."""
+        g = self._log_joints(self._without_unseen(row) if self._seen_categories else row)
+        if is_possible(g):
             return g
         if all(g_i == -INFINITY for g_i in g):
             raise ImpossiblePointError(
                 f"every class has density or prior zero at {checks.show(list(row))}, so there is "
-                "no posterior; use smoothing or a wider window, or precise() if floats underflow"
+                "no posterior; use smoothing or a wider window"
             )
-        if any(p._log_pdf(row) == INFINITY for p in self._parts):
-            raise BayesRefError(f"a density is infinite at {checks.show(list(row))}; raise its k")
+        for label, p in zip(self.classes, self.class_densities):
+            if p.log_density(row) == INFINITY:
+                with error_context(label=label):
+                    raise BayesRefError(
+                        f"the density is infinite at {checks.show(list(row))}, so there is no "
+                        f"posterior; {p.remedy_for_pole}"
+                    )
         raise BayesRefError(OVERFLOW)
 
-    def _best(self, g: Floats) -> list[int]:
-        return rule.minimum_risk(g, self.loss_matrix) if self.loss else rule.minimum_error(g)
+    def decision_scores(self, g: Floats) -> Floats:
+        """Return a number for each decision, which is greatest for the best."""
+        return rule.risk_scores(g, self._log_regrets) if self.loss else g
 
-    def _read(self, x: object) -> Checked:
-        """Return the checked values of the columns that the densities describe."""
-        self.check_precision()
-        row: Checked | None = inputs.clean_floats(x, self._plain_width)
-        if row is None:
-            if not self.dimension:
-                return self._parts[0]._read(x)
-            with error_context(names=self.feature_names):
-                cells = inputs.cells(inputs.by_name(x, self.feature_names), self.dimension)
-                row = inputs.read_row(cells, self._columns)
-        return [row[j] for j in self._used] if self.ignored else row
+    def best_decisions(self, g: Floats) -> list[Class]:
+        """Return the best decision for these discriminants, and then any tied with it."""
+        return [self.decisions[i] for i in rule.minimum_error(self.decision_scores(g))]
+
+    def _without_unseen(self, row: Row) -> Row:
+        """Return the row with each category that no class has seen marked as missing."""
+        seen = self._seen_categories
+        return [None if j in seen and v not in seen[j] else v for j, v in enumerate(row)]
 
     def _each_row(self, X: object, answer: Callable[[Floats], Answer]) -> list[Answer]:
         rows = inputs.raw_rows(X, self.feature_names)
@@ -200,47 +271,52 @@ class BayesClassifier(Frozen):
                 f"expected rows of {self.dimension} values, got a flat sequence; "
                 "for one observation pass [x], or call decide(x) or posterior(x)"
             )
-        return inputs.read_rows(rows, lambda x: answer(self._discriminants(x)))
+        return inputs.read_rows(rows, lambda x: answer(self.discriminants_of(self.read(x))))
 
-    def _with(self, priors: Priors[AnyLabel], loss: object) -> BayesClassifier:
+    def _with(self, priors: object, loss: object) -> BayesClassifier:
         self.check_precision()
-        return BayesClassifier(
-            checked_priors(priors, self.classes),
-            self.densities,
-            checked_loss(loss, self.classes),
-            feature_names=self.feature_names,
-            ignored=self.ignored,
+        build: Callable[..., BayesClassifier] = BayesClassifier  # which checks both
+        return build(
+            priors, self.densities, loss, feature_names=self.feature_names, ignored=self.ignored
         )
 
     @cached_property
-    def _likelihoods(self) -> Likelihoods:
-        return likelihoods(self._parts, [i for i, P in enumerate(self.priors.values()) if P])
+    def _log_joints(self) -> LogJoints:
+        return LogJoints(self.class_densities, list(self.priors.values()))
 
     @cached_property
-    def _log_priors(self) -> Floats:
-        return list(map(log, self.priors.values()))
+    def _log_regrets(self) -> FloatRows:
+        return rule.log_regrets(self.loss_matrix)
 
     @cached_property
-    def loss_matrix(self) -> FloatRows:
-        if self.loss:
-            return [list(row.values()) for row in self.loss.values()]
-        return [[float(k != i) for i in self.classes] for k in self.classes]
+    def _seen_categories(self) -> dict[int, set[Label]]:
+        """For each column of categories in naive Bayes, the values that some class can give."""
+        each = [p.categories for p in self.class_densities]
+        columns = set(each[0]).intersection(*each)
+        return {j: {value for own in each for value in own[j]} for j in columns}
 
     @cached_property
     def _used(self) -> list[int]:
-        return [j for j in range(self.dimension) if j not in self.ignored]
+        return sorted(set(range(self.dimension)).difference(self.ignored))
+
+    @cached_property
+    def _described_columns(self) -> tuple[inputs.Column, ...]:
+        return common_readers(self.class_densities)
 
     @cached_property
     def _columns(self) -> list[inputs.Column]:
-        columns = list(self._parts[0]._columns)
+        columns, ignored = (
+            list(self._described_columns),
+            inputs.Column(inputs.number, self.skips_missing),
+        )
         for j in self.ignored:
-            columns.insert(j, inputs.Column(inputs.number, self.skips_missing))
+            columns.insert(j, ignored)
         return columns
 
     @cached_property
     def _plain_width(self) -> int | None:
         """The length of a row that needs no check beyond being finite floats, if any does."""
-        return self.dimension if self._parts[0]._numeric else None
+        return self.dimension if {c.read for c in self._columns} == {inputs.number} else None
 
 
 def checked_model(model: object) -> BayesClassifier:

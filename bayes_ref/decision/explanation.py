@@ -6,13 +6,8 @@ import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from ..densities.multinomial import Multinomial
-from ..densities.neighbor import NeighborLikelihood
 from ..inputs.checks import Label
-from ..numerics.arithmetic import exp, log
-from . import rule
-from .classifier import BayesClassifier
-from .likelihoods import Counts, NaiveBayes
+from ..numerics.arithmetic import log
 
 ByLabel = Mapping[Label, float]
 
@@ -65,52 +60,6 @@ class Explanation:
         remarks = [skipped and f"skipped as missing or never seen: {skipped}", self.note]
         lines = [*_aligned(table), *filter(None, remarks), f"decision: {_text(self.decision)}{tie}"]
         return "\n".join(lines)
-
-
-def explain(model: BayesClassifier, x: object) -> Explanation:
-    """Work out one observation."""
-
-    def by_label(values: Iterable[float]) -> dict[Label, float]:
-        return dict(zip(model.classes, values))
-
-    row = seen = model._read(x)
-    g = model._discriminants_of(row)
-    columns = model._used or range(len(row))
-    names = [model.feature_names[j] if model.feature_names else f"x{j + 1}" for j in columns]
-    if isinstance(model._likelihoods, NaiveBayes):
-        seen = model._likelihoods.evidence(row)
-    shares: Iterable[Sequence[float]] = []
-    if isinstance(naive := model._likelihoods, (NaiveBayes, Counts)):
-        shares = zip(*(p._shares(seen) for p in naive.densities))
-    log_likelihoods = [p._log_pdf(seen) for p in model._parts]
-    log_joints = rule.discriminants(log_likelihoods, model._log_priors)
-    log_evidence = rule.log_evidence(log_joints)
-    posterior = rule.posteriors(g)
-    decision, *ties = (model.decisions[i] for i in model._best(g))
-    return Explanation(
-        x=dict(zip(names, row)),
-        prior=dict(model.priors),
-        log_shares={n: by_label(s) for n, v, s in zip(names, seen, shares) if v is not None},
-        skipped=tuple(name for name, v in zip(names, seen) if v is None),
-        likelihood=by_label(map(exp, log_likelihoods)),
-        log_likelihood=by_label(log_likelihoods),
-        joint=by_label(map(exp, log_joints)),
-        log_joint=by_label(log_joints),
-        evidence=exp(log_evidence),
-        log_evidence=log_evidence,
-        posterior=by_label(posterior),
-        log_posterior=by_label(rule.log_posteriors(g)),
-        risk=dict(zip(model.decisions, rule.expected_losses(posterior, model.loss_matrix))),
-        decision=decision,
-        ties=tuple(ties),
-        note=_NOTES.get(type(model._parts[0]), ""),
-    )
-
-
-_NOTES: dict[type, str] = {
-    NeighborLikelihood: "each likelihood is the share of the class's rows among the k nearest",
-    Multinomial: "each likelihood includes the multinomial coefficient, which all classes share",
-}
 
 
 def _from_log(value: float) -> str:

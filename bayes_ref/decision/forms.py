@@ -13,6 +13,7 @@ from .. import inputs
 from ..densities.base import all_of
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
+from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
 from ..errors import BayesRefError, error_context
@@ -20,7 +21,6 @@ from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, Floats, dot, log, log_tau, minus, real, total
 from ..numerics.linalg import apply, diagonal
 from .classifier import BayesClassifier, checked_model
-from .ellipsoid import Ellipsoid, ellipsoid, required_ellipsoid
 
 
 @dataclass(frozen=True)
@@ -61,10 +61,7 @@ class QuadraticDiscriminant:
         return dot(point, apply(self.W, point)) + dot(self.w, point) + self.w0
 
     def __sub__(self, other: QuadraticDiscriminant) -> QuadraticDiscriminant:
-        """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x).
-
-        Lecture: decision-surface
-        """
+        """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x)."""
         W = tuple(tuple(minus(a, b)) for a, b in zip(self.W, other.W))
         return QuadraticDiscriminant(W, tuple(minus(self.w, other.w)), self.w0 - other.w0)
 
@@ -75,9 +72,6 @@ def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDisc
     Wᵢ = −½Σᵢ⁻¹, wᵢ = Σᵢ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣᵢ⁻¹μᵢ + cᵢ,
     with cᵢ = −(D/2) ln 2π − ½ ln det Σᵢ + ln Pᵢ.
 
-    Lecture: quadratic-expansion, spherical-2d-expansion
-    Erratum: E2, E3, E4
-
     >>> from ..densities.normal import Normal
     >>> g = quadratic_discriminants(BayesClassifier([1], {"a": Normal(3, 0.25)}))["a"]
     >>> g.W, g.w
@@ -85,12 +79,12 @@ def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDisc
     """
     checked_model(model)
     forms = {}
-    for label, density in model.densities.items():
-        gaussian = required_ellipsoid(density, "a quadratic discriminant")
+    for label in model.classes:
+        gaussian = required_gaussian(model, label, "a quadratic discriminant")
         mu, D = gaussian.mean, len(gaussian.mean)
         W = [[-a / 2 for a in gaussian.solve(unit)] for unit in diagonal([1] * D)]
         w = gaussian.solve(mu)
-        c = -D * log_tau() / 2 - total(map(log, gaussian.scales)) + log(model.priors[label])
+        c = -D * log_tau() / 2 - gaussian.log_sqrt_det + log(model.priors[label])
         for j in model.ignored:
             W.insert(j, [real(0)] * D)
         rows = tuple(widened(row, model) for row in W)
@@ -109,11 +103,11 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
     LinearDiscriminant(w=(2.0,), w0=-2.0, one_hot=())
     """
     checked_model(model)
-    first = ellipsoid(model._parts[0])
+    first = model.class_densities[0].gaussian
     forms = {}
-    for label, density in model.densities.items():
-        P, gaussian = model.priors[label], ellipsoid(density)
-        parts = density.parts if isinstance(density, Independent) else [density]
+    for label, density in zip(model.classes, model.class_densities):
+        P, gaussian = model.priors[label], density.gaussian
+        parts = density.features if isinstance(density, Independent) else [density]
         with error_context(label=label):
             if first and gaussian and first.shares_covariance(gaussian):
                 g = _shared_covariance(gaussian, P)
@@ -135,30 +129,19 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
 
 
 def _shared_covariance(gaussian: Ellipsoid, P: float) -> LinearDiscriminant:
-    """Return wᵢ = Σ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣ⁻¹μᵢ + ln Pᵢ. For Σ = σ²I, wᵢ = μᵢ/σ².
-
-    Lecture: shared-covariance-discriminant, spherical-discriminant
-    Erratum: E32
-    """
+    """Return wᵢ = Σ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣ⁻¹μᵢ + ln Pᵢ. For Σ = σ²I, wᵢ = μᵢ/σ²."""
     w = gaussian.solve(gaussian.mean)
     return LinearDiscriminant(tuple(w), -dot(gaussian.mean, w) / 2 + log(P))
 
 
 def _bernoulli(coins: Sequence[Bernoulli], P: float) -> LinearDiscriminant:
-    """Return wᵢⱼ = ln(qᵢⱼ/(1 − qᵢⱼ)) and wᵢ₀ = ln Pᵢ + ∑ⱼ ln(1 − qᵢⱼ), for qᵢⱼ = P(xⱼ = 1|Cᵢ).
-
-    Lecture: bernoulli-discriminant
-    Erratum: E7, E8
-    """
+    """Return wᵢⱼ = ln(qᵢⱼ/(1 − qᵢⱼ)) and wᵢ₀ = ln Pᵢ + ∑ⱼ ln(1 − qᵢⱼ), for qᵢⱼ = P(xⱼ = 1|Cᵢ)."""
     log_ones, log_zeros = [log(coin.p) for coin in coins], [log(coin.q) for coin in coins]
     return LinearDiscriminant(tuple(minus(log_ones, log_zeros)), log(P) + total(log_zeros))
 
 
 def _multinomial(density: Multinomial, P: float) -> LinearDiscriminant:
-    """Return wᵢⱼ = ln θᵢⱼ and wᵢ₀ = ln Pᵢ. Two classes' difference is their log posterior odds.
-
-    Lecture: multinomial-nb-linear
-    """
+    """Return wᵢⱼ = ln θᵢⱼ and wᵢ₀ = ln Pᵢ. Two classes' difference is their log posterior odds."""
     return LinearDiscriminant(tuple(map(log, density.probabilities)), log(P))
 
 
@@ -167,6 +150,14 @@ def _categorical(tables: Sequence[Categorical], P: float) -> LinearDiscriminant:
     one_hot = tuple((j, value) for j, table in enumerate(tables) for value in table.probabilities)
     w = tuple(log(tables[j].probabilities[value]) for j, value in one_hot)
     return LinearDiscriminant(w, log(P), one_hot)
+
+
+def required_gaussian(model: BayesClassifier, label: Label, purpose: str) -> Ellipsoid:
+    """Return the mean and covariance of a class that has to be Gaussian."""
+    if gaussian := model.class_densities[model.classes.index(label)].gaussian:
+        return gaussian
+    family = type(model.densities[label]).__name__
+    raise BayesRefError(f"{purpose} needs Gaussian densities, not {family}")
 
 
 def widened(w: Floats, model: BayesClassifier) -> tuple[float, ...]:

@@ -3,18 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Optional, TypeVar, Union
+from typing import TYPE_CHECKING, Literal, NoReturn, Optional, Protocol, TypeVar, Union, cast
 
+from .. import inputs
 from ..densities.frozen import FrozenDict
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import real
 
-Priors = Union[str, Mapping[AnyLabel, float], Iterable[float]]
+if TYPE_CHECKING:
+    # Checkers honour these defaults on every Python, though only 3.13 can run them.
+    Class = TypeVar("Class", bound=Label, covariant=True, default=Label)  # type: ignore[call-arg, unused-ignore]
+    Decision = TypeVar("Decision", bound=Label, default=NoReturn)  # type: ignore[call-arg, unused-ignore]
+else:
+    Class, Decision = TypeVar("Class", covariant=True), TypeVar("Decision")
+
+Key = TypeVar("Key", covariant=True)
+Value = TypeVar("Value", covariant=True)
+
+
+class Keyed(Protocol[Key, Value]):
+    """A mapping or a series. Unlike ``Mapping``, it lets a dict by str pass for one by label."""
+
+    def items(self) -> Iterable[tuple[Key, Value]]: ...
+
+
+Priors = Union[Literal["equal"], Keyed[Label, float], Iterable[float]]
 LossTable = Mapping[Label, Mapping[Label, float]]
-Decision = TypeVar("Decision", bound=Label)
-Loss = Optional[Union[Mapping[AnyLabel, Mapping[Decision, float]], Iterable[Iterable[float]]]]
+Loss = Optional[Union[Keyed[Label, Keyed[Decision, float]], Iterable[Iterable[float]]]]
 
 
 def by_class(given: object, classes: Sequence[Label], name: str) -> list[object]:
@@ -39,8 +56,6 @@ def by_class(given: object, classes: Sequence[Label], name: str) -> list[object]
 def checked_priors(priors: object, classes: Sequence[Label]) -> Mapping[Label, float]:
     """Return Pᵢ by label. "equal" gives 1/M, for classes that were collected separately.
 
-    Lecture: separate-sampling-priors
-
     >>> checked_priors("equal", ["a", "b"])
     {'a': 0.5, 'b': 0.5}
     """
@@ -55,12 +70,10 @@ def checked_loss(loss: object, classes: Sequence[Label]) -> LossTable | None:
     """Return λ[truth][decision]. The decisions are the classes, and then any that were added."""
     if loss is None:
         return None
-    if hasattr(loss, "itertuples"):  # a frame's items() are its columns, and rows are the truth
-        loss = dict(loss.iterrows())  # type: ignore[attr-defined]
-    rows = by_class(loss, classes, "the loss")
+    rows = by_class(inputs.keyed_rows(loss), classes, "the loss")
     named = [checks.mapping(row, "a row of the loss") for row in rows if hasattr(row, "items")]
-    added = [checks.label(key, "a decision") for row in named for key in row if key not in classes]
-    decisions = [*classes, *dict.fromkeys(added)]
+    keys = dict.fromkeys([*classes, *(key for row in named for key in row)])
+    decisions = [checks.label(key, "a decision") for key in keys]
     table = {}
     for truth, row in zip(classes, rows):
         costs = by_class(row, decisions, f"the loss's row for {truth!r}")
@@ -68,7 +81,9 @@ def checked_loss(loss: object, classes: Sequence[Label]) -> LossTable | None:
     return FrozenDict(table)
 
 
-def reject_loss(classes: Iterable[Label], cost: float) -> LossTable:
+def reject_loss(
+    classes: Iterable[AnyLabel], cost: float
+) -> Mapping[AnyLabel, Mapping[AnyLabel | str, float]]:
     """Return the zero-one loss with one more decision, "reject", at a fixed ``cost``.
 
     A model then rejects wherever its largest posterior is below 1 − cost.
@@ -80,4 +95,5 @@ def reject_loss(classes: Iterable[Label], cost: float) -> LossTable:
     if "reject" in labels:
         raise BayesRefError("a class is named 'reject'; write the loss as a nested mapping")
     refusal: dict[Label, float] = {"reject": checks.number(cost, "cost")}
-    return {k: {**{i: float(i != k) for i in labels}, **refusal} for k in labels}
+    table = {k: {**{i: float(i != k) for i in labels}, **refusal} for k in labels}
+    return cast("Mapping[AnyLabel, Mapping[AnyLabel | str, float]]", table)

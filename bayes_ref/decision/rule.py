@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from operator import add
+
 from ..numerics.arithmetic import (
     INFINITY,
     FloatRows,
@@ -20,22 +22,8 @@ TIE_ULPS = 16
 WIDEST_TIE = 1e-9
 
 
-def discriminants(log_likelihoods: Floats, log_priors: Floats) -> list[float]:
-    """Return gᵢ(x) = ln pᵢ(x) + ln Pᵢ.
-
-    Lecture: log-discriminant
-    Erratum: E30
-
-    >>> discriminants([-2.0, -3.0], [-1.0, -0.5])
-    [-3.0, -3.5]
-    """
-    return [log_p + log_P for log_p, log_P in zip(log_likelihoods, log_priors)]
-
-
 def log_evidence(log_joints: Floats) -> float:
     """Return ln p(x) = ln ∑ₖ pₖ(x)Pₖ.
-
-    Lecture: evidence
 
     >>> round(log_evidence([log(0.25), log(0.75)]), 12)
     0.0
@@ -45,9 +33,6 @@ def log_evidence(log_joints: Floats) -> float:
 
 def posteriors(g: Floats) -> list[float]:
     """Return P(Cᵢ|x) = pᵢ(x)Pᵢ / ∑ₖ pₖ(x)Pₖ. A factor that all joints share cancels.
-
-    Lecture: bayes-rule
-    Erratum: E30
 
     >>> [round(P, 5) for P in posteriors([log(0.00784), log(0.02976)])]
     [0.20851, 0.79149]
@@ -72,9 +57,6 @@ def log_posteriors(g: Floats) -> list[float]:
 def minimum_error(g: Floats) -> list[int]:
     """Return argmaxᵢ gᵢ(x): one index, or all that are tied, in order.
 
-    Lecture: two-class-rule, multiclass-rule, discriminant-rule, zero-one-loss
-    Erratum: E21, E27
-
     >>> minimum_error([-2.0, -1.0, -3.0]), minimum_error([-1.0, -1.0, -3.0])
     ([1], [0, 1])
     """
@@ -83,39 +65,38 @@ def minimum_error(g: Floats) -> list[int]:
     return [i for i, g_i in enumerate(g) if g_i == top or top - g_i <= slack]
 
 
-def minimum_risk(g: Floats, loss: FloatRows) -> list[int]:
-    """Return argminᵢ ℓᵢ(x), with ℓᵢ(x) = ∑ₖ λₖᵢ pₖ(x)Pₖ: one index, or all that are tied.
-
-    Lecture: minimum-risk-rule
-
-    >>> minimum_risk([log(0.6), log(0.4)], [[0.5, 1], [1, 0]])
-    [1]
-    """
-    return minimum_error(risk_scores(g, loss))
-
-
-def risk_scores(g: Floats, loss: FloatRows) -> list[float]:
-    """Return −ln ℓᵢ(x) for each decision i, up to changes that keep their order.
+def log_regrets(loss: FloatRows) -> FloatRows:
+    """Return ln(λₖᵢ − minⱼ λₖⱼ), with a row for each decision i.
 
     Taking its least entry from each row of λ changes no decision, and leaves sums of
     non-negative terms, which have logarithms even where they underflow.
-
-    Lecture: minimum-risk-rule
     """
-    regret = [[cost - min(row) for cost in row] for row in loss]
+
+    def log_regret(cost: float, least: float) -> float:
+        overflows = cost - least == INFINITY
+        return log(cost / 2 - least / 2) + log(2) if overflows else log(cost - least)
+
+    lows = list(map(min, loss))
+    return [list(map(log_regret, column, lows)) for column in transpose(loss)]
+
+
+def risk_scores(g: Floats, regrets: FloatRows) -> list[float]:
+    """Return −ln ℓᵢ(x) for each decision i, up to changes that keep their order.
+
+    Their argmax is ``minimum_risk_rule``, also where its products would underflow.
+
+    >>> minimum_error(risk_scores([log(0.6), log(0.4)], log_regrets([[0.5, 1], [1, 0]])))
+    [1]
+    """
     top = max(g)
-    return [
-        -log_sum_exp([log(cost) + (g_k - top) for cost, g_k in zip(column, g)])
-        for column in transpose(regret)
-    ]
+    log_joints = [g_k - top for g_k in g]
+    return [-log_sum_exp(list(map(add, row, log_joints))) for row in regrets]
 
 
 def expected_losses(posterior: Floats, loss: FloatRows) -> list[float]:
     """Return ℓᵢ(x)/p(x) = ∑ₖ λₖᵢ P(Cₖ|x) for each decision i.
 
     Under the zero-one loss it is P(error|x): the posterior of the classes not chosen.
-
-    Lecture: minimum-risk-rule, conditional-error
 
     >>> expected_losses([0.75, 0.25], [[0, 1], [2, 0]])
     [0.5, 0.75]
@@ -128,15 +109,7 @@ def least_error(posterior: Floats) -> float:
 
     For two classes it is min(P(C₁|x), P(C₂|x)).
 
-    Lecture: bayes-error, conditional-error
-    Erratum: E26
-
     >>> least_error([0.25, 0.75])
     0.25
     """
     return total(sorted(posterior)[:-1])
-
-
-def is_possible(g: Floats) -> bool:
-    """Tell whether some class has a positive joint, and none an infinite or undefined one."""
-    return -INFINITY < max(g) < INFINITY and (check := sum(g)) == check

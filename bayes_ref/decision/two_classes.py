@@ -9,8 +9,7 @@ from ..errors import BayesRefError
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, dot, exp, log, minus
 from .classifier import BayesClassifier, checked_model
-from .ellipsoid import required_ellipsoid
-from .forms import widened
+from .forms import required_gaussian, widened
 
 
 @dataclass(frozen=True)
@@ -37,8 +36,6 @@ class Hyperplane:
 def likelihood_ratio_test(model: BayesClassifier, x: inputs.Point) -> RatioTest:
     """Answer C₁ when p₁(x)/p₂(x) is above the threshold, for a model with two classes.
 
-    Lecture: likelihood-ratio-test
-
     >>> from ..densities.normal import Normal
     >>> model = BayesClassifier("equal", {1: Normal(0, 0.5), 2: Normal(1, 0.5)}, [[0, 0.5], [1, 0]])
     >>> likelihood_ratio_test(model, 0.5)
@@ -47,16 +44,14 @@ def likelihood_ratio_test(model: BayesClassifier, x: inputs.Point) -> RatioTest:
     if len(checked_model(model).classes) != 2:
         raise BayesRefError(f"the test compares two classes, not {len(model.classes)}; use decide")
     threshold = ratio_threshold(model, *model.classes)
-    g1, g2 = model.with_priors("equal").discriminants(x).values()
-    return RatioTest(exp(g1 - g2), g1 - g2, threshold, model.decide(x))
+    row = model.read(x)
+    g1, g2 = model.with_priors("equal").discriminants_of(row)
+    decision = model.best_decisions(model.discriminants_of(row))[0]
+    return RatioTest(exp(g1 - g2), g1 - g2, threshold, decision)
 
 
 def ratio_threshold(model: BayesClassifier, first: Label, second: Label) -> float:
-    """Return (P₂/P₁)·(λ₂₁ − λ₂₂)/(λ₁₂ − λ₁₁).
-
-    Lecture: likelihood-ratio-test
-    Erratum: E22
-    """
+    """Return (P₂/P₁)·(λ₂₁ − λ₂₂)/(λ₁₂ − λ₁₁)."""
     if model.loss and len(model.decisions) > 2:
         raise BayesRefError(
             "with a loss and more than two decisions, no one ratio settles the matter; "
@@ -85,9 +80,6 @@ def hyperplane(
     w = δ/σ². So the plane moves toward the rarer class, and wᵀ(x − x₀) = gᵢ(x) − gⱼ(x). A loss
     on two classes moves it as priors do. The labels may be left out if there are only two.
 
-    Lecture: shared-covariance-hyperplane, spherical-hyperplane, prior-shifts-boundary
-    Erratum: E5, E31
-
     >>> from ..densities.normal import Normal
     >>> hyperplane(BayesClassifier("equal", {"a": Normal(2, 4), "b": Normal(0, 4)}))
     Hyperplane(w=(0.5,), x0=(1.0,))
@@ -97,7 +89,7 @@ def hyperplane(
         first, second = model.classes
     if first is None or second is None or len({first, second} & set(model.classes)) < 2:
         raise BayesRefError(f"name two of the classes {list(model.classes)}")
-    i, j = (required_ellipsoid(model.densities[c], "a hyperplane") for c in (first, second))
+    i, j = (required_gaussian(model, c, "a hyperplane") for c in (first, second))
     if not i.shares_covariance(j):
         raise BayesRefError("the covariances differ; subtract two quadratic_discriminants instead")
     threshold = ratio_threshold(model, first, second)  # Pⱼ/Pᵢ, when there is no loss

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Union
+from typing import Literal, Union, get_args
 
 from ..errors import BayesRefError, SingularCovarianceError
 from ..inputs import checks
@@ -25,8 +25,8 @@ from ..numerics.precision import precise
 from .moments import REGULARIZE, RESOLUTION, spread
 
 Width = Union[float, Iterable[float]]
-
-RULES = ("scott", "silverman", "leave-one-out")
+BandwidthRule = Literal["scott", "silverman", "leave-one-out"]
+RULES: tuple[str, ...] = get_args(BandwidthRule)
 
 
 def per_column(given: object, D: int, name: str, *, positive: bool = True) -> tuple[float, ...]:
@@ -42,8 +42,6 @@ def by_rule(rule: str, rows: FloatRows, weights: Floats, ridge: Floats = ()) -> 
 
     Scott has c = N^(−1/(D + 4)), and Silverman c = (N(D + 2)/4)^(−1/(D + 4)). Both let h → 0
     while N·h^D → ∞, so the estimate tends to the true density.
-
-    Lecture: nonparametric-convergence
 
     >>> [round(h, 12) for h in by_rule("scott", [[-1.0], [1.0]], [16.0, 16.0])]
     [0.5]

@@ -1,23 +1,27 @@
-"""What all densities share: input is checked here, so that their formulas need not."""
+"""What all densities share: input is checked here, so that their formulas need not check it."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, fields
 from functools import cached_property
 from random import Random
-from typing import Any, NoReturn, Protocol, TypeVar, cast
+from typing import NoReturn, Protocol, TypeVar, cast
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import Column, checks
-from ..numerics.arithmetic import INFINITY, Floats, exp, real
-from .frozen import Frozen
+from ..inputs import Cell, Column, checks
+from ..inputs.checks import Label
+from ..numerics.arithmetic import INFINITY, FloatRows, Floats, exp, real
+from ..numerics.precision import precise
+from .ellipsoid import Ellipsoid
+from .frozen import Frozen, FrozenDict
 
-# A row that has passed its density's own columns, which decide what its cells can be.
-Checked = Sequence[Any]
+# One observation that has passed its density's column readers.
+Row = Sequence[Cell]
+Outcomes = Sequence[Sequence[Label]]
 
-Family = TypeVar("Family")
+Family = TypeVar("Family", bound="Density")
 
 NUMBER = Column(inputs.number)
 ANY_VALUE = Column(inputs.any_value)
@@ -32,17 +36,24 @@ class SupportsLogPdf(Protocol):
 
 
 class Density(Frozen):
-    """A density or a probability mass function over rows of ``dimension`` values."""
+    """A density or a probability mass function over rows of ``dimension`` values.
 
-    @property
-    def dimension(self) -> int:
-        """The number of features."""
-        return 1
+    A family is a frozen dataclass that defines ``log_density``. It overrides whichever other
+    members it can improve on, and the rest of the library asks only those.
+    """
+
+    # Whether it sums or integrates to 1 over all x.
+    is_normalised = True
+    # Whether ``feature_terms`` has one term for each feature, as in naive Bayes.
+    is_naive = False
+    # What an explanation says of its likelihoods, and an error of a point where p(x) = ∞.
+    likelihood_note = ""
+    remedy_for_pole = "move x off that point"
 
     def log_pdf(self, x: inputs.Point) -> float:
         """Return ln p(x), which is −∞ where p(x) = 0."""
         self.check_precision()
-        value = self._log_pdf(self._read(x))
+        value = self.log_density(self.read(x))
         if value != value:
             raise BayesRefError(OVERFLOW)
         return value
@@ -55,108 +66,246 @@ class Density(Frozen):
         """Draw one observation."""
         raise BayesRefError(f"a {type(self).__name__} cannot be sampled; use another density")
 
-    def _log_pdf(self, x: Checked) -> float:
+    # What a family says of itself
+
+    def log_density(self, x: Row) -> float:
+        """Return ln p(x) for a checked row."""
         raise NotImplementedError
 
-    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> SupportsLogPdf:
-        """Return this family's weighted fit, for EM. Gaussians add ``ridge`` to their variances."""
-        if not self.parameter_count:
-            raise BayesRefError(f"EM cannot fit a {type(self).__name__}; use a parametric family")
-        return _family_fit(self, rows, weights)
+    def feature_terms(self, x: Row) -> Floats:
+        """Return terms that add up to ln p(x), less any that the whole family has in common."""
+        return [self.log_density(x)]
+
+    @property
+    def dimension(self) -> int:
+        """The number of features."""
+        return 1
+
+    @cached_property
+    def column_readers(self) -> tuple[Column, ...]:
+        """What each column of x may hold."""
+        return (NUMBER,) * self.dimension
+
+    @cached_property
+    def gaussian(self) -> Ellipsoid | None:
+        """Its mean and covariance, if it is Gaussian."""
+        return None
+
+    @property
+    def outcomes(self) -> Outcomes | None:
+        """The values that each column can take, if it is discrete."""
+        return None
+
+    @property
+    def categories(self) -> Mapping[int, Sequence[Label]]:
+        """For each column of categories that may be skipped, the values that it gives mass."""
+        return {}
 
     @property
     def parameter_count(self) -> int:
         """The number of free parameters, or 0 if there is no maximum-likelihood fit of them."""
         return 0
 
-    @cached_property
-    def _columns(self) -> tuple[Column, ...]:
-        return (NUMBER,) * self.dimension
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
+        """Return this family's weighted fit, for EM. Gaussians add ridge² to their variances."""
+        if not self.parameter_count:
+            raise BayesRefError(f"EM cannot fit a {type(self).__name__}; use a parametric family")
+        return _own_fit(self, rows, weights)
+
+    # What follows from that
+
+    def read(self, x: object) -> Row:
+        """Return x as a checked row."""
+        row = self._takes_any_numbers and inputs.clean_floats(x, self.dimension)
+        return row or read_row(x, self.column_readers)
 
     @cached_property
-    def _numeric(self) -> bool:
-        """Whether any finite numbers will do as a row."""
-        return {column.read for column in self._columns} == {inputs.number}
+    def _takes_any_numbers(self) -> bool:
+        return {column.read for column in self.column_readers} == {inputs.number}
 
-    def _read(self, x: object) -> Checked:
-        row = self._numeric and inputs.clean_floats(x, self.dimension)
-        return row or inputs.read_row(inputs.cells(x, self.dimension), self._columns)
+    def in_current_precision(self: Family) -> Family:
+        """Return a copy with the same parameters, which computes in the current precision."""
+        copy = object.__new__(type(self))
+        copy.set_fields(**{name: _converted(v) for name, v in self.__getstate__().items()})
+        return copy
+
+    @classmethod
+    def with_parameters_of(cls: type[Family], fitted: Density) -> Family:
+        """Return a fit as this class, so that a subclass's ``fit`` keeps its own ``log_pdf``."""
+        if not _overrides_density(cls):
+            return cast(Family, fitted)
+        given = {f.name: getattr(fitted, f.name) for f in fields(fitted) if f.init}  # type: ignore[arg-type]
+        try:
+            return cls(**given)
+        except TypeError:
+            raise BayesRefError(
+                f"{cls.__name__} takes other arguments than {type(fitted).__name__}; "
+                "give it a fit of its own"
+            ) from None
 
 
 @dataclass(frozen=True, init=False)
-class Custom(Density):
-    """Someone else's density, made to look like ours. Its dimension is 0 if nothing tells it."""
+class UserDensity(Density):
+    """Someone else's density, known only by its methods. Its dimension is 0 if nothing tells it."""
 
     density: SupportsLogPdf
     size: int
-    skips_missing: bool
 
-    def __init__(self, density: SupportsLogPdf, size: int, skips_missing: bool) -> None:
-        self.set_fields(density=density, size=size, skips_missing=skips_missing)
+    def __init__(self, density: SupportsLogPdf, size: int) -> None:
+        normalised = density.is_normalised if isinstance(density, Density) else True
+        self.set_fields(density=density, size=size, is_normalised=normalised)
+
+    def log_density(self, x: Row) -> float:
+        with precise(self.built_precisely):
+            value = checks.plain(cast(Density, self.density).log_pdf(bare(x)))
+        if isinstance(value, float) and (value - value == 0 or abs(value) == INFINITY):
+            return real(value)
+        return checks.number(value, f"{type(self.density).__name__}.log_pdf({bare(x)!r})")
+
+    def sample(self, rng: Random) -> inputs.Point:
+        if not _defines(self.density, "sample"):
+            raise BayesRefError(f"{type(self.density).__name__} needs its own method sample(rng)")
+        return cast(Density, self.density).sample(rng)
+
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
+        p = self.density
+        if isinstance(p, Density) and not _defines(p, "fit"):
+            return p.with_parameters_of(cast(Density, p.refit(rows, weights, ridge)))
+        return _own_fit(p, rows, weights)
+
+    def in_current_precision(self) -> UserDensity:
+        return self  # its values are taken as given
 
     @property
     def dimension(self) -> int:
         return self.size
 
-    def sample(self, rng: Random) -> inputs.Point:
-        if not hasattr(self.density, "sample"):
-            raise BayesRefError(f"{type(self.density).__name__} needs a method sample(rng)")
-        drawn: inputs.Point = self.density.sample(rng)
-        return drawn
-
-    def _log_pdf(self, x: Checked) -> float:
-        value = checks.plain(cast(Density, self.density).log_pdf(bare(x)))
-        if isinstance(value, float) and abs(value) == INFINITY:
-            return real(value)
-        return checks.number(value, f"{type(self.density).__name__}.log_pdf({bare(x)!r})")
-
-    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> SupportsLogPdf:
-        if isinstance(self.density, Density):
-            return self.density.refit(rows, weights, ridge)
-        return _family_fit(self.density, rows, weights)
-
     @cached_property
-    def _columns(self) -> tuple[Column, ...]:
-        return (Column(inputs.any_value, self.skips_missing),) * self.size
+    def column_readers(self) -> tuple[Column, ...]:
+        if isinstance(self.density, Density):
+            return self.density.column_readers
+        return (ANY_VALUE,) * self.size
 
-    def _read(self, x: object) -> Checked:
-        row = inputs.cells(x, self.size or None)
-        return inputs.read_row(row, self._columns or [ANY_VALUE] * len(row))
+    @property
+    def outcomes(self) -> Outcomes | None:
+        return self.density.outcomes if isinstance(self.density, Density) else None
 
 
-def bare(x: Checked) -> Any:
+def numbers(x: Row) -> Floats:
+    """Return a row whose column readers admit only numbers, typed as such."""
+    return x  # type: ignore[return-value]
+
+
+def number_rows(rows: Sequence[Row]) -> FloatRows:
+    """Return such rows, typed as such."""
+    return rows  # type: ignore[return-value]
+
+
+def bare(x: Row) -> Cell | tuple[Cell, ...]:
     """Return a row as users' functions get it: one feature is a bare value."""
     return x[0] if len(x) == 1 else tuple(x)
 
 
-def all_of(family: type[Family], densities: Sequence[object]) -> list[Family]:
-    """Return the densities if all are of this very family, and else none."""
-    members = [p for p in densities if type(p) is family and isinstance(p, family)]
-    return members if len(members) == len(densities) else []
+def read_row(x: object, columns: Sequence[Column]) -> Row:
+    """Check x against the columns, or as any values if their number is not known."""
+    cells = inputs.cells(x, len(columns) or None)
+    return inputs.read_row(cells, columns or [ANY_VALUE] * len(cells))
+
+
+def random_source(rng: Random) -> Random:
+    """Return ``rng``, or a Random on its ``random()`` if it is another kind, such as NumPy's."""
+    if isinstance(rng, Random):
+        return rng
+    if not callable(getattr(rng, "random", None)):
+        raise BayesRefError(f"sample takes a random.Random(seed), got {checks.show(rng)}")
+    adapted: Random = type("Adapted", (Random,), {"random": lambda _: float(rng.random())})(0)
+    return adapted
 
 
 def as_compatible_densities(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...]:
-    """Return densities that all accept a row once the first of them has read it."""
+    """Return densities of one dimension, with any that is not a family's own as a UserDensity."""
     given = list(densities)
-    for density in given:
-        if isinstance(density, Density):
-            density.check_precision()
-        elif isinstance(density, type) or not callable(getattr(density, "log_pdf", None)):
+    for p in given:
+        if isinstance(p, Density):
+            p.check_precision()
+        elif isinstance(p, type) or not callable(getattr(p, "log_pdf", None)):
             raise BayesRefError(
                 f"a density must be an object with log_pdf(x), such as Normal(0, 1); "
-                f"got {checks.show(density)}"
+                f"got {checks.show(p)}"
             )
-    ours = [density for density in given if isinstance(density, Density)]
-    sizes = sorted({dimension, *(density.dimension for density in ours)} - {0})
+    sizes = sorted({dimension, *(p.dimension for p in given if isinstance(p, Density))} - {0})
     if len(sizes) > 1:
         raise BayesRefError(f"the densities must describe the same columns, not {sizes} of them")
-    if len(ours) == len(given) and len({density._columns for density in ours}) == 1:
-        return tuple(ours)
-    naive = len(ours) == len(given) and all(c.may_be_missing for p in ours for c in p._columns)
-    return tuple(Custom(p, max(sizes, default=0), naive) for p in given)  # type: ignore[arg-type]
+    return tuple(
+        p
+        if isinstance(p, Density) and not _overrides_density(type(p))
+        else UserDensity(cast(SupportsLogPdf, p), max(sizes, default=0))
+        for p in given
+    )
 
 
-def _family_fit(density: object, rows: Sequence[Checked], weights: Floats) -> SupportsLogPdf:
+def common_readers(densities: Sequence[Density]) -> tuple[Column, ...]:
+    """Return column readers whose rows every one of the densities can evaluate."""
+
+    def common(columns: Sequence[Column]) -> Column:
+        reads = {column.read for column in columns}
+        if len(reads) > 1:  # every numeric family is defined on all numbers
+            reads = {_number_as_given if inputs.any_value in reads else inputs.number}
+        return Column(reads.pop(), all(column.may_be_missing for column in columns))
+
+    first, *others = [p.column_readers for p in densities if p.dimension] or [()]
+    return first if all(own == first for own in others) else (*map(common, zip(first, *others)),)
+
+
+def common_outcomes(densities: Iterable[Density]) -> Outcomes | None:
+    """Return the values that each column can take under any of the densities, if all say."""
+    each = [p.outcomes or () for p in densities]
+    return [list(dict.fromkeys(v for own in column for v in own)) for column in zip(*each)] or None
+
+
+def all_gaussian(densities: Sequence[Density]) -> list[Ellipsoid]:
+    """Return each density's mean and covariance if all are Gaussian, and else none."""
+    found = [p.gaussian for p in densities if p.gaussian]
+    return found if len(found) == len(densities) else []
+
+
+def all_of(family: type[Family], densities: Sequence[Density]) -> list[Family]:
+    """Return the densities if all are of this family, and else none."""
+    members = [p for p in densities if isinstance(p, family)]
+    return members if len(members) == len(densities) else []
+
+
+def _number_as_given(cell: object) -> Cell:
+    """Read a number, and leave an integer an integer for a user's formula that needs one."""
+    inputs.number(cell)
+    return inputs.any_value(cell)
+
+
+def _converted(value: object) -> object:
+    if isinstance(value, Density):
+        return value.in_current_precision()
+    if isinstance(value, FrozenDict):
+        return FrozenDict(zip(value, map(_converted, value.values())))
+    if type(value) is tuple:
+        return tuple(map(_converted, value))
+    return real(value) if isinstance(value, float) else value
+
+
+def _overrides_density(family: type[Density]) -> bool:
+    """Tell whether a subclass replaces the formula, so that what its parent knows is void."""
+    formulas = sum("log_density" in vars(base) for base in family.__mro__)
+    return family.log_pdf is not Density.log_pdf or formulas > 2
+
+
+def _defines(density: object, method: str) -> bool:
+    """Tell whether a user's density has the method, and not only from a family of ours."""
+    found: Callable[..., object] | None = getattr(density, method, None)
+    ours = f"{(__package__ or '').rpartition('.')[0]}."
+    inherited = isinstance(density, Density) and getattr(found, "__module__", "").startswith(ours)
+    return callable(found) and not inherited
+
+
+def _own_fit(density: object, rows: Sequence[Row], weights: Floats) -> SupportsLogPdf:
     name = f"for EM, {type(density).__name__}.fit"
     fit = checks.function(getattr(density, "fit", None), name, "data", weights="...")
     return cast(SupportsLogPdf, fit(list(map(bare, rows)), weights=weights))

@@ -8,15 +8,13 @@ from random import Random
 
 from .. import inputs
 from ..numerics.arithmetic import Floats, dot, log
-from .base import Checked, Density
+from .base import Density, Row, random_source
 from .counts import smoothed, with_complement
 
 
 @dataclass(frozen=True, init=False)
 class Bernoulli(Density):
     """The probabilities P(x) = pˣ(1 − p)^(1 − x) of x = 1 and x = 0. ``q`` holds 1 − p.
-
-    Lecture: bernoulli-likelihood
 
     >>> Bernoulli.fit([1, 1, 1, 0])
     Bernoulli(p=0.75)
@@ -29,8 +27,8 @@ class Bernoulli(Density):
         p, q = with_complement(p, q)
         self.set_fields(p=p, q=q)
 
-    def _log_pdf(self, x: Checked) -> float:
-        return log(self.p if x[0] else self.q)
+    def log_density(self, x: Row) -> float:
+        return log(self.p if x[0] == 1 else self.q if x[0] == 0 else 0)
 
     @classmethod
     def fit(
@@ -38,15 +36,17 @@ class Bernoulli(Density):
     ) -> Bernoulli:
         """Estimate p̂ = (ones + α)/(N + 2α)."""
         xs, ws = inputs.weighted(inputs.column(data, inputs.binary), weights)
-        return fit_bernoulli(xs, ws, smoothing)
+        return cls.with_parameters_of(fit_bernoulli(xs, ws, smoothing))
 
     def sample(self, rng: Random) -> int:
+        rng = random_source(rng)
         return int(rng.random() < self.p)
 
     @cached_property
-    def _columns(self) -> tuple[inputs.Column, ...]:
+    def column_readers(self) -> tuple[inputs.Column, ...]:
         return (inputs.Column(inputs.binary),)
 
+    outcomes = ((0, 1),)
     parameter_count = 1
 
 

@@ -10,8 +10,8 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, log, real
-from ..numerics.precision import precise
-from .base import Checked, Density
+from ..numerics.precision import DIGITS, more_digits
+from .base import Density, Outcomes, Row, numbers, random_source
 from .counts import log_multinomial, smoothed, with_complement
 
 
@@ -20,8 +20,6 @@ class Binomial(Density):
     """The probabilities P(k) = binom(N, k) pᵏ(1 − p)^(N − k). ``q`` holds 1 − p.
 
     It is also the chance that k of N samples fall in a region of probability p.
-
-    Lecture: region-count-law
 
     >>> round(Binomial(4, 0.5).pdf(2), 12)
     0.375
@@ -35,13 +33,15 @@ class Binomial(Density):
         p, q = with_complement(p, q)
         self.set_fields(trials=checks.whole(trials, "trials", least=1), p=p, q=q)
 
-    def _log_pdf(self, x: Checked) -> float:
-        k = x[0]
+    def log_density(self, x: Row) -> float:
+        (k,) = numbers(x)
         if k % 1 or not 0 <= k <= self.trials:
             return log(0)
-        with precise():  # a rounded complement would be raised to the power N
+        with more_digits(DIGITS + self.trials.bit_length() // 3):
+            # A rounded complement would be raised to the power N.
             p, q = (self.p, 1 - real(self.p)) if self.p < self.q else (1 - real(self.q), self.q)
-        return log_multinomial([k, self.trials - k], [p, q])
+            counts = [k, real(self.trials) - k]
+        return log_multinomial(counts, [p, q])
 
     @classmethod
     def fit(cls, data: inputs.Table, *, trials: int, weights: inputs.Weights = None) -> Binomial:
@@ -59,9 +59,14 @@ class Binomial(Density):
         return cls(trials, p, q=q)
 
     def sample(self, rng: Random) -> int:
+        rng = random_source(rng)
         return sum(rng.random() < self.p for _ in range(self.trials))
 
-    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Binomial:
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Binomial:
         return self.fit(rows, trials=self.trials, weights=weights)
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return [range(self.trials + 1)]
 
     parameter_count = 1

@@ -12,7 +12,7 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, log, total
-from .base import ANY_VALUE, Checked, Density
+from .base import ANY_VALUE, Density, Outcomes, Row, random_source
 from .counts import smoothed
 from .frozen import FrozenDict
 
@@ -33,8 +33,8 @@ class Categorical(Density):
         ps = checks.probabilities([given[value] for value in values], "the probabilities")
         self.set_fields(probabilities=FrozenDict(zip(values, ps)))
 
-    def _log_pdf(self, x: Checked) -> float:
-        return log(self.probabilities.get(x[0], 0))
+    def log_density(self, x: Row) -> float:
+        return log(self.probabilities.get(x[0], 0) if x[0] is not None else 0)
 
     @classmethod
     def fit(
@@ -47,17 +47,23 @@ class Categorical(Density):
     ) -> Categorical:
         """Estimate θ̂ⱼ = (nⱼ + α)/(N + αJ), over the J values seen or declared."""
         xs, ws = inputs.weighted(inputs.column(data, category), weights)
-        return fit_categorical(xs, ws, smoothing, categories_of(xs, categories))
+        fitted = fit_categorical(xs, ws, smoothing, categories_of(xs, categories))
+        return cls.with_parameters_of(fitted)
 
     def sample(self, rng: Random) -> Label:
+        rng = random_source(rng)
         return rng.choices(list(self.probabilities), list(self.probabilities.values()))[0]
 
-    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Categorical:
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Categorical:
         return self.fit(rows, weights=weights, categories=list(self.probabilities))
 
     @cached_property
-    def _columns(self) -> tuple[inputs.Column, ...]:
+    def column_readers(self) -> tuple[inputs.Column, ...]:
         return (ANY_VALUE,)
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return [list(self.probabilities)]
 
     @property
     def parameter_count(self) -> int:
@@ -83,10 +89,7 @@ def categories_of(seen: Iterable[Label], declared: Iterable[Label] | None) -> li
 def fit_categorical(
     xs: Sequence[Label], weights: Floats, smoothing: float, values: Sequence[Label]
 ) -> Categorical:
-    """Fit checked values.
-
-    Lecture: categorical-nb-estimate
-    """
+    """Fit checked values."""
     return Categorical(dict(zip(values, smoothed(tally(xs, weights, values), smoothing))))
 
 

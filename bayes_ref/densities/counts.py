@@ -5,15 +5,11 @@ from __future__ import annotations
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, log, real, total
-from ..numerics.precision import is_precise, precise
-from ..numerics.special import log_gamma
+from ..numerics.special import digits_for_log_gammas, log_gamma
 
 
 def smoothed(counts: Floats, smoothing: float) -> list[float]:
     """Return θⱼ = (nⱼ + α)/(N + αJ) for J counts that sum to N. With α = 0 it is the ML estimate.
-
-    Lecture: categorical-nb-estimate, nb-prior-estimate
-    Erratum: E17
 
     >>> smoothed([3, 1], 0), smoothed([3, 1], 2)
     ([0.75, 0.25], [0.625, 0.375])
@@ -36,7 +32,7 @@ def log_multinomial(counts: Floats, probabilities: Floats) -> float:
     >>> round(log_multinomial([1, 1], [0.5, 0.5]), 6)  # ln ½
     -0.693147
     """
-    with precise(is_precise() or total(counts) > 50):  # large factorials nearly cancel
+    with digits_for_log_gammas(total(counts)):
         terms = [log_power(p, x) - log_gamma(real(x) + 1) for p, x in zip(probabilities, counts)]
         result = total([log_gamma(total(counts) + 1), *terms])
     return real(result)

@@ -15,8 +15,6 @@ from .frozen import Frozen, abridged
 class EmpiricalCDF(Frozen):
     """The function F̂(x) = #{xₖ ≤ x} / N.
 
-    Lecture: empirical-cdf
-
     >>> EmpiricalCDF([3, 1, 2, 2])(2)
     0.75
     """
@@ -33,8 +31,6 @@ class EmpiricalCDF(Frozen):
 
     def density(self, x: float, h: float) -> float:
         """Return p̂(x) = (F̂(x + h) − F̂(x)) / h, which counts the interval (x, x + h].
-
-        Lecture: cdf-difference-density
 
         >>> EmpiricalCDF([3, 1, 2, 2]).density(1, 2)
         0.375

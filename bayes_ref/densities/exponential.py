@@ -9,7 +9,7 @@ from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
 from ..inputs import checks
 from ..numerics.arithmetic import log
-from .base import Checked, Density
+from .base import Density, Row, numbers, random_source
 from .moments import average
 
 
@@ -26,8 +26,8 @@ class Exponential(Density):
     def __init__(self, mean: float) -> None:
         self.set_fields(mean=checks.positive(mean, "mean"))
 
-    def _log_pdf(self, x: Checked) -> float:
-        value: float = x[0]
+    def log_density(self, x: Row) -> float:
+        (value,) = numbers(x)
         return -value / self.mean - log(self.mean) if value >= 0 else log(0)
 
     @classmethod
@@ -41,6 +41,7 @@ class Exponential(Density):
         return cls(average(xs, ws))
 
     def sample(self, rng: Random) -> float:
+        rng = random_source(rng)
         return self.mean * rng.expovariate(1)
 
     parameter_count = 1

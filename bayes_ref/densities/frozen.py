@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import NoReturn, TypeVar
 
 from ..errors import PrecisionError
@@ -17,9 +18,19 @@ class Frozen:
     built_precisely: bool
 
     def set_fields(self, **fields: object) -> None:
+        """Fill in a new object, and tie it to the current precision."""
         vars(self).update(fields, built_precisely=is_precise())
 
+    def __getstate__(self) -> dict[str, object]:
+        """Return what a pickle or a copy keeps: the fields, and none of the caches."""
+        return {
+            name: value
+            for name, value in vars(self).items()
+            if not isinstance(getattr(type(self), name, None), cached_property)
+        }
+
     def check_precision(self) -> None:
+        """Refuse to compute in another precision than the one that built it."""
         if self.built_precisely is not is_precise():
             built, used = ("inside", "outside") if self.built_precisely else ("outside", "inside")
             raise PrecisionError(

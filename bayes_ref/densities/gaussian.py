@@ -4,31 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 from random import Random
 
 from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
 from ..numerics import linalg
-from ..numerics.arithmetic import FloatRows, Floats, dot, log_tau, minus, norm, real, sqrt
+from ..numerics.arithmetic import FloatRows, Floats, dot, real, sqrt
 from ..numerics.precision import precise
-from .base import Checked
+from .base import Density, Row, number_rows, numbers, random_source
+from .ellipsoid import Ellipsoid
 from .moments import average, checked_factor, deviations, divisor, scatter_columns
-from .units import Scaled
 
 # Rounding the entries of Σ by 1e-16 moves its factor by about the square root of that.
 _GIVEN_RESOLUTION = 3e-8
 
 
 @dataclass(frozen=True, init=False)
-class Gaussian(Scaled):
+class Gaussian(Density):
     """The density p(x) = exp(−½(x − μ)ᵀΣ⁻¹(x − μ)) / ((2π)^(D/2) √det Σ).
 
     Σ is held as its lower triangular ``factor`` L, with Σ = LLᵀ. Then the quadratic form is
     ‖z‖² for z = L⁻¹(x − μ), and nothing is inverted.
-
-    Lecture: gaussian-density
-    Erratum: E1
 
     >>> round(Gaussian([0, 0], [[2, 0], [0, 2]]).pdf([0, 0]), 7)
     0.0795775
@@ -52,14 +50,12 @@ class Gaussian(Scaled):
         else:
             raise BayesRefError("give a Gaussian its covariance or its factor, and not both")
 
-    def _formula(self, x: Checked, log_sqrt_det: float) -> float:
-        """Return ln p(x) = −½d² − (D/2) ln 2π − ln √det Σ, with d² = (x − μ)ᵀΣ⁻¹(x − μ)."""
-        d = norm(linalg.solve_lower(self.factor, minus(x, self.mean)))
-        return -d * d / 2 - self.dimension / 2 * log_tau() - log_sqrt_det
+    def log_density(self, x: Row) -> float:
+        return self.gaussian.log_density(numbers(x))
 
-    @property
-    def _widths(self) -> Floats:
-        return [row[j] for j, row in enumerate(self.factor)]  # their product is √det Σ
+    @cached_property
+    def gaussian(self) -> Ellipsoid:
+        return Ellipsoid.from_factor(self.mean, self.factor)
 
     @classmethod
     def from_factor(cls, mean: inputs.Point, factor: inputs.Table) -> Gaussian:
@@ -77,7 +73,8 @@ class Gaussian(Scaled):
         >>> Gaussian.fit([[1, 2], [-1, -2], [1, 0], [-1, 0]]).covariance
         ((1.0, 1.0), (1.0, 2.0))
         """
-        return fit_gaussian(*inputs.weighted(inputs.matrix(data), weights), ddof=ddof)
+        rows, ws = inputs.weighted(inputs.matrix(data), weights)
+        return cls.with_parameters_of(fit_gaussian(rows, ws, ddof=ddof))
 
     @property
     def dimension(self) -> int:
@@ -91,21 +88,19 @@ class Gaussian(Scaled):
     def mahalanobis(self, x: inputs.Point) -> float:
         """Return d = √((x − μ)ᵀΣ⁻¹(x − μ)).
 
-        Lecture: mahalanobis-classifier
-        Erratum: E6
-
         >>> Gaussian([0], [[4]]).mahalanobis([6])
         3.0
         """
         self.check_precision()
-        return norm(linalg.solve_lower(self.factor, minus(self._read(x), self.mean)))
+        return self.gaussian.distance(numbers(self.read(x)))
 
     def sample(self, rng: Random) -> tuple[float, ...]:
+        rng = random_source(rng)
         z = [rng.normalvariate(0, 1) for _ in self.mean]
         return tuple(mu + dot(row, z) for mu, row in zip(self.mean, self.factor))
 
-    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Gaussian:
-        return fit_gaussian(rows, weights, ridge=ridge)
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Gaussian:
+        return fit_gaussian(number_rows(rows), weights, ridge=ridge)
 
     @property
     def parameter_count(self) -> int:
@@ -119,19 +114,13 @@ def fit_gaussian(
 
     Σ̂ = AᵀA, where row k of A is √(wₖ/N)·(xₖ − μ̂). Factoring A, and never forming Σ̂, keeps
     twice the digits when columns are nearly collinear.
-
-    Lecture: ml-gaussian-mean, mixture-complete-data-ml
-    Erratum: E11
     """
     mu, L = mean_and_factor(rows, weights, divisor(weights, ddof))
     return Gaussian.from_factor(mu, checked_factor(with_ridge(L, ridge), mu))
 
 
 def mean_and_factor(rows: FloatRows, weights: Floats, N: float) -> tuple[Floats, FloatRows]:
-    """Return x̄, and the L with LLᵀ = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N, singular or not.
-
-    Lecture: mixture-complete-data-ml
-    """
+    """Return x̄, and the L with LLᵀ = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N, singular or not."""
     columns = linalg.columns_of(rows)
     mu = [average(column, weights) for column in columns]
     A = scatter_columns(list(map(deviations, columns, mu)), weights, N)
@@ -144,18 +133,16 @@ def with_ridge(L: FloatRows, ridge: Floats) -> FloatRows:
 
 
 def factor_of_covariance(covariance: inputs.Table, D: int) -> tuple[tuple[float, ...], ...]:
-    """Return the L of a given Σ, which must be symmetric and positive definite.
-
-    Lecture: covariance-properties
-    """
+    """Return the L of a given Σ, which must be symmetric and positive definite."""
     S = [list(row) for row in _square(covariance, D, "covariance")]
     sigmas = [sqrt(abs(S[j][j])) for j in range(D)]
     for j, i in combinations(range(D), 2):
-        if abs(S[i][j] - S[j][i]) > 1e-9 * sigmas[i] * sigmas[j]:
+        if abs(S[i][j] - S[j][i]) > 1e-6 * sigmas[i] * sigmas[j]:  # more than float32 rounds
             raise BayesRefError(
                 f"the covariance must be symmetric, but [{i}][{j}] is {S[i][j]!r} "
                 f"and [{j}][{i}] is {S[j][i]!r}; make them equal"
             )
+        S[i][j] = S[j][i] = S[i][j] + (S[j][i] - S[i][j]) / 2
     L = linalg.cholesky(S)
     if any(L[j][j] < sigmas[j] / 10 for j in range(D)):  # a pivot has cancelled
         with precise():

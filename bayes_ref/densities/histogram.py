@@ -11,20 +11,17 @@ from random import Random
 from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
-from ..numerics.arithmetic import FloatRows, Floats, exp, log, total
+from ..numerics.arithmetic import FloatRows, Floats, exp, log, log_product, log_ratio, total
 from .bandwidth import Width, column_spreads, per_column
-from .base import Checked
+from .base import Density, Row, numbers, random_source
 from .frozen import FrozenDict, abridged
-from .units import Scaled
 
 
 @dataclass(frozen=True, init=False)
-class Histogram(Scaled):
+class Histogram(Density):
     """The density p̂(x) = (count in x's bin) / (N·V), where V is a bin's volume.
 
     Bin m is [x₀ + mh, x₀ + (m + 1)h) in each column. ``counts`` holds the occupied bins only.
-
-    Lecture: histogram-density, local-density-estimate
 
     >>> h = Histogram.fit([-0.5, 0.0, 1.5, 2.0], width=2)
     >>> h.counts, round(h.pdf(1), 12)
@@ -51,17 +48,18 @@ class Histogram(Scaled):
 
     __repr__ = abridged
 
-    def _formula(self, x: Checked, log_V: float) -> float:
-        k = self.counts.get(bin_of(x, self.width, self.origin), 0)
-        return log(k / self._N) - log_V
+    def log_density(self, x: Row) -> float:
+        k = self.counts.get(bin_of(numbers(x), self.width, self.origin), 0)
+        return log_ratio(k, self.size) - self._log_volume
 
     @cached_property
-    def _N(self) -> float:
+    def size(self) -> float:
+        """N, the total count."""
         return total(self.counts.values())
 
-    @property
-    def _widths(self) -> Floats:
-        return self.width
+    @cached_property
+    def _log_volume(self) -> float:
+        return log_product(self.width)
 
     @classmethod
     def fit(
@@ -87,6 +85,7 @@ class Histogram(Scaled):
         return len(self.width)
 
     def sample(self, rng: Random) -> tuple[float, ...]:
+        rng = random_source(rng)
         chosen = rng.choices(list(self.counts), list(self.counts.values()))[0]
         return tuple(
             x0 + (m + rng.random()) * h for m, h, x0 in zip(chosen, self.width, self.origin)
@@ -94,10 +93,7 @@ class Histogram(Scaled):
 
 
 def bin_of(x: Iterable[float], width: Floats, origin: Floats) -> tuple[int, ...]:
-    """Return m = floor((x − x₀)/h) for each column, decided in floats in both precisions.
-
-    Lecture: histogram-density
-    """
+    """Return m = floor((x − x₀)/h) for each column, decided in floats in both precisions."""
     places = [(float(v) - float(x0)) / float(h) for v, h, x0 in zip(x, width, origin)]
     if not all(map(math.isfinite, places)):
         raise BayesRefError("a value is too many bins from the origin; use a larger width")

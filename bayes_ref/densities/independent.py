@@ -10,19 +10,28 @@ from random import Random
 from .. import inputs
 from ..errors import BayesRefError, error_context
 from ..inputs import checks
-from ..numerics.arithmetic import Floats, real, total
-from .base import Checked, Custom, Density, SupportsLogPdf, as_compatible_densities
+from ..inputs.checks import Label
+from ..numerics.arithmetic import INFINITY, Floats, real, total
+from .base import (
+    Density,
+    Outcomes,
+    Row,
+    SupportsLogPdf,
+    UserDensity,
+    all_gaussian,
+    as_compatible_densities,
+    numbers,
+    random_source,
+)
+from .ellipsoid import Ellipsoid
 from .moments import observed
-from .units import Scaled, all_scaled
 
 
 @dataclass(frozen=True, init=False)
-class Independent(Scaled):
+class Independent(Density):
     """The density p(x) = ∏ⱼ pⱼ(xⱼ), with one part per feature. A missing feature drops out.
 
-    Lecture: naive-bayes-rule, conditional-independence, diagonal-factorisation
-    Lecture: bernoulli-likelihood
-    Erratum: E16
+    ``features`` holds the parts as the library evaluates them.
 
     >>> from .bernoulli import Bernoulli
     >>> coins = Independent([Bernoulli(0.5), Bernoulli(0.25)])
@@ -31,33 +40,38 @@ class Independent(Scaled):
     """
 
     parts: tuple[Density, ...]
-    _parts: tuple[Density, ...] = field(init=False, repr=False, compare=False)
+    features: tuple[Density, ...] = field(init=False, repr=False, compare=False)
 
     def __init__(self, parts: Iterable[SupportsLogPdf]) -> None:
         given = tuple(checks.sequence(parts, "parts"))
         if not given:
             raise BayesRefError("Independent needs at least one part; give a density per feature")
         self.set_fields(
-            parts=given, _parts=tuple(as_compatible_densities([part], 1)[0] for part in given)
+            parts=given, features=tuple(as_compatible_densities([part], 1)[0] for part in given)
         )
 
-    def _log_pdf(self, x: Checked) -> float:
-        return total(self._shares(x))
+    is_naive = True
 
-    def _shares(self, x: Checked) -> list[float]:
+    def log_density(self, x: Row) -> float:
+        if self.gaussian and None not in x:  # by ``diagonal_factorisation``, in fewer steps
+            return self.gaussian.log_density(numbers(x))
+        return total(self.feature_terms(x))
+
+    def feature_terms(self, x: Row) -> Floats:
         """Return each ln pⱼ(xⱼ)."""
-        return [real(0) if v is None else p._log_pdf((v,)) for p, v in zip(self._parts, x)]
+        return [real(0) if v is None else p.log_density((v,)) for p, v in zip(self.features, x)]
 
     @property
     def dimension(self) -> int:
         return len(self.parts)
 
     def sample(self, rng: Random) -> tuple[object, ...]:
-        return tuple(inputs.cells(part.sample(rng))[0] for part in self._parts)
+        rng = random_source(rng)
+        return tuple(inputs.cells(part.sample(rng))[0] for part in self.features)
 
-    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Independent:
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Independent:
         parts = []
-        for j, (part, column) in enumerate(zip(self._parts, zip(*rows))):
+        for j, (part, column) in enumerate(zip(self.features, zip(*rows))):
             with error_context(column=j):
                 xs, ws = observed(column, weights)
                 if not xs:
@@ -65,20 +79,41 @@ class Independent(Scaled):
                 parts.append(part.refit(list(zip(xs)), ws, ridge[j : j + 1]))
         return Independent(parts)
 
-    def _formula(self, x: Checked, log_volume: float) -> float:
-        if None in x:
-            return self._log_pdf(x) + self._log_volume - log_volume
-        return total(p._formula((v,), 0) for p, v in zip(all_scaled(self._parts), x)) - log_volume
+    @cached_property
+    def gaussian(self) -> Ellipsoid | None:
+        if not (parts := all_gaussian(self.features)):
+            return None
+        variances = [variance for part in parts for variance in part.variances]
+        return Ellipsoid(
+            [part.mean[0] for part in parts],
+            [part.scales[0] for part in parts],
+            variances=variances if len(variances) == len(parts) else (),
+        )
+
+    @property
+    def outcomes(self) -> Outcomes | None:
+        columns = [own[0] for part in self.features if (own := part.outcomes)]
+        return columns if len(columns) == self.dimension else None
+
+    @property
+    def categories(self) -> dict[int, Sequence[Label]]:
+        return {
+            j: [value for value in own[0] if part.log_density((value,)) > -INFINITY]
+            for j, part in enumerate(self.features)
+            if part.column_readers[0].read is inputs.any_value and (own := part.outcomes)
+        }
+
+    @property
+    def is_normalised(self) -> bool:  # type: ignore[override]
+        return all(part.is_normalised for part in self.features)
 
     @cached_property
-    def _widths(self) -> Floats:
-        return [part._widths[0] for part in all_scaled(self._parts)]
-
-    @cached_property
-    def _columns(self) -> tuple[inputs.Column, ...]:
-        return tuple(inputs.Column(p._columns[0].read, may_be_missing=True) for p in self._parts)
+    def column_readers(self) -> tuple[inputs.Column, ...]:
+        return tuple(
+            inputs.Column(p.column_readers[0].read, may_be_missing=True) for p in self.features
+        )
 
     @property
     def parameter_count(self) -> int:
-        counts = [part.parameter_count for part in self._parts]
-        return 0 if any(isinstance(part, Custom) for part in self._parts) else sum(counts)
+        counts = [part.parameter_count for part in self.features]
+        return 0 if any(isinstance(part, UserDensity) for part in self.features) else sum(counts)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
-from operator import truediv
+from operator import add, truediv
 from random import Random
-from typing import Union
+from typing import Literal, Union
 
 from .. import inputs
 from ..errors import BayesRefError
@@ -17,27 +17,26 @@ from ..numerics.arithmetic import (
     Floats,
     distances,
     log,
+    log_product,
+    log_ratio,
     log_sum_exp,
     log_tau,
     sqrt,
     total,
 )
-from .bandwidth import Width, by_rule, per_column
-from .base import Checked, bare
+from .bandwidth import BandwidthRule, Width, by_rule, per_column
+from .base import Density, Row, bare, numbers, random_source
 from .frozen import abridged
-from .units import Scaled
 
-Kernel = Union[str, Callable[..., float]]
+Kernel = Union[Literal["gaussian", "box"], Callable[..., float]]
 
 
 @dataclass(frozen=True, init=False)
-class KernelDensity(Scaled):
+class KernelDensity(Density):
     """The density p̂(x) = ∑ₖ w((x − xₖ)/h) / (N·h^D), summed over every row, in logarithms.
 
     ``kernel`` is "gaussian", "box", or your own window w(u), which must integrate to 1. It
     gets a bare u for one feature, and else a tuple. ``bandwidth`` holds one h per column.
-
-    Lecture: kernel-density
 
     >>> round(KernelDensity.fit([0, 1], bandwidth=1).pdf(0.5), 6)
     0.352065
@@ -58,13 +57,15 @@ class KernelDensity(Scaled):
         kept, ws = inputs.weighted(inputs.matrix(rows), weights)
         h = per_column(bandwidth, len(kept[0]), "bandwidth")
         if not callable(kernel):
-            kernel = checks.choice(kernel, "kernel", ("gaussian", "box"))
+            checks.choice(kernel, "kernel", ("gaussian", "box"))
         self.set_fields(rows=tuple(kept), bandwidth=h, kernel=kernel, weights=tuple(ws))
 
     __repr__ = abridged
 
-    def _formula(self, x: Checked, D_log_h: float) -> float:
-        return self._log_average(self._log_windows(x)) - D_log_h
+    def log_density(self, x: Row) -> float:
+        """Return the logarithm of ``kernel_density``, whose windows underflow far from the rows."""
+        terms = map(add, self._log_weights, self._log_windows(numbers(x)))
+        return log_sum_exp(list(terms)) - self._log_volume
 
     def _log_windows(self, x: Floats) -> list[float]:
         """Return ln w((x − xₖ)/h) for each row xₖ."""
@@ -74,12 +75,8 @@ class KernelDensity(Scaled):
             inside, outside = log(1), log(0)
             return [inside if hit else outside for hit in in_box(x, self.rows, self.bandwidth)]
         us = ([(a - b) / h for a, b, h in zip(x, row, self.bandwidth)] for row in self.rows)
-        values = (self.kernel(bare(u)) for u in us)  # type: ignore[operator]
+        values = (self.kernel(bare(u)) for u in us)
         return [log(checks.number(w, "the kernel's value", least=0)) for w in values]
-
-    def _log_average(self, logs: Floats) -> float:
-        """Return ln(∑ₖ exp(logsₖ) / N), each row counted as often as its weight says."""
-        return log_sum_exp([share + value for share, value in zip(self._log_shares, logs)])
 
     def _distances(self, x: Floats) -> list[float]:
         """Return ‖(x − xₖ)/h‖ for each row xₖ."""
@@ -93,33 +90,35 @@ class KernelDensity(Scaled):
         return [tuple(map(truediv, row, self.bandwidth)) for row in self.rows]
 
     @cached_property
-    def _log_shares(self) -> list[float]:
+    def _log_weights(self) -> list[float]:
         N = total(self.weights)
-        log_of = {w: log(w / N) for w in set(self.weights)}
+        log_of = {w: log_ratio(w, N) for w in set(self.weights)}
         return [log_of[w] for w in self.weights]
 
-    @property
-    def _widths(self) -> Floats:
-        return self.bandwidth
+    @cached_property
+    def _log_volume(self) -> float:
+        return log_product(self.bandwidth)
 
     @classmethod
     def fit(
         cls,
         data: inputs.Table,
         *,
-        bandwidth: Width | str = "scott",
+        bandwidth: Width | BandwidthRule = "scott",
         kernel: Kernel = "gaussian",
         weights: inputs.Weights = None,
     ) -> KernelDensity:
         """Keep the rows. ``bandwidth`` may name a rule: "scott", "silverman" or "leave-one-out"."""
         h = inputs.by_name(bandwidth, inputs.column_names(data))
-        return fit_kernel_density(*inputs.weighted(inputs.matrix(data), weights), h, kernel)
+        rows, ws = inputs.weighted(inputs.matrix(data), weights)
+        return cls.with_parameters_of(fit_kernel_density(rows, ws, h, kernel))
 
     @property
     def dimension(self) -> int:
         return len(self.bandwidth)
 
     def sample(self, rng: Random) -> tuple[float, ...]:
+        rng = random_source(rng)
         if callable(self.kernel):
             raise BayesRefError("a window of your own cannot be sampled; use 'gaussian' or 'box'")
         row = rng.choices(self.rows, self.weights)[0]
@@ -129,8 +128,6 @@ class KernelDensity(Scaled):
 
 def log_gaussian_window(lengths: Floats, D: int) -> list[float]:
     """Return ln w(u) for each ‖u‖, with w(u) = (2π)^(−D/2) exp(−‖u‖²/2).
-
-    Lecture: gaussian-kernel
 
     >>> round(log_gaussian_window([0.0], 1)[0], 6)
     -0.918939
@@ -144,9 +141,6 @@ def in_box(x: Floats, rows: FloatRows, h: Floats) -> list[bool]:
 
     With this window the kernel estimate is the naive estimator, k/(N·h^D).
 
-    Lecture: naive-estimator, window-count
-    Erratum: E12, E13
-
     >>> in_box([0.5], [[0.0], [1.0]], [1.0])
     [True, False]
     """
@@ -155,7 +149,11 @@ def in_box(x: Floats, rows: FloatRows, h: Floats) -> list[bool]:
 
 
 def fit_kernel_density(
-    rows: FloatRows, weights: Floats, bandwidth: Width | str, kernel: Kernel, ridge: Floats = ()
+    rows: FloatRows,
+    weights: Floats,
+    bandwidth: Width | BandwidthRule,
+    kernel: Kernel,
+    ridge: Floats = (),
 ) -> KernelDensity:
     """Fit checked rows. A rule gives a box the variance that it would give a Gaussian window."""
     if not isinstance(bandwidth, str):

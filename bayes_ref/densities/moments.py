@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import compress
 from operator import mul
+from typing import TypeVar
 
 from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
@@ -20,9 +22,10 @@ from ..numerics.arithmetic import (
     total,
 )
 from ..numerics.linalg import first_dependent_column, transpose
-from .base import Checked
 
-# A spread below this share of the values' size could be their rounding alone.
+Value = TypeVar("Value")
+
+# A spread below this fraction of the values' size could be their rounding alone.
 RESOLUTION = 1e-14
 
 REGULARIZE = "remove the column, or give the classifier regularization=1e-6"
@@ -43,8 +46,6 @@ def covariance(
 ) -> list[list[float]]:
     """Return Σ̂ = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / (N − ddof), with N = ∑ₖ wₖ. It may be singular.
 
-    Lecture: gaussian-moments
-
     >>> covariance([[1, 2], [-1, -2], [1, 0], [-1, 0]])
     [[1.0, 1.0], [1.0, 2.0]]
     """
@@ -57,14 +58,15 @@ def covariance(
 def average(xs: Floats, weights: Floats) -> float:
     """Return μ̂ = ∑ₖ wₖxₖ / ∑ₖ wₖ.
 
-    Lecture: ml-gaussian-mean
-
     >>> average([1.0, 2.0, 6.0], [1.0, 1.0, 1.0])
     3.0
     """
     if _all_equal(xs):
         return xs[0]  # the division could round it, and give a constant a spread
-    return weighted_sum(xs, weights, total_weight(weights))
+    N = total_weight(weights)
+    mu = weighted_sum(xs, weights, N)
+    # Around a row that outweighs the others, one ulp in the mean would count as spread.
+    return mu if _all_equal(weights) else mu + weighted_sum(deviations(xs, mu), weights, N)
 
 
 def deviations(xs: Floats, centre: float) -> list[float]:
@@ -74,8 +76,6 @@ def deviations(xs: Floats, centre: float) -> list[float]:
 
 def mean_square(xs: Floats, mu: float, weights: Floats, N: float) -> float:
     """Return σ̂² = ∑ₖ wₖ(xₖ − μ)² / N.
-
-    Lecture: ml-variance-known-mean, sample-variance-bias
 
     >>> mean_square([4.0, 5.0, 6.0], 5.0, [1.0, 1.0, 1.0], 3)
     0.6666666666666666
@@ -90,19 +90,19 @@ def spread(xs: Floats, weights: Floats) -> float:
     return norm(scatter_columns([deviations(xs, average(xs, weights))], weights, total(weights))[0])
 
 
-def ridge_for(columns: Iterable[Checked], weights: Floats, r: float) -> list[float]:
+def ridge_for(columns: Iterable[Floats], weights: Floats, r: float) -> list[float]:
     """Return the root of r × each column's variance, which ``regularization=r`` adds."""
     root = sqrt(checks.number(r, "regularization", least=0))
     present = (observed(column, weights) for column in columns)
     return [root * spread(xs, ws) if xs and root else 0 for xs, ws in present]
 
 
-def observed(column: Checked, weights: Floats) -> tuple[Checked, Floats]:
+def observed(column: Sequence[Value | None], weights: Floats) -> tuple[Sequence[Value], Floats]:
     """Return the values that are not missing, and their weights."""
     if isinstance(column, array) or None not in column:
-        return column, weights
-    present = [k for k, x in enumerate(column) if x is not None]
-    return [column[k] for k in present], [weights[k] for k in present]
+        return column, weights  # type: ignore[return-value]
+    present = [x is not None for x in column]
+    return [x for x in column if x is not None], list(compress(weights, present))
 
 
 def scatter_columns(centred: FloatRows, weights: Floats, N: float) -> list[list[float]]:
@@ -147,10 +147,7 @@ def checked_variance(variance: float, size: float) -> float:
 
 
 def checked_factor(L: FloatRows, centre: Floats) -> FloatRows:
-    """Return the factor of an estimated Σ = LLᵀ, if data about ``centre`` show it not singular.
-
-    Lecture: covariance-properties
-    """
+    """Return the factor of an estimated Σ = LLᵀ, if data about ``centre`` show it not singular."""
     sizes = [norm([*row, c]) for row, c in zip(L, centre)]  # those of the uncentred columns
     if not total(sizes) < INFINITY:
         raise BayesRefError("the values are too large for floats; rescale them")

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
 from .. import inputs
 from ..inputs import checks
-from ..numerics.arithmetic import Floats, dot, epsilon, total
-from .base import Checked, Density
-from .counts import log_multinomial, log_power, smoothed
+from ..numerics.arithmetic import Floats, dot, epsilon, log, real, total
+from .base import Density, Row, number_rows, numbers, random_source
+from .counts import log_multinomial, smoothed
 
 COUNT = inputs.Column(inputs.count, may_be_missing=True)
 
@@ -27,23 +27,27 @@ class Multinomial(Density):
     """
 
     probabilities: tuple[float, ...]
+    # How far rounding alone has moved ∑θ from 1, which n would multiply.
+    _excess: float = field(init=False, repr=False, compare=False)
+
+    is_naive, is_normalised = True, False
+    likelihood_note = (
+        "each likelihood includes the multinomial coefficient, which all classes share"
+    )
 
     def __init__(self, probabilities: Iterable[float]) -> None:
-        self.set_fields(probabilities=checks.probabilities(probabilities, "the probabilities"))
+        theta = checks.probabilities(probabilities, "the probabilities")
+        excess = total([*theta, -1])
+        self.set_fields(probabilities=theta, _excess=excess if abs(excess) < 4 * epsilon() else 0)
 
-    def _log_pdf(self, x: Checked) -> float:
-        counts = [n or 0 for n in x]
+    def log_density(self, x: Row) -> float:
+        counts = [n or 0 for n in numbers(x)]
         return log_multinomial(counts, self.probabilities) - total(counts) * self._excess
 
-    @cached_property
-    def _excess(self) -> float:
-        """How far rounding alone has moved ∑θ from 1, which n would multiply."""
-        excess = total([*self.probabilities, -1])
-        return excess if abs(excess) < 4 * epsilon() else 0
-
-    def _shares(self, x: Checked) -> list[float]:
+    def feature_terms(self, x: Row) -> Floats:
         """Return each xⱼ ln θⱼ. The factorials are the same for every class."""
-        return list(map(log_power, self.probabilities, x))
+        pairs = zip(numbers(x), self.probabilities)
+        return [n * (log(theta) - self._excess) if n else real(0) for n, theta in pairs]
 
     @classmethod
     def fit(
@@ -53,7 +57,7 @@ class Multinomial(Density):
         rows = inputs.read_rows(
             inputs.table(data), lambda row: inputs.read_row(row, [COUNT] * len(row))
         )
-        return fit_multinomial(*inputs.weighted(rows, weights), smoothing)
+        return cls.with_parameters_of(fit_multinomial(*inputs.weighted(rows, weights), smoothing))
 
     @property
     def dimension(self) -> int:
@@ -61,15 +65,16 @@ class Multinomial(Density):
 
     def sample(self, rng: Random, *, trials: int = 1) -> tuple[int, ...]:
         """Draw counts that total ``trials``."""
+        rng = random_source(rng)
         columns = range(self.dimension)
         drawn = rng.choices(columns, self.probabilities, k=checks.whole(trials, "trials"))
         return tuple(map(drawn.count, columns))
 
-    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Multinomial:
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Multinomial:
         return fit_multinomial(rows, weights, 0)
 
     @cached_property
-    def _columns(self) -> tuple[inputs.Column, ...]:
+    def column_readers(self) -> tuple[inputs.Column, ...]:
         return (COUNT,) * self.dimension
 
     @property
@@ -77,10 +82,7 @@ class Multinomial(Density):
         return self.dimension - 1
 
 
-def fit_multinomial(rows: Sequence[Checked], weights: Floats, smoothing: float) -> Multinomial:
-    """Fit checked rows.
-
-    Lecture: multinomial-nb-linear
-    """
-    c = [dot(weights, [n or 0 for n in column]) for column in zip(*rows)]
+def fit_multinomial(rows: Sequence[Row], weights: Floats, smoothing: float) -> Multinomial:
+    """Fit checked rows."""
+    c = [dot(weights, [n or 0 for n in column]) for column in zip(*number_rows(rows))]
     return Multinomial(smoothed(c, smoothing))

@@ -10,8 +10,8 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import log, real
 from ..numerics.metrics import log_ball_volume
-from .base import Checked, Density
-from .neighbor_search import Neighbor, NeighborSearch
+from .base import Density, Row, numbers
+from .neighbor_search import NeighborSearch, Ties
 
 
 @dataclass(frozen=True, init=False)
@@ -20,8 +20,6 @@ class NeighborDensity(Density):
 
     Its integral is infinite, so it is no true density; and it is +∞ on k coinciding rows.
 
-    Lecture: knn-density, local-density-estimate
-
     >>> round(NeighborDensity.fit([0, 1, 4, 9], k=2).pdf(2), 12)  # r = 2, so V = 4
     0.125
     """
@@ -29,13 +27,16 @@ class NeighborDensity(Density):
     search: NeighborSearch
     k: int
 
+    is_normalised = False
+    remedy_for_pole = "raise its k"
+
     def __init__(self, search: NeighborSearch, k: int) -> None:
         if not isinstance(search, NeighborSearch) or search.metric is not None:
             raise BayesRefError("only a Minkowski ball has a known volume; use NeighborDensity.fit")
         self.set_fields(search=search, k=search.checked_count(k))
 
-    def _log_pdf(self, x: Checked) -> float:
-        r = self.search.nearest(x, self.k)[-1].distance
+    def log_density(self, x: Row) -> float:
+        r = self.search.ball(numbers(x), self.k)[-1].distance
         N = len(self.search.rows)
         return log(real(self.k) / N) - log_ball_volume(r, self.dimension, self.search.p)
 
@@ -51,12 +52,11 @@ class NeighborDensity(Density):
 
 @dataclass(frozen=True, init=False, repr=False)
 class NeighborLikelihood(Density):
-    """The share kᵢ/Nᵢ of one class's rows, its ``members``, that lie in the ball.
+    """The k-NN likelihood: the fraction kᵢ/Nᵢ of one class's rows, its ``members``, in the ball.
 
     That is p̂ᵢ(x) = kᵢ/(NᵢV) without the volume V, which all classes share. With the priors
-    Nᵢ/N, Bayes rule then gives P̂(Cᵢ|x) = kᵢ/k.
-
-    Lecture: knn-posterior
+    Nᵢ/N, Bayes rule then gives P̂(Cᵢ|x) = kᵢ/k. With ``ties="all"`` the ball also holds
+    every row as near as the k-th.
 
     >>> round(NeighborLikelihood(NeighborSearch([0, 1, 4, 9]), 3, [2, 3]).pdf(0), 12)
     0.5
@@ -65,23 +65,29 @@ class NeighborLikelihood(Density):
     search: NeighborSearch
     k: int
     members: frozenset[int]
+    ties: Ties
 
-    def __init__(self, search: NeighborSearch, k: int, members: Iterable[int]) -> None:
+    is_normalised = False
+    likelihood_note = "each likelihood is the fraction of the class's rows among the k nearest"
+
+    def __init__(
+        self, search: NeighborSearch, k: int, members: Iterable[int], ties: Ties = "first"
+    ) -> None:
+        checks.choice(ties, "ties", ("first", "all"))
         rows = frozenset(checks.whole(i, "a member") for i in members)
         if not rows or max(rows) >= len(search.rows):
             raise BayesRefError("members must number some of the search's rows; use fit_knn")
-        self.set_fields(search=search, k=search.checked_count(k), members=rows)
+        self.set_fields(search=search, k=search.checked_count(k), members=rows, ties=ties)
 
     def __repr__(self) -> str:
         return (
             f"NeighborLikelihood(k={self.k}, {len(self.members)} of {len(self.search.rows)} rows)"
         )
 
-    def _log_pdf(self, x: Checked) -> float:
-        return self._log_share(self.search.nearest(x, self.k))
-
-    def _log_share(self, ball: Iterable[Neighbor]) -> float:
-        k_i = sum(neighbor.row in self.members for neighbor in ball)
+    def log_density(self, x: Row) -> float:
+        ball = self.search.ball(numbers(x), self.k)
+        voters = ball if self.ties == "all" else ball[: self.k]
+        k_i = sum(neighbor.row in self.members for neighbor in voters)
         return log(real(k_i) / len(self.members))
 
     @property

@@ -144,11 +144,7 @@ def minkowski(a: inputs.Point, b: inputs.Point, p: float = 2) -> float:
 
 
 def checked_order(p: object) -> float:
-    """Return p if Lₚ is a metric: below 1 it breaks d(x, z) ≤ d(x, y) + d(y, z).
-
-    Lecture: metric-axioms
-    Erratum: E25
-    """
+    """Return p if Lₚ is a metric: below 1 it breaks d(x, z) ≤ d(x, y) + d(y, z)."""
     order = INFINITY if p == INFINITY else checks.number(p, "p")
     if order < 1:
         raise BayesRefError(f"p must be at least 1, or Lp is not a metric; got {p!r}")

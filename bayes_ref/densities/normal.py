@@ -9,18 +9,16 @@ from random import Random
 
 from .. import inputs
 from ..inputs import checks
-from ..numerics.arithmetic import Floats, log_tau, sqrt
+from ..numerics.arithmetic import Floats, log, log_tau, sqrt
 from ..numerics.special import normal_cdf
-from .base import Checked
+from .base import Density, Row, numbers, random_source
+from .ellipsoid import Ellipsoid
 from .moments import average, checked_variance, divisor, mean_square
-from .units import Scaled
 
 
 @dataclass(frozen=True, init=False)
-class Normal(Scaled):
+class Normal(Density):
     """The density p(x) = exp(−(x − μ)² / 2σ²) / √(2πσ²). The second argument is σ², not σ.
-
-    Lecture: gaussian-density-1d
 
     >>> Normal.fit([1.0, 3.0])
     Normal(mean=2.0, variance=1.0)
@@ -36,18 +34,22 @@ class Normal(Scaled):
             mean=checks.number(mean, "mean"), variance=checks.positive(variance, "variance")
         )
 
-    def _formula(self, x: Checked, log_sigma: float) -> float:
-        """Return ln p(x) = −½z² − ½ ln 2π − ln σ, with z = (x − μ)/σ."""
-        z: float = (x[0] - self.mean) / self._sigma
-        return -z * z / 2 - log_tau() / 2 - log_sigma
+    def log_density(self, x: Row) -> float:
+        """Return the logarithm of ``gaussian_density_1d``, which itself underflows 40σ out."""
+        z = (numbers(x)[0] - self.mean) / self._sigma
+        return -z * z / 2 - self._log_normaliser
 
     @cached_property
     def _sigma(self) -> float:
         return sqrt(self.variance)
 
-    @property
-    def _widths(self) -> Floats:
-        return (self._sigma,)
+    @cached_property
+    def _log_normaliser(self) -> float:
+        return (log_tau() + log(self.variance)) / 2
+
+    @cached_property
+    def gaussian(self) -> Ellipsoid:
+        return Ellipsoid([self.mean], [self._sigma], variances=[self.variance])
 
     @classmethod
     def fit(
@@ -60,26 +62,25 @@ class Normal(Scaled):
     ) -> Normal:
         """Estimate μ̂ = x̄ and σ̂² = ∑ₖ (xₖ − μ̂)² / N, or σ̂² alone around a known ``mean``.
 
-        Lecture: ml-gaussian-mean, ml-variance-known-mean
-
         >>> Normal.fit([1.0, 3.0], mean=0.0)
         Normal(mean=0.0, variance=5.0)
         """
         xs, ws = inputs.weighted(inputs.column(data, inputs.number), weights)
         known = None if mean is None else checks.number(mean, "mean")
-        return fit_normal(xs, ws, ddof=ddof, mean=known)
+        return cls.with_parameters_of(fit_normal(xs, ws, ddof=ddof, mean=known))
 
     def cdf(self, x: float) -> float:
         """Return P(X ≤ x) = Φ((x − μ)/σ)."""
         self.check_precision()
-        return normal_cdf((self._read(x)[0] - self.mean) / self._sigma)
+        return normal_cdf((numbers(self.read(x))[0] - self.mean) / self._sigma)
 
     def sample(self, rng: Random) -> float:
+        rng = random_source(rng)
         self.check_precision()
         return self.mean + self._sigma * rng.normalvariate(0, 1)
 
-    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> Normal:
-        return fit_normal([x for (x,) in rows], weights, ridge=ridge[0])
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Normal:
+        return fit_normal([numbers(x)[0] for x in rows], weights, ridge=ridge[0])
 
     parameter_count = 2
 
@@ -87,10 +88,7 @@ class Normal(Scaled):
 def fit_normal(
     xs: Floats, weights: Floats, *, ddof: int = 0, ridge: float = 0, mean: float | None = None
 ) -> Normal:
-    """Fit checked values, and add ridge² to the variance.
-
-    Lecture: gaussian-nb
-    """
+    """Fit checked values, and add ridge² to the variance."""
     mu = average(xs, weights) if mean is None else mean
     variance = mean_square(xs, mu, weights, divisor(weights, ddof))
     return Normal(mu, checked_variance(variance + ridge * ridge, abs(mu)))

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 
 from .. import inputs
 from ..inputs import checks
-from ..numerics.arithmetic import FloatRows, Floats, dot, log_tau, minus, norm, sqrt, total
+from ..numerics.arithmetic import FloatRows, Floats, dot, sqrt, total
 from ..numerics.linalg import columns_of
-from .base import Checked
+from .base import Density, Row, number_rows, numbers, random_source
+from .ellipsoid import Ellipsoid
 from .moments import average, checked_variance, divisor, mean_square
-from .units import Scaled
 
 
 @dataclass(frozen=True, init=False)
-class SphericalGaussian(Scaled):
+class SphericalGaussian(Density):
     """The density p(x) = exp(−‖x − μ‖² / 2σ²) / (2πσ²)^(D/2).
 
     >>> SphericalGaussian.fit([[0, 0], [2, 4]])
@@ -29,30 +30,32 @@ class SphericalGaussian(Scaled):
     def __init__(self, mean: inputs.Point, variance: float) -> None:
         self.set_fields(mean=inputs.vector(mean), variance=checks.positive(variance, "variance"))
 
-    def _formula(self, x: Checked, D_log_sigma: float) -> float:
-        d = norm(minus(x, self.mean)) / sqrt(self.variance)
-        return -d * d / 2 - self.dimension / 2 * log_tau() - D_log_sigma
+    def log_density(self, x: Row) -> float:
+        return self.gaussian.log_density(numbers(x))
 
-    @property
-    def _widths(self) -> Floats:
-        return [sqrt(self.variance)] * self.dimension
+    @cached_property
+    def gaussian(self) -> Ellipsoid:
+        D = self.dimension
+        return Ellipsoid(self.mean, [sqrt(self.variance)] * D, variances=[self.variance] * D)
 
     @classmethod
     def fit(
         cls, data: inputs.Table, *, weights: inputs.Weights = None, ddof: int = 0
     ) -> SphericalGaussian:
         """Estimate μ̂ = x̄ and σ̂² = ∑ₖ ‖xₖ − μ̂‖² / (ND)."""
-        return fit_spherical_gaussian(*inputs.weighted(inputs.matrix(data), weights), ddof=ddof)
+        rows, ws = inputs.weighted(inputs.matrix(data), weights)
+        return cls.with_parameters_of(fit_spherical_gaussian(rows, ws, ddof=ddof))
 
     @property
     def dimension(self) -> int:
         return len(self.mean)
 
     def sample(self, rng: Random) -> tuple[float, ...]:
+        rng = random_source(rng)
         return tuple(mu + sqrt(self.variance) * rng.normalvariate(0, 1) for mu in self.mean)
 
-    def refit(self, rows: Sequence[Checked], weights: Floats, ridge: Floats) -> SphericalGaussian:
-        return fit_spherical_gaussian(rows, weights, ridge=ridge)
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SphericalGaussian:
+        return fit_spherical_gaussian(number_rows(rows), weights, ridge=ridge)
 
     @property
     def parameter_count(self) -> int:

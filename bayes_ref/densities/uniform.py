@@ -9,7 +9,7 @@ from .. import inputs
 from ..errors import SingularCovarianceError
 from ..inputs import checks
 from ..numerics.arithmetic import log
-from .base import Checked, Density
+from .base import Density, Row, numbers, random_source
 
 
 @dataclass(frozen=True, init=False)
@@ -27,8 +27,8 @@ class Uniform(Density):
         low, high = checks.interval(low, high)
         self.set_fields(low=low, high=high)
 
-    def _log_pdf(self, x: Checked) -> float:
-        return -log(self.high - self.low) if self.low <= x[0] <= self.high else log(0)
+    def log_density(self, x: Row) -> float:
+        return -log(self.high - self.low) if self.low <= numbers(x)[0] <= self.high else log(0)
 
     @classmethod
     def fit(cls, data: inputs.Table, *, weights: inputs.Weights = None) -> Uniform:
@@ -39,6 +39,7 @@ class Uniform(Density):
         return cls(min(xs), max(xs))
 
     def sample(self, rng: Random) -> float:
+        rng = random_source(rng)
         return rng.uniform(self.low, self.high)
 
     parameter_count = 2

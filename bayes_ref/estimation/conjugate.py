@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from random import Random
 
 from .. import inputs
-from ..densities.base import Checked, Density
+from ..densities.base import Density, Row, numbers, random_source
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical, categories_of, category, tally
 from ..densities.counts import log_power, smoothed
@@ -16,8 +16,8 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import Floats, dot, log, real, total
-from ..numerics.precision import is_precise, precise
-from ..numerics.special import log_gamma
+from ..numerics.precision import more_digits
+from ..numerics.special import digits_for_log_gammas, log_gamma
 
 
 @dataclass(frozen=True, init=False)
@@ -34,9 +34,10 @@ class Beta(Density):
     def __init__(self, a: float, b: float) -> None:
         self.set_fields(a=checks.positive(a, "a"), b=checks.positive(b, "b"))
 
-    def _log_pdf(self, x: Checked) -> float:
-        with precise():
-            theta = [real(x[0]), 1 - real(x[0])]
+    def log_density(self, x: Row) -> float:
+        (p,) = numbers(x)
+        with more_digits(400):  # enough for 1 − p to keep the smallest float
+            theta = [real(p), 1 - real(p)]
         return _log_dirichlet(theta, [self.a, self.b])
 
     def update(self, data: inputs.Table, *, weights: inputs.Weights = None) -> Beta:
@@ -58,7 +59,7 @@ class Beta(Density):
         return Bernoulli(p, q=q)
 
     def sample(self, rng: Random) -> float:
-        return rng.betavariate(float(self.a), float(self.b))
+        return random_source(rng).betavariate(float(self.a), float(self.b))
 
 
 @dataclass(frozen=True, init=False)
@@ -66,8 +67,6 @@ class Dirichlet(Density):
     """The density p(θ) ∝ ∏ⱼ θⱼ^(αⱼ − 1) of a Categorical's probabilities, in sorted order.
 
     Smoothing by α is the posterior mean under Dirichlet(α), and the MAP under Dirichlet(α + 1).
-
-    Lecture: categorical-nb-estimate
 
     >>> Dirichlet({"a": 1, "b": 1}).update(["a", "a", "b"]).predictive()
     Categorical(probabilities={'a': 0.6, 'b': 0.4})
@@ -81,8 +80,8 @@ class Dirichlet(Density):
             raise BayesRefError("a Dirichlet needs at least one category; give an α for each")
         self.set_fields(alphas=FrozenDict((v, checks.positive(given[v], "each α")) for v in values))
 
-    def _log_pdf(self, x: Checked) -> float:
-        return _log_dirichlet(x, list(self.alphas.values()))
+    def log_density(self, x: Row) -> float:
+        return _log_dirichlet(numbers(x), list(self.alphas.values()))
 
     @property
     def dimension(self) -> int:
@@ -109,7 +108,7 @@ class Dirichlet(Density):
 def _log_dirichlet(theta: Floats, alphas: Floats) -> float:
     if min(theta) < 0 or abs(total(theta) - 1) > 1e-6:
         return log(0)
-    with precise(is_precise() or total(alphas) > 50):  # large ln Γ nearly cancel
+    with digits_for_log_gammas(total(alphas)):
         terms = [log_power(t, real(a) - 1) - log_gamma(a) for t, a in zip(theta, alphas)]
         result = log_gamma(total(alphas)) + total(terms)
     return real(result)

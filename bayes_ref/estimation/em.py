@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import inputs
-from ..densities.base import Checked
+from ..densities.base import Row
 from ..densities.frozen import abridged
+from ..densities.joints import is_possible
 from ..densities.mixture import Mixture
 from ..errors import (
     BayesRefError,
@@ -16,7 +17,7 @@ from ..errors import (
     SingularCovarianceError,
 )
 from ..inputs import checks
-from ..numerics.arithmetic import INFINITY, FloatRows, Floats, dot, exponentials, log, total
+from ..numerics.arithmetic import FloatRows, Floats, dot, exponentials, log, total
 from ..numerics.linalg import transpose
 
 
@@ -40,7 +41,7 @@ class MixtureFit:
     def bic(self) -> float:
         """−2·LL + (free parameters)·ln N. Lower is better."""
         self.mixture.check_precision()
-        counts = [getattr(part, "parameter_count", 0) for part in self.mixture.components]
+        counts = [part.parameter_count for part in self.mixture.parts]
         if not all(counts):
             raise BayesRefError("BIC needs built-in families; count your own parameters instead")
         return -2 * self.log_likelihoods[-1] + (len(counts) - 1 + sum(counts)) * log(self.size)
@@ -67,8 +68,6 @@ def m_step(
     """Return the mixture that best fits these responsibilities, in the families of ``mixture``.
 
     With responsibilities of 0 and 1 it is the fit for known memberships.
-
-    Lecture: mixture-complete-data-ml
     """
     rows = _rows(X, mixture)
     gamma = inputs.read_rows(
@@ -82,8 +81,6 @@ def m_step(
 
 def em_step(X: inputs.Table, mixture: Mixture, *, weights: inputs.Weights = None) -> Mixture:
     """Return the mixture after one E-step and one M-step.
-
-    Lecture: three-coin-em
 
     >>> from ..densities.binomial import Binomial
     >>> coins = em_step([3, 2, 3, 2], Mixture([0.3, 0.7], [Binomial(4, 0.6), Binomial(4, 0.8)]))
@@ -111,57 +108,48 @@ def em(
     return iterate(rows, ws, start, max_iterations, tolerance)
 
 
-def expect(rows: Sequence[Checked], mixture: Mixture) -> tuple[list[list[float]], list[float]]:
-    """Return γₘₙ = πₘ p(xₙ|θₘ) / ∑ⱼ πⱼ p(xₙ|θⱼ) for each row n, and each ln p(xₙ).
-
-    Lecture: em-e-step
-    """
+def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[list[list[float]], list[float]]:
+    """Return γₘₙ = πₘ p(xₙ|θₘ) / ∑ⱼ πⱼ p(xₙ|θⱼ) for each row n, and each ln p(xₙ)."""
     gamma, log_densities = [], []
     for x in rows:
-        log_joints = mixture._log_joints(x)
-        top = max(log_joints)
-        if not abs(top) < INFINITY:
+        whole = mixture.log_joints.whole(x)
+        g = whole if mixture.log_joints.is_resolved(whole) else mixture.log_joints(x)
+        if not is_possible(g):
             raise ImpossiblePointError(
                 f"the mixture's density at {checks.show(list(x))} is zero or infinite; "
                 "start from components that cover every row"
             )
-        joints = exponentials(log_joints, top)
+        joints = exponentials(g, max(g))
         evidence = total(joints)
         gamma.append([joint / evidence for joint in joints])
-        log_densities.append(top + log(evidence) - mixture._log_volume)
+        log_densities.append(max(whole) + log(evidence))
     return gamma, log_densities
 
 
 def maximise(
-    rows: Sequence[Checked], weights: Floats, gamma: FloatRows, mixture: Mixture, ridge: Floats = ()
+    rows: Sequence[Row], weights: Floats, gamma: FloatRows, mixture: Mixture, ridge: Floats = ()
 ) -> Mixture:
     """Return πₘ = Nₘ/N with Nₘ = ∑ₙ γₘₙ, and each θₘ fitted to the rows weighted by γₘₙ.
 
     For a Gaussian that fit is μₘ = ∑ₙ γₘₙxₙ/Nₘ and Σₘ = ∑ₙ γₘₙ(xₙ − μₘ)(xₙ − μₘ)ᵀ/Nₘ,
     which is ``fit_gaussian``.
-
-    Lecture: em-m-step
-    Erratum: E10, E11
     """
-    N = total(weights)
+    N, ridge = total(weights), ridge or [0] * len(rows[0])
     pi, components = [], []
-    for m, (family, gamma_m) in enumerate(zip(mixture._parts, transpose(gamma))):
-        shares = [w * g for w, g in zip(weights, gamma_m)]
-        own_rows = [x for x, share in zip(rows, shares) if share]
-        if not own_rows:
+    for m, (family, gamma_m) in enumerate(zip(mixture.parts, transpose(gamma))):
+        ws = [w * gamma_mn for w, gamma_mn in zip(weights, gamma_m)]
+        if not any(ws):
             raise _collapse(m, "no row belongs to it")
         try:
-            components.append(
-                family.refit(own_rows, list(filter(None, shares)), ridge or [0] * len(rows[0]))
-            )
+            components.append(family.refit(*inputs.weighted(list(rows), ws), ridge))
         except (SingularCovarianceError, ZeroDivisionError) as error:
             raise _collapse(m, "it has lost its spread") from error
-        pi.append(total(shares) / N)
+        pi.append(total(ws) / N)
     return Mixture(pi, components)
 
 
 def iterate(
-    rows: Sequence[Checked],
+    rows: Sequence[Row],
     weights: Floats,
     mixture: Mixture,
     max_iterations: int,
@@ -183,11 +171,11 @@ def iterate(
     return MixtureFit(mixture, tuple(trace), False, N)
 
 
-def _rows(X: inputs.Table, mixture: Mixture) -> list[Checked]:
+def _rows(X: inputs.Table, mixture: Mixture) -> list[Row]:
     if not isinstance(mixture, Mixture):
         raise BayesRefError(f"EM needs a Mixture(weights, components), got {checks.show(mixture)}")
     mixture.check_precision()
-    return inputs.read_rows(inputs.table(X), mixture._read)
+    return inputs.read_rows(inputs.table(X), mixture.read)
 
 
 def _collapse(m: int, how: str) -> CollapsedComponentError:

@@ -19,8 +19,6 @@ def prior_from_interval(low: float, high: float, mass: float) -> Normal:
 
     μ₀ = (a + b)/2 and σ₀ = (b − a) / (2Φ⁻¹((1 + c)/2)).
 
-    Lecture: prior-from-interval
-
     >>> round(prior_from_interval(5, 9, 0.9).variance ** 0.5, 5)
     1.21591
     """
@@ -37,9 +35,6 @@ def map_mean(
     data: inputs.Table, variance: float, prior: Normal | SphericalGaussian
 ) -> tuple[float, ...]:
     """Return μ̂ = (μ₀ + ρ∑ₖ xₖ)/(1 + ρN), with ρ = σ₀²/σ², for rows xₖ ~ 𝒩(μ, σ²I).
-
-    Lecture: map-gaussian-mean
-    Erratum: E28, E29
 
     >>> map_mean([2, 4], 1, Normal(0, 1))
     (2.0,)
@@ -61,9 +56,6 @@ def mean_posterior(
 
     μ_N = (Nσ₀²x̄ + σ²μ₀)/(Nσ₀² + σ²) and σ_N² = σ²σ₀²/(Nσ₀² + σ²).
 
-    Lecture: gaussian-mean-posterior
-    Erratum: E29
-
     >>> mean_posterior([2, 4, 6], 1, Normal(0, 1))
     Normal(mean=3.0, variance=0.25)
     """
@@ -82,8 +74,6 @@ def mean_posterior(
 
 def mean_predictive(posterior: Normal, variance: float) -> Normal:
     """Return p(x|X) = 𝒩(μ_N, σ² + σ_N²).
-
-    Lecture: gaussian-predictive
 
     >>> mean_predictive(Normal(3, 0.25), 1)
     Normal(mean=3.0, variance=1.25)

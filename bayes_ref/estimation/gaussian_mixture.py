@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 from random import Random
+from typing import Literal, get_args
 
 from .. import inputs
 from ..densities.base import SupportsLogPdf
@@ -19,7 +20,8 @@ from ..numerics.arithmetic import FloatRows, Floats, distances, real, total
 from ..numerics.linalg import transpose
 from .em import MixtureFit, iterate
 
-COVARIANCES = ("full", "diagonal", "spherical")
+Covariance = Literal["full", "diagonal", "spherical"]
+COVARIANCES: tuple[str, ...] = get_args(Covariance)
 
 
 def estimate_mixture(
@@ -27,7 +29,7 @@ def estimate_mixture(
     components: int,
     *,
     seed: int = 0,
-    covariance: str = "full",
+    covariance: Covariance = "full",
     restarts: int = 5,
     weights: inputs.Weights = None,
     regularization: float = 0,

@@ -29,8 +29,8 @@ def log_likelihood(
     -6.0
     """
     (p,) = as_compatible_densities([density])
-    rows, ws = inputs.weighted(inputs.read_rows(inputs.table(data), p._read), weights)
-    return total(w * p._log_pdf(x) for x, w in zip(rows, ws))
+    rows, ws = inputs.weighted(inputs.read_rows(inputs.table(data), p.read), weights)
+    return total(w * p.log_density(x) for x, w in zip(rows, ws))
 
 
 def ml_estimate(family: Family, data: inputs.Table, *, low: float, high: float) -> Estimate:

@@ -48,8 +48,6 @@ class NormalInverseWishart(Frozen):
         """Return the posterior after N rows with mean x̄ and scatter S = ∑ₖ (xₖ − x̄)(xₖ − x̄)ᵀ.
 
         κ_N = κ + N, ν_N = ν + N, m_N = (κm + Nx̄)/κ_N and Ψ_N = Ψ + S + (κN/κ_N)(x̄ − m)(x̄ − m)ᵀ.
-
-        Lecture: parameter-posterior
         """
         self.check_precision()
         rows, ws = inputs.weighted(inputs.matrix(data, len(self.mean)), weights)
@@ -64,10 +62,7 @@ class NormalInverseWishart(Frozen):
         )
 
     def predictive(self) -> StudentT:
-        """Return p(x|X): a Student-t with n = ν − D + 1 degrees, and scale matrix Ψ(κ + 1)/(κn).
-
-        Lecture: predictive-density
-        """
+        """Return p(x|X): a Student-t with n = ν − D + 1 degrees, and scale matrix Ψ(κ + 1)/(κn)."""
         self.check_precision()
         n, kappa = self.dof - len(self.mean) + 1, self.strength
         return StudentT(self.mean, scaled(self.factor, sqrt((kappa + 1) / (kappa * n))), n)

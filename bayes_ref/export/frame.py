@@ -41,11 +41,20 @@ def _log_sum_exp(logs):
 
 RULE = '''\
 def _discriminants(x):
-    g = [log_p + _log(prior) for log_p, prior in zip(_log_likelihoods(_read(x)), PRIORS)]
-    if any(math.isnan(g_i) or g_i == _INFINITY for g_i in g):
-        raise ValueError("x is so far from the model that floats overflow; rescale it")
-    if max(g) == -_INFINITY:
+    """Return each log joint, against the class whose likelihood is greatest."""
+    possible, log_ratio = _comparison(_read(x))
+    rivals = [i for i in possible if PRIORS[i]]
+    if not rivals:
         raise ValueError("every class has density or prior zero at x, so there is no posterior")
+    best = rivals[0]
+    for i in rivals[1:]:
+        if log_ratio(i, best) > 0:
+            best = i
+    g = [-_INFINITY] * len(CLASSES)
+    for i in rivals:
+        g[i] = math.log(PRIORS[i]) + (0.0 if i == best else log_ratio(i, best))
+        if not g[i] < _INFINITY:
+            raise ValueError("x is so far from the model that floats overflow; rescale it")
     return g
 
 

@@ -1,6 +1,8 @@
-"""The part of an exported module that differs by model: its parameters, and ln pᵢ(x) from them.
+"""The part of an exported module that differs by model: its parameters, and ln pᵢ(x)/pⱼ(x).
 
-Each form leaves out the terms that ``decision.likelihoods`` leaves out, for the same reasons.
+The module has only floats, so it cannot run again in more digits as the library does. Instead each
+form compares two classes term by term, so that whatever they share cancels exactly. Its
+``_comparison(x)`` returns the classes whose density is not zero, and ``log_ratio(i, j)``.
 """
 
 from __future__ import annotations
@@ -9,15 +11,15 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
-from ..decision.ellipsoid import Ellipsoid, all_ellipsoids
-from ..decision.likelihoods import OwnCovariances
-from ..densities.base import all_of
+from ..densities.base import Density, UserDensity, all_gaussian, all_of
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
+from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
 from ..errors import BayesRefError
-from ..numerics.arithmetic import FloatRows
+from ..numerics.arithmetic import FloatRows, log_product, real
+from ..numerics.precision import precise
 
 _SOLVE = '''\
 def _solve(L, b):
@@ -28,66 +30,69 @@ def _solve(L, b):
     return z'''
 
 _OWN_COVARIANCES = '''\
-def _log_likelihoods(x):
+def _comparison(x):
     """Gaussians, each with its own covariance L L'."""
-    logs = []
-    for mean, L, half_log_det in zip(MEANS, FACTORS, HALF_LOG_DETS):
-        z = _solve(L, [v - mu for v, mu in zip(x, mean)])
-        square = _total([z_j * z_j for z_j in z])
-        logs.append(-square / 2 - half_log_det if math.isfinite(square) else -_INFINITY)
-    return logs'''
+    z = [_solve(L, [v - mu for v, mu in zip(x, mean)]) for mean, L in zip(MEANS, FACTORS)]
+
+    def log_ratio(i, j):
+        gaps = []  # z[j] - z[i], which needs no x where the factors agree
+        for k, row in enumerate(FACTORS[i]):
+            if row == FACTORS[j][k]:
+                earlier = _total([a * gap for a, gap in zip(row[:-1], gaps)])
+                gaps.append((MEANS[i][k] - MEANS[j][k] - earlier) / row[-1])
+            else:
+                gaps.append(z[j][k] - z[i][k])
+        terms = [gap * (a / 2 + b / 2) for gap, a, b in zip(gaps, z[i], z[j])]
+        return _total(terms + [HALF_LOG_DETS[j], -HALF_LOG_DETS[i]])
+
+    return range(len(CLASSES)), log_ratio'''
 
 _SHARED_COVARIANCE = '''\
-def {name}(x):
-    """Gaussians with one covariance L L', each against the class nearest x."""
-    live = [i for i, prior in enumerate(PRIORS) if prior]
-    nearest = live[0]
-    for i in live[1:]:
-        if _log_ratio(i, nearest, x) > 0:
-            nearest = i
-    return [0.0 if i == nearest else _log_ratio(i, nearest, x) for i in range(len(MEANS))]
+_PLANES = {}
 
 
-_PLANES = {{}}
+def _comparison(x):
+    """Gaussians with one covariance L L': w'(x - x0), where x0 is the midpoint of the means."""
 
+    def log_ratio(i, j):
+        if (i, j) not in _PLANES:  # solve L L' w = the means' difference
+            w = _solve(FACTOR, [a - b for a, b in zip(MEANS[i], MEANS[j])])
+            for k in range(len(w) - 1, -1, -1):
+                w[k] /= FACTOR[k][-1]
+                for m, a in enumerate(FACTOR[k][:-1]):
+                    w[m] -= a * w[k]
+            _PLANES[i, j] = w
+        terms = zip(_PLANES[i, j], x, MEANS[i], MEANS[j])
+        return _total([w_k * (v - (a / 2 + b / 2)) for w_k, v, a, b in terms])
 
-def _log_ratio(i, j, x):
-    """Return w'(x - x0), where L L' w is the means' difference and x0 is their midpoint."""
-    if (i, j) not in _PLANES:
-        w = _solve(FACTOR, [a - b for a, b in zip(MEANS[i], MEANS[j])])
-        for k in range(len(w) - 1, -1, -1):
-            w[k] /= FACTOR[k][-1]
-            for m, a in enumerate(FACTOR[k][:-1]):
-                w[m] -= a * w[k]
-        _PLANES[i, j] = w
-    terms = zip(_PLANES[i, j], x, MEANS[i], MEANS[j])
-    return _total([w_k * (v - (a / 2 + b / 2)) for w_k, v, a, b in terms])'''
+    return range(len(CLASSES)), log_ratio'''
 
 _NAIVE_BAYES = '''\
-def {name}(x):
-    """Naive Bayes: the sum over the columns, each against that of the likeliest class."""
-    columns = [_shares(family, table, v) for (family, table), v in zip(COLUMNS, x)]
-    sums = [_total(own) for own in zip(*columns)]
-    best = max((i for i, prior in enumerate(PRIORS) if prior), key=lambda i: sums[i])
-    if sums[best] == -_INFINITY:
-        return sums
-    return [_total([shares[i] - shares[best] for shares in columns]) for i in range(len(sums))]
+def _comparison(x):
+    """Naive Bayes: a sum over the columns. A missing value or an unseen category tells nothing."""
+    normals, powers = [], []
+    for (family, table), v in zip(COLUMNS, x):
+        if family == "normal" and v is not None:  # a mean and a standard deviation for each class
+            normals.append((v, table))
+        elif family == "multinomial" and v:
+            powers.append((v, table))
+        elif family == "table" and v in table:
+            powers.append((1, table[v]))
+
+    def log_ratio(i, j):
+        terms = [n * _log_quotient(p[i], p[j]) for n, p in powers]
+        for v, table in normals:
+            (mu_i, sigma_i), (mu_j, sigma_j) = table[i], table[j]
+            z_i, z_j = (v - mu_i) / sigma_i, (v - mu_j) / sigma_j
+            gap = (mu_i - mu_j) / sigma_i if sigma_i == sigma_j else z_j - z_i
+            terms += [gap * (z_i / 2 + z_j / 2), _log_quotient(sigma_j, sigma_i)]
+        return _total(terms)
+
+    return [i for i in range(len(CLASSES)) if all(p[i] for _, p in powers)], log_ratio
 
 
-def _shares(family, table, v):
-    """Return each class's ln p(v). A missing value or an unseen category tells nothing."""
-    if family == "normal" and v is not None:  # a mean and a standard deviation for each class
-        scores = [((v - mu) / sigma, sigma) for mu, sigma in table]
-        return [-z * z / 2 - math.log(sigma) for z, sigma in scores]
-    if family == "multinomial" and v:
-        return [v * _log(p) for p in table]
-    if family == "table" and v in table:
-        return [_log(p) for p in table[v]]
-    return [0.0] * len(CLASSES)'''
-
-_EITHER = """\
-def _log_likelihoods(x):
-    return _by_column(x) if None in x else _by_hyperplane(x)"""
+def _log_quotient(a, b):
+    return math.log(a / b) if 1e-30 < a / b < 1e30 else math.log(a) - math.log(b)'''
 
 _SUPPORTED = (
     "export takes Gaussian classes (qda, lda, spherical, min-distance) and naive Bayes with "
@@ -96,7 +101,7 @@ _SUPPORTED = (
 
 
 class Form(NamedTuple):
-    """What each used column takes, the parameters by name, and code for ``_log_likelihoods``."""
+    """What each used column takes, the parameters by name, and code for ``_comparison``."""
 
     kinds: list[str]
     constants: dict[str, object]
@@ -105,48 +110,43 @@ class Form(NamedTuple):
 
 def form_of(model: BayesClassifier) -> Form:
     """Return the form that suits the model's densities."""
-    densities = list(model.densities.values())
-    gaussians = all_ellipsoids(densities)
+    densities = model.class_densities
+    gaussians = all_gaussian(densities)
     shared = bool(gaussians) and all(map(gaussians[0].shares_covariance, gaussians))
     if counts := all_of(Multinomial, densities):
         thetas = zip(*(p.probabilities for p in counts))
         return _naive_bayes([("count", "multinomial", theta) for theta in thetas])
     if naive := all_of(Independent, densities):
-        columns = [_column(parts) for parts in zip(*(p.parts for p in naive))]
-        if not shared:
-            return _naive_bayes(columns)
-        partial, whole = _naive_bayes(columns, "_by_column"), _shared(gaussians, "_by_hyperplane")
-        constants = {**partial.constants, **whole.constants}
-        return Form(whole.kinds, constants, [_EITHER, *partial.code, *whole.code])
+        return _naive_bayes([_column(parts) for parts in zip(*(p.features for p in naive))])
     if not gaussians:
         raise _unsupported(densities)
     return _shared(gaussians) if shared else _own(gaussians)
 
 
 def _own(classes: Sequence[Ellipsoid]) -> Form:
+    with precise():  # against the first class, so that the units cancel
+        ratios = [[real(a) / b for a, b in zip(c.scales, classes[0].scales)] for c in classes]
     constants: dict[str, object] = {
         "MEANS": [c.mean for c in classes],
         "FACTORS": list(map(_factor, classes)),
-        "HALF_LOG_DETS": OwnCovariances(classes).half_log_dets,
+        "HALF_LOG_DETS": list(map(log_product, ratios)),
     }
     return Form(["number"] * len(classes[0].mean), constants, [_OWN_COVARIANCES, _SOLVE])
 
 
-def _shared(classes: Sequence[Ellipsoid], name: str = "_log_likelihoods") -> Form:
-    means, code = [c.mean for c in classes], [_SHARED_COVARIANCE.format(name=name), _SOLVE]
+def _shared(classes: Sequence[Ellipsoid]) -> Form:
+    means, code = [c.mean for c in classes], [_SHARED_COVARIANCE, _SOLVE]
     return Form(["number"] * len(means[0]), {"MEANS": means, "FACTOR": _factor(classes[0])}, code)
 
 
-def _naive_bayes(
-    columns: Sequence[tuple[str, str, object]], name: str = "_log_likelihoods"
-) -> Form:
+def _naive_bayes(columns: Sequence[tuple[str, str, object]]) -> Form:
     kinds, tables = [column[0] for column in columns], [column[1:] for column in columns]
-    return Form(kinds, {"COLUMNS": tables}, [_NAIVE_BAYES.format(name=name)])
+    return Form(kinds, {"COLUMNS": tables}, [_NAIVE_BAYES])
 
 
-def _column(parts: Sequence[object]) -> tuple[str, str, object]:
+def _column(parts: Sequence[Density]) -> tuple[str, str, object]:
     """Return what a column takes, its family, and its parameters in every class."""
-    if normals := all_ellipsoids(parts):
+    if normals := all_gaussian(parts):
         return "number", "normal", [(p.mean[0], p.scales[0]) for p in normals]
     if coins := all_of(Bernoulli, parts):
         return "0 or 1", "table", {0: [coin.q for coin in coins], 1: [coin.p for coin in coins]}
@@ -158,12 +158,13 @@ def _column(parts: Sequence[object]) -> tuple[str, str, object]:
 
 def _factor(gaussian: Ellipsoid) -> FloatRows:
     if gaussian.full:
-        return [row[: j + 1] for j, row in enumerate(gaussian.full)]
+        return [row[: j + 1] if any(row[:j]) else (row[j],) for j, row in enumerate(gaussian.full)]
     return [(sigma,) for sigma in gaussian.scales]
 
 
-def _unsupported(densities: Sequence[object]) -> BayesRefError:
+def _unsupported(densities: Sequence[Density]) -> BayesRefError:
+    given = (p.density if isinstance(p, UserDensity) else p for p in densities)
     names = sorted(
-        {type(p).__name__.replace("NeighborLikelihood", "nearest-neighbour") for p in densities}
+        {type(p).__name__.replace("NeighborLikelihood", "nearest-neighbour") for p in given}
     )
     return BayesRefError(f"cannot export a model of {' and '.join(names)} densities: {_SUPPORTED}")

@@ -47,13 +47,13 @@ def module_source(model: BayesClassifier) -> str:
         IGNORED=model.ignored,
         SKIPS_MISSING=model.skips_missing,
     )
-    stakes: dict[str, object] = {"PRIORS": list(model.priors.values())}
+    priors_and_loss: dict[str, object] = {"PRIORS": list(model.priors.values())}
     if model.loss:
-        stakes["LOSS"] = [list(row.values()) for row in model.loss.values()]
+        priors_and_loss["LOSS"] = [list(row.values()) for row in model.loss.values()]
     data = [
         frame.HEAD.format(version=__version__),
         interface,
-        assignments(**stakes, **form.constants),
+        assignments(**priors_and_loss, **form.constants),
         f'_INFINITY = float("inf")\n{limits}',
     ]
     decide = frame.LEAST_RISK if model.loss else frame.LEAST_ERROR

@@ -15,7 +15,7 @@ from functools import reduce
 from itertools import islice, repeat
 from operator import mul, sub
 
-from .precision import Precise, context, digits, is_precise, precise
+from .precision import Precise, context, context_with, digits, is_precise, precise
 
 Floats = Sequence[float]
 FloatRows = Sequence[Floats]
@@ -59,8 +59,10 @@ def log(x: float) -> float:
 def log1p(x: float) -> float:
     """Return ln(1 + x), keeping the digits of a small x."""
     if is_precise():
-        x = real(x)
-        return x - x * x / 2 + x * x * x / 3 if abs(x) < 1e-16 else log(1 + x)
+        within, small = context(), digits(x)
+        if small.adjusted() < -within.prec:
+            return real(x)
+        return Precise(within.ln(context_with(2 * within.prec).add(1, small)))
     return math.log1p(x) if x != -1 else -INFINITY
 
 

@@ -48,8 +48,6 @@ def leaves_near(tree: Tree, x: Floats, reach: Callable[[], float]) -> Iterator[l
     ``reach()`` is the distance of the worst of the k candidates so far, or infinity while
     there are fewer. No Minkowski distance is less than the gap along one axis.
 
-    Lecture: kd-tree
-
     >>> list(leaves_near(Split(0, 5.0, [0, 1], [2, 3]), [9.0], lambda: 2.0))
     [[2, 3]]
     """

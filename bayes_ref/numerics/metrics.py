@@ -18,9 +18,6 @@ def minkowski_distances(x: Floats, rows: Iterable[Floats], p: float) -> list[flo
 def minkowski_norm(difference: Floats, p: float) -> float:
     """Return (∑ⱼ |dⱼ|ᵖ)^(1/p), for the difference d of two points.
 
-    Lecture: minkowski-distance
-    Erratum: E25
-
     >>> round(minkowski_norm([3000.0, 4000.0], 100), 6)  # 4000¹⁰⁰ would overflow
     4000.0
     """
@@ -38,8 +35,6 @@ def log_ball_volume(radius: float, D: int, p: float) -> float:
     """Return ln V, with V = (2r·Γ(1 + 1/p))^D / Γ(1 + D/p).
 
     For p = 2 that is π^(D/2) r^D / Γ(D/2 + 1).
-
-    Lecture: knn-density
 
     >>> round(log_ball_volume(1.0, 2, 2), 6)  # ln π
     1.14473

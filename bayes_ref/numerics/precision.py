@@ -112,7 +112,7 @@ def digits(x: object) -> Decimal:
         return x
     if isinstance(x, Rational):
         return context().divide(int(x.numerator), int(x.denominator))
-    raise TypeError(f"not a real number: {x!r}")
+    raise TypeError(f"not a real number: {type(x).__name__}")
 
 
 def _arithmetic(

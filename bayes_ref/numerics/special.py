@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import math
+from contextlib import AbstractContextManager, nullcontext
 from functools import cache, lru_cache
 
 from .arithmetic import exp, log, log_tau, real, sqrt, tau, total
-from .precision import context, is_precise
+from .precision import DIGITS, context, is_precise, more_digits
 
 
 def normal_cdf(z: float) -> float:
@@ -44,6 +45,13 @@ def log_gamma(x: float) -> float:
     24
     """
     return _stirling(real(x), context().prec) if is_precise() else math.lgamma(x)
+
+
+def digits_for_log_gammas(size: float) -> AbstractContextManager[None]:
+    """Return a block in which ln Γ of numbers up to ``size`` can cancel and leave every digit."""
+    if size <= 50:
+        return nullcontext()
+    return more_digits(DIGITS + 3 + math.ceil(math.log10(min(size, 1e308))))
 
 
 @lru_cache(maxsize=4096)

@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple, Optional
 
 from .. import inputs
-from ..decision.ellipsoid import ellipsoid
+from ..densities.base import as_compatible_densities
 from ..densities.bernoulli import Bernoulli
 from ..densities.binomial import Binomial
 from ..densities.categorical import Categorical
@@ -66,7 +66,11 @@ def stretches(density: object, j: int) -> Iterator[Stretch | Label]:
 
 
 def _interval(density: object, j: int) -> tuple[float, float] | None:
-    if view := density if isinstance(density, StudentT) else ellipsoid(density):
+    if (
+        view := density
+        if isinstance(density, StudentT)
+        else as_compatible_densities([density])[0].gaussian
+    ):
         reach = 3.2 * math.hypot(*view.factor[j])
         return view.mean[j] - reach, view.mean[j] + reach
     if isinstance(density, (Uniform, ParameterPosterior)):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..analysis.performance import assess_rule
 from ..analysis.regions import decision_regions
 from ..decision.classifier import BayesClassifier
-from ..decision.ellipsoid import ellipsoid
+from ..densities.base import all_gaussian
 from ..densities.neighbor import NeighborDensity, NeighborLikelihood
 from ..errors import BayesRefError
 from ..inputs import Row
@@ -47,7 +47,7 @@ def joints_panel(
     model = decisions.model
     curves = [Curve(c, model.densities[c], model.priors[c]) for c in model.classes]
     x, places = sampled_axis(name, curves, rows, x_range)
-    if all(ellipsoid(curve.density) for curve in curves):  # no region is too thin to be found
+    if all_gaussian(model.class_densities):  # no region is too thin to be found
         middles = (x.place(low / 2 + high / 2) for low, high, _ in decision_regions(model))
         places = sorted({*places, *(u for u in middles if 0 < u < 1)})
     runs = _runs(lambda u: decisions.at([x.value(u)]), places)

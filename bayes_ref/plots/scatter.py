@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from .. import inputs
-from ..decision.ellipsoid import ellipsoid
+from ..densities.base import as_compatible_densities
 from ..inputs import Row
 from .axis import Axis
 from .marks import GREY, Key, Lines, Style, key
@@ -47,7 +47,7 @@ def placed(rows: Sequence[Row], axes: Sequence[Axis]) -> tuple[dict[int, Place],
 
 def ellipses(density: object, x: Axis, y: Axis, distances: Iterable[float]) -> list[list[Place]]:
     """Return the points μ + Lz with ‖z‖ = d, at each Mahalanobis distance d from a Gaussian."""
-    if (view := ellipsoid(density)) is None:
+    if (view := as_compatible_densities([density])[0].gaussian) is None:
         return []
     (a, _), (b, c) = ([float(entry) for entry in row] for row in view.factor)
     u, v, across, up = x.place(view.mean[0]), y.place(view.mean[1]), x.high - x.low, y.high - y.low

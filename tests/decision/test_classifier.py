@@ -46,8 +46,9 @@ def test_a_point_without_a_posterior_is_an_error():
     model = br.BayesClassifier([1, 0], {0: br.Uniform(0, 1), 1: br.Uniform(0, 3)})
     with pytest.raises(br.ImpossiblePointError, match="row 1: every class"):
         model.predict_proba([0.5, 2])
-    with pytest.raises(br.BayesRefError, match="precise"):
-        br.fit_qda(*labelled()).posterior([1e308, -1e308])
+    poles = br.BayesClassifier("equal", {0: br.Beta(0.1, 0.1), 1: br.Beta(0.1, 0.2)})
+    with pytest.raises(br.BayesRefError, match=r"class 0: the density is infinite.*move x"):
+        poles.posterior(0)
 
 
 def test_the_nearest_class_may_have_prior_zero():
@@ -137,3 +138,19 @@ def test_naive_bayes_over_different_families_skips_missing_values():
         "equal", {k: br.Independent([p, br.Normal(0, 1)]) for k, p in firsts.items()}
     )
     assert model.posterior([1, None])["a"] == approx(2 / 3)
+
+
+def test_the_ratio_test_reads_an_iterator_once():
+    densities = {1: br.SphericalGaussian([0, 0], 1), 2: br.SphericalGaussian([1, 1], 1)}
+    test = br.likelihood_ratio_test(br.BayesClassifier("equal", densities), iter([1.0, 2.0]))
+    assert (test.log_ratio, test.decision) == (approx(-2), 2)
+
+
+@pytest.mark.parametrize("metric", [None, lambda a, b: abs(a[0] - b[0])])
+def test_with_all_ties_the_order_of_rows_decides_nothing(metric):
+    X, y = [0] * 30 + [1] * 30, (["rare"] * 6 + ["common"] * 24) * 2
+    assert br.fit_knn(X, y, metric=metric).predict([0, 1]) == ["rare", "rare"]
+    for order in (1, -1):
+        model = br.fit_knn(X[::order], y[::order], metric=metric, ties="all")
+        assert model.posterior(0)["rare"] == approx(0.2)
+        assert sum(a != b for a, b in zip(model.predict(X), y)) == 12

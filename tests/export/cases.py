@@ -7,11 +7,13 @@ from random import Random
 import pytest
 
 import bayes_ref as br
+from tests.problems import SENTINEL
 from tests.storage.models import CONSTANT_FIRST, EVERY_KIND, LABELS, ODD_LABELS
 
 EXPORTED = "qda lda spherical min-distance gaussian-nb bernoulli-nb categorical-nb multinomial-nb"
 EXPORTED = [*EXPORTED.split(), "naive-bayes", "loss", "ignored-column", "odd-categories"]
 HOSTILE = ['"""\nraise SystemExit(1)\n"""', "'); raise SystemExit(1) #"]
+FAR = [[3.5, -999999], [3.5, -1e100]]
 
 # Runs beside model.py. Labels travel as numbers, so that no Python's way to print text matters.
 DRIVER = """
@@ -104,6 +106,8 @@ def _edge_cases():
         "risk that underflows": (lda.with_loss([[0, 0], [1, 0]]), [-500, 500]),
         "no regret": (lda.with_loss([[1, 1], [2, 2]]), [0, 6]),
         "zero prior": (lda.with_priors([0, 1]), [-1e6, 0, 9, -1e308]),
+        "a far column that two classes share": (br.fit_qda(*SENTINEL, regularization=1e-6), FAR),
+        "the same, naive": (br.fit_gaussian_nb(*SENTINEL, regularization=1e-6), FAR),
         "one class": (br.fit_qda(line, ["a"] * 6), [0, 1e100]),
         "very far": (lda, [1e17, -1e200, 1e308]),
         "very far, own variances": (br.BayesClassifier("equal", unequal), [0, 1e100, 1e200]),

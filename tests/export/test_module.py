@@ -52,7 +52,6 @@ def test_close_decisions(name, x, decision):
     ("name", "x", "message"),
     [
         ("impossible by counts", [1, 1], "no posterior"),
-        ("zero prior", -1e308, "overflow"),
         ("qda", [None, 1], "column 'width' takes a number, got None"),
         ("qda", [1], "expected 2 values in x, got 1"),
         ("qda", {"width": 1}, "no column 'höhe'"),
@@ -86,6 +85,14 @@ def test_an_integer_too_long_to_print_is_kept():
     assert exported(br.fit_qda([0, 1], [10**5000] * 2)).decide(0) - 10**5000 == 0
 
 
+def test_where_floats_overflow_a_module_refuses():
+    wide, tall = br.Gaussian([0, 0], [[9, 0], [0, 1]]), br.Gaussian([0, 0], [[1, 0], [0, 4]])
+    model = br.BayesClassifier("equal", {"wide": wide, "tall": tall})
+    assert model.decide([1e200, 1e200]) == "wide"
+    with pytest.raises(ValueError, match="floats overflow"):
+        exported(model).decide([1e200, 1e200])
+
+
 def test_other_models_are_refused():
     others = [model for name, (model, _) in classifiers().items() if name not in EXPORTED]
     others.append(br.BayesClassifier([1], {"a": br.Independent([br.Uniform(0, 1)])}))
@@ -97,7 +104,8 @@ def test_other_models_are_refused():
 
 def test_what_a_module_cannot_hold_is_refused():
     class Shifted(br.Normal):
-        pass
+        def log_pdf(self, x):
+            return super().log_pdf(x - 1)
 
     red = enum.IntEnum("Colour", "RED").RED
     with pytest.raises(br.BayesRefError, match="Shifted"):

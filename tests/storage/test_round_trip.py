@@ -8,8 +8,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref.classifiers.names import MODELS
-from bayes_ref.densities.base import Custom, Density
-from bayes_ref.densities.units import Scaled
+from bayes_ref.densities.base import Density, UserDensity
 from bayes_ref.storage import dumps, loads
 from tests.storage.models import EVERY_KIND, LABELS, NUMBERS, ODD_LABELS, answers
 
@@ -43,11 +42,11 @@ def test_a_file_is_strict_json_that_survives_another_tool(name):
 
 
 def test_every_built_in_density_and_classifier_is_covered():
-    families = {c for base in (Density, Scaled) for c in base.__subclasses__()}
+    families = Density.__subclasses__()
     families = {c for c in families if c.__module__.startswith("bayes_ref.")}
     models = [model for model, _ in EVERY_KIND.values()]
     parts = [p for model in models for p in getattr(model, "densities", {0: model}).values()]
-    assert families - {Custom, Scaled} <= set(map(type, parts))
+    assert families - {UserDensity} <= set(map(type, parts))
     assert set(MODELS) <= set(EVERY_KIND)
 
 

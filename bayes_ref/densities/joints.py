@@ -1,0 +1,130 @@
+"""The log joints ln pᵢ(x) + ln Pᵢ of several densities, with the digits of their differences.
+
+Only those differences matter, and a large term that the joints share rounds them away. So when
+the joints are too large for their differences to be trusted, the same lines run again in more
+digits. Two forms from the lectures spare the commonest models that cost: wᵀ(x − x₀) for
+Gaussians with one covariance, and the sum over features for naive Bayes.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from operator import sub
+
+from ..numerics.arithmetic import INFINITY, Floats, dot, log, minus, norm, real, total
+from ..numerics.precision import DIGITS, context, is_precise, more_digits
+from .base import Density, Row, all_gaussian, numbers
+
+# How many times larger than their difference (or than 1) two joints may be. Floats then leave
+# an error near 1e-14 in the difference, and 64 digits one near 1e-57.
+FLOAT_CANCELLATION, PRECISE_CANCELLATION = 128, 10**6
+
+
+class LogJoints:
+    """The function from a checked row to gᵢ(x) = ln pᵢ(x) + ln Pᵢ, less a term that all share."""
+
+    def __init__(self, densities: Sequence[Density], priors: Floats) -> None:
+        self.densities, self.priors = densities, priors
+        self.log_priors = list(map(log, priors))
+        self.cancellation = PRECISE_CANCELLATION if is_precise() else FLOAT_CANCELLATION
+        self.gaussians = gaussians = all_gaussian(densities)
+        self.is_linear = bool(gaussians) and all(map(gaussians[0].shares_covariance, gaussians))
+        one_family = len({type(p).feature_terms for p in densities}) == 1
+        self.is_naive = one_family and densities[0].is_naive
+        self._first, *self._others = [i for i, P in enumerate(priors) if P]
+        self._planes: dict[tuple[int, int], tuple[Floats, Floats]] = {}
+        self._finer: dict[int, LogJoints] = {}
+
+    def __call__(self, x: Row) -> Floats:
+        complete = bool(self.gaussians) and not (self.is_naive and None in x)
+        if complete and self.is_linear:
+            g = self._by_hyperplanes(numbers(x))
+            return g if is_possible(g) else self._in_more_digits(x, g)
+        if complete or not self.is_naive:
+            g = self.whole(x)
+            if self.is_resolved(g):
+                return g
+        if self.is_naive:
+            g, resolved = self._by_features(x)
+            if resolved:
+                return g
+        return self._in_more_digits(x, g)
+
+    def whole(self, x: Row) -> Floats:
+        """Return each ln pᵢ(x) + ln Pᵢ with nothing left out: ``log_discriminant``."""
+        return [p.log_density(x) + log_P for p, log_P in zip(self.densities, self.log_priors)]
+
+    def is_resolved(self, g: Floats) -> bool:
+        """Tell whether whole joints are small enough, or far enough apart, to be compared."""
+        if not is_possible(g):
+            return False
+        size = abs(max(g))
+        if size <= self.cancellation or len(g) == 1:
+            return True
+        second, first = sorted(g)[-2:]
+        return self._keeps_digits(size, first - second)
+
+    def _keeps_digits(self, size: float, difference: float) -> bool:
+        near_overflow = size > 1e300 and not is_precise()  # a rival's −∞ may then be false
+        return size / self.cancellation <= max(1, difference) and not near_overflow
+
+    def _by_hyperplanes(self, x: Floats) -> Floats:
+        """Compare Gaussians with one Σ by ``shared_covariance_hyperplane``, against the nearest.
+
+        A fixed class would lose the digits when it lies far from the rest.
+        """
+        nearest = self._first
+        for i in self._others:
+            if self._log_ratio(i, nearest, x) > 0:
+                nearest = i
+        return [self._log_ratio(i, nearest, x) + log_P for i, log_P in enumerate(self.log_priors)]
+
+    def _log_ratio(self, i: int, j: int, x: Floats) -> float:
+        """Return ln pᵢ(x) − ln pⱼ(x) = wᵀ(x − x₀), with w = Σ⁻¹(μᵢ − μⱼ) and x₀ = ½(μᵢ + μⱼ)."""
+        if i == j:
+            return 0.0
+        if (i, j) not in self._planes:
+            mu_i, mu_j = self.gaussians[i].mean, self.gaussians[j].mean
+            midpoint = [a / 2 + b / 2 for a, b in zip(mu_i, mu_j)]
+            self._planes[i, j] = self.gaussians[i].solve(minus(mu_i, mu_j)), midpoint
+        w, x0 = self._planes[i, j]
+        return dot(w, map(sub, x, x0))
+
+    def _by_features(self, x: Row) -> tuple[Floats, bool]:
+        """Return ``naive_bayes_rule``'s sums less the greatest, and whether they can be trusted.
+
+        Each difference is one exact sum, so that only the terms' own roundings count.
+        """
+        terms = [[*p.feature_terms(x), log_P] for p, log_P in zip(self.densities, self.log_priors)]
+        g = list(map(total, terms))
+        if not is_possible(g):
+            return g, False
+        best = terms[g.index(max(g))]
+        less_best, size = [-term for term in best], norm(best)
+        g = [total(own + less_best) for own in terms]
+        rivals = [(norm(own), g_i) for own, g_i in zip(terms, g) if own is not best]
+        return g, all(
+            self._keeps_digits(size + (own if g_i > -INFINITY else 0), -g_i) for own, g_i in rivals
+        )
+
+    def _in_more_digits(self, x: Row, rough: Floats) -> Floats:
+        """Evaluate x again in twice the digits, and so on until the differences are resolved."""
+        if is_precise() and not is_possible(rough):
+            return rough  # here nothing overflows or underflows, so that is the answer
+        now = context().prec if is_precise() else 16
+        count = max(DIGITS, 2 * now)
+        with more_digits(count):
+            if count not in self._finer:
+                finer = LogJoints([p.in_current_precision() for p in self.densities], self.priors)
+                finer.cancellation = self.cancellation * 10 ** (count - now - 2)
+                self._finer[count] = finer
+            g = self._finer[count](x)
+            if is_possible(g):
+                top = max(g)
+                g = [g_i - top for g_i in g]
+        return list(map(real, g))
+
+
+def is_possible(g: Floats) -> bool:
+    """Tell whether some joint is positive, and none is infinite or undefined."""
+    return -INFINITY < max(g) < INFINITY and (check := sum(g)) == check
