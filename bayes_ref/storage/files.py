@@ -12,10 +12,11 @@ from ..inputs.checks import show
 from .atomic import replacing
 from .decoding import decoded
 from .encoding import encoded
+from .families import VERSION
 from .text import TooDeepError, checksum, laid_out, parsed
 from .values import Entry
 
-FORMAT, VERSION = "bayes-ref", 1
+FORMAT = "bayes-ref"
 
 
 def dumps(model: BayesClassifier | SupportsLogPdf) -> str:
@@ -32,11 +33,11 @@ def dumps(model: BayesClassifier | SupportsLogPdf) -> str:
     }
     """
     try:
-        body = encoded(model)
+        version, body = encoded(model)
         crc = checksum(parsed(laid_out(body)))
     except (RecursionError, TooDeepError):
         raise BayesRefError("cannot save a model nested so deeply; flatten its mixtures") from None
-    return laid_out({"format": FORMAT, "version": VERSION, "checksum": crc, **body}) + "\n"
+    return laid_out({"format": FORMAT, "version": version, "checksum": crc, **body}) + "\n"
 
 
 def loads(text: str | bytes) -> BayesClassifier | Density:
@@ -96,10 +97,10 @@ def _read(content: str | bytes, source: str) -> BayesClassifier | Density:
         if version > VERSION:
             remedy = f"upgrade bayes_ref, which here reads versions up to {VERSION}"
             raise BayesRefError(f"it is in a newer format, version {version:g}")
-        if version != VERSION:
-            root.field("version").expected(str(VERSION))
+        if version not in range(1, VERSION + 1):
+            root.field("version").expected(f"1 to {VERSION}")
         body = root.fields("model", "searches", besides=["format", "version", "checksum"])
-        model = decoded(*body)
+        model = decoded(int(version), *body)
         values = {entry.place: entry.value for entry in body}
         found = checksum(values)
         stored = document.get("checksum", found)

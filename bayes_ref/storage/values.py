@@ -53,6 +53,9 @@ class Entry(NamedTuple):
     def expected(self, what: str) -> NoReturn:
         self.refuse(f"expected {what}, got {show(self.value)}")
 
+    def has(self, key: str) -> bool:
+        return isinstance(self.value, dict) and key in self.value
+
     def field(self, key: str) -> Entry:
         """Return one entry of an object."""
         if not isinstance(self.value, dict):
@@ -127,9 +130,9 @@ class Entry(NamedTuple):
     def label(self) -> Label:
         if isinstance(self.value, (bool, str)):
             return self.value
-        if isinstance(self.value, dict) and "float" in self.value:
+        if self.has("float"):
             return self.fields("float")[0].number()
-        if isinstance(self.value, dict) and "code_points" in self.value:
+        if self.has("code_points"):
             return self.text()
         if not isinstance(self.value, (dict, float)):
             self.expected("a label")

@@ -56,6 +56,10 @@ def classifiers():
     odd = [True, 2, 3.0, "3", 2**70, "\ud800", "é"]
     return found | {
         "knn-infinity": (br.fit_knn(NUMBERS, LABELS, k=3, p=math.inf), NUMBERS[::5]),
+        "knn-all-ties": (
+            br.fit_knn(TABLES["counts"], LABELS, k=2, ties="all"),
+            TABLES["counts"][::3],
+        ),
         "parzen-box": (
             br.fit_parzen(NUMBERS, LABELS, kernel="box", bandwidth=[2, 3], weights=range(32)),
             NUMBERS[5::5],

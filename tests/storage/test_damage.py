@@ -8,6 +8,8 @@ from bayes_ref.storage import dumps, loads
 from tests.storage.models import EVERY_KIND
 
 NORMAL = '{"type": "normal", "mean": 0, "variance": 1}'
+TIES = '{"type": "neighbor-share", "search": 0, "k": 1, "members": [0], "ties": "all"}'
+SEARCH = '[{"p": 2, "rows": [[0], [2]]}]'
 STRANGERS = [None, True, -1, 0, 0.5, 1e308, "x", "0", [], [[]], [1], {}, {"float": 0.5}]
 
 
@@ -31,8 +33,11 @@ BAD_FILES = [
     ("[1, 2]", "not a model file"),
     (NORMAL, "not a model file"),
     (file(NORMAL) + "{}", "not JSON"),
-    (file('{"type": "from the future"}', 2), "newer format, version 2; upgrade"),
+    (file('{"type": "from the future"}', 3), "newer format, version 3; upgrade"),
     (file(NORMAL, 0), "at version: expected 1"),
+    (file(NORMAL, 1.5), "at version: expected 1"),
+    (file(TIES, 1, SEARCH), "'ties' is unknown"),
+    (file(TIES.replace("all", "some"), 2, SEARCH), "at model: ties must be one of"),
     (file(NORMAL, "true"), "at version"),
     (file(NORMAL, '"1"'), "at version"),
     (file(NORMAL.replace("0", "NaN")), "NaN, which is not JSON"),

@@ -5,10 +5,9 @@ import math
 
 import pytest
 
-from bayes_ref.storage import load, loads
-from bayes_ref.storage.files import VERSION
+from bayes_ref.storage import dumps, load, loads
 from tests.storage.models import EVERY_KIND, answers
-from tests.storage.record import FIXTURES
+from tests.storage.record import FIXTURES, folder_for
 
 FILES = sorted(path for path in FIXTURES.glob("v*/*.json") if ".expected" not in path.name)
 
@@ -22,8 +21,13 @@ def test_an_old_file_predicts_what_it_did(path):
 
 
 def test_every_kind_has_a_fixture():
-    recorded = {path.stem for path in FILES if path.parent.name == f"v{VERSION}"}
-    assert set(EVERY_KIND) <= recorded, "run python -m tests.storage.record"
+    wanted = {folder_for(model) / f"{name}.json" for name, (model, _) in EVERY_KIND.items()}
+    assert wanted <= set(FILES), "run python -m tests.storage.record"
+
+
+@pytest.mark.parametrize("path", FILES, ids=lambda path: f"{path.parent.name}-{path.stem}")
+def test_an_old_file_is_written_again_as_it_was(path):
+    assert dumps(load(path)).splitlines() == path.read_text(encoding="utf-8").splitlines()
 
 
 def test_a_file_written_by_hand_means_what_the_manual_says():

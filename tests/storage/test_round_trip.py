@@ -2,6 +2,7 @@ import enum
 import json
 import math
 import struct
+from dataclasses import dataclass
 from random import Random
 
 import pytest
@@ -9,7 +10,8 @@ import pytest
 import bayes_ref as br
 from bayes_ref.classifiers.names import MODELS
 from bayes_ref.densities.base import Density, UserDensity
-from bayes_ref.storage import dumps, loads
+from bayes_ref.storage import decoding, dumps, encoding, loads
+from bayes_ref.storage.families import FAMILIES, Family
 from tests.storage.models import EVERY_KIND, LABELS, NUMBERS, ODD_LABELS, answers
 
 
@@ -99,6 +101,31 @@ def test_neighbours_are_stored_and_searched_once_for_all_classes():
     text = dumps(br.fit_knn(NUMBERS, LABELS))
     assert text.count(str(NUMBERS[3])) == 1
     assert len({id(p.search) for p in loads(text).densities.values()}) == 1
+
+
+@pytest.mark.parametrize(("ties", "version", "first"), [("first", 1, 1), ("all", 2, 1 / 3)])
+def test_a_file_takes_version_2_only_if_it_must(ties, version, first):
+    text = dumps(br.fit_knn([0, 2, 2], ["a", "b", "b"], k=1, ties=ties))
+    assert json.loads(text)["version"] == version
+    assert loads(text).posterior(1)["a"] == pytest.approx(first)
+
+
+def test_a_new_family_takes_one_entry(monkeypatch):
+    @dataclass(frozen=True, init=False)
+    class Steps(Density):
+        edges: tuple[float, ...]
+        count: int
+        inner: Density
+
+        def __init__(self, edges, count, inner):
+            self.set_fields(edges=tuple(edges), count=count, inner=inner)
+
+    model = Steps([0.5, 2.0], 3, br.Normal(1, 2))
+    for module in (decoding, encoding):
+        monkeypatch.setattr(module, "FAMILIES", [*FAMILIES, Family("steps", Steps, version=2)])
+    assert loads(dumps(model)) == model
+    with pytest.raises(br.BayesRefError, match="the name of a built-in density"):
+        loads(dumps(model).replace('"version": 2', '"version": 1'))
 
 
 def test_each_class_can_have_its_own_neighbours():

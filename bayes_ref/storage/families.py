@@ -1,0 +1,103 @@
+"""The densities that a file can name. It can name nothing else.
+
+A family's keys are those of its dataclass fields that its constructor takes, and their
+annotations say how to read them. Renaming such a field would change the format.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import inspect
+import sys
+from collections.abc import Mapping
+from functools import cached_property
+from types import SimpleNamespace
+from typing import NamedTuple, get_type_hints
+
+from ..densities.base import Density
+from ..densities.bernoulli import Bernoulli
+from ..densities.binomial import Binomial
+from ..densities.categorical import Categorical
+from ..densities.exponential import Exponential
+from ..densities.gaussian import Gaussian
+from ..densities.histogram import Histogram
+from ..densities.independent import Independent
+from ..densities.kernel import KernelDensity
+from ..densities.mixture import Mixture
+from ..densities.multinomial import Multinomial
+from ..densities.neighbor import NeighborDensity, NeighborLikelihood
+from ..densities.normal import Normal
+from ..densities.spherical import SphericalGaussian
+from ..densities.student import StudentT
+from ..densities.uniform import Uniform
+from ..estimation.conjugate import Beta, Dirichlet
+from ..inputs.checks import Label
+
+# A JSON object has only text for keys, so these mappings have forms of their own.
+BY_CATEGORY, BY_BIN = Mapping[Label, float], Mapping[tuple[int, ...], float]
+
+
+class Field(NamedTuple):
+    """One argument of a constructor. If a later version added it, its default is not written."""
+
+    name: str
+    annotation: object
+    version: int
+    default: object
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        if self.annotation == BY_CATEGORY:
+            return "categories", self.name
+        return ("bins",) if self.annotation == BY_BIN else (self.name,)
+
+
+@dataclasses.dataclass(frozen=True)
+class Family:
+    """A density's ``type`` in a file, and the first ``version`` of the format that has it.
+
+    ``added`` gives the version of each later field. ``order`` is for files that list the fields
+    otherwise than the class does.
+    """
+
+    name: str
+    density: type[Density]
+    version: int = 1
+    added: Mapping[str, int] = dataclasses.field(default_factory=dict)
+    order: tuple[str, ...] = ()
+
+    @cached_property
+    def fields(self) -> list[Field]:
+        taken = inspect.signature(self.density).parameters
+        found = dataclasses.fields(self.density)  # type: ignore[arg-type]
+        # Resolve no other annotation of the class: Python 3.9 cannot evaluate "A | B".
+        stored = SimpleNamespace(__annotations__={f.name: f.type for f in found if f.name in taken})
+        hints = get_type_hints(stored, vars(sys.modules[self.density.__module__]))
+        return [
+            Field(name, hints[name], self.added.get(name, self.version), taken[name].default)
+            for name in dict.fromkeys([*self.order, *hints])
+        ]
+
+
+FAMILIES = [
+    Family("normal", Normal),
+    Family("gaussian", Gaussian),
+    Family("spherical-gaussian", SphericalGaussian),
+    Family("student-t", StudentT),
+    Family("uniform", Uniform),
+    Family("exponential", Exponential),
+    Family("bernoulli", Bernoulli),
+    Family("binomial", Binomial),
+    Family("categorical", Categorical),
+    Family("multinomial", Multinomial),
+    Family("beta", Beta),
+    Family("dirichlet", Dirichlet),
+    Family("independent", Independent),
+    Family("mixture", Mixture),
+    Family("histogram", Histogram, order=("width", "origin")),
+    Family("kernel-density", KernelDensity, order=("kernel", "bandwidth")),
+    Family("neighbor-density", NeighborDensity),
+    Family("neighbor-share", NeighborLikelihood, added={"ties": 2}),
+]
+
+VERSION = max(max([family.version, *family.added.values()]) for family in FAMILIES)
