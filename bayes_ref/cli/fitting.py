@@ -44,10 +44,10 @@ def settings_of(name: str) -> list[str]:
     return [p.name for p in parameters if p.kind is p.KEYWORD_ONLY and p.name not in _NOT_SETTINGS]
 
 
-def read_settings(texts: Sequence[str], names: Sequence[str]) -> dict[str, dict[str, object]]:
-    """Hand each OPTION=VALUE to those of the models that have the option."""
+def read_settings(args: argparse.Namespace, names: Sequence[str]) -> dict[str, dict[str, object]]:
+    """Hand --ties and each --set OPTION=VALUE to those of the models that have the option."""
     settings: dict[str, dict[str, object]] = {name: {} for name in names}
-    for text in texts:
+    for text in args.settings:
         option, _, value = (part.strip() for part in text.partition("="))
         if not value:
             raise BayesRefError(f"--set {text!r} has no value; write OPTION=VALUE, such as k=3")
@@ -62,6 +62,10 @@ def read_settings(texts: Sequence[str], names: Sequence[str]) -> dict[str, dict[
             )
         for name in takers:
             settings[name][option] = _value(value)
+    if args.ties is not None:
+        if "knn" not in names:
+            raise BayesRefError(f"--ties is for knn, not {listed(names, 20)}; leave it out")
+        settings["knn"]["ties"] = args.ties
     return settings
 
 
@@ -102,7 +106,7 @@ def fit_named(
     name: str, data: Dataset, args: argparse.Namespace
 ) -> tuple[BayesClassifier, Dataset]:
     """Fit as ``add_model_options`` says. Return the model, and the rows and columns it took."""
-    settings = read_settings(args.settings, [name])[name]
+    settings = read_settings(args, [name])[name]
     fitter = Fitter(name, settings, read_priors_and_loss(args, data.classes))
     with Progress(f"fitting {name}"):
         fitted = fitter.with_remedies(data, lambda used: (fitter.fit(used), used))

@@ -54,7 +54,9 @@ def reading(args: argparse.Namespace) -> Reading:
     return Reading(args.header, MARKS.get(args.decimal), given if "" in given else given | MISSING)
 
 
-def add_model_options(parser: argparse.ArgumentParser, *, loss: bool = True) -> None:
+def add_model_options(
+    parser: argparse.ArgumentParser, *, loss: bool = True, knn: bool = True
+) -> None:
     """Add what ``fit_named`` needs. The command adds its own --model."""
     parser.add_argument(
         "--set",
@@ -64,6 +66,15 @@ def add_model_options(parser: argparse.ArgumentParser, *, loss: bool = True) -> 
         default=[],
         help="an option of the model's fit function, such as k=3 or smoothing=0; repeatable",
     )
+    if not knn:
+        parser.set_defaults(ties=None)
+    else:
+        parser.add_argument(
+            "--ties",
+            choices=("first", "all"),
+            help="for knn, which of the rows as near as the k-th vote: the first in the table "
+            "(default), or all",
+        )
     add_prior_and_loss_options(parser, loss=loss)
 
 

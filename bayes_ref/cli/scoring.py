@@ -5,11 +5,13 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import NamedTuple
 
 from ..decision import rule
+from ..decision.classifier import BayesClassifier
+from ..densities.neighbor import NeighborLikelihood
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs.checks import Label
 from .dataset import Dataset
@@ -20,11 +22,15 @@ from .terminal import Progress
 
 
 class Outcome(NamedTuple):
-    """One row's class, its decision (None at an impossible point) and −ln P(truth | x)."""
+    """One row's class, its decision (None at an impossible point) and −ln P(truth | x).
+
+    ``by_row_order`` says that k-NN would have decided otherwise if all tied rows had voted.
+    """
 
     truth: Label
     decision: Label | None
     log_loss: float
+    by_row_order: bool = False
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,10 @@ class Score:
     @property
     def impossible(self) -> int:
         return sum(outcome.decision is None for outcome in self.outcomes.values())
+
+    @property
+    def decided_by_row_order(self) -> int:
+        return sum(outcome.by_row_order for outcome in self.outcomes.values())
 
     @property
     def rejected(self) -> int:
@@ -120,12 +130,18 @@ def score(
         for train, held in splits(used):
             progress.show(f"{fitter.name}: {len(outcomes):,} of {size:,} rows; fitting")
             model = fitter.fit(train)
+            all_voting = None if "ties" in fitter.settings else _with_all_ties(model)
             for line, x, truth in zip(held.lines, held.rows, held.labels):
                 progress.show(f"{fitter.name}: {len(outcomes):,} of {size:,} rows")
                 try:
                     decision, g = decided(model, x)
                     log_posterior = dict(zip(model.classes, rule.log_posteriors(g)))
-                    outcomes[line] = Outcome(truth, decision, -log_posterior.get(truth, -math.inf))
+                    outcomes[line] = Outcome(
+                        truth,
+                        decision,
+                        -log_posterior.get(truth, -math.inf),
+                        all_voting is not None and all_voting.decide(x) != decision,
+                    )
                 except ImpossiblePointError:
                     outcomes[line] = Outcome(truth, None, math.inf)
                 except BayesRefError as error:
@@ -133,3 +149,13 @@ def score(
         return Score(outcomes, data.classes, fitter.priors_and_loss.loss)
 
     return fitter.with_remedies(data, work)
+
+
+def _with_all_ties(model: BayesClassifier) -> BayesClassifier | None:
+    """Return a k-NN model in which all tied rows vote. The two share each search for neighbours."""
+    densities = {
+        label: replace(p, ties="all")
+        for label, p in model.densities.items()
+        if isinstance(p, NeighborLikelihood)
+    }
+    return replace(model, densities=densities) if densities else None

@@ -263,3 +263,23 @@ def test_public_tables(public_data, table, options, rows, said):
     result, notes = evaluate(public_data / table, *options, "--folds", 2)
     assert (result["rows"], result["skipped"]) == (rows, {})
     assert said in notes
+
+
+def test_row_order_gets_a_warning_and_ties_all_ends_it(tmp_path):
+    rows = "".join(f"{x},rare\n" * 6 + f"{x},common\n" * 24 for x in (0, 1))
+    knn = write(tmp_path, "x,kind\n" + rows), "--model", "knn", "--set", "k=5"
+    # The first five rows at either x are rare, so every common row is wrong.
+    first, notes = evaluate(*knn, "--test", knn[0])
+    assert first["models"]["knn"]["errors"] == 48
+    assert "60 of 60 decisions" in notes and "--ties all" in notes and "no model beats" not in notes
+    assert "--ties all" in evaluate(*knn)[1]
+    for ties, errors in (("all", 12), ("first", 48)):
+        result, notes = evaluate(*knn, "--test", knn[0], "--ties", ties)
+        assert result["models"]["knn"]["errors"] == errors and "--ties" not in notes
+    assert '"ties": "all"' in succeed("fit", *knn, "--ties", "all", "-o", "-").out
+    assert "--ties is for knn" in refusal("evaluate", knn[0], "--model", "lda", "--ties", "all")
+
+
+def test_ties_that_change_no_decision_get_no_warning(tmp_path):
+    table = write(tmp_path, "x,kind\n" + "0,a\n" * 9 + "5,b\n" * 9)
+    assert "--ties" not in evaluate(table, "--model", "knn")[1]

@@ -67,7 +67,7 @@ def run(args: argparse.Namespace) -> int:
         method = f"Scored on the {counted(len(test.lines), 'row')} of the test table."
     tested = len(test.lines if isinstance(test, Dataset) else test)
     names = list(dict.fromkeys(args.model or _suitable(data, tested)))
-    settings = read_settings(args.settings, names)
+    settings = read_settings(args, names)
     priors_and_loss = read_priors_and_loss(args, data.classes)
     fitted = len(data.lines) * (folds - 1 if args.test is None else 1)
     if "mixtures" in names and "restarts" not in settings["mixtures"] and fitted > _SLOW_MIXTURES:
@@ -75,8 +75,18 @@ def run(args: argparse.Namespace) -> int:
     fitters = [Fitter(name, settings[name], priors_and_loss) for name in names]
     scores, skipped = _score_all(fitters, data, test, by_name=bool(args.model))
     ranking = Ranking(scores)
-    if args.label is None and not (args.priors or priors_and_loss.loss):
-        _warn_of_label(ranking.shared[ranking.best], data.label_name)
+    for name, own in scores.items():
+        if own.decided_by_row_order:
+            say(
+                f"warning: {name}: the order of the rows settled {own.decided_by_row_order:,} of "
+                f"{counted(own.tested, 'decision')}, where several rows were as near as the k-th; "
+                '--ties all (ties="all" in Python) lets all of them vote'
+            )
+    best = ranking.shared[ranking.best]
+    if args.label is None and not (
+        args.priors or priors_and_loss.loss or best.decided_by_row_order
+    ):
+        _warn_of_label(best, data.label_name)
     if args.json:
         result = {"rows": len(data.lines), "label": data.label_name, **ranking.as_json()}
         print(json.dumps({**result, "skipped": skipped}, indent=2, allow_nan=False))
