@@ -92,7 +92,7 @@ def test_a_copy_without_tools_says_that_it_has_no_command_line(tmp_path):
     [
         (["evaluate", "iris", "--model", "lda"], "lda"),
         (["example", "disease-test"], "0.2085"),
-        (["formula", "bayes-rule"], "def posteriors"),
+        (["formula", "bayes-rule"], "def bayes_rule"),
     ],
 )
 def test_the_tools_and_their_data_work_from_a_zip_under_another_name(tmp_path, argv, expected):

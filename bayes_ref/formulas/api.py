@@ -10,8 +10,8 @@ from ..numerics.matrix import (
 )
 from .integrals import integral as integral
 from .minimum_error import (
-    evidence as evidence,
     bayes_rule as bayes_rule,
+    evidence as evidence,
     two_class_rule as two_class_rule,
     error_probability as error_probability,
     bayes_optimality as bayes_optimality,
@@ -45,6 +45,7 @@ from .gaussian_classes import (
     prior_shifts_boundary as prior_shifts_boundary,
     shared_covariance_discriminant as shared_covariance_discriminant,
     shared_covariance_hyperplane as shared_covariance_hyperplane,
+    disconnected_regions as disconnected_regions,
     euclidean_classifier as euclidean_classifier,
     mahalanobis_distance as mahalanobis_distance,
     mahalanobis_classifier as mahalanobis_classifier,
@@ -57,6 +58,7 @@ from .maximum_likelihood import (
     mixture_sampling_priors as mixture_sampling_priors,
     separate_sampling_priors as separate_sampling_priors,
     plug_in_density as plug_in_density,
+    entropy as entropy,
     maximum_entropy as maximum_entropy,
     log_likelihood as log_likelihood,
     ml_estimate as ml_estimate,
@@ -109,6 +111,7 @@ from .nonparametric import (
 from .nearest_neighbors import (
     knn_posterior as knn_posterior,
     knn_rule as knn_rule,
+    nn_error as nn_error,
     nn_error_bound as nn_error_bound,
     minkowski_distance as minkowski_distance,
 )

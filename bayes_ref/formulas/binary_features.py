@@ -27,6 +27,8 @@ def bernoulli_discriminant(q: Vector, P: float) -> tuple[Vector, float]:
     wᵢⱼ = ln qᵢⱼ − ln(1 − qᵢⱼ)
     wᵢ₀ = ln P(Cᵢ) + ∑ⱼ ln(1 − qᵢⱼ)
 
+    The slide's last two lines misplace the sum and a sign (errata E7 and E8).
+
     >>> w, w0 = bernoulli_discriminant([0.8, 0.5], 0.5)
     >>> [round(value, 6) for value in [*w, w0]]  # ln 4, ln 1 and ln 0.05
     [1.386294, 0.0, -2.995732]

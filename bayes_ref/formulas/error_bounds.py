@@ -72,6 +72,8 @@ def chernoff_exponent(
     k(β) = (β(1 − β)/2) (μ₂ − μ₁)ᵀ S⁻¹ (μ₂ − μ₁) + ½ ln(|S| / (|Σ₁|^(1 − β) |Σ₂|^β))
     S = (1 − β) Σ₁ + β Σ₂
 
+    The slide swaps β and 1 − β in S and in the powers (erratum E19).
+
     >>> round(chernoff_exponent([0], [[1]], [3], [[4]], 0.25), 6)  # 27/56 + ½ ln(1.75/√2)
     0.588664
     """
@@ -88,6 +90,8 @@ def chernoff_bound(
     """P⋆ ≤ min over 0 ≤ β ≤ 1 of P(C₁)^β P(C₂)^(1 − β) exp(−k(β))
 
     The result is the bound and its β.
+
+    The slide minimises exp(−k(β)) without the priors (erratum E20).
 
     >>> [round(value, 6) for value in chernoff_bound([0], [[1]], [4], [[1]], 0.5, 0.5)]  # e⁻²/2
     [0.067668, 0.5]

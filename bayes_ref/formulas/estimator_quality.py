@@ -35,6 +35,8 @@ def estimator_bias(estimates: Vector, probabilities: Vector, truth: float) -> fl
 def consistency(estimates: Vector, probabilities: Vector, truth: float, epsilon: float) -> float:
     """Prob[(θ̂ − θ)² ≤ ε], which for a consistent estimator tends to 1 as N grows
 
+    The first definition on the slides asks only that the variance vanish (erratum E18).
+
     >>> consistency([1, 5], [0.75, 0.25], 2, 4)
     0.75
     """

@@ -22,7 +22,6 @@ from .operations import (
     pi,
     prod,
     sqrt,
-    zip,
 )
 
 
@@ -39,6 +38,8 @@ def gaussian_density_1d(x: float, mu: float, sigma2: float) -> float:
 @formula
 def gaussian_density(x: Vector, mu: Vector, Sigma: Matrix) -> float:
     """p(x) = exp(−½ (x − μ)ᵀ Σ⁻¹ (x − μ)) / ((2π)^(D/2) |Σ|^½)
+
+    Beigy's slide has |Σ|^(D/2) (erratum E1).
 
     >>> round(gaussian_density([0, 0], [0, 0], [[2, 0], [0, 2]]), 6)  # 1/(4π)
     0.079577
@@ -61,22 +62,23 @@ def gaussian_moments(p: Function, R: Region = REAL_LINE) -> tuple[float, float]:
 
 
 @formula
+@provided(lambda x, mu, sigma2: len(x) == len(mu) == len(sigma2), "a μ and a σ² for each feature")
 def diagonal_factorisation(x: Vector, mu: Vector, sigma2: Vector) -> float:
     """p(x) = ∏ⱼ 𝒩(xⱼ; μⱼ, σⱼ²), when Σ is diagonal with entries σⱼ²
 
     >>> round(diagonal_factorisation([0, 0], [0, 0], [1, 4]), 6)  # 1/(4π)
     0.079577
     """
-    return prod(
-        gaussian_density_1d(x_j, mu_j, sigma2_j)
-        for x_j, (mu_j, sigma2_j) in zip(x, list(zip(mu, sigma2)))
-    )
+    D = len(x)
+    return prod(gaussian_density_1d(x[j], mu[j], sigma2[j]) for j in range(D))
 
 
 @formula
 def gaussian_discriminant(x: Vector, mu: Vector, Sigma: Matrix, P: float) -> float:
     """gᵢ(x) = −½ (x − μᵢ)ᵀ Σᵢ⁻¹ (x − μᵢ) + wᵢ₀
     wᵢ₀ = −(D/2) ln 2π − ½ ln |Σᵢ| + ln P(Cᵢ)
+
+    Beigy's slides have (D/2) ln |Σᵢ|, and once ½ ln 2π (errata E2 and E4).
 
     >>> round(gaussian_discriminant([2, 0], [0, 0], [[4, 0], [0, 4]], 0.5), 6)  # −½ − ln 16π
     -4.417319
@@ -94,9 +96,15 @@ def quadratic_expansion(x: Vector, mu: Vector, Sigma: Matrix, P: float) -> float
     >>> round(quadratic_expansion([3, 1], [1, 1], [[4, 0], [0, 4]], 0.5), 6)  # −½ − ln 16π
     -4.417319
     """
-    D, A = len(x), inverse(Sigma)
+    D, Sigma_inv = len(x), inverse(Sigma)
     w0 = -D / 2 * ln(2 * pi) - ln(det(Sigma)) / 2 + ln(P)
-    return -(x @ A @ x) / 2 + (x @ A @ mu) / 2 - (mu @ A @ mu) / 2 + (mu @ A @ x) / 2 + w0
+    return (
+        -(x @ Sigma_inv @ x) / 2
+        + (x @ Sigma_inv @ mu) / 2
+        - (mu @ Sigma_inv @ mu) / 2
+        + (mu @ Sigma_inv @ x) / 2
+        + w0
+    )
 
 
 @formula
@@ -104,6 +112,8 @@ def quadratic_expansion(x: Vector, mu: Vector, Sigma: Matrix, P: float) -> float
 def spherical_2d_expansion(x: Vector, mu: Vector, sigma2: float, P: float) -> float:
     """gᵢ(x) = −(x₁² + x₂²)/(2σᵢ²) + (μᵢ₁x₁ + μᵢ₂x₂)/σᵢ² − (μᵢ₁² + μᵢ₂²)/(2σᵢ²) + wᵢ₀
     wᵢ₀ = −ln 2π − ln σᵢ² + ln P(Cᵢ)
+
+    The slide divides the middle term by 2σᵢ² (erratum E3).
 
     >>> round(spherical_2d_expansion([3, 1], [1, 1], 4, 0.5), 6)  # −½ − ln 16π
     -4.417319
@@ -139,6 +149,8 @@ def spherical_hyperplane(
     """gᵢⱼ(x) = wᵀ(x − x₀) / σ², when every Σᵢ = σ²I
     w = μᵢ − μⱼ
     x₀ = ½ (μᵢ + μⱼ) − σ² ln(P(Cᵢ)/P(Cⱼ)) (μᵢ − μⱼ) / ‖μᵢ − μⱼ‖²
+
+    The slide's gᵢⱼ lacks the 1/σ², which moves no boundary (erratum E31).
 
     >>> spherical_hyperplane([2, 4], [0, 0], 1, 0.5, 0.5)
     (Vector([2.0, 4.0]), Vector([1.0, 2.0]))
@@ -192,6 +204,17 @@ def shared_covariance_hyperplane(
 
 
 @formula
+@provided(lambda sigma2_1, sigma2_2: sigma2_1 < sigma2_2, "σ₁² < σ₂²; give the narrow class first")
+def disconnected_regions(sigma2_1: float, sigma2_2: float) -> float:
+    """R₂ is |x − μ| > √(σ₁² σ₂² ln(σ₂²/σ₁²) / (σ₂² − σ₁²)), for one mean μ and equal priors
+
+    >>> round(disconnected_regions(1, 4), 5)  # √(8 ln 2 / 3)
+    1.35956
+    """
+    return sqrt(sigma2_1 * sigma2_2 * ln(sigma2_2 / sigma2_1) / (sigma2_2 - sigma2_1))
+
+
+@formula
 def euclidean_classifier(x: Vector, mu: Matrix) -> int:
     """argminᵢ ‖x − μᵢ‖, for equal priors and every Σᵢ = σ²I
 
@@ -204,6 +227,8 @@ def euclidean_classifier(x: Vector, mu: Matrix) -> int:
 @formula
 def mahalanobis_distance(x: Vector, mu: Vector, Sigma: Matrix) -> float:
     """dₘ = √((x − μ)ᵀ Σ⁻¹ (x − μ))
+
+    The slide lacks the root (erratum E6).
 
     >>> mahalanobis_distance([6], [0], [[4]])
     3.0

@@ -59,10 +59,20 @@ def plug_in_density(x: Point, p: Model, theta_hat: object) -> float:
 
 
 @formula
+def entropy(p: Function, R: Region = REAL_LINE) -> float:
+    """H = −∫ p(x) ln p(x) dx, where 0 ln 0 = 0
+
+    >>> round(entropy(lambda x: 1 / 2, (0, 2)), 6)  # ln 2
+    0.693147
+    """
+    return -integral(lambda x: p(x) * ln(p(x)) if p(x) else 0, R)
+
+
+@formula
 def maximum_entropy(x: float, f: list[Function], eta: Vector, R: Region = REAL_LINE) -> float:
     """p(x) = exp(∑ⱼ ηⱼ fⱼ(x)) / ∫ exp(∑ⱼ ηⱼ fⱼ(x′)) dx′
 
-    Of all densities on R with the same E[fⱼ(x)], this has the greatest entropy −∫ p ln p dx.
+    Of all densities on R with the same E[fⱼ(x)], this has the greatest entropy.
 
     >>> round(maximum_entropy(0, [lambda x: x], [-2], (0, float("inf"))), 9)  # 2 exp(−2x)
     2.0
@@ -99,6 +109,8 @@ def ml_estimate(X: list[Point], p: Model, Theta: Interval) -> float:
 @formula
 def gaussian_log_likelihood(X: Matrix, mu: Vector, Sigma: Matrix) -> float:
     """LL(μ) = −(N/2) ln((2π)^D |Σ|) − ½ ∑ₖ (xₖ − μ)ᵀ Σ⁻¹ (xₖ − μ)
+
+    The slide has |Σ|^D (erratum E9).
 
     >>> round(gaussian_log_likelihood([[2, 0]], [0, 0], [[2, 0], [0, 2]]), 6)  # −ln 4π − 1
     -3.531024

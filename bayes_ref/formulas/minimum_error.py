@@ -12,16 +12,6 @@ from .operations import Function, Vector, argmax, sum, zip
 
 
 @formula
-def evidence(likelihoods: Vector, priors: Vector) -> float:
-    """p(x) = ∑ₖ p(x|Cₖ) P(Cₖ)
-
-    >>> evidence([0.5, 0.25], [0.25, 0.75])  # 1/8 + 3/16
-    0.3125
-    """
-    return sum(p_k * P_k for p_k, P_k in zip(likelihoods, priors))
-
-
-@formula
 def bayes_rule(likelihoods: Vector, priors: Vector) -> Vector:
     """P(Cₖ|x) = p(x|Cₖ) P(Cₖ) / p(x)
 
@@ -30,6 +20,16 @@ def bayes_rule(likelihoods: Vector, priors: Vector) -> Vector:
     """
     p_x = evidence(likelihoods, priors)
     return Vector(p_k * P_k for p_k, P_k in zip(likelihoods, priors)) / p_x
+
+
+@formula
+def evidence(likelihoods: Vector, priors: Vector) -> float:
+    """p(x) = ∑ₖ p(x|Cₖ) P(Cₖ)
+
+    >>> evidence([0.5, 0.25], [0.25, 0.75])  # 1/8 + 3/16
+    0.3125
+    """
+    return sum(p_k * P_k for p_k, P_k in zip(likelihoods, priors))
 
 
 # Conditions that several rules share.
@@ -46,6 +46,8 @@ two_classes = provided(lambda priors: len(priors) == 2, "two classes; give two p
 @x_is_possible
 def two_class_rule(likelihoods: Vector, priors: Vector) -> int:
     """C₁ if p(x|C₁) P(C₁) > p(x|C₂) P(C₂), and otherwise C₂
+
+    The slide has ≤, with no class attached (erratum E27).
 
     >>> two_class_rule([0.98, 0.03], [0.008, 0.992])  # 0.00784 < 0.02976
     1

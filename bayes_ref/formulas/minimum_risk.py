@@ -34,23 +34,24 @@ def average_risk(p: list[Function], priors: Vector, loss: Matrix, R: list[Region
 
 
 @formula
+@provided(
+    lambda likelihoods, priors, loss: len(likelihoods) == len(priors) == len(loss),
+    "a likelihood, a prior and a row of losses for each class; match their numbers",
+)
 def pointwise_risks(likelihoods: Vector, priors: Vector, loss: Matrix) -> Vector:
-    """ℓᵢ = ∑ₖ λₖᵢ p(x|Cₖ) P(Cₖ), for each decision i
+    """rᵢ = ∑ₖ λₖᵢ p(x|Cₖ) P(Cₖ), for each decision i
 
     >>> pointwise_risks([0.5, 0.25], [0.5, 0.5], [[0, 1], [8, 0]])
     Vector([1.0, 0.25])
     """
-    joints = [p_k * P_k for p_k, P_k in zip(likelihoods, priors)]
-    return Vector(
-        sum(lambda_ki * joint_k for lambda_ki, joint_k in zip(column_i, joints))
-        for column_i in loss.T
-    )
+    M, decisions = len(priors), range(len(loss.T))
+    return Vector(sum(loss[k][i] * likelihoods[k] * priors[k] for k in range(M)) for i in decisions)
 
 
 @formula
 @x_is_possible
 def minimum_risk_rule(likelihoods: Vector, priors: Vector, loss: Matrix) -> int:
-    """argminᵢ ℓᵢ
+    """argminᵢ rᵢ
 
     >>> minimum_risk_rule([0.5, 0.25], [0.5, 0.5], [[0, 1], [8, 0]])  # C₁ is likelier, but costly
     1

@@ -38,8 +38,11 @@ def three_coin_em(heads: Vector, m: int, theta: Vector) -> tuple[float, float, f
     (0.5, 1.0, 0.0)
     """
     N, gamma = len(heads), three_coin_e_step(heads, m, theta)
-    rest = Vector(1 - gamma_j for gamma_j in gamma)
-    return sum(gamma) / N, gamma @ heads / (m * sum(gamma)), rest @ heads / (m * sum(rest))
+    gamma_2 = [1 - gamma_j for gamma_j in gamma]
+    lambda_ = sum(gamma) / N
+    p = sum(gamma_j * h_j for gamma_j, h_j in zip(gamma, heads)) / (m * sum(gamma))
+    q = sum(gamma_2j * h_j for gamma_2j, h_j in zip(gamma_2, heads)) / (m * sum(gamma_2))
+    return lambda_, p, q
 
 
 @formula
@@ -92,6 +95,8 @@ def em_m_step(X: Matrix, gamma: Matrix) -> tuple[Vector, list[Vector], list[Matr
     μ̂ₘ = ∑ₙ γₘₙ xₙ / Nₘ
     Σ̂ₘ = ∑ₙ γₘₙ (xₙ − μ̂ₘ)(xₙ − μ̂ₘ)ᵀ / Nₘ
     πₘ = Nₘ / N
+
+    The slide has zₘₙ in μ̂ₘ, and the transpose on the first factor of Σ̂ₘ (errata E10 and E11).
 
     >>> pi, mu, Sigma = em_m_step([[0, 0], [4, 8]], [[0.75, 0.25], [0.25, 0.75]])
     >>> pi, mu

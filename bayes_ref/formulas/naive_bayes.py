@@ -61,6 +61,8 @@ def categorical_nb_estimate(
 def nb_prior_estimate(t: list[Label], alpha: float) -> Vector:
     """πₖ = (#{C = Cₖ} + α) / (N + αM), in sorted label order
 
+    The slide calls this the ML estimate, which it is only for α = 0 (erratum E17).
+
     >>> nb_prior_estimate(["a", "a", "a", "b"], 2)
     Vector([0.625, 0.375])
     """

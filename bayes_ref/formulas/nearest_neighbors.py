@@ -10,8 +10,10 @@ from __future__ import annotations
 
 from ..numerics.arithmetic import INFINITY
 from .calling import formula, provided
+from .integrals import REAL_LINE, Region, integral
+from .minimum_error import bayes_rule, evidence
 from .nonparametric import k_samples_exist
-from .operations import Label, Matrix, Vector, argmax, classes, count, norm, sum, zip
+from .operations import Function, Label, Matrix, Vector, argmax, classes, count, norm, sum, zip
 
 
 @formula
@@ -35,6 +37,22 @@ def knn_rule(x: Vector, X: Matrix, t: list[Label], k: int) -> int:
     1
     """
     return argmax(knn_posterior(x, X, t, k))
+
+
+@formula
+def nn_error(p: list[Function], priors: Vector, R: Region = REAL_LINE) -> float:
+    """P_NN = ∫ (1 − ∑ᵢ P(Cᵢ|x)²) p(x) dx, the error of the rule with k = 1 as N → ∞
+
+    >>> round(nn_error([lambda x: 2 - 2 * x, lambda x: 2 * x], [0.5, 0.5], (0, 1)), 6)
+    0.333333
+    """
+
+    def integrand(x: float) -> float:
+        likelihoods = [p_i(x) for p_i in p]
+        p_x = evidence(likelihoods, priors)
+        return (1 - sum(P**2 for P in bayes_rule(likelihoods, priors))) * p_x if p_x else 0
+
+    return integral(integrand, R)
 
 
 @formula

@@ -85,6 +85,8 @@ def histogram_density(x: float, xs: Vector, h: float, x0: float) -> float:
 def naive_estimator(x: float, xs: Vector, h: float) -> float:
     """p̂(x) = #{x − h/2 ≤ xₖ < x + h/2} / (Nh)
 
+    The slide's second form, with a window, closes both ends of the bin (erratum E12).
+
     >>> naive_estimator(0.5, [0, 1], 1)  # [0, 1) holds 0 and not 1
     0.5
     """
@@ -128,6 +130,8 @@ def cube_window(u: Vector) -> float:
 def window_count(x: Vector, X: Matrix, h: float) -> float:
     """k = ∑ᵢ w((x − xᵢ) / h), which with the cube window counts the samples in the cube
 
+    On the slide the last w before this is the Gaussian one, which counts nothing (erratum E13).
+
     >>> window_count([0], [[0], [0.25], [2]], 1)
     2.0
     """
@@ -137,6 +141,8 @@ def window_count(x: Vector, X: Matrix, h: float) -> float:
 @formula
 def parzen_classifier(x: Vector, S: list[Matrix], priors: Vector, h: float, w: Window) -> int:
     """argmaxᵢ p̂(x|Cᵢ) P(Cᵢ), where p̂(x|Cᵢ) is the kernel estimate from class i's samples Sᵢ
+
+    The slide leaves out the prior (erratum E14).
 
     >>> parzen_classifier([0.6], [[[0]], [[1]]], [0.9, 0.1], 1, gaussian_kernel)  # 0.30 > 0.04
     0

@@ -2,7 +2,10 @@
 
 Those files hold records parted by blank lines. A record is ``field: value`` lines; a field may
 repeat, and an indented line continues the one before. A ``chapter`` record heads those after it.
-``math`` is TeX, and so is anything between dollar signs in the other fields.
+
+A formula's text is the first paragraph of its function's docstring, in ``formulas/``. Only an id
+that has no function has ``math`` lines here. ``functions`` lists them where there are several.
+A ``runs`` line is a public name, a colon, and the dotted names of the code that runs for it.
 """
 
 from __future__ import annotations
@@ -13,14 +16,16 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
+from .source import Definition, literal_function
+
 LECTURES = {"beigy": "Probabilistic Generative Classifiers", "chakraborty": "Bayesian Learning"}
 
 
 class Formula(NamedTuple):
-    """One id that docstrings cite, with the ``sections`` where each author has it.
+    """One id of the index, with the ``sections`` where each author has it.
 
-    ``beyond`` says what the slides leave out, and ``words`` are more to find it by. Where several
-    definitions cite the id, ``code`` names those that compute it. ``test`` demonstrates it.
+    ``beyond`` says what the slides leave out, and ``words`` are more to find it by. ``route`` says
+    why the models compute it another way, and ``runs`` names their code. ``test`` demonstrates it.
     """
 
     id: str
@@ -28,12 +33,29 @@ class Formula(NamedTuple):
     chapter: str
     sections: dict[str, list[str]]
     math: list[str]
+    functions: list[str]
     note: str
     beyond: str
     words: str
+    route: str
+    runs: dict[str, list[str]]
     errata: list[str]
-    code: list[str]
+    examples: list[str]
+    figures: list[str]
     test: str
+
+    def definitions(self) -> list[Definition]:
+        """Return the literal functions, each after those that it calls."""
+        return list(map(literal_function, self.functions))
+
+    def statement(self) -> list[str]:
+        """Return the lines of the formula.
+
+        >>> formulas()["evidence"].statement()
+        ['p(x) = ∑ₖ p(x|Cₖ) P(Cₖ)']
+        """
+        paragraphs = [function.docstring.split("\n\n")[0] for function in self.definitions()]
+        return self.math or "\n".join(paragraphs).splitlines()
 
 
 class Erratum(NamedTuple):
@@ -58,22 +80,7 @@ def formulas() -> dict[str, Formula]:
     >>> formulas()["gaussian-density"].errata
     ['E1']
     """
-    return {
-        fields["id"][0]: Formula(
-            id=fields["id"][0],
-            title=fields["title"][0],
-            chapter=fields["chapter"][0],
-            sections={author: fields[author] for author in LECTURES if fields[author]},
-            math=fields["math"],
-            note=" ".join(fields["note"]),
-            beyond=" ".join(fields["beyond"]),
-            words=" ".join(fields["words"]),
-            errata=" ".join(fields["errata"]).replace(",", " ").split(),
-            code=" ".join(fields["code"]).replace(",", " ").split(),
-            test=" ".join(fields["test"]),
-        )
-        for fields in _records("formulas.txt")
-    }
+    return {fields["id"][0]: _formula(fields) for fields in _records("formulas.txt")}
 
 
 @cache
@@ -87,6 +94,35 @@ def errata() -> dict[str, Erratum]:
         fields["id"][0]: Erratum(*(" ".join(fields[n.replace("_", "-")]) for n in Erratum._fields))
         for fields in _records("errata.txt")
     }
+
+
+def _formula(fields: defaultdict[str, list[str]]) -> Formula:
+    def text(name: str) -> str:
+        return " ".join(fields[name])
+
+    def names(listed: str) -> list[str]:
+        return listed.replace(",", " ").split()
+
+    runs = [line.partition(":") for line in fields["runs"]]
+    return Formula(
+        id=text("id"),
+        title=text("title"),
+        chapter=text("chapter"),
+        sections={author: fields[author] for author in LECTURES if fields[author]},
+        math=fields["math"],
+        functions=[]
+        if fields["math"]
+        else names(text("functions") or text("id").replace("-", "_")),
+        note=text("note"),
+        beyond=text("beyond"),
+        words=text("words"),
+        route=text("route"),
+        runs={public: names(code) for public, _, code in runs},
+        errata=names(text("errata")),
+        examples=names(text("examples")),
+        figures=names(text("figures")),
+        test=text("test"),
+    )
 
 
 def _records(file: str) -> Iterator[defaultdict[str, list[str]]]:

@@ -38,10 +38,7 @@ _SQUARE = (-5, 5)
 
 
 def thresholds() -> Figure:
-    """The error lies in the two tails, and a loss moves the threshold from ½ to (1 − ln 2)/2.
-
-    Lecture: error-probability, two-gaussian-thresholds, likelihood-ratio-test
-    """
+    """The error lies in the two tails, and a loss moves the threshold from ½ to (1 − ln 2)/2."""
     model = BayesClassifier("equal", {"C₁": Normal(0, 0.5), "C₂": Normal(1, 0.5)})
     cases = {
         "Least error": model,
@@ -51,10 +48,7 @@ def thresholds() -> Figure:
 
 
 def gaussian_cases() -> Figure:
-    """Shared covariances give straight boundaries, and any others give quadrics.
-
-    Lecture: decision-surface, spherical-hyperplane, shared-covariance-hyperplane
-    """
+    """Shared covariances give straight boundaries, and any others give quadrics."""
     means = {"C₁": (-2, 2), "C₂": (2.2, 1), "C₃": (-0.5, -2.3)}
     tilted = [[1.3, 0.7], [0.7, 0.8]]
     cases = {
@@ -69,10 +63,7 @@ def gaussian_cases() -> Figure:
 
 
 def prior_shift() -> Figure:
-    """The boundary moves toward the rarer class, and in the end passes its mean.
-
-    Lecture: prior-shifts-boundary
-    """
+    """The boundary moves toward the rarer class, and in the end passes its mean."""
     pair = {"C₁": SphericalGaussian((-1.2, -0.7), 1.5), "C₂": SphericalGaussian((1.2, 0.7), 1.5)}
     return side_by_side(
         _in_square(BayesClassifier([P, 1 - P], pair), f"P₁ = {P}") for P in (0.5, 0.8, 0.99)
@@ -80,10 +71,7 @@ def prior_shift() -> Figure:
 
 
 def disconnected_regions() -> Figure:
-    """The wider class wins on both sides of the narrower one.
-
-    Lecture: disconnected-regions
-    """
+    """The wider class wins on both sides of the narrower one."""
     line = BayesClassifier("equal", {"C₁": Normal(0, 1), "C₂": Normal(0, 4)})
     crossed = {
         "C₁": Gaussian((0, 0), [[3, 0], [0, 0.5]]),
@@ -98,10 +86,7 @@ def disconnected_regions() -> Figure:
 
 
 def posterior() -> Figure:
-    """From the prior with 90% between 5 and 9, the posterior closes in on the true mean.
-
-    Lecture: gaussian-mean-posterior, parameter-posterior
-    """
+    """From the prior with 90% between 5 and 9, the posterior closes in on the true mean."""
     rng, prior = Random(5), prior_from_interval(5, 9, 0.9)
     data = [Normal(8.5, 4).sample(rng) for _ in range(100)]
     curves = {
@@ -112,10 +97,7 @@ def posterior() -> Figure:
 
 
 def em_steps() -> Figure:
-    """EM from a poor start, with the log-likelihood rising at every step.
-
-    Lecture: em-e-step, em-m-step
-    """
+    """EM from a poor start, with the log-likelihood rising at every step."""
     source = Mixture(
         [0.4, 0.6],
         [
@@ -135,10 +117,7 @@ def em_steps() -> Figure:
 
 
 def smoothing() -> Figure:
-    """Too little smoothing is spiky, and too much hides the two peaks, whatever the estimator.
-
-    Lecture: smoothing-tradeoff
-    """
+    """Too little smoothing is spiky, and too much hides the two peaks, whatever the estimator."""
     source, rng = Mixture([0.4, 0.6], [Normal(-2, 0.4), Normal(1.5, 1)]), Random(4)
     X = [source.sample(rng) for _ in range(100)]
     estimates = {
@@ -155,19 +134,13 @@ def smoothing() -> Figure:
 
 
 def knn_regions() -> Figure:
-    """A small k gives many small regions, and a large k a few big ones.
-
-    Lecture: smoothing-tradeoff, knn-rule
-    """
+    """A small k gives many small regions, and a large k a few big ones."""
     X, y = _three_classes()
     return side_by_side(_in_square(fit_knn(X, y, k=k), f"k = {k}", X, y) for k in (1, 5, 25))
 
 
 def parzen_regions() -> Figure:
-    """The window's width does to the Parzen classifier what k does to k-NN.
-
-    Lecture: parzen-classifier
-    """
+    """The window's width does to the Parzen classifier what k does to k-NN."""
     X, y = _three_classes()
     return side_by_side(
         _in_square(fit_parzen(X, y, bandwidth=h), f"h = {h}", X, y) for h in (0.15, 0.6, 2)
@@ -175,10 +148,7 @@ def parzen_regions() -> Figure:
 
 
 def chernoff() -> Figure:
-    """Every β gives a bound. With unequal covariances and priors the best β is not ½.
-
-    Lecture: chernoff-inequality, chernoff-bound, bhattacharyya-bound
-    """
+    """Every β gives a bound. With unequal covariances and priors the best β is not ½."""
     duda = {"C₁": Gaussian((3, 6), [[0.5, 0], [0, 2]]), "C₂": Gaussian((3, -2), [[2, 0], [0, 2]])}
     unequal = BayesClassifier([0.7, 0.3], {"C₁": Normal(0, 1), "C₂": Normal(12, 16)})
     return side_by_side(

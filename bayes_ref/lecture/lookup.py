@@ -8,9 +8,8 @@ from itertools import groupby
 
 from . import examples
 from .catalogue import LECTURES, Erratum, Formula, errata, formulas
-from .citations import PACKAGE, Citation, code_for, figures_for
-from .notation import plain, plain_math
 from .search import find
+from .source import PACKAGE, Definition, definition
 
 THEOREMS = "tests/lecture/test_theorems.py"
 
@@ -43,7 +42,11 @@ def _listed(some: Iterable[Formula]) -> str:
 def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
     heading = f"{formula.id}: {formula.title}"
     yield f"{heading}\n{'=' * len(heading)}"
-    yield "\n".join(f"    {plain_math(line)}" for line in formula.math)
+    yield "\n".join(f"    {line}" for line in formula.statement())
+    for function in formula.definitions():
+        yield f"{_place(function)}\n\n{textwrap.indent(function.source, '    ')}"
+    if formula.runs:
+        yield "\n".join(_route(formula))
     if formula.note:
         yield _filled(formula.note)
     if formula.beyond:
@@ -55,19 +58,23 @@ def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
     )
     for key in formula.errata:
         yield f"Erratum {key}: see above" if key in told else _erratum(errata()[key])
-    main, others = code_for(formula)
-    for citation in main:
-        yield f"{_place(citation)}\n\n{textwrap.indent(citation.source, '    ')}"
-    worked = examples.showing(formula.id)
-    if worked and not main:
-        yield textwrap.indent(examples.script(worked[0]).rstrip(), "    ")
-    further = [f"See also {_place(citation)}" for citation in others]
-    further += [f"Worked in `bayes-ref example {name}`" for name in worked]
-    further += [f"Drawn by {_place(citation)}" for citation in figures_for(formula)]
+    if formula.examples and not formula.functions:
+        yield textwrap.indent(examples.script(formula.examples[0]).rstrip(), "    ")
+    further = [f"Worked in `bayes-ref example {name}`" for name in formula.examples]
+    further += [
+        f"Drawn by {_place(definition('lecture.figures.' + name.replace('-', '_')))}"
+        for name in formula.figures
+    ]
     if formula.test:
         further.append(f"Demonstrated in the repository by {THEOREMS}::{formula.test}")
     if further:
         yield "\n".join(further)
+
+
+def _route(formula: Formula) -> Iterator[str]:
+    yield _filled(f"In the models: {formula.route}".strip())
+    for public, names in formula.runs.items():
+        yield from (f"  {public} runs {_place(definition(name))}" for name in names)
 
 
 def _erratum(erratum: Erratum) -> str:
@@ -83,12 +90,12 @@ def _erratum(erratum: Erratum) -> str:
     return "\n".join([f"Erratum {erratum.id} ({erratum.author}): {erratum.title}", *lines])
 
 
-def _place(citation: Citation) -> str:
-    return f"{citation.name} in {PACKAGE.replace('.', '/')}/{citation.path}:{citation.line}"
+def _place(code: Definition) -> str:
+    return f"{code.name} in {PACKAGE.replace('.', '/')}/{code.path}"
 
 
 def _filled(prose: str, label: str = "") -> str:
     indent = " " * len(label)
     return textwrap.fill(
-        plain(prose), 88, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
+        prose, 88, initial_indent=label, subsequent_indent=indent, break_on_hyphens=False
     )

@@ -8,7 +8,6 @@ import unicodedata
 
 from ..errors import BayesRefError
 from .catalogue import Formula, errata, formulas
-from .citations import citations
 
 
 def find(query: str) -> list[Formula]:
@@ -21,7 +20,7 @@ def find(query: str) -> list[Formula]:
     >>> [formula.id for formula in find("e9")]
     ['gaussian-log-likelihood']
     """
-    name, wanted = "-".join(query.lower().split()), _words(query)
+    name, wanted = "-".join(query.lower().replace("_", " ").split()), _words(query)
     if name in formulas():
         return [formulas()[name]]
     if name.upper() in errata():
@@ -52,11 +51,11 @@ def _rank(formula: Formula, wanted: list[str]) -> int:
 
 def _places(formula: Formula) -> list[list[str]]:
     sections = [section for own in formula.sections.values() for section in own]
-    names = [c.name for c in citations() if formula.id in c.ids]
+    names = [*formula.functions, *formula.runs]
     texts = [
         [formula.id],
         [formula.title, formula.words, *names],
-        [re.sub(r"\$.*?\$|`.*?`", "", f"{formula.note} {formula.beyond}")],
+        [re.sub("`.*?`", "", f"{formula.note} {formula.beyond}")],
         [formula.chapter, *formula.sections, *sections],
     ]
     return [_words(" ".join(text)) for text in texts]

@@ -13,16 +13,18 @@ def shown(*words):
     return re.findall(HEADING, succeed("formula", *words).out, re.M)
 
 
-def test_an_entry_has_the_formula_its_place_its_erratum_and_its_source():
+def test_an_entry_has_the_formula_its_function_its_place_and_its_erratum():
     out = succeed("formula", "mahalanobis-classifier").out
     parts = [
-        "dᵢ = √((x − μᵢ)ᵀ Σ⁻¹ (x − μᵢ))",
+        "dₘ = √((x − μ)ᵀ Σ⁻¹ (x − μ))",
+        "mahalanobis_distance in bayes_ref/formulas/gaussian_classes.py\n",
+        "def mahalanobis_distance(",
+        "return sqrt((x - mu) @ inverse(Sigma) @ (x - mu))",
+        "def mahalanobis_classifier(",
         'Beigy, Probabilistic Generative Classifiers: "Minimum distance classifier"',
         "Erratum E6 (Beigy)",
         "printed gives: 9",
         "right gives:   3",
-        "Gaussian.mahalanobis in bayes_ref/densities/gaussian.py:",
-        "def mahalanobis(self",
     ]
     places = [out.index(part) for part in parts]
     assert places == sorted(places)
@@ -32,7 +34,9 @@ def test_every_id_prints_itself_alone_and_something_to_read_or_run():
     for name in formulas():
         out = succeed("formula", name).out
         assert re.findall(HEADING, out, re.M) == [name]
-        assert re.search(r"^    (def|class) |^Worked in|^Demonstrated", out, re.M), name
+        assert re.search(r"^    (def|class) |^Worked in|^Demonstrated|^In the models", out, re.M), (
+            name
+        )
         assert not re.search(r"[$]|\\[a-z]{2}", out), name
 
 
@@ -41,9 +45,9 @@ def test_every_erratum_can_be_asked_for():
         assert f"Erratum {name} (" in succeed("formula", name.lower()).out
 
 
-def test_the_definition_that_computes_it_comes_first():
-    out = succeed("formula", "spherical-hyperplane").out
-    assert out.index("def hyperplane(") < out.index("See also SharedCovariance")
+def test_a_function_is_shown_whole_with_its_conditions():
+    out = succeed("formula", "bernoulli_discriminant").out
+    assert "    @formula\n    @provided(lambda q:" in out and "        return w, w0\n" in out
 
 
 def test_a_worked_case_prints_its_script():

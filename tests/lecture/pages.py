@@ -7,10 +7,9 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from bayes_ref.lecture import examples
 from bayes_ref.lecture.catalogue import errata, formulas
-from bayes_ref.lecture.citations import citations, code_for, figures_for
 from bayes_ref.lecture.lookup import THEOREMS
+from bayes_ref.lecture.source import definition
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = "python -m tests.lecture.pages"
@@ -41,23 +40,29 @@ def formula_index():
 
 def formula_entry(formula):
     yield f"### {formula.id}"
-    yield f"**{formula.title}**"
-    # Markdown leaves a fenced block alone; between dollar signs it would eat backslashes.
-    yield from (f"```math\n{line}\n```" for line in formula.math)
+    yield f"**{prose(formula.title)}**"
+    yield "```text\n" + "\n".join(formula.statement()) + "\n```"
+    for function in formula.definitions():
+        yield f"```python\n{for_doctest(function.source)}\n```"
+    if formula.runs:
+        yield f"*In the models:* {prose(formula.route)}".strip()
+        yield "\n".join(
+            f"- `{public}` runs {code_links(map(definition, names))}"
+            for public, names in formula.runs.items()
+        )
     if formula.note:
         yield prose(formula.note)
     if formula.beyond:
         yield f"*Not on the slides:* {prose(formula.beyond)}"
-    main, others = code_for(formula)
     facts = {
         "Slides": "; ".join(
             f"{author.title()}, " + " and ".join(f"*{section}*" for section in sections)
             for author, sections in formula.sections.items()
         ),
-        "Code": "; also ".join(filter(None, [code_links(main), code_links(others)])),
+        "Source": code_links(formula.definitions()),
         "Demonstration": formula.test and link_to_test(formula.test),
-        "Example": ", ".join(map(link_to_example, examples.showing(formula.id))),
-        "Figure": ", ".join(link_to_figure(c.name) for c in figures_for(formula)),
+        "Example": ", ".join(map(link_to_example, formula.examples)),
+        "Figure": ", ".join(f"[{name}](figures/{name}.svg)" for name in formula.figures),
         "Errata": links(formula.errata, "errata.md"),
     }
     yield "\n".join(f"- {name}: {fact}" for name, fact in facts.items() if fact)
@@ -88,7 +93,6 @@ def erratum_entry(erratum):
     ids = [formula.id for formula in formulas().values() if erratum.id in formula.errata]
     facts = {
         "Formula": links(ids, "formulas.md"),
-        "Code": code_links(c for c in citations() if erratum.id in c.errata and c.name),
         "Test": link_to_test(erratum.id.lower(), "tests/lecture/test_errata.py"),
     }
     yield "\n".join(f"- {name}: {fact}" for name, fact in facts.items() if fact)
@@ -99,10 +103,15 @@ def by_chapter(entries):
 
 
 def prose(text):
-    """Link the ids in a text, and put its mathematics where Markdown cannot change it."""
+    """Escape what Markdown would act on, and link the ids in a text."""
+    text = re.sub(r"[|*<\[\]]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
     text = re.sub(r"`([a-z0-9-]+)`", lambda found: links([found[1]]), text)
-    text = re.sub(r"\bE\d+\b", lambda found: links([found[0]], "errata.md"), text)
-    return re.sub(r"\$(.+?)\$", r"$`\1`$", text)
+    return re.sub(r"\bE\d+\b", lambda found: links([found[0]], "errata.md"), text)
+
+
+def for_doctest(source):
+    """The page's examples are run too, and there only a blank line can end one's output."""
+    return source.replace('\n    """\n', '\n\n    """\n')
 
 
 def table(header, rows):
@@ -115,23 +124,16 @@ def links(ids, page=""):
 
 
 def code_links(some):
-    return ", ".join(f"[`{c.name}`](../bayes_ref/{c.path}#L{c.line})" for c in some)
+    return ", ".join(f"[`{c.name}`](../bayes_ref/{c.path})" for c in some)
 
 
 def link_to_test(name, path=THEOREMS):
-    before = read(path).split(f"\ndef {name}(")
-    assert len(before) == 2, f"{path} must define {name} once"
-    line = before[0].count("\n") + 2
-    return f"[`{name}`](../{path}#L{line})"
+    assert read(path).count(f"\ndef {name}(") == 1, f"{path} must define {name} once"
+    return f"[`{name}`](../{path})"
 
 
 def link_to_example(name):
     return f"[`{name}`](../bayes_ref/lecture/examples/{name.replace('-', '_')}.py)"
-
-
-def link_to_figure(function):
-    name = function.replace("_", "-")
-    return f"[{name}](figures/{name}.svg)"
 
 
 PAGES = {"docs/formulas.md": formula_index, "docs/errata.md": errata_page}

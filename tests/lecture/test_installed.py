@@ -33,8 +33,8 @@ def test_a_copy_of_the_package_alone(tmp_path, name, zipped):
         return done.stdout
 
     entry = python("-m", name, "formula", "chernoff-exponent")
-    assert f"gaussian_exponent in {name.replace('.', '/')}/decision/bounds.py:" in entry
-    assert "def gaussian_exponent(" in entry and "Erratum E19" in entry
+    assert f"chernoff_exponent in {name.replace('.', '/')}/formulas/error_bounds.py" in entry
+    assert "def chernoff_exponent(" in entry and "Erratum E19" in entry
     assert "bayes-ref example duda-hart" in entry
     script = python("-m", name, "example", "disease-test", "--source")
     assert f"from {name} import " in script

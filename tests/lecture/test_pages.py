@@ -1,14 +1,15 @@
 """The formula index and the errata page are current, complete, and safe from Markdown."""
 
 import re
+from itertools import groupby
 
 import pytest
 
+import bayes_ref.formulas
 from bayes_ref.lecture import examples
 from bayes_ref.lecture.catalogue import errata, formulas
-from bayes_ref.lecture.citations import citations, code_for
 from bayes_ref.lecture.lookup import THEOREMS
-from tests.lecture.pages import COMMAND, PAGES, fresh, read
+from tests.lecture.pages import COMMAND, PAGES, fresh, prose, read
 
 
 @pytest.mark.parametrize("page", PAGES)
@@ -17,27 +18,30 @@ def test_the_page_is_current(page):
         pytest.fail(f"{page} is stale; from the project's root, run: {COMMAND}")
 
 
-def test_every_id_is_linked():
+def test_every_id_has_its_function_or_something_else_to_run():
     assert len(formulas()) == 97
-    unlinked = [
-        f.id
-        for f in formulas().values()
-        if not (code_for(f)[0] or f.test or examples.showing(f.id))
-    ]
-    assert not unlinked, "cite each in a docstring, on a line that starts with `Lecture:`"
-
-
-def test_the_definitions_named_in_the_catalogue_cite_it():
     for formula in formulas().values():
-        if formula.code:
-            found = [c.name for c in code_for(formula)[0]]
-            assert found == formula.code, f"correct `code:` for {formula.id} in formulas.txt"
+        assert formula.functions or formula.test or formula.examples or formula.runs, formula.id
+        assert formula.functions[-1:] in ([], [formula.id.replace("-", "_")])
+        assert set(formula.examples) <= set(examples.NAMES)
 
 
-def test_docstrings_cite_only_what_exists():
-    for citation in citations():
-        unknown = (set(citation.ids) - set(formulas())) | (set(citation.errata) - set(errata()))
-        assert not unknown, f"{citation.path}:{citation.line}"
+def test_every_function_is_in_the_index_in_the_order_of_its_module():
+    listed = [name for formula in formulas().values() for name in formula.functions]
+    tools = ["Matrix", "Vector", "det", "inverse", "outer", "integral"]
+    assert sorted(listed + tools) == sorted(bayes_ref.formulas.__all__)
+    for _, own in groupby(formulas().values(), lambda formula: formula.chapter):
+        functions = [function for formula in own for function in formula.definitions()]
+        (path,) = {function.path for function in functions}
+        defined = re.findall(r"^def (\w+)", read(f"bayes_ref/{path}"), re.M)
+        assert defined == [function.name for function in functions]
+
+
+def test_a_docstring_has_an_example_and_cites_only_its_own_errata():
+    for formula in formulas().values():
+        for function in formula.definitions():
+            assert re.search(rf"^>>> .*{function.name}\(", function.docstring, re.M)
+            assert set(re.findall(r"\bE\d+", function.docstring)) <= set(formula.errata)
 
 
 def test_every_erratum_belongs_to_a_formula():
@@ -58,24 +62,15 @@ def test_errata_that_change_decisions_come_first():
 @pytest.mark.parametrize("page", PAGES)
 def test_links_lead_where_they_say(page):
     found = re.findall(r"\[`?([^]`]+)`?\]\(([\w./-]*)(?:#([\w-]+))?\)", fresh(page))
-    assert len(found) > 100
+    assert len(found) > 50
     texts = {path: read(f"docs/{path}" if path else page) for path in {link[1] for link in found}}
     for name, target, anchor in found:
         text = texts[target]
-        if re.fullmatch(r"L\d+", anchor):
-            line = text.splitlines()[int(anchor[1:]) - 1]
-            assert re.match(rf"\s*(def|class) {name.split('.')[-1]}\b", line), (name, target)
+        if target.endswith(".py") and "examples" not in target:
+            assert re.search(rf"def {name.split('.')[-1]}\(", text) and not anchor, (name, target)
         elif anchor:
             assert re.search(rf"^#+ {anchor}$", text, re.M | re.I), (name, target)
 
 
-@pytest.mark.parametrize("page", PAGES)
-def test_mathematics_survives_github(page):
-    """A bar would end a table's cell, an angle opens a tag, and GitHub bans some commands."""
-    mathematics = r"```math\n(.*?)\n```|(?<=[ (\n])\$`(.*?)`\$(?!\w)"
-    found = [block or inline for block, inline in re.findall(mathematics, fresh(page))]
-    assert len(found) > 100
-    for tex in found:
-        assert tex.isascii() and not re.search(r"[|<>&%#]|\\\\|\\operatorname", tex), tex
-        assert tex.count("{") == tex.count("}"), tex
-    assert not re.search(r"[$\\]", re.sub(mathematics, "", fresh(page)))
+def test_prose_stays_text_in_markdown():
+    assert prose("P(C|x) < 1[a], ∫_R p_k") == r"P(C\|x) \< 1\[a\], ∫\_R p_k"

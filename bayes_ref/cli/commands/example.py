@@ -23,6 +23,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 def run(args: argparse.Namespace) -> int:
     from ...lecture import examples
+    from ...lecture.catalogue import formulas
 
     if args.name is None:
         if args.source:
@@ -33,8 +34,10 @@ def run(args: argparse.Namespace) -> int:
         print("\nRun one with `bayes-ref example NAME`; add --source for its script.")
         return 0
     # The id of a formula finds the example that works it.
-    working = [] if args.name in examples.NAMES else examples.showing(args.name)
-    name = working[0] if working else args.name
+    worked = {
+        formula.id: formula.examples[0] for formula in formulas().values() if formula.examples
+    }
+    name = args.name if args.name in examples.NAMES else worked.get(args.name, args.name)
     if args.source:
         print(examples.script(name), end="")
     else:

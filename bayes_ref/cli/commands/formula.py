@@ -9,8 +9,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser = subparsers.add_parser(
         "formula",
         help="find a formula of the lectures, and the code that computes it",
-        description="Print a formula, where the lectures have it, any erratum, and the source "
-        "that computes it. Of many matches, the best three are shown and the rest are listed.",
+        description="Print a formula, its literal function, the code that the models run for it, "
+        "its place in the lectures and any erratum. "
+        "Of many matches, the best three are shown and the rest are listed.",
         epilog="Example: bayes-ref formula mahalanobis",
     )
     parser.add_argument(

@@ -7,7 +7,7 @@ import importlib
 import pkgutil
 
 from ...errors import BayesRefError
-from ..citations import PACKAGE, citations
+from ..source import PACKAGE
 
 NAMES = (
     "disease-test",
@@ -38,16 +38,6 @@ def script(name: str) -> str:
 def summary(name: str) -> str:
     """Return the first line of an example's docstring."""
     return (ast.get_docstring(ast.parse(script(name))) or "").partition("\n")[0]
-
-
-def showing(formula: str) -> list[str]:
-    """Return the examples that cite a formula's id.
-
-    >>> showing("three-coin-em")
-    ['three-coins']
-    """
-    paths = {citation.path for citation in citations() if formula in citation.ids}
-    return [name for name in NAMES if f"lecture/examples/{_module(name)}.py" in paths]
 
 
 def _module(name: str) -> str:

@@ -1,7 +1,4 @@
-"""A positive test for a rare disease, and why the patient is probably well.
-
-Lecture: disease-test, bayes-rule, evidence
-"""
+"""A positive test for a rare disease, and why the patient is probably well."""
 
 from __future__ import annotations
 

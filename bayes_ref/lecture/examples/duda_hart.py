@@ -1,8 +1,4 @@
-"""Duda and Hart's two Gaussians in the plane: the boundary, the error and its bounds.
-
-Lecture: duda-2d-example, quadratic-expansion, decision-surface, chernoff-exponent
-Lecture: chernoff-bound, bhattacharyya-bound
-"""
+"""Duda and Hart's two Gaussians in the plane: the boundary, the error and its bounds."""
 
 from __future__ import annotations
 

@@ -1,7 +1,4 @@
-"""Naive Bayes on word counts is the sign of a weighted sum.
-
-Lecture: multinomial-nb-linear, naive-bayes-rule
-"""
+"""Naive Bayes on word counts is the sign of a weighted sum."""
 
 from __future__ import annotations
 

@@ -1,7 +1,4 @@
-"""How many numbers a full table needs, and how few naive Bayes does.
-
-Lecture: parameter-counts
-"""
+"""How many numbers a full table needs, and how few naive Bayes does."""
 
 from __future__ import annotations
 

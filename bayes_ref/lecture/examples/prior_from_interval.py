@@ -1,7 +1,4 @@
-"""From "90% sure that it is between 5 and 9" to a prior, and on to a posterior.
-
-Lecture: prior-from-interval, gaussian-mean-posterior, gaussian-predictive
-"""
+"""From "90% sure that it is between 5 and 9" to a prior, and on to a posterior."""
 
 from __future__ import annotations
 

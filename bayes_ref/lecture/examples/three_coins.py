@@ -1,7 +1,4 @@
-"""Expectation-maximisation for two biased coins, one of which a hidden toss picks.
-
-Lecture: three-coin-em, em-e-step, em-m-step
-"""
+"""Expectation-maximisation for two biased coins, one of which a hidden toss picks."""
 
 from __future__ import annotations
 

@@ -1,8 +1,4 @@
-"""Two Gaussians on a line: the threshold of least error, and that of least risk.
-
-Lecture: two-gaussian-thresholds, likelihood-ratio-test, error-probability, class-risk
-Lecture: average-risk
-"""
+"""Two Gaussians on a line: the threshold of least error, and that of least risk."""
 
 from __future__ import annotations
 

@@ -1,7 +1,4 @@
-"""Why the maximum-likelihood variance is too small on average, and by how much.
-
-Lecture: sample-variance-bias, estimator-bias, estimator-mse
-"""
+"""Why the maximum-likelihood variance is too small on average, and by how much."""
 
 from __future__ import annotations
 
