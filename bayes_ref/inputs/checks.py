@@ -99,13 +99,15 @@ def choice(value: object, name: str, options: Iterable[str]) -> str:
 def function(f: object, name: str, *arguments: str, **keywords: str) -> Callable[..., object]:
     """Return a function that can be called with arguments like these."""
     call = ", ".join([*arguments, *(f"{key}={text}" for key, text in keywords.items())])
+    if not callable(f):
+        raise BayesRefError(f"{name} must be a function of ({call}), got {show(f)}")
     try:
-        inspect.signature(f).bind(*arguments, **keywords)  # type: ignore[arg-type]
+        inspect.signature(f).bind(*arguments, **keywords)
     except TypeError as error:
         raise BayesRefError(f"{name} must be a function of ({call}): {error}") from None
     except ValueError:
         pass  # some built-in functions have no signature to check
-    return f  # type: ignore[return-value]
+    return f
 
 
 def sequence(values: object, name: str) -> list[object]:
