@@ -26,7 +26,6 @@ from .classifiers.naive import (
     fit_gaussian_nb as fit_gaussian_nb,
     fit_multinomial_nb as fit_multinomial_nb,
     fit_naive_bayes as fit_naive_bayes,
-    parameter_counts as parameter_counts,
 )
 from .classifiers.nonparametric import (
     fit_histogram as fit_histogram,
@@ -90,6 +89,7 @@ from .estimation.likelihood import (
     map_estimate as map_estimate,
     ml_estimate as ml_estimate,
 )
+from .estimation.parameter_counts import parameter_counts as parameter_counts
 from .estimation.posterior import ParameterPosterior as ParameterPosterior
 from .estimation.quality import (
     cramer_rao_bound as cramer_rao_bound,

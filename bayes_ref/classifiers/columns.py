@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Literal, Optional, TypeVar, Union
+from typing import Optional, TypeVar, Union
 
 from .. import inputs
 from ..densities.categorical import category
@@ -15,7 +15,6 @@ ByColumn = Optional[
     Union[Mapping[str, Setting], Mapping[int, Setting], Iterable[Optional[Setting]]]
 ]
 
-Kind = Literal["gaussian", "categorical", "bernoulli"]
 KINDS = {
     "gaussian": inputs.Column(inputs.number, may_be_missing=True),
     "categorical": inputs.Column(category, may_be_missing=True),

@@ -18,7 +18,7 @@ from ..errors import BayesRefError, error_context
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import Floats
-from .columns import KINDS, ByColumn, Kind, by_column, column_kinds
+from .columns import KINDS, ByColumn, by_column, column_kinds
 from .training import checked_training
 
 
@@ -26,7 +26,7 @@ def fit_naive_bayes(
     X: inputs.Table,
     y: Iterable[AnyLabel],
     *,
-    kinds: Kind | ByColumn[Kind] = None,
+    kinds: str | ByColumn[str] = None,
     smoothing: float = 1,
     categories: ByColumn[Iterable[Label]] = None,
     ddof: int = 0,
@@ -190,16 +190,3 @@ def fit_multinomial_nb(
     data = checked_training(table, y, weights, names, [COUNT] * len(table[0]))
     densities = data.per_class(lambda rows, ws: fit_multinomial(rows, ws, smoothing))
     return data.classifier(densities, priors, loss, prior_smoothing)
-
-
-def parameter_counts(features: int, *, classes: int = 2, values: int = 2) -> tuple[int, int]:
-    """Return the free parameters of full tables, M(J^D − 1), and of naive Bayes, M·D·(J − 1).
-
-    The priors add M − 1 to each.
-
-    >>> parameter_counts(30)
-    (2147483646, 60)
-    """
-    D = checks.whole(features, "features", least=1)
-    M, J = checks.whole(classes, "classes", least=1), checks.whole(values, "values", least=1)
-    return M * (J**D - 1), M * D * (J - 1)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar, cast
+from typing import Generic, TypeVar, cast, overload
 
 from .. import inputs
 from ..densities.base import (
@@ -67,11 +67,31 @@ class BayesClassifier(Frozen, Generic[Class]):
     # The densities in class order, as the library evaluates them.
     class_densities: tuple[Density, ...] = field(init=False, repr=False, compare=False)
 
+    @overload
+    def __init__(
+        self: BayesClassifier[AnyLabel],
+        priors: Priors,
+        densities: Keyed[AnyLabel, SupportsLogPdf],
+        loss: Iterable[Iterable[float]] | None = None,
+        *,
+        feature_names: Iterable[str] | None = None,
+        ignored: Iterable[int] = (),
+    ) -> None: ...
+    @overload
     def __init__(
         self: BayesClassifier[AnyLabel | Decision],
         priors: Priors,
         densities: Keyed[AnyLabel, SupportsLogPdf],
-        loss: Loss[Decision] = None,
+        loss: Loss[Decision],
+        *,
+        feature_names: Iterable[str] | None = None,
+        ignored: Iterable[int] = (),
+    ) -> None: ...
+    def __init__(
+        self,
+        priors: Priors,
+        densities: Keyed[Label, SupportsLogPdf],
+        loss: Loss[Label] = None,
         *,
         feature_names: Iterable[str] | None = None,
         ignored: Iterable[int] = (),

@@ -70,7 +70,7 @@ def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDisc
     """Return each Gaussian class's gᵢ(x) = ln pᵢ(x) + ln Pᵢ, expanded.
 
     Wᵢ = −½Σᵢ⁻¹, wᵢ = Σᵢ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣᵢ⁻¹μᵢ + cᵢ,
-    with cᵢ = −(D/2) ln 2π − ½ ln det Σᵢ + ln Pᵢ.
+    with cᵢ = −(D/2) ln 2π − ½ ln det Σᵢ + ln Pᵢ. These are the terms of ``quadratic_expansion``.
 
     >>> from ..densities.normal import Normal
     >>> g = quadratic_discriminants(BayesClassifier([1], {"a": Normal(3, 0.25)}))["a"]
@@ -129,13 +129,19 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
 
 
 def _shared_covariance(gaussian: Ellipsoid, P: float) -> LinearDiscriminant:
-    """Return wᵢ = Σ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣ⁻¹μᵢ + ln Pᵢ. For Σ = σ²I, wᵢ = μᵢ/σ²."""
+    """Return wᵢ = Σ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣ⁻¹μᵢ + ln Pᵢ. For Σ = σ²I, wᵢ = μᵢ/σ².
+
+    It equals ``shared_covariance_discriminant``, but solves with Σ's factor and inverts nothing.
+    """
     w = gaussian.solve(gaussian.mean)
     return LinearDiscriminant(tuple(w), -dot(gaussian.mean, w) / 2 + log(P))
 
 
 def _bernoulli(coins: Sequence[Bernoulli], P: float) -> LinearDiscriminant:
-    """Return wᵢⱼ = ln(qᵢⱼ/(1 − qᵢⱼ)) and wᵢ₀ = ln Pᵢ + ∑ⱼ ln(1 − qᵢⱼ), for qᵢⱼ = P(xⱼ = 1|Cᵢ)."""
+    """Return wᵢⱼ = ln(qᵢⱼ/(1 − qᵢⱼ)) and wᵢ₀ = ln Pᵢ + ∑ⱼ ln(1 − qᵢⱼ), for qᵢⱼ = P(xⱼ = 1|Cᵢ).
+
+    It equals ``bernoulli_discriminant``, but takes the fitted 1 − q, which keeps its digits.
+    """
     log_ones, log_zeros = [log(coin.p) for coin in coins], [log(coin.q) for coin in coins]
     return LinearDiscriminant(tuple(minus(log_ones, log_zeros)), log(P) + total(log_zeros))
 

@@ -83,7 +83,7 @@ def checked_loss(loss: object, classes: Sequence[Label]) -> LossTable | None:
 
 def reject_loss(
     classes: Iterable[AnyLabel], cost: float
-) -> Mapping[AnyLabel, Mapping[AnyLabel | str, float]]:
+) -> Mapping[Label, Mapping[AnyLabel | str, float]]:
     """Return the zero-one loss with one more decision, "reject", at a fixed ``cost``.
 
     A model then rejects wherever its largest posterior is below 1 − cost.
@@ -96,4 +96,4 @@ def reject_loss(
         raise BayesRefError("a class is named 'reject'; write the loss as a nested mapping")
     refusal: dict[Label, float] = {"reject": checks.number(cost, "cost")}
     table = {k: {**{i: float(i != k) for i in labels}, **refusal} for k in labels}
-    return cast("Mapping[AnyLabel, Mapping[AnyLabel | str, float]]", table)
+    return cast("Mapping[Label, Mapping[AnyLabel | str, float]]", table)

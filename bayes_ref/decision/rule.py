@@ -1,4 +1,8 @@
-"""Bayes rule and the decisions that follow from it, on one discriminant gᵢ per class."""
+"""Bayes rule and the decisions that follow from it, on one discriminant gᵢ per class.
+
+These equal ``evidence``, ``bayes_rule``, ``discriminant_rule`` and ``minimum_risk_rule``, but start
+from logarithms, since the slides' products underflow far from the data.
+"""
 
 from __future__ import annotations
 

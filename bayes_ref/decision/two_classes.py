@@ -6,8 +6,11 @@ from dataclasses import dataclass
 
 from .. import inputs
 from ..errors import BayesRefError
+from ..formulas.minimum_risk import likelihood_ratio_threshold
 from ..inputs.checks import Label
-from ..numerics.arithmetic import INFINITY, dot, exp, log, minus
+from ..numerics.arithmetic import INFINITY, dot, exp, log, minus, real
+from ..numerics.matrix import Vector
+from ..numerics.precision import precise
 from .classifier import BayesClassifier, checked_model
 from .forms import required_gaussian, widened
 
@@ -57,18 +60,20 @@ def ratio_threshold(model: BayesClassifier, first: Label, second: Label) -> floa
             "with a loss and more than two decisions, no one ratio settles the matter; "
             "use decide, or with_loss(None)"
         )
-    loss = model.loss or {first: {first: 0, second: 1}, second: {first: 1, second: 0}}
-    miss_first = loss[first][second] - loss[first][first]
-    miss_second = loss[second][first] - loss[second][second]
-    if miss_first <= 0:
+    pair = first, second
+    loss = [[model.loss[k][i] if model.loss else float(k != i) for i in pair] for k in pair]
+    if loss[0][1] <= loss[0][0]:
         raise BayesRefError(
             f"the ratio test needs a mistake on {first!r} to cost more than the right answer; "
             "use decide, which takes any loss"
         )
     P1, P2 = model.priors[first], model.priors[second]
     if not P1:
-        return INFINITY if miss_second > 0 else -INFINITY
-    return (P2 / P1) * miss_second / miss_first
+        return INFINITY if loss[1][0] > loss[1][1] else -INFINITY
+    with precise():  # for its range: a difference of losses may overflow a float
+        among_two = Vector([P1, P2]) / (real(P1) + P2)
+        threshold = likelihood_ratio_threshold(among_two, loss)
+    return real(threshold)
 
 
 def hyperplane(
@@ -76,6 +81,7 @@ def hyperplane(
 ) -> Hyperplane:
     """Return the boundary between two Gaussian classes with one covariance Σ.
 
+    It equals ``shared_covariance_hyperplane``, but solves with Σ's factor and inverts nothing.
     With δ = μᵢ − μⱼ: w = Σ⁻¹δ and x₀ = ½(μᵢ + μⱼ) − ln(Pᵢ/Pⱼ)·δ/(δᵀΣ⁻¹δ). For Σ = σ²I that is
     w = δ/σ². So the plane moves toward the rarer class, and wᵀ(x − x₀) = gᵢ(x) − gⱼ(x). A loss
     on two classes moves it as priors do. The labels may be left out if there are only two.

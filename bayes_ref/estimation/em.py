@@ -109,7 +109,10 @@ def em(
 
 
 def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[list[list[float]], list[float]]:
-    """Return γₘₙ = πₘ p(xₙ|θₘ) / ∑ⱼ πⱼ p(xₙ|θⱼ) for each row n, and each ln p(xₙ)."""
+    """Return γₘₙ = πₘ p(xₙ|θₘ) / ∑ⱼ πⱼ p(xₙ|θⱼ) for each row n, and each ln p(xₙ).
+
+    It equals ``em_e_step``, but starts from logarithms, since the densities may underflow.
+    """
     gamma, log_densities = [], []
     for x in rows:
         whole = mixture.log_joints.whole(x)
@@ -132,7 +135,7 @@ def maximise(
     """Return πₘ = Nₘ/N with Nₘ = ∑ₙ γₘₙ, and each θₘ fitted to the rows weighted by γₘₙ.
 
     For a Gaussian that fit is μₘ = ∑ₙ γₘₙxₙ/Nₘ and Σₘ = ∑ₙ γₘₙ(xₙ − μₘ)(xₙ − μₘ)ᵀ/Nₘ,
-    which is ``fit_gaussian``.
+    as in ``em_m_step``. Here each family makes its own fit, so that any family will do.
     """
     N, ridge = total(weights), ridge or [0] * len(rows[0])
     pi, components = [], []

@@ -7,11 +7,10 @@ from ..densities.moments import average
 from ..densities.normal import Normal
 from ..densities.spherical import SphericalGaussian
 from ..errors import BayesRefError
+from ..formulas import bayesian_estimation as formulas
 from ..inputs import checks
 from ..numerics.arithmetic import real, total
-from ..numerics.linalg import transpose
 from ..numerics.precision import precise
-from ..numerics.special import normal_quantile
 
 
 def prior_from_interval(low: float, high: float, mass: float) -> Normal:
@@ -27,8 +26,8 @@ def prior_from_interval(low: float, high: float, mass: float) -> Normal:
     if not 1e-20 <= c < 1:
         raise BayesRefError(f"mass must be between 0 and 1 (from 1e-20), such as 0.9; got {mass!r}")
     with precise():  # in floats, 1 ± c would round a small c away
-        sigma = (real(b) - a) / (2 * normal_quantile((1 + real(c)) / 2))
-    return Normal((a + b) / 2, sigma * sigma)
+        mu_0, sigma2_0 = formulas.prior_from_interval(a, b, c)
+    return Normal(mu_0, sigma2_0)
 
 
 def map_mean(
@@ -41,11 +40,9 @@ def map_mean(
     """
     _check_prior(prior, Normal, SphericalGaussian)
     rows = inputs.matrix(data, prior.dimension)
-    variance, N = checks.positive(variance, "variance"), len(rows)
-    columns = zip(inputs.vector(prior.mean), transpose(rows))
+    variance, mu_0 = checks.positive(variance, "variance"), inputs.vector(prior.mean)
     with precise():  # for its range: a vague prior's ρ may overflow a float
-        rho = real(prior.variance) / variance
-        mu = [(mu_0 + rho * total(xs)) / (1 + rho * N) for mu_0, xs in columns]
+        mu = formulas.map_gaussian_mean(rows, variance, mu_0, prior.variance)
     return tuple(map(real, mu))
 
 
@@ -66,9 +63,10 @@ def mean_posterior(
     xs, ws = inputs.weighted(inputs.column(batch, inputs.number), weights)
     N, x_bar = total(ws), average(xs, ws)
     with precise():  # for its range: products of variances may overflow a float
-        sigma2, sigma2_0, mu_0 = real(variance), real(prior.variance), prior.mean
-        mu_N = (N * sigma2_0 * x_bar + sigma2 * mu_0) / (N * sigma2_0 + sigma2)
-        sigma2_N = sigma2 * sigma2_0 / (N * sigma2_0 + sigma2)
+        # N rows tell as much as their mean does, which has variance σ²/N.
+        mu_N, sigma2_N = formulas.gaussian_mean_posterior(
+            [x_bar], real(variance) / N, prior.mean, prior.variance
+        )
     return Normal(mu_N, sigma2_N)
 
 

@@ -1,0 +1,53 @@
+"""Ordinary calls that a type checker must accept, and mistakes that it must catch.
+
+``mypy`` checks this file and nothing runs it. Under --strict an unused ignore is an error, so each
+ignore below asserts that its mistake is caught.
+"""
+
+from fractions import Fraction
+from random import Random
+from typing import assert_type
+
+import bayes_ref as br
+from bayes_ref import formulas
+
+X = [[0.0, 1.0], [1.0, 3.0], [4.0, 2.0], [6.0, 5.0]]
+words, numbers = ["a", "a", "b", "b"], [1, 1, 2, 2]
+priors = {"a": 0.25, "b": 0.75}
+loss = {"a": {"a": 0, "b": 1}, "b": {"a": 5, "b": 0}}
+
+model = br.fit_qda(X, words)
+assert_type(model.decide([1, 2]), str)
+assert_type(model.predict(X), list[str])
+assert_type(model.posterior([1, 2]), dict[str, float])
+assert_type(model.classes, tuple[str, ...])
+assert_type(model.with_priors(priors).decide({"u": 1, "v": 2}), str)
+assert_type(model.with_loss(loss).decide([1, 2]), str)
+assert_type(br.fit_lda(X, words, priors=priors, loss=loss).decide([1, 2]), str)
+assert_type(br.fit_knn(X, numbers, ties="all").decide([1, 2]), int)
+assert_type(br.fit_gaussian_nb(X, numbers, loss=[[0, 1], [5, 0]]).decide([1, None]), int)
+assert_type(br.fit_mixtures(X, words, components={"a": 1, "b": 2}).decide([1, 2]), str)
+rejecting = br.fit_lda(X, numbers, loss=br.reject_loss([1, 2], 0.2))
+assert_type(rejecting.decide([1, 2]), "int | str")
+
+known = br.BayesClassifier(priors, {"a": br.Normal(0, 1), "b": br.Exponential(2)})
+assert_type(known.decide(0.5), str)
+assert_type(br.BayesClassifier(priors, known.densities, loss).decide(0.5), str)
+any_labels: br.BayesClassifier = br.BayesClassifier("equal", known.densities)
+assert_type(br.bayes_error(known).value, float)
+assert_type(br.hyperplane(br.fit_lda(X, words, priors=priors), "a", "b").w, tuple[float, ...])
+assert_type(br.load_classifier("model.json").predict_proba(X), list[list[float]])
+assert_type(br.Normal.fit([1, 2]).sample(Random(0)), float)
+br.fit_parzen(X, words, kernel="box", bandwidth="silverman")
+br.fit_parzen(X, words, kernel=lambda u: 1.0, bandwidth=[0.5, 2])
+br.fit_naive_bayes(X, words, kinds={"u": "categorical"})
+assert_type(formulas.gaussian_density([0, 0], [0, 0], [[2, 0], [0, 2]]), float)
+assert_type(formulas.bayes_rule([Fraction(1, 3), 1], [0.5, 0.5]), br.Vector)
+
+br.fit_parzen(X, words, kernel="gausian")  # type: ignore[arg-type]
+br.fit_parzen(X, words, bandwidth="scot")  # type: ignore[arg-type]
+br.fit_knn(X, words, ties="any")  # type: ignore[arg-type]
+br.fit_qda(X, words, priors="eqaul")  # type: ignore[arg-type]
+br.fit_mixtures(X, words, covariance="diag")  # type: ignore[arg-type]
+br.fit_min_distance(X, words, metric="manhattan")  # type: ignore[arg-type]
+model.posterior([1, 2])[1]  # type: ignore[index]
