@@ -136,4 +136,6 @@ def classes(t: Iterable[Label]) -> list[Label]:
 def _not_negative(x: float, operation: str) -> float:
     if x < 0:
         raise BayesRefError(f"{x} has no {operation}; check that no density or variance is below 0")
+    if x == INFINITY:
+        raise OverflowError
     return real(x)

@@ -15,6 +15,7 @@ class Definition(NamedTuple):
     """A function or method. Its ``path`` starts inside the package."""
 
     path: str
+    line: int
     name: str
     docstring: str
     source: str
@@ -35,7 +36,7 @@ def definition(dotted: str) -> Definition:
         body = node.body
     first = min(part.lineno for part in (node, *node.decorator_list))
     source = textwrap.dedent("\n".join(lines[first - 1 : node.end_lineno]))
-    return Definition(path, ".".join(names), ast.get_docstring(node) or "", source)
+    return Definition(path, first, ".".join(names), ast.get_docstring(node) or "", source)
 
 
 def literal_function(name: str) -> Definition:

@@ -19,6 +19,7 @@ from .arithmetic import INFINITY, Floats, dot, epsilon, real, sqrt
 from .precision import Precise, context, is_precise
 
 _T = TypeVar("_T")
+_Numbers = Sequence[SupportsFloat]
 _Operator = Callable[[float, float], float]
 
 
@@ -152,20 +153,27 @@ class Vector(Sequence[float]):
     def __neg__(self) -> Vector:
         return Vector._of([0 - a for a in self._entries], self._type)
 
-    __radd__, __rmul__ = __add__, __mul__
+    def __radd__(self, other: Iterable[SupportsFloat] | int) -> Vector:
+        return self if _starts_a_sum(other) else self + cast(Floats, other)
+
+    __rmul__ = __mul__
 
     @overload
-    def __matmul__(self, other: Matrix) -> Vector: ...
+    def __matmul__(self, other: Sequence[_Numbers]) -> Vector: ...
     @overload
-    def __matmul__(self, other: Sequence[SupportsFloat]) -> float: ...
-    def __matmul__(self, other: Matrix | Sequence[SupportsFloat]) -> Vector | float:
-        if type(other) is Matrix:
-            return other.T @ self
-        a, b, number = self._paired(cast(Floats, other))
-        return _in_range(_dot(a, b, number))
+    def __matmul__(self, other: _Numbers) -> float: ...
+    def __matmul__(self, other: Sequence[_Numbers] | _Numbers) -> Vector | float:
+        right = _as_array(other)
+        if type(right) is Matrix:
+            return right.T @ self
+        return _in_range(_dot(*self._paired(cast(Vector, right))))
 
-    def __rmatmul__(self, other: Sequence[SupportsFloat]) -> float:
-        return self @ other
+    @overload
+    def __rmatmul__(self, other: Sequence[_Numbers]) -> Vector: ...
+    @overload
+    def __rmatmul__(self, other: _Numbers) -> float: ...
+    def __rmatmul__(self, other: Sequence[_Numbers] | _Numbers) -> Vector | float:
+        return _as_array(other) @ self
 
     def _paired(self, other: Iterable[SupportsFloat]) -> tuple[Floats, Floats, type]:
         b = other if type(other) is Vector else Vector(other)
@@ -292,22 +300,29 @@ class Matrix(Sequence[Vector]):
     def __neg__(self) -> Matrix:
         return Matrix._of([-row for row in self])
 
-    __radd__, __rmul__ = __add__, __mul__
+    def __radd__(self, other: Iterable[Iterable[SupportsFloat]] | int) -> Matrix:
+        return self if _starts_a_sum(other) else self + cast(Matrix, other)
+
+    __rmul__ = __mul__
 
     @overload
-    def __matmul__(self, other: Matrix) -> Matrix: ...
+    def __matmul__(self, other: Sequence[_Numbers]) -> Matrix: ...
     @overload
-    def __matmul__(self, other: Sequence[SupportsFloat]) -> Vector: ...
-    def __matmul__(self, other: Matrix | Sequence[SupportsFloat]) -> Matrix | Vector:
-        if type(other) is Matrix:
-            return Matrix._of([other.T @ row for row in self])
-        x = other if type(other) is Vector else Vector(cast(Floats, other))
-        number = common_type(self.number_type, x.number_type)
-        x = x.converted(number)
+    def __matmul__(self, other: _Numbers) -> Vector: ...
+    def __matmul__(self, other: Sequence[_Numbers] | _Numbers) -> Matrix | Vector:
+        right = _as_array(other)
+        if isinstance(right, Matrix):
+            return Matrix._of([right.T @ row for row in self])
+        number = common_type(self.number_type, right.number_type)
+        x = right.converted(number)
         return Vector._of([row @ x for row in self.converted(number)], number)
 
-    def __rmatmul__(self, other: Sequence[SupportsFloat]) -> Vector:
-        return self.T @ other
+    @overload
+    def __rmatmul__(self, other: Sequence[_Numbers]) -> Matrix: ...
+    @overload
+    def __rmatmul__(self, other: _Numbers) -> Vector: ...
+    def __rmatmul__(self, other: Sequence[_Numbers] | _Numbers) -> Matrix | Vector:
+        return _as_array(other) @ self
 
     def __repr__(self) -> str:
         return "Matrix([" + ",\n        ".join(str(list(row)) for row in self) + "])"
@@ -415,6 +430,8 @@ def _definite_factors(A: Matrix) -> _Factors | None:
 
 def _eliminate(A: Matrix, *, definite: bool) -> _Factors | None:
     """Return A's factors by Gaussian elimination, or None if no pivot outlasts rounding."""
+    if not all(abs(a) < INFINITY for row in A for a in row):
+        raise BayesRefError("the matrix has an entry that is infinite or NaN; give finite numbers")
     D, number = len(A), A.number_type
     rounding = 4 * D * epsilon() if issubclass(number, float) else 0
     # Rows compete for the pivot as if every row and column had 1 as its largest entry.
@@ -460,6 +477,19 @@ def _in_range(x: float) -> float:
             "or work inside `with precise():`"
         )
     return x
+
+
+def _starts_a_sum(left: object) -> bool:
+    """Python's ``sum`` adds its first term to the integer 0."""
+    return type(left) is int and left == 0
+
+
+def _as_array(given: Sequence[_Numbers] | _Numbers) -> Vector | Matrix:
+    if type(given) is Vector or type(given) is Matrix:
+        return given
+    items = as_tuple(cast("Sequence[object]", given), "a vector or a matrix")
+    is_nested = items and hasattr(items[0], "__len__")
+    return Matrix(cast(Matrix, items)) if is_nested else Vector(cast(Vector, items))
 
 
 def _as_matrix(A: Iterable[Iterable[SupportsFloat]]) -> Matrix:
