@@ -10,6 +10,7 @@ from numbers import Integral
 from typing import Protocol, TypeVar, cast
 
 from ..errors import BayesRefError
+from ..inputs.checks import plain, show
 from ..numerics.arithmetic import INFINITY
 from ..numerics.matrix import Matrix, Vector, as_number, as_tuple, common_type, number_type
 from ..numerics.precision import Precise, is_precise
@@ -119,16 +120,16 @@ def _number(x: object) -> object:
 
 def _count(n: object) -> int:
     if not isinstance(n, Integral):
-        raise BayesRefError(f"expected a whole number, but got {n!r}; give an int")
+        raise BayesRefError(f"expected a whole number, but got {show(n)}; give an int")
     return int(n)
 
 
 def _vector(x: object) -> Vector:
-    return x if type(x) is Vector else Vector(cast("Iterable[float]", x))
+    return x if type(x) is Vector else Vector(cast("Iterable[float]", plain(x)))
 
 
 def _matrix(A: object) -> Matrix:
-    return A if type(A) is Matrix else Matrix(cast("Iterable[Vector]", A))
+    return A if type(A) is Matrix else Matrix(cast("Iterable[Vector]", plain(A)))
 
 
 def _matrices(As: object) -> list[Matrix]:
@@ -139,12 +140,12 @@ def _matrices(As: object) -> list[Matrix]:
 
 
 def _sequence(items: object) -> Sequence[object]:
-    return as_tuple(cast("Iterable[object]", items), "a sequence")
+    return as_tuple(cast("Iterable[object]", plain(items)), "a sequence")
 
 
 def _function(f: object) -> object:
     if not callable(f):
-        raise BayesRefError(f"expected a function, but got {f!r}; write it as `lambda x: ...`")
+        raise BayesRefError(f"expected a function, but got {show(f)}; write it as `lambda x: ...`")
     return f
 
 

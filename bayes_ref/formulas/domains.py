@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from typing import cast
 
 from ..errors import BayesRefError, SingularCovarianceError
+from ..inputs.checks import show
 from ..numerics.arithmetic import INFINITY
 from ..numerics.matrix import Matrix, Vector, is_positive_definite, is_symmetric
 
@@ -27,7 +28,7 @@ def _each(holds: Callable[[float], bool], what: str) -> Check:
         else:
             for x in value if type(value) is Vector else [cast(float, value)]:
                 if not holds(x):
-                    raise BayesRefError(f"{x} is not allowed; give {what}")
+                    raise BayesRefError(f"{show(x)} is not allowed; give {what}")
 
     return check
 

@@ -32,7 +32,7 @@ def number_type(given: type) -> type:
         return int if issubclass(given, Integral) else given
     if hasattr(given, "__float__") and not hasattr(given, "__len__") and given is not complex:
         return float
-    raise BayesRefError(f"expected a number, but got a {given.__name__}; check the nesting")
+    raise BayesRefError(f"expected a number, not a {given.__name__}; check the nesting")
 
 
 def common_type(*types: type) -> type:
@@ -48,19 +48,27 @@ def as_number(x: object, target: type) -> float:
     """Return x as a number of the target type. To a type checker all of them are floats."""
     if type(x) is target:
         return cast(float, x)
-    if isinstance(x, Integral):
-        x = int(x)
-    elif not isinstance(x, (float, Rational, Decimal)):
-        x = float(cast(SupportsFloat, x))
-    return real(cast(float, x)) if target is Precise else cast(float, target(x))
+    try:
+        if isinstance(x, Integral):
+            x = int(x)
+        elif not isinstance(x, (float, Rational, Decimal)):
+            x = float(cast(SupportsFloat, x))
+        return real(cast(float, x)) if target is Precise else cast(float, target(x))
+    except (ArithmeticError, TypeError, ValueError) as error:
+        raise BayesRefError(
+            f"an entry has no value as a float ({error}); give real numbers, and work inside "
+            "`with precise():` if they are huge"
+        ) from None
 
 
 def as_tuple(items: Iterable[_T], what: str) -> tuple[_T, ...]:
     """Return the items of an ordered collection, which the caller describes as ``what``."""
-    if type(items) not in (list, tuple) and (
-        isinstance(items, (str, bytes, Mapping, AbstractSet)) or not isinstance(items, Iterable)
-    ):
-        raise BayesRefError(f"expected {what}, but got {items!r}; write it as a list")
+    if type(items) in (list, tuple):
+        return tuple(items)
+    # A frame yields its columns or their names, so it would be read as something else.
+    unordered = isinstance(items, (str, bytes, Mapping, AbstractSet)) or hasattr(items, "columns")
+    if unordered or not isinstance(items, Iterable) or getattr(items, "ndim", 1) == 0:
+        raise BayesRefError(f"expected {what}, not a {type(items).__name__}; write it as a list")
     return tuple(items)
 
 

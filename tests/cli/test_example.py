@@ -8,7 +8,7 @@ from tests.cli.running import refusal, succeed
 # lacks are worked by hand in the comments.
 FIGURES = {
     # A missed illness at 10 times the cost: 10 × 49/235.
-    "disease-test": "0.02976 0.00784 0.0376 0.208511 0.9624 0.000166251 0.008 2.08511",
+    "disease-test": "0.00784 0.02976 0.0376 0.208511 0.9624 0.000166251 0.008 2.08511",
     "two-thresholds": "0.239750 0.119875 0.179813 0.153426 0.414113 0.115607 0.264860 0.161332",
     # σ²/N, −σ²/N, 2(N − 1)σ⁴/N², their MSE, and 2σ⁴/(N − 1), for σ² = 4 and N = 5.
     "variance-bias": "0.8000 -0.8000 5.1200 5.7600 8.0000 -0.0800 -0.0080",

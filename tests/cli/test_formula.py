@@ -51,7 +51,7 @@ def test_a_function_is_shown_whole_with_its_conditions():
 
 
 def test_a_worked_case_prints_its_script():
-    assert 'model.explain("positive")' in succeed("formula", "disease-test").out
+    assert 'f.bayes_rule(likelihoods, PRIORS)' in succeed("formula", "disease-test").out
 
 
 def test_an_erratum_is_told_once():
@@ -73,7 +73,7 @@ def test_a_theorem_names_its_demonstration():
         (["neighbor", "rule"], "knn-rule"),
         (["laplace"], "categorical-nb-estimate"),
         (["manhattan"], "minkowski-distance"),
-        (["fit_parzen"], "parzen-classifier"),
+        (["fit_lda"], "shared-covariance-discriminant"),
         (["histograms"], "histogram-density"),
         (["EM"], "three-coin-em"),
     ],

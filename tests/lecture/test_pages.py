@@ -44,6 +44,12 @@ def test_a_docstring_has_an_example_and_cites_only_its_own_errata():
             assert set(re.findall(r"\bE\d+", function.docstring)) <= set(formula.errata)
 
 
+def test_the_readme_shows_a_formula_as_it_is():
+    (function,) = formulas()["gaussian-density"].definitions()
+    shown = re.sub(r'\n\n.*"""', '"""', function.source.removeprefix("@formula\n"), flags=re.S)
+    assert shown in read("README.md")
+
+
 def test_every_erratum_belongs_to_a_formula():
     assert {key for formula in formulas().values() for key in formula.errata} == set(errata())
 

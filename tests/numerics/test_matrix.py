@@ -1,5 +1,6 @@
 import copy
 import pickle
+from decimal import Decimal
 from fractions import Fraction as F
 from itertools import combinations, permutations
 from math import prod
@@ -124,6 +125,9 @@ def test_each_precision_has_its_own_inverse():
         lambda: Vector([[1, 2]]),
         lambda: Vector("12"),
         lambda: Vector([1j]),
+        lambda: Vector([0.5, 10**400]),
+        lambda: Vector(10**5000),
+        lambda: Vector([Decimal("sNaN")]),
         lambda: det([[1, 2]]),
         lambda: det([[float("nan")]]),
         lambda: inverse([[0.1, 0.3], [0.2, 0.6]]),

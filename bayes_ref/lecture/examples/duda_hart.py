@@ -8,9 +8,7 @@ from ... import (
     Gaussian,
     assess_rule,
     bayes_error,
-    bhattacharyya_bound,
-    chernoff_bound,
-    chernoff_exponent,
+    formulas as f,
     quadratic_discriminants,
 )
 
@@ -44,15 +42,12 @@ def main() -> None:
     print(f"Bayes error       = {bayes_error(model).value:.7f}")
 
     print("\n4. Every beta gives a bound on it, with no integral to do.")
-    for name, bound in [
-        ("", chernoff_bound(model, beta=0.25)),
-        ("Chernoff: the best", chernoff_bound(model)),
-        ("Bhattacharyya", bhattacharyya_bound(model)),
-        ("", chernoff_bound(model, beta=0.75)),
-    ]:
-        assert bound.beta is not None  # two classes always have one
-        k = chernoff_exponent(FIRST, SECOND, bound.beta)
-        print(f"beta = {bound.beta:.5f}  k = {k:.6f}  bound = {bound.value:.7f}  {name}".rstrip())
+    gaussians = FIRST.mean, FIRST.covariance, SECOND.mean, SECOND.covariance
+    chernoff, best = f.chernoff_bound(*gaussians, *PRIORS)
+    for beta in sorted([0.25, best, 0.5, 0.75]):
+        print(f"beta = {beta:.5f}  k = {f.chernoff_exponent(*gaussians, beta):.6f}")
+    print(f"Chernoff bound, at the best beta    = {chernoff:.7f}")
+    print(f"Bhattacharyya bound, at beta = 1/2  = {f.bhattacharyya_bound(*gaussians, *PRIORS):.7f}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 # In a copy of your own, write the package's name for the three dots.
-from ... import parameter_counts
+from ... import formulas as f
 
 CLASSES = 2
 VALUES = 2  # of each feature
@@ -19,12 +19,12 @@ def main() -> None:
     print("   for every value. Probabilities that must sum to 1 have one less that is free.")
     print(f"{'features':>8}  {'full table':>15}  {'naive Bayes':>11}")
     for features in FEATURES:
-        full, naive = parameter_counts(features, classes=CLASSES, values=VALUES)
+        full, naive = f.parameter_counts(D=features, M=CLASSES, J=VALUES)
         print(f"{features:>8}  {full:>15,}  {naive:>11,}")
 
     print(f"\n2. When does the full table pass {MANY:,}? (See erratum E15.)")
     for features in range(1, 1000):
-        full, _ = parameter_counts(features, classes=CLASSES, values=VALUES)
+        full, _ = f.parameter_counts(D=features, M=CLASSES, J=VALUES)
         if full > MANY:
             print(f"at {features} features")
             break

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import sqrt
 
 # In a copy of your own, write the package's name for the three dots.
-from ... import mean_posterior, mean_predictive, prior_from_interval
+from ... import formulas as f
 
 LOW, HIGH, MASS = 5, 9, 0.9
 
@@ -16,26 +16,25 @@ VARIANCE = 1.0
 
 def main() -> None:
     print(f"1. Find the normal prior that has {MASS:g} of its mass between {LOW} and {HIGH}.")
-    prior = prior_from_interval(LOW, HIGH, MASS)
-    sigma = sqrt(prior.variance)
-    print(f"mean     = {prior.mean:.6f}  the middle of the interval")
-    print(f"z        = {(HIGH - prior.mean) / sigma:.6f}  standard deviations to either end")
-    print(f"sigma    = {sigma:.6f}  half the interval, over z")
-    print(f"variance = {prior.variance:.6f}")
+    mu_0, sigma2_0 = f.prior_from_interval(LOW, HIGH, MASS)
+    print(f"mean     = {mu_0:.6f}  the middle of the interval")
+    print(f"z        = {(HIGH - mu_0) / sqrt(sigma2_0):.6f}  standard deviations to either end")
+    print(f"sigma    = {sqrt(sigma2_0):.6f}  half the interval, over z")
+    print(f"variance = {sigma2_0:.6f}")
 
-    print("\n2. Check it.")
-    below_high, below_low = prior.cdf(HIGH), prior.cdf(LOW)
-    print(f"mass inside = {below_high:.6f} - {below_low:.6f} = {below_high - below_low:.6f}")
+    print("\n2. Check it, by integrating the prior over the interval.")
+    inside = f.integral(lambda mu: f.gaussian_density_1d(mu, mu_0, sigma2_0), (LOW, HIGH))
+    print(f"mass inside = {inside:.6f}")
 
     print(f"\n3. Take in measurements of variance {VARIANCE:g}, one at a time.")
-    belief = prior
+    mu_N, sigma2_N = mu_0, sigma2_0
     for x in DATA:
-        belief = mean_posterior([x], VARIANCE, belief)
-        print(f"after {x:g}: mean {belief.mean:.6f}, variance {belief.variance:.6f}")
+        mu_N, sigma2_N = f.gaussian_mean_posterior([x], VARIANCE, mu_N, sigma2_N)
+        print(f"after {x:g}: mean {mu_N:.6f}, variance {sigma2_N:.6f}")
 
-    print("\n4. Predict the next one. Its variance includes the doubt that remains.")
-    next_one = mean_predictive(belief, VARIANCE)
-    print(f"mean {next_one.mean:.6f}, variance {next_one.variance:.6f}")
+    print("\n4. Predict the next one. Its variance includes the uncertainty that remains.")
+    print(f"mean {mu_N:.6f}, variance {VARIANCE + sigma2_N:.6f}")
+    print(f"p({HIGH} | X) = {f.gaussian_predictive(HIGH, DATA, VARIANCE, mu_0, sigma2_0):.6f}")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 # In a copy of your own, write the package's name for the three dots.
-from ... import BayesClassifier, Normal, assess_rule, decision_regions, likelihood_ratio_test
+from ... import BayesClassifier, Normal, decision_regions, formulas as f
 
 DENSITIES = {"C1": Normal(mean=0, variance=0.5), "C2": Normal(mean=1, variance=0.5)}
 PRIORS = [0.5, 0.5]
@@ -11,32 +11,33 @@ LOSS = [[0.0, 0.5], [1.0, 0.0]]  # a row for each truth, a column for each decis
 
 
 def main() -> None:
-    model = BayesClassifier(PRIORS, DENSITIES, LOSS)
-    for label, density in DENSITIES.items():
-        print(f"{label}: {density}, prior {model.priors[label]:g}")
+    for (label, density), P in zip(DENSITIES.items(), PRIORS):
+        print(f"{label}: {density}, prior {P:g}")
     print(f"loss: {LOSS}")
 
     print("\n1. Least error: decide as if all mistakes cost the same.")
-    show(model, decider=model.with_loss(None))
+    show(deciding_loss=[[0, 1], [1, 0]])
 
     print("\n2. Least risk: let the loss move the threshold.")
-    show(model, decider=model)
+    show(deciding_loss=LOSS)
 
 
-def show(model: BayesClassifier, decider: BayesClassifier) -> None:
-    """Print the decider's regions, and what they cost under the model's loss."""
-    threshold = likelihood_ratio_test(decider, 0).threshold  # the same at every x
+def show(deciding_loss: list[list[float]]) -> None:
+    """Print the regions that one loss leads to, and what they cost under LOSS."""
+    threshold = f.likelihood_ratio_threshold(PRIORS, deciding_loss)
     print(f"decide C1 when p1(x) / p2(x) > {threshold:.6g}, that is:")
-    for low, high, decision in decision_regions(decider):
+    regions = decision_regions(BayesClassifier(PRIORS, DENSITIES, deciding_loss))
+    for low, high, decision in regions:
         print(f"  {decision} from {low:.6g} to {high:.6g}")
 
-    result = assess_rule(model, decider.decide)
-    print(f"P(decide C2 | C1) = {result.confusion['C1']['C2']:.6f}")
-    print(f"P(decide C1 | C2) = {result.confusion['C2']['C1']:.6f}")
-    print(f"error probability = {result.error.value:.6f}")
-    for label, risk in result.class_risks.items():
-        print(f"risk of class {label}  = {risk:.6f}")
-    print(f"average risk      = {result.risk.value:.6f}")
+    p = [density.pdf for density in DENSITIES.values()]
+    R = [[(low, high) for low, high, decision in regions if decision == C] for C in DENSITIES]
+    print(f"P(decide C2 | C1) = {f.integral(p[0], R[1]):.6f}")
+    print(f"P(decide C1 | C2) = {f.integral(p[1], R[0]):.6f}")
+    print(f"error probability = {f.error_probability(*p, *PRIORS, *R):.6f}")
+    for label, p_k, loss_k in zip(DENSITIES, p, LOSS):
+        print(f"risk of class {label}  = {f.class_risk(p_k, loss_k, R):.6f}")
+    print(f"average risk      = {f.average_risk(p, PRIORS, LOSS, R):.6f}")
 
 
 if __name__ == "__main__":

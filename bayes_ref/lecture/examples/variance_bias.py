@@ -5,7 +5,7 @@ from __future__ import annotations
 from random import Random
 
 # In a copy of your own, write the package's name for the three dots.
-from ... import Normal, sample_mean_quality, sample_variance_quality, simulate_estimator
+from ... import Normal, formulas as f, sample_variance_quality, simulate_estimator
 
 TRUTH = Normal(mean=10, variance=4)
 N = 5
@@ -17,14 +17,16 @@ def main() -> None:
     print(f"1. Draw {N} values from {TRUTH}.")
     rng = Random(SEED)
     sample = [TRUTH.sample(rng) for _ in range(N)]
-    fitted = Normal.fit(sample)
     print("sample:", ", ".join(f"{x:.3f}" for x in sample))
-    print(f"variance about the true mean {TRUTH.mean:g}: {about_true_mean(sample):.4f}")
-    print(f"variance about the sample's mean {fitted.mean:.4f}: {fitted.variance:.4f}")
+    about_true_mean = f.ml_variance_known_mean(sample, TRUTH.mean)
+    print(f"variance about the true mean {TRUTH.mean:g}: {about_true_mean:.4f}")
+    mean = sum(sample) / N
+    print(f"variance about the sample's mean {mean:.4f}: {f.sample_variance(sample):.4f}")
 
     print("\n2. The second is never the larger. It falls short by the squared error of the")
     print("   sample's mean, which on average is that mean's variance.")
-    print(f"variance of the sample's mean = {sample_mean_quality(TRUTH.variance, N).variance:.4f}")
+    _, variance_of_mean, _ = f.sample_mean_moments(TRUTH.mean, TRUTH.variance, N)
+    print(f"variance of the sample's mean = {variance_of_mean:.4f}")
 
     print(f"\n3. Set the theory beside {TRIALS} samples; +- is one standard error.")
     for ddof, divisor in enumerate(["N", "N - 1"]):
@@ -33,11 +35,7 @@ def main() -> None:
 
     print("\n4. The bias fades as the sample grows.")
     for size in (N, 10 * N, 100 * N):
-        print(f"N = {size:<4} bias = {sample_variance_quality(TRUTH.variance, size).bias:.4f}")
-
-
-def about_true_mean(sample: list[float]) -> float:
-    return Normal.fit(sample, mean=TRUTH.mean).variance
+        print(f"N = {size:<4} bias = {f.sample_variance_bias(TRUTH.variance, size):.4f}")
 
 
 def compare(ddof: int) -> None:
@@ -50,12 +48,12 @@ def compare(ddof: int) -> None:
     seen = simulate_estimator(
         estimator, TRUTH.sample, TRUTH.variance, size=N, trials=TRIALS, seed=SEED
     )
-    for name, exact, (value, doubt) in [
+    for name, exact, (value, error) in [
         ("bias", theory.bias, seen.bias),
         ("variance", theory.variance, seen.variance),
         ("mean square error", theory.mse, seen.mse),
     ]:
-        print(f"  {name:<17} {exact:7.4f} in theory, {value:5.2f} +- {doubt:.2f} simulated")
+        print(f"  {name:<17} {exact:7.4f} in theory, {value:5.2f} +- {error:.2f} simulated")
 
 
 if __name__ == "__main__":
