@@ -10,6 +10,7 @@ as the slides. Under ``precise()`` they are the truth that the models are tested
 [49/235  186/235]
 """
 
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -25,7 +26,8 @@ else:
         return globals()
 
     def __getattr__(name: str) -> object:
-        if name not in _load():
+        # `from .formulas import mixtures` asks here first, and must not load the other sections.
+        if (name.isidentifier() and find_spec(f".{name}", __name__)) or name not in _load():
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         return globals()[name]
 

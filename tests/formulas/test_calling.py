@@ -195,7 +195,7 @@ def test_help_shows_the_slides_symbols():
 
 
 def test_one_section_loads_alone():
-    code = "import sys, bayes_ref.formulas.mixtures; print(*sys.modules)"
+    code = "import sys; from bayes_ref.formulas import mixtures; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert "bayes_ref.formulas.mixtures" in loaded
     assert not {"bayes_ref.formulas.gaussian_classes", "statistics"} & set(loaded)
