@@ -28,7 +28,7 @@ def map_estimate(X: list[Point], p: Model, prior: Function, Theta: Interval) -> 
 def map_gaussian_mean(X: Matrix, sigma2: float, mu_0: Vector, sigma2_0: float) -> Vector:
     """μ̂ = (μ₀ + (σ₀²/σ²) ∑ₖ xₖ) / (1 + (σ₀²/σ²) N)
 
-    The slide writes σ_μ for σ₀.
+    The slide writes σ_μ for σ₀, and its likelihood has σ⁻¹ for Σ⁻¹ (erratum E28).
 
     >>> map_gaussian_mean([[2], [4]], 1, [0], 1)
     Vector([2.0])
@@ -54,9 +54,9 @@ def prior_from_interval(a: float, b: float, mass: float) -> tuple[float, float]:
 
 @formula
 def parameter_posterior(
-    at: float, X: list[Point], p: Model, prior: Function, Theta: Region = REAL_LINE
+    theta: float, X: list[Point], p: Model, prior: Function, Theta: Region = REAL_LINE
 ) -> float:
-    """p(θ|X) = p(X|θ) p(θ) / ∫ p(X|θ′) p(θ′) dθ′, at θ = ``at``
+    """p(θ|X) = p(X|θ) p(θ) / ∫ p(X|θ′) p(θ′) dθ′
 
     >>> coin = lambda x, theta: theta if x else 1 - theta
     >>> round(parameter_posterior(0.5, [1, 0], coin, lambda theta: 1, (0, 1)), 9)  # 6θ(1 − θ)
@@ -66,7 +66,7 @@ def parameter_posterior(
     def joint(theta: float) -> float:
         return prod(p(x_k, theta) for x_k in X) * prior(theta)
 
-    return joint(at) / integral(joint, Theta)
+    return joint(theta) / integral(joint, Theta)
 
 
 @formula

@@ -65,7 +65,7 @@ _DOMAINS: dict[str, Check] = {
     "p": _each(lambda x: x >= 1, "an order of 1 or more, since less is not a metric"),
     "mass": _each(lambda x: 0 < x < 1, "a number between 0 and 1"),
     **dict.fromkeys(["priors", "posteriors", "pi", "probabilities"], _distribution),
-    **dict.fromkeys(["P", "q", "beta", "theta", "bits", "z"], _probability),
+    **dict.fromkeys(["P", "q", "beta", "theta_n", "theta_plus", "theta_minus", "z"], _probability),
     **dict.fromkeys(["sigma2", "h", "V", "N", "M", "D", "J", "m", "information"], _positive),
     **dict.fromkeys(
         ["likelihood", "likelihoods", "gamma", "alpha", "counts", "heads", "k", "r", "epsilon"],

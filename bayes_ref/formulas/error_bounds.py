@@ -9,7 +9,7 @@ error probability of the Bayes rule.
 from __future__ import annotations
 
 from .calling import formula, provided
-from .integrals import REAL_LINE, Region, argmax_over, integral
+from .integrals import REAL_LINE, Region, argmin_over, integral
 from .operations import Function, Matrix, Vector, det, exp, inverse, ln, sqrt
 
 
@@ -101,7 +101,7 @@ def chernoff_bound(
         k = chernoff_exponent(mu_1, Sigma_1, mu_2, Sigma_2, beta)
         return P_1**beta * P_2 ** (1 - beta) * exp(-k)
 
-    beta = argmax_over(lambda beta: -bound(beta), (0, 1))
+    beta = argmin_over(bound, (0, 1))
     return bound(beta), beta
 
 

@@ -1,7 +1,7 @@
 """7. Quality of estimators.
 
 An estimator θ̂ is a random variable. It is given as the ``estimates`` that it can take and their
-``probabilities``, which for a simulation are all equal. ``truth`` is θ.
+``probabilities``, which for a simulation are all equal.
 """
 
 from __future__ import annotations
@@ -12,27 +12,27 @@ from .operations import Function, Vector, sum, zip
 
 
 @formula
-def estimator_mse(estimates: Vector, probabilities: Vector, truth: float) -> float:
+def estimator_mse(estimates: Vector, probabilities: Vector, theta: float) -> float:
     """r(θ̂, θ) = E[(θ̂ − θ)²]
 
     >>> estimator_mse([1, 5], [0.5, 0.5], 2)  # (1 + 9)/2
     5.0
     """
-    return sum(P * (theta_hat - truth) ** 2 for theta_hat, P in zip(estimates, probabilities))
+    return sum(P * (theta_hat - theta) ** 2 for theta_hat, P in zip(estimates, probabilities))
 
 
 @formula
-def estimator_bias(estimates: Vector, probabilities: Vector, truth: float) -> float:
+def estimator_bias(estimates: Vector, probabilities: Vector, theta: float) -> float:
     """bias(θ̂) = E[θ̂] − θ
 
     >>> estimator_bias([1, 5], [0.5, 0.5], 2)
     1.0
     """
-    return sum(P * theta_hat for theta_hat, P in zip(estimates, probabilities)) - truth
+    return sum(P * theta_hat for theta_hat, P in zip(estimates, probabilities)) - theta
 
 
 @formula
-def consistency(estimates: Vector, probabilities: Vector, truth: float, epsilon: float) -> float:
+def consistency(estimates: Vector, probabilities: Vector, theta: float, epsilon: float) -> float:
     """Prob[(θ̂ − θ)² ≤ ε], which for a consistent estimator tends to 1 as N grows
 
     The first definition on the slides asks only that the variance vanish (erratum E18).
@@ -41,7 +41,7 @@ def consistency(estimates: Vector, probabilities: Vector, truth: float, epsilon:
     0.75
     """
     outcomes = zip(estimates, probabilities)
-    return sum(P for theta_hat, P in outcomes if (theta_hat - truth) ** 2 <= epsilon)
+    return sum(P for theta_hat, P in outcomes if (theta_hat - theta) ** 2 <= epsilon)
 
 
 @formula

@@ -218,6 +218,8 @@ def disconnected_regions(sigma2_1: float, sigma2_2: float) -> float:
 def euclidean_classifier(x: Vector, mu: Matrix) -> int:
     """argminᵢ ‖x − μᵢ‖, for equal priors and every Σᵢ = σ²I
 
+    The slide says "diagonal", but other diagonal matrices need dₘ (erratum E23).
+
     >>> euclidean_classifier([1, 2], [[0, 0], [4, 2]])  # √5 against 3
     0
     """

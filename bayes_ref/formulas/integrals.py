@@ -85,6 +85,11 @@ def argmax_over(f: Function, interval: Interval) -> float:
     return best
 
 
+def argmin_over(f: Function, interval: Interval) -> float:
+    """Return where f is least."""
+    return argmax_over(lambda x: -f(x), interval)
+
+
 def _intervals(R: Region) -> list[Interval]:
     given = as_tuple(cast("Sequence[Interval]", R), "an interval (a, b) or a list of intervals")
     if not given:

@@ -63,7 +63,8 @@ def minimum_risk_rule(likelihoods: Vector, priors: Vector, loss: Matrix) -> int:
 def zero_one_loss(M: int) -> Matrix:
     """λₖᵢ = 1 if k ≠ i, and 0 if k = i
 
-    With this loss the average risk is the error probability.
+    With this loss the average risk is the error probability. The slide leaves the diagonal
+    unsaid (erratum E21).
 
     >>> print(zero_one_loss(2))
     [0.0  1.0]
@@ -80,6 +81,8 @@ def zero_one_loss(M: int) -> Matrix:
 )
 def likelihood_ratio_threshold(priors: Vector, loss: Matrix) -> float:
     """threshold = (P(C₂) / P(C₁)) · (λ₂₁ − λ₂₂) / (λ₁₂ − λ₁₁)
+
+    The slide does not say that it needs λ₁₂ > λ₁₁ (erratum E22).
 
     >>> likelihood_ratio_threshold([0.25, 0.75], [[0, 0.5], [1, 0]])  # 3 × 2
     6.0

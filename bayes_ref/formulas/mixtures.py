@@ -12,24 +12,24 @@ from .operations import Matrix, Vector, outer, sum, zip
 
 @formula
 @provided(lambda heads, m: max(heads) <= m, "at most m heads in a sequence; check m")
-@provided(lambda theta: len(theta) == 3, "three parameters; give (λ, p, q)")
-def three_coin_e_step(heads: Vector, m: int, theta: Vector) -> Vector:
-    """γⱼ = P(z = 1 | yⱼ) = aⱼ / (aⱼ + bⱼ), for θ = (λ, p, q) and hⱼ heads in m tosses
+@provided(lambda theta_n: len(theta_n) == 3, "three parameters; give (λ, p, q)")
+def three_coin_e_step(heads: Vector, m: int, theta_n: Vector) -> Vector:
+    """γⱼ = P(z = 1 | yⱼ) = aⱼ / (aⱼ + bⱼ), for θₙ = (λ, p, q) and hⱼ heads in m tosses
     aⱼ = λ p^hⱼ (1 − p)^(m − hⱼ)
     bⱼ = (1 − λ) q^hⱼ (1 − q)^(m − hⱼ)
 
     >>> three_coin_e_step([1, 0], 1, [0.5, 0.75, 0.25])
     Vector([0.75, 0.25])
     """
-    lambda_, p, q = theta
+    lambda_, p, q = theta_n
     a = [lambda_ * p**h_j * (1 - p) ** (m - h_j) for h_j in heads]
     b = [(1 - lambda_) * q**h_j * (1 - q) ** (m - h_j) for h_j in heads]
     return Vector(a_j / (a_j + b_j) for a_j, b_j in zip(a, b))
 
 
 @formula
-def three_coin_em(heads: Vector, m: int, theta: Vector) -> tuple[float, float, float]:
-    """One step from θ = (λ, p, q) to the next θ, with γⱼ from the E-step
+def three_coin_em(heads: Vector, m: int, theta_n: Vector) -> tuple[float, float, float]:
+    """One step from θₙ = (λ, p, q) to θₙ₊₁, with γⱼ from the E-step
     λ = ∑ⱼ γⱼ / N
     p = ∑ⱼ γⱼ hⱼ / (m ∑ⱼ γⱼ)
     q = ∑ⱼ (1 − γⱼ) hⱼ / (m ∑ⱼ (1 − γⱼ))
@@ -37,7 +37,7 @@ def three_coin_em(heads: Vector, m: int, theta: Vector) -> tuple[float, float, f
     >>> three_coin_em([2, 0], 2, [0.5, 1, 0])  # each sequence is surely from one coin
     (0.5, 1.0, 0.0)
     """
-    N, gamma = len(heads), three_coin_e_step(heads, m, theta)
+    N, gamma = len(heads), three_coin_e_step(heads, m, theta_n)
     gamma_2 = [1 - gamma_j for gamma_j in gamma]
     lambda_ = sum(gamma) / N
     p = sum(gamma_j * h_j for gamma_j, h_j in zip(gamma, heads)) / (m * sum(gamma))

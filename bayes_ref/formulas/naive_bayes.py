@@ -27,6 +27,8 @@ def parameter_counts(D: int, M: int = 2, J: int = 2) -> tuple[int, int]:
 def conditional_independence(likelihoods: Vector) -> float:
     """p(x₁, …, x_D | Cⱼ) = ∏ᵢ p(xᵢ|Cⱼ), for features that are independent given the class
 
+    It follows from p(x|y, z) = p(x|z), which the slide prints with p(x, y|z) (erratum E16).
+
     >>> conditional_independence([0.5, 0.25])
     0.125
     """

@@ -24,9 +24,10 @@ def knn_posterior(x: Vector, X: Matrix, t: list[Label], k: int) -> Vector:
     >>> knn_posterior([0], [[1], [2], [3], [4], [5]], ["b", "a", "b", "b", "a"], 4)
     Vector([0.25, 0.75])
     """
-    nearest = sorted(zip(X, t), key=lambda sample: norm(x - sample[0]))[:k]
-    k_i = Vector(count(t_n == C_i for _, t_n in nearest) for C_i in classes(t))
-    return k_i / k
+    samples = [(norm(x - x_n), t_n) for x_n, t_n in zip(X, t)]
+    nearest = [t_n for _, t_n in sorted(samples, key=lambda sample: sample[0])[:k]]
+    counts = [count(t_n == C_i for t_n in nearest) for C_i in classes(t)]
+    return Vector(k_i / k for k_i in counts)
 
 
 @formula

@@ -20,7 +20,6 @@ from .operations import (
     indicator,
     norm,
     pi,
-    prod,
     sqrt,
     sum,
 )
@@ -107,7 +106,7 @@ def kernel_density(x: Vector, X: Matrix, h: float, w: Window) -> float:
 
 @formula
 def gaussian_kernel(u: Vector) -> float:
-    """w(u) = (1 / √(2π))^D exp(−‖u‖² / 2)
+    """w(u) = (1 / √(2π))^D exp(−‖u‖² / 2), where ‖u‖² = uᵀu
 
     >>> round(gaussian_kernel([1, 1]), 6)  # 1/(2πe)
     0.05855
@@ -123,7 +122,7 @@ def cube_window(u: Vector) -> float:
     >>> cube_window([0.5, -0.25]), cube_window([0.75, 0])
     (1.0, 0.0)
     """
-    return prod(indicator(abs(u_j) <= 1 / 2) for u_j in u)
+    return indicator(all(abs(u_j) <= 1 / 2 for u_j in u))
 
 
 @formula
