@@ -37,7 +37,6 @@ def maximum_entropy(
 ) -> Uniform | Exponential | Normal:
     """Return the density of greatest entropy for a range, a mean on x ≥ 0, or a mean and variance.
 
-    Lecture: maximum-entropy
 
     >>> maximum_entropy(low=0, mean=2), maximum_entropy(mean=2, variance=3)
     (Exponential(mean=2.0), Normal(mean=2.0, variance=3.0))
@@ -89,7 +88,6 @@ def maximum_entropy_on(
 
     The ``functions`` f are x, x², … unless given.
 
-    Lecture: maximum-entropy
 
     >>> die = maximum_entropy_on([1, 2, 3, 4, 5, 6], [4.5])
     >>> [round(p, 4) for p in die.probabilities.values()]

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
+from typing import TypeVar
 
 from .. import inputs
 from ..densities.base import SupportsLogPdf, as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import INFINITY, total
-from ..numerics.calculus import Estimate, maximise
+from ..numerics.calculus import ROUNDING, Estimate, maximise
 
 Family = Callable[[float], SupportsLogPdf]
+Value = TypeVar("Value")
 
 
 def log_likelihood(
@@ -21,8 +25,6 @@ def log_likelihood(
 
     For a Gaussian that is −(N/2) ln((2π)^D det Σ) − ½∑ₖ (xₖ − μ)ᵀΣ⁻¹(xₖ − μ).
 
-    Lecture: log-likelihood, gaussian-log-likelihood
-    Erratum: E1, E9
 
     >>> from ..densities.exponential import Exponential
     >>> log_likelihood(Exponential(1), [1, 2, 3])
@@ -36,10 +38,10 @@ def log_likelihood(
 def ml_estimate(family: Family, data: inputs.Table, *, low: float, high: float) -> Estimate:
     """Return θ̂ = argmax LL(θ) on [low, high], where ``family(θ)`` is a density.
 
-    The search tries 257 evenly spaced values and refines their peaks, so it can miss a second,
-    narrower peak. The result may lie at an end of the range.
+    The search tries 257 evenly spaced values and the observations, and refines their peaks, so it
+    can miss a narrower peak elsewhere. The result may lie at an end of the range. The uncertainty
+    reaches to every θ found that is as likely.
 
-    Lecture: ml-estimate
 
     >>> from ..densities.exponential import Exponential
     >>> round(ml_estimate(Exponential, [1, 2, 6], low=0.1, high=10).value, 5)
@@ -53,8 +55,6 @@ def map_estimate(
 ) -> Estimate:
     """Return θ̂ = argmax [ln p(θ) + ∑ₖ ln p(xₖ|θ)], searched for as in ``ml_estimate``.
 
-    Lecture: map-estimate
-    Erratum: E29
 
     >>> from ..densities.normal import Normal
     >>> found = map_estimate(lambda mu: Normal(mu, 1), [2, 4], Normal(0, 1), low=-9, high=9)
@@ -81,21 +81,60 @@ class LogJoint:
         self.low, self.high = map(float, checks.interval(low, high))
 
     def __call__(self, theta: float) -> float:
-        log_prior = total(p.log_pdf(theta) for p in self.priors)
-        if log_prior == -INFINITY:  # the family need not exist where the prior is zero
-            return log_prior
+        terms = self._terms(theta)
+        return -INFINITY if -INFINITY in terms else total(terms)
+
+    def _terms(self, theta: float) -> list[float]:
+        """Return ln p(θ) and each ln p(xₖ|θ)."""
+        return self.where_defined(self._unguarded_terms, theta) or [-INFINITY]
+
+    def _unguarded_terms(self, theta: float) -> list[float]:
+        terms = [p.log_pdf(theta) for p in self.priors]
+        if -INFINITY in terms:  # the family need not exist where the prior is zero
+            return terms
         try:
             density = self.family(theta)
         except BayesRefError as error:
-            if theta in (self.low, self.high):  # nor at an end, such as a variance of 0
-                return -INFINITY
             raise BayesRefError(f"at θ = {theta}, {error}; narrow [low, high]") from None
-        LL = log_likelihood(density, self.rows)
-        return LL if LL == -INFINITY else log_prior + LL
+        (p,) = as_compatible_densities([density])
+        return terms + [p._log_pdf(x) for x in inputs.read_rows(self.rows, p._read)]
+
+    def where_defined(self, f: Callable[[float], Value], theta: float) -> Value | None:
+        """Return f(θ), or None if it fails only at an end or at one float, such as a pole."""
+        try:
+            return f(theta)
+        except (ArithmeticError, ValueError) as error:
+            if min(theta - self.low, self.high - theta) <= 1e-15 * (self.high - self.low):
+                return None
+            for side in (self.low, self.high):
+                with suppress(ArithmeticError, ValueError):
+                    f(
+                        theta
+                        + math.copysign(1e-15 * (abs(theta) or self.high - self.low), side - theta)
+                    )
+                    return None
+            if isinstance(error, BayesRefError):
+                raise
+            raise BayesRefError(f"at θ = {theta}, {error!r}; narrow [low, high]") from error
+
+    def noise(self, theta: float) -> float:
+        """Return how far rounding may have moved the value at θ. Its terms may cancel."""
+        return 4 * ROUNDING * sum(1 + abs(float(term)) for term in self._terms(theta))
+
+    def candidates(self) -> list[float]:
+        """Return where narrow peaks tend to be: at the observations, for a location or an edge."""
+        cells = (
+            cell
+            for row in self.rows
+            for cell in inputs.cells(row)
+            if isinstance(cell, (int, float))
+        )
+        inside = sorted({float(x) for x in cells if self.low < x < self.high})
+        return inside[:: len(inside) // 256 + 1] + inside[-1:]
 
     def best(self) -> Estimate:
         """Return where it is greatest, provided that it is finite there."""
-        found = maximise(self, self.low, self.high)
+        found = maximise(self, self.low, self.high, points=self.candidates(), noise=self.noise)
         if not abs(height := self(found.value)) < INFINITY:
             raise BayesRefError(
                 f"the log-likelihood is {height} at its best point, {found.value}; choose a range "

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 
 from .. import inputs
 from ..densities.base import SupportsLogPdf, as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
-from ..numerics.calculus import Estimate, bisect, grid, integrate, ladder, peaks
+from ..numerics.arithmetic import exp
+from ..numerics.calculus import Estimate, Function, grid, onto_pole, peaks, subdivide, summed
 from .likelihood import Family, LogJoint
 
 
@@ -19,7 +21,6 @@ class ParameterPosterior:
     The prior is cut to [low, high]. Its peaks are found as by ``map_estimate``, and the highest is
     ``mode``. The integrals are in floats; ``uncertainty`` is the denominator's, relatively.
 
-    Lecture: parameter-posterior
 
     >>> from ..densities.bernoulli import Bernoulli
     >>> from ..densities.uniform import Uniform
@@ -34,17 +35,27 @@ class ParameterPosterior:
         self._joint = LogJoint(family, data, prior, low, high)
         self.low, self.high = self._joint.low, self._joint.high
         self._known: dict[float, float] = {}
-        modes = peaks(self._log_joint, self.low, self.high)
-        self.mode, self._top = modes[0], self._log_joint(modes[0])
+        tried = sorted({*grid(self.low, self.high, 256), *self._joint.candidates()})
+        modes = peaks(self._log_joint, tried, 32)
+        self.mode = modes[0]
+        self._top = max(filter(math.isfinite, self._known.values()), default=-math.inf)
         if self._top == -math.inf:
             raise BayesRefError("the data or the prior rule out all of [low, high]; move it")
-        self._points = grid(self.low, self.high, 16) + [x for m in modes for x in self._rungs(m)]
-        self._points += self._ends_of_support(sorted(self._points))
-        self._area = integrate(self._height, self._points)
-        if not 0 < self._area.value < math.inf:
-            raise BayesRefError("the posterior is too narrow to integrate; tighten [low, high]")
-        unseen = self._area.uncertainty + 4 * math.ulp(self.mode)  # between the floats at the peak
-        self.uncertainty = unseen / self._area.value + 4 * math.ulp(self._top)
+        finite = (theta for theta, value in self._known.items() if value == self._top)
+        self._noise = self._joint.noise(next(finite))
+        summits = [onto_pole(self._log_joint, mode) for mode in modes]
+        self._panels = subdivide(
+            self._height, grid(self.low, self.high, 16) + summits, tolerance=1e-12 + self._noise
+        )
+        self._area = summed(self._panels)
+        if not self._area.uncertainty < self._area.value / 4:
+            raise BayesRefError(
+                "the posterior is too narrow for floats, or has no finite integral; "
+                "tighten [low, high], or use a proper prior"
+            )
+        self.uncertainty = (
+            self._area.uncertainty / (self._area.value - self._area.uncertainty) + self._noise
+        )
 
     def __repr__(self) -> str:
         return f"<ParameterPosterior on [{self.low}, {self.high}], with its mode at {self.mode}>"
@@ -58,57 +69,58 @@ class ParameterPosterior:
 
     def pdf(self, theta: float) -> float:
         """Return p(θ|X)."""
-        return math.exp(self.log_pdf(theta))
+        return float(exp(self.log_pdf(theta)))
 
     def expectation(self, f: Callable[[float], float], *, jumps: Iterable[float] = ()) -> Estimate:
         """Return ∫ f(θ)p(θ|X) dθ, such as the posterior mean for f(θ) = θ.
 
-        Name the places where f ``jumps``: quadrature may not see them.
+        Jumps and poles of f are found, unless f leaves its course and returns to it within less
+        than a thousandth of the posterior's mass. Name the ends of such a stretch in ``jumps``.
         """
+        checks.function(f, "f", "θ")
+
+        @cache
+        def value_at(theta: float) -> float:
+            found = self._joint.where_defined(lambda t: checks.number(f(t), f"f({t})"), theta)
+            return float(found or 0)
 
         def term(theta: float) -> float:
-            height = self._height(theta)
-            return height and height * checks.number(f(theta), f"f({theta})")
+            height = self._height(theta) / self._area.value
+            return height and height * value_at(theta)
 
-        found = integrate(term, [*self._points, *(x for x in jumps if self.low < x < self.high)])
-        value = found.value / self._area.value
-        return Estimate(value, found.uncertainty / self._area.value + abs(value) * self.uncertainty)
+        named = [float(checks.number(x, "a jump")) for x in checks.collection(jumps, "jumps")]
+        points = [self.low, *(panel.high for panel in self._panels), *self._turns(value_at)]
+        points += [x for x in named if self.low < x < self.high]
+        panels = subdivide(term, points, tolerance=1e-12 + self._noise)
+        value, uncertainty = summed(panels)
+        size = sum(panel.size for panel in panels)
+        if not uncertainty <= size / 4 < math.inf:
+            raise BayesRefError("f has no mean that floats can find; check it for a pole")
+        return Estimate(value, uncertainty + (size + uncertainty) * self.uncertainty)
 
     def predictive(self, x: inputs.Point) -> Estimate:
-        """Return p(x|X) = ∫ p(x|θ)p(θ|X) dθ.
-
-        Lecture: predictive-density
-        """
+        """Return p(x|X) = ∫ p(x|θ)p(θ|X) dθ."""
         return self.expectation(
             lambda theta: as_compatible_densities([self._joint.family(theta)])[0].pdf(x)
         )
 
     def _log_joint(self, theta: float) -> float:
         if theta not in self._known:
-            value = float(self._joint(theta))
-            self._known[theta] = value if value < math.inf else -math.inf  # a point has no mass
+            inside = self.low <= theta <= self.high
+            self._known[theta] = float(self._joint(theta)) if inside else -math.inf
         return self._known[theta]
 
     def _height(self, theta: float) -> float:
-        """Return p(X|θ)p(θ), scaled to 1 at the mode so that it cannot underflow."""
-        if (excess := self._log_joint(theta) - self._top) > 700:
+        """Return p(X|θ)p(θ), scaled to about 1 at the mode so that it cannot underflow."""
+        if 700 < (excess := self._log_joint(theta) - self._top) < math.inf:
             raise BayesRefError(f"a higher peak lies near {theta}; tighten [low, high] to it")
         return math.exp(excess)
 
-    def _rungs(self, mode: float) -> list[float]:
-        """Return points that crowd about a mode as closely as its peak is narrow."""
-        level = self._log_joint(mode) - 1
-        edges = [
-            bisect(lambda theta: self._log_joint(theta) > level, mode, end)[1]
-            for end in (self.low, self.high)
-        ]
-        return ladder(mode, max(abs(edge - mode) for edge in edges) / 4, self.low, self.high)
-
-    def _ends_of_support(self, points: list[float]) -> list[float]:
-        """Return where the density drops to zero, as at the end of a uniform prior."""
-
-        def possible(theta: float) -> bool:
-            return self._log_joint(theta) > -math.inf
-
-        pairs = (sorted(pair, key=possible) for pair in zip(points, points[1:]))
-        return [bisect(possible, b, a)[0] for a, b in pairs if possible(a) != possible(b)]
+    def _turns(self, f: Function) -> Iterator[float]:
+        """Yield where f turns, on a scan far finer than the likelihood could afford."""
+        for panel in self._panels:
+            xs = grid(panel.low, panel.high, int(4096 * panel.size / self._area.value) + 1)[1:-1]
+            ys = list(map(f, xs))
+            for x, a, b, c in zip(xs[1:], ys, ys[1:], ys[2:]):
+                if (b - a) * (c - b) <= 0 and abs(b - a) > 1e-9 * abs(b):
+                    yield x

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from random import Random
 from typing import NamedTuple, TypeVar
 
+from ..errors import BayesRefError
 from ..inputs import checks
-from ..numerics.arithmetic import Floats, sqrt, total
+from ..numerics.arithmetic import INFINITY, Floats, norm, sqrt, total
 from ..numerics.calculus import Estimate
 
 Observation = TypeVar("Observation")
@@ -46,8 +47,6 @@ def simulate_estimator(
     An estimator is consistent in mean square if its MSE tends to 0 as the size grows: the
     bias must vanish as well as the variance.
 
-    Lecture: estimator-bias, estimator-mse, consistency
-    Erratum: E18
 
     >>> from ..densities.uniform import Uniform
     >>> round(simulate_estimator(max, Uniform(0, 1).sample, 1, size=4).bias.value, 1)
@@ -61,11 +60,11 @@ def simulate_estimator(
     estimates = (estimator([sample(rng) for _ in range(N)]) for _ in range(T))
     errors = [checks.number(estimate, "an estimate") - theta for estimate in estimates]
     bias = _mean(errors)
-    return SimulatedQuality(
-        bias=bias,
-        variance=_mean([(e - bias.value) ** 2 * T / (T - 1) for e in errors]),
-        mse=_mean([e * e for e in errors]),
-    )
+    variance = _mean([(e - bias.value) * (e - bias.value) * (T / (T - 1)) for e in errors])
+    mse = _mean([e * e for e in errors])
+    if not all(abs(number) < INFINITY for number in (*bias, *variance, *mse)):
+        raise BayesRefError("the squared errors overflow floats; rescale, or use precise()")
+    return SimulatedQuality(bias, variance, mse)
 
 
 def cramer_rao_bound(information: float, size: int) -> float:
@@ -74,8 +73,6 @@ def cramer_rao_bound(information: float, size: int) -> float:
     I(θ) = E[(∂ ln p(x; θ)/∂θ)²] is one observation's ``information``. The ML estimate's
     variance tends to this bound as N grows.
 
-    Lecture: cramer-rao-bound
-    Erratum: E24
 
     >>> cramer_rao_bound(4, 10)  # a fair coin: I = 1/(p(1 − p))
     0.025
@@ -86,7 +83,6 @@ def cramer_rao_bound(information: float, size: int) -> float:
 def sample_mean_quality(variance: float, size: int) -> Quality:
     """Return the quality of x̄ for Gaussian data: no bias, and Var x̄ = σ²/N, which is the bound.
 
-    Lecture: sample-mean-moments
 
     >>> sample_mean_quality(4, 8)
     Quality(bias=0.0, variance=0.5, mse=0.5, cramer_rao=0.5)
@@ -101,8 +97,6 @@ def sample_variance_quality(variance: float, size: int, *, ddof: int = 0) -> Qua
     E[σ̂²] = (N − 1)σ²/n and Var σ̂² = 2(N − 1)σ⁴/n². Being biased, the ML estimate may beat
     the bound 2σ⁴/N.
 
-    Lecture: sample-variance-bias
-    Erratum: E24
 
     >>> [round(value, 12) for value in sample_variance_quality(1, 5)]
     [-0.2, 0.32, 0.36, 0.4]
@@ -116,5 +110,5 @@ def sample_variance_quality(variance: float, size: int, *, ddof: int = 0) -> Qua
 
 def _mean(values: Floats) -> Estimate:
     T = len(values)
-    mean = total(values) / T
-    return Estimate(mean, sqrt(total((v - mean) * (v - mean) for v in values) / (T - 1) / T))
+    mean = total(v / T for v in values)
+    return Estimate(mean, norm((v - mean) / sqrt(T * (T - 1)) for v in values))

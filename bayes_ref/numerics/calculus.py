@@ -5,13 +5,16 @@ from __future__ import annotations
 import heapq
 import math
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from operator import mul, sub
 from typing import NamedTuple
 
 Function = Callable[[float], float]
 
 ROUNDING = sys.float_info.epsilon
+_DEGREE = 24
+_MOST_SPLITS = 2000
 
 
 class Estimate(NamedTuple):
@@ -21,50 +24,93 @@ class Estimate(NamedTuple):
     uncertainty: float
 
 
+class Panel(NamedTuple):
+    """An interval with its ∫ f, and ∫ |f| as ``size``.
+
+    Splitting it reduces its ``error``, but not the ``noise`` from the gaps between floats.
+    """
+
+    low: float
+    high: float
+    value: float
+    size: float
+    error: float
+    noise: float
+
+
 def grid(low: float, high: float, steps: int) -> list[float]:
     """Return steps + 1 evenly spaced points, both ends included."""
     return [low + (high - low) * (i / steps) for i in range(steps)] + [high]
 
 
+def refined(points: Sequence[float], steps: int) -> list[float]:
+    """Return rising points with each gap between them cut into equal steps."""
+    return sorted({*points, *(x for a, b in zip(points, points[1:]) for x in grid(a, b, steps))})
+
+
 def ladder(centre: float, step: float, low: float, high: float) -> list[float]:
-    """Return points from low to high whose gaps double with the distance from ``centre``.
-
-    As break points they let ``integrate`` find a peak of any width down to ``step``.
-    """
-    reach = max(high - centre, centre - low)
-    count = math.ceil(math.log2(reach) - math.log2(step)) if reach > step > 0 else 0
-    rungs = [centre + math.ldexp(side * step, k) for side in (-1, 1) for k in range(count)]
-    return sorted({low, high, *(x for x in [centre, *rungs] if low < x < high)})
+    """Return points from low to high whose gaps double with the distance from ``centre``."""
+    points = {low, high, centre}
+    while 0 < step < max(high - centre, centre - low):
+        points.update((centre - step, centre + step))
+        step *= 2
+    return sorted(x for x in points if low <= x <= high)
 
 
-def integrate(f: Function, points: Iterable[float], *, floor: float = 0) -> Estimate:
+def integrate(
+    f: Function, points: Iterable[float], *, tolerance: float = 1e-12, floor: float = 0
+) -> Estimate:
     """Return ∫ f from the least of the finite ``points`` to the greatest.
 
-    Put a point at every jump and near every peak: no rule can see between its nodes. The
-    piece whose Gauss–Legendre sum differs most from that of its halves is split next, until
-    the differences total 1e-12 of ∫|f|, or ``floor``.
+    Jumps and poles are found. Put a point on each narrow peak: no rule can see one that rises
+    and falls between its nodes. The aim is an error of ``tolerance`` × ∫|f|, or ``floor``.
 
     >>> round(integrate(math.sin, [0, math.pi]).value, 12)
     2.0
     """
+    return summed(subdivide(f, points, tolerance=tolerance, floor=floor))
 
-    def piece(a: float, b: float, whole: float) -> tuple[float, float, float, float, float]:
-        left, right = _gauss(f, a, a / 2 + b / 2), _gauss(f, a / 2 + b / 2, b)
-        return -abs(left + right - whole), a, b, left, right
 
+def summed(panels: Sequence[Panel]) -> Estimate:
+    """Return the integral over all the panels."""
+    uncertainty = sum(p.error + p.noise + 16 * ROUNDING * p.size for p in panels)
+    if not uncertainty < math.inf:
+        return Estimate(sum(p.value for p in panels), math.inf)
+    return Estimate(math.fsum(p.value for p in panels), uncertainty)
+
+
+def subdivide(
+    f: Function, points: Iterable[float], *, tolerance: float = 1e-12, floor: float = 0
+) -> list[Panel]:
+    """Return the rising panels of ``integrate``. The one with the largest error is split next."""
     ends = sorted(set(map(float, points)))
-    pieces = [piece(a, b, _gauss(f, a, b)) for a, b in zip(ends, ends[1:])]
-    heapq.heapify(pieces)
-    for _ in range(100):
-        size = math.fsum(abs(left) + abs(right) for *_, left, right in pieces)
-        if -math.fsum(p[0] for p in pieces) <= 1e-12 * size + floor:
+    if len(ends) < 2:
+        return []
+    if ends[0] < 0 < ends[-1]:  # floats crowd at 0, so no search could close in on it
+        ends = sorted({0.0, *ends})
+    finest = min(map(sub, ends[1:], ends)) * 2.0**-200
+    queue: list[tuple[float, Panel, list[float], list[float]]] = []
+
+    def add(low: float, high: float) -> None:
+        panel, xs, ys = _panel(f, low, high, finest)
+        heapq.heappush(queue, (min(panel.noise - panel.error, 0), panel, xs, ys))
+
+    for low, high in zip(ends, ends[1:]):
+        add(low, high)
+    for splits in range(_MOST_SPLITS):
+        if not queue[0][0] < 0:
             break
-        for _ in range(8):
-            _, a, b, left, right = heapq.heappop(pieces)
-            heapq.heappush(pieces, piece(a, a / 2 + b / 2, left))
-            heapq.heappush(pieces, piece(a / 2 + b / 2, b, right))
-    value = math.fsum(left + right for *_, left, right in pieces)
-    return Estimate(value, 16 * ROUNDING * size - math.fsum(p[0] for p in pieces))
+        if splits % 4 == 0:
+            excess = sum(p.error - p.noise - tolerance * p.size for _, p, _, _ in queue)
+            if not excess > floor:
+                break
+        _, panel, xs, ys = heapq.heappop(queue)
+        cut = _singularity(f, xs, ys) if panel.error > 1e-4 * panel.size else None
+        if cut is None or not panel.low < cut < panel.high:
+            cut = panel.low / 2 + panel.high / 2
+        add(panel.low, cut)
+        add(cut, panel.high)
+    return sorted(panel for _, panel, _, _ in queue)
 
 
 def peak(f: Function, low: float, high: float, *, steps: int = 64, rounds: int = 200) -> float:
@@ -73,49 +119,61 @@ def peak(f: Function, low: float, high: float, *, steps: int = 64, rounds: int =
     >>> round(peak(lambda x: x * (3 - x), 0, 10), 6)
     1.5
     """
-    low, high = float(low), float(high)
-    xs = grid(low, high, steps)
-    heights = list(map(f, xs))
-    i = heights.index(max(heights))
-    a, best, b, top = xs[max(i - 1, 0)], xs[i], xs[min(i + 1, steps)], heights[i]
-    for _ in range(rounds):
-        x = best + 0.381966 * (b - best if b - best > best - a else a - best)
-        if x == best:
-            break
-        height = f(x)
-        if height > top:
-            a, b = (best, b) if x > best else (a, best)
-            best, top = x, height
-        else:
-            a, b = (a, x) if x > best else (x, b)
-    return best
+    xs = grid(float(low), float(high), steps)
+    i = max(range(steps + 1), key=lambda i: f(xs[i]))
+    return _golden_sections(f, xs[max(i - 1, 0)], xs[i], xs[min(i + 1, steps)], rounds)
 
 
-def peaks(f: Function, low: float, high: float) -> list[float]:
-    """Return the highest local maxima that 257 evenly spaced points show, the highest first."""
-    xs = grid(low, high, 256)
-    ys = [-math.inf, *map(f, xs), -math.inf]
-    tops = [i for i in range(257) if ys[i] < ys[i + 1] >= ys[i + 2]] or [0]
-    best = sorted(tops, key=lambda i: -ys[i + 1])[:8]
-    found = [peak(f, xs[max(i - 1, 0)], xs[min(i + 1, 256)], steps=2) for i in best]
+def peaks(f: Function, xs: Sequence[float], most: int = 8) -> list[float]:
+    """Return the highest local maxima that the rising points show, the highest first."""
+    ys, last = [-math.inf, *map(f, xs), -math.inf], len(xs) - 1
+    tops = [i for i in range(len(xs)) if ys[i] < ys[i + 1] >= ys[i + 2]] or [0]
+    best = sorted(tops, key=lambda i: -ys[i + 1])[:most]
+    found = [_golden_sections(f, xs[max(i - 1, 0)], xs[i], xs[min(i + 1, last)], 200) for i in best]
     return sorted(found, key=lambda x: -f(x))
 
 
-def maximise(f: Function, low: float, high: float) -> Estimate:
-    """Return where f is greatest, and the distance at which f is visibly lower on both sides.
+def onto_pole(log_f: Function, x: float) -> float:
+    """Return the pole beside a peak at x, if there is one, and else x.
 
-    A maximum is flat, so its place is known to about half the digits of its height.
+    A function is often given as zero at its pole, so that its greatest value is a float away.
+    """
+    if 0 < abs(x) < 1e-30 and log_f(x) > log_f(2 * x) + 1e-3 and log_f(x / 2) > log_f(x):
+        return 0.0  # the search ran out of rounds on its way there
+    beside = [math.nextafter(x, side) for side in (-math.inf, math.inf)]
+    hole, slope = sorted(beside, key=log_f)
+    if log_f(hole) < log_f(x) - 1 < log_f(slope) < log_f(x) - 1e-3:
+        return hole
+    return x
+
+
+def maximise(
+    f: Function,
+    low: float,
+    high: float,
+    *,
+    points: Iterable[float] = (),
+    noise: Function | None = None,
+) -> Estimate:
+    """Return where f is greatest, and the distance beyond which f is visibly lower.
+
+    It tries 257 evenly spaced values and the given ``points``, and refines their peaks. A maximum
+    is flat, so its place is known to about half the digits of its height, which rounding
+    may have moved by ``noise(x)``.
     """
     low, high = float(low), float(high)
-    best = peaks(f, low, high)[0]
-    top = float(f(best))
-    lower = top - 64 * ROUNDING * max(1.0, abs(top))
-    reach = max(math.ulp(best), (high - low) * ROUNDING**2)
-    while reach < high - low and any(
-        f(x) >= lower for x in (best - reach, best + reach) if low <= x <= high
-    ):
-        reach *= 2
-    return Estimate(best, reach)
+    found = peaks(f, sorted({*grid(low, high, 256), *(x for x in points if low < x < high)}))
+    best, top = found[0], float(f(found[0]))
+    lower = top - (noise(best) if noise else 0) - 64 * ROUNDING * max(1.0, abs(top))
+    uncertainty = 0.0
+    for x in (x for x in found if f(x) >= lower):  # any peak as high may be the true one
+        reach = max(math.ulp(x), (high - low) * ROUNDING**2)
+        while reach < high - low and any(
+            f(y) >= lower for y in (x - reach, x + reach) if low <= y <= high
+        ):
+            reach *= 2
+        uncertainty = max(uncertainty, abs(x - best) + reach)
+    return Estimate(best, uncertainty)
 
 
 def bisect(holds: Callable[[float], bool], inside: float, outside: float) -> tuple[float, float]:
@@ -132,22 +190,103 @@ def bisect(holds: Callable[[float], bool], inside: float, outside: float) -> tup
     return inside, outside
 
 
-def _gauss(f: Function, a: float, b: float) -> float:
-    middle, half = a / 2 + b / 2, b / 2 - a / 2
-    return half * math.fsum(weight * float(f(middle + half * x)) for x, weight in _legendre(10))
+def _golden_sections(f: Function, a: float, best: float, b: float, rounds: int) -> float:
+    top = f(best)
+    for _ in range(rounds):
+        x = best + 0.381966 * (b - best if b - best > best - a else a - best)
+        if x == best:
+            break
+        height = f(x)
+        if height > top:
+            a, b = (best, b) if x > best else (a, best)
+            best, top = x, height
+        else:
+            a, b = (a, x) if x > best else (x, b)
+    # The last few floats are too close together for a section to fall between them.
+    return max([best, *grid(a, b, 4)], key=f) if b - a < 5 * math.ulp(best) else best
+
+
+def _panel(
+    f: Function, low: float, high: float, finest: float
+) -> tuple[Panel, list[float], list[float]]:
+    """Apply Clenshaw and Curtis's rule, and return its nodes and values too.
+
+    Its outer nodes lie one float inside the ends, so no jump can hide beyond them. The error is
+    read from the last Chebyshev coefficients, which cannot all vanish by accident.
+    """
+    nodes, weights, last_coefficients = _clenshaw_curtis()
+    middle, half = low / 2 + high / 2, high / 2 - low / 2
+    gaps = [max(math.ulp(end), finest) for end in (low, high)]
+    first, last = min(low + gaps[0], middle), max(high - gaps[1], middle)
+    xs = [first, *(min(max(middle + half * u, first), last) for u in nodes[1:-1]), last]
+    ys = [y if abs(y) < math.inf else 0.0 for y in map(float, map(f, xs))]  # a point has no mass
+    sizes = list(map(abs, ys))
+    value, size = (half * sum(map(mul, weights, values)) for values in (ys, sizes))
+    error = 2 * sum(abs(sum(map(mul, row, ys))) for row in last_coefficients) * half
+    variation = sum(map(abs, map(sub, ys, ys[1:])))
+    noise = max(gaps) * (variation + max(sizes))
+    if half < 512 * max(gaps):  # a pole between two floats holds far more than its neighbours show
+        noise += 200 * max(gaps) * variation
+    else:
+        ends = (low, first, last) if sizes[0] > sizes[-1] else (high, last, first)
+        if error > 1e-4 * size and (law := _power_law(f, *ends)) and law.uncertainty < error:
+            value, error = law
+            size, noise = abs(value), max(gaps) * min(sizes)
+    return Panel(low, high, value, size, error, noise), xs, ys
+
+
+def _power_law(f: Function, pole: float, near: float, far: float) -> Estimate | None:
+    """Return ∫ f from the pole to ``far``, if f = c·d^(s − 1) at the distance d from it.
+
+    That takes in the mass that lies nearer than any float. The law is fitted once at each end,
+    and the two results agree only if it holds all the way.
+    """
+    width, fits = abs(far - pole), []
+    for a, b in ((near, near + (near - pole)), (pole / 2 + far / 2, far)):
+        f_a, f_b, d = float(f(a)), float(f(b)), abs(a - pole)
+        if not (f_b and 1.001 < f_a / f_b < 2 and a != b):
+            return None
+        s = 1 - math.log(f_a / f_b) / math.log(abs(b - pole) / d)
+        if s < 1e-6:
+            return None
+        fits.append((f_a * d * (width / d) ** s / s, s))
+    (area, s), (far_area, far_s) = fits
+    disagreement = abs(far_area / area - 1) + abs(far_s / s - 1) + ROUNDING if area else 0
+    return Estimate(area, abs(area) * disagreement * (4 + 1 / s))
+
+
+def _singularity(f: Function, xs: Sequence[float], ys: Sequence[float]) -> float | None:
+    """Return the pole or the jump that a panel's values point to, if a search confirms it."""
+
+    def log_size(x: float) -> float:
+        return math.log(abs(y)) if (y := float(f(x))) else -math.inf
+
+    i = max(range(len(ys)), key=lambda i: abs(ys[i]))
+    if 0 < i < _DEGREE:
+        top = _golden_sections(log_size, xs[i - 1], xs[i], xs[i + 1], 100)
+        if abs(f(top)) > 4 * abs(ys[i]):
+            return onto_pole(log_size, top)
+    i = max(range(_DEGREE), key=lambda i: abs(ys[i + 1] - ys[i]))
+    if 0 < i < _DEGREE - 1:  # halving brings one in from the ends, where it might be a pole's flank
+        a, b = bisect(lambda x: abs(f(x) - ys[i]) < abs(f(x) - ys[i + 1]), xs[i], xs[i + 1])
+        if abs(f(b) - f(a)) > abs(ys[i + 1] - ys[i]) / 4:
+            return onto_pole(log_size, max(a, b, key=log_size))
+    return None
 
 
 @cache
-def _legendre(n: int) -> list[tuple[float, float]]:
-    """Return the nodes and weights on [−1, 1], by Newton's method on the Legendre polynomial."""
-    rule = []
-    for i in range(n):
-        x = math.cos(math.pi * (i + 0.75) / (n + 0.5))
-        for _ in range(8):
-            before, P = 1.0, x
-            for k in range(2, n + 1):
-                before, P = P, ((2 * k - 1) * x * P - (k - 1) * before) / k
-            slope = n * (x * P - before) / (x * x - 1)
-            x -= P / slope
-        rule.append((x, 2 / ((1 - x * x) * slope * slope)))
-    return rule
+def _clenshaw_curtis() -> tuple[list[float], list[float], list[list[float]]]:
+    """Return the nodes on [−1, 1], their weights, and the rows that give the last coefficients."""
+    n = _DEGREE
+    halved = [0.5, *[1] * (n - 1), 0.5]
+    rows = [
+        [
+            2 / n * h_k * h_j * math.cos(math.pi * (k * j % (2 * n)) / n)
+            for j, h_j in enumerate(halved)
+        ]
+        for k, h_k in enumerate(halved)
+    ]
+    weights = [
+        math.fsum(2 / (1 - k * k) * rows[k][j] for k in range(0, n + 1, 2)) for j in range(n + 1)
+    ]
+    return [math.sin(math.pi * (j / n - 0.5)) for j in range(n + 1)], weights, rows[-6:]
