@@ -91,21 +91,16 @@ SPECIAL = {
 GIVEN = AMOUNTS | {"priors", "loss", "k"}
 # Arguments that are known to let another exception out.
 LEFT_OUT = {
-    "Dirichlet.update": {"data"},
     "Matrix": {"rows"},
     "NeighborDensity.fit": {"p"},
     "NeighborSearch": {"metric", "p"},
-    "ParameterPosterior.expectation": {"f", "jumps"},
     "Vector": {"entries"},
-    "assess_rule": {"rule"},
-    "decision_regions": {"rule"},
     "fit_categorical_nb": {"X"},
     "fit_knn": {"metric", "p"},
     "fit_lda": {"ddof"},
     "fit_min_distance": {"ddof"},
     "fit_predictive": {"belief"},
     "fit_spherical": {"ddof"},
-    "maximum_entropy": {"low"},
     "minkowski": {"p"},
 }
 ALWAYS_REFUSED = {"Dirichlet.sample", "NeighborDensity.sample"}

@@ -9,7 +9,13 @@ from functools import cache
 from itertools import combinations
 
 from ..decision.classifier import BayesClassifier
-from ..densities.base import Density, SupportsLogPdf, as_compatible_densities
+from ..densities.base import (
+    Density,
+    SupportsLogPdf,
+    all_of,
+    as_compatible_densities,
+    common_landmarks,
+)
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
 from ..errors import BayesRefError
@@ -17,6 +23,7 @@ from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import (
     INFINITY,
+    Floats,
     exp,
     log,
     log_ratio,
@@ -27,12 +34,10 @@ from ..numerics.arithmetic import (
     sqrt,
     total,
 )
-from ..numerics.calculus import Estimate, Function, integrate, ladder, peak
+from ..numerics.calculus import ROUNDING, Estimate, Function, integrate, peak, refined
 from ..numerics.linalg import scaled, solve_lower, sum_of_factors
 from ..numerics.precision import is_precise
-from .line import all_pieces, coarseness, landmarks
-from .outcomes import outcomes
-from .performance import analysable, true_density
+from .domain import analysable, check_normalised, mass_beyond, mass_missed, tabulate
 
 # β → k(β), and how far quadrature may have left it from the truth.
 Exponent = Callable[[float], Estimate]
@@ -103,7 +108,9 @@ def chernoff_exponent(p1: SupportsLogPdf, p2: SupportsLogPdf, beta: float) -> fl
     >>> round(chernoff_exponent(Normal(0, 1), Normal(3, 4), 0.25), 6)
     0.588664
     """
-    k = _exponent(*map(true_density, as_compatible_densities([p1, p2])))
+    densities = as_compatible_densities([p1, p2])
+    check_normalised(densities)
+    k = _exponent(*densities)
     beta = checks.number(beta, "beta", least=0, most=1)
     return k(beta).value if 0 < beta < 1 else real(0)
 
@@ -111,6 +118,7 @@ def chernoff_exponent(p1: SupportsLogPdf, p2: SupportsLogPdf, beta: float) -> fl
 def gaussian_exponent(first: Ellipsoid, second: Ellipsoid, beta: float) -> float:
     """Return k(β) = ½β(1 − β)·δᵀS⁻¹δ + ½ ln(det S / ((det Σ₁)^(1−β) (det Σ₂)^β)).
 
+    It is ``formulas.chernoff_exponent`` by factors, whose determinants cannot overflow.
     Here δ = μ₂ − μ₁ and S = (1 − β)Σ₁ + βΣ₂ = LLᵀ. Each √det is a diagonal's product.
 
     Lecture: chernoff-exponent
@@ -145,53 +153,69 @@ def _bound(P1: float, P2: float, k: Exponent, fixed: float | None) -> Bound:
 
 
 def _exponent(p1: Density, p2: Density) -> Exponent:
-    if isinstance(p1, Independent) and isinstance(p2, Independent):
-        features = [_exponent(*as_compatible_densities(pair)) for pair in zip(p1.parts, p2.parts)]
+    if naive := all_of(Independent, [p1, p2]):
+        features = list(map(_exponent, naive[0].features, naive[1].features))
         return lambda beta: Estimate(*map(total, zip(*(k(beta) for k in features))))
     if (first := p1.gaussian) and (second := p2.gaussian):
         return lambda beta: Estimate(gaussian_exponent(first, second, beta), 0.0)
-    if rows := outcomes([p1, p2]):
-        logs = [(p1.log_density(x), p2.log_density(x)) for x in rows]
-        return lambda beta: Estimate(
-            -log_sum_exp([beta * a + (1 - beta) * b for a, b in logs]), 0.0
-        )
-    if densities := all_pieces([p1, p2]):
-        return _by_quadrature(p1, p2, landmarks(densities), coarseness(densities))
+    if table := tabulate([p1, p2]):
+
+        def k(beta: float) -> Estimate:
+            value = -log_sum_exp([beta * a + (1 - beta) * b for a, b in zip(*table.logs)])
+            return _allowing_for(table.missed, beta, Estimate(value, 0.0))
+
+        return k
+    if marks := common_landmarks([p1, p2]):
+        return _by_quadrature(p1, p2, marks)
     raise BayesRefError(
         "the bounds need Gaussian, discrete or one-feature densities, or naive Bayes over those; "
         "use bayes_error, which can sample"
     )
 
 
-def _by_quadrature(p1: Density, p2: Density, marks: list[float], rounding: float) -> Exponent:
-    points = sorted({*marks, *(a / 2 + b / 2 for a, b in zip(marks, marks[1:]))})
+def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
+    points = refined(marks, 2)
+    missed = [mass_missed(p, marks) for p in (p1, p2)]
+    m1, m2 = (mass_beyond(p, marks) for p in (p1, p2))
 
     @cache
     def logs(x: float) -> tuple[float, float]:
-        return float(p1.log_pdf(x)), float(p2.log_pdf(x))
+        return p1.log_height(x), p2.log_height(x)
 
     def k(given: float) -> Estimate:
         beta = float(given)
 
         def height(x: float) -> float:
-            return beta * logs(x)[0] + (1 - beta) * logs(x)[1]
+            a, b = logs(x)
+            return beta * a + (1 - beta) * b if max(a, b) < INFINITY else -INFINITY
 
         centres = list(_hidden_peaks(height, points))
-        summit = max([*centres, *points], key=height)
-        if (top := height(summit)) == -INFINITY:
+        if (top := max(map(height, points + centres))) == -INFINITY:
             return Estimate(INFINITY, 0.0)
-        step = (points[-1] - points[0]) / 2**50
-        extra = [x for centre in centres for x in ladder(centre, step, points[0], points[-1])]
+        rounding = 1e-12 + 8 * ROUNDING * abs(top)
         area = integrate(
-            lambda x: math.exp(min(height(x) - top, 700)),
-            points + extra,
-            floor=4 * math.ulp(summit),
+            lambda x: math.exp(min(height(x) - top, 700)), marks + centres, tolerance=rounding
         )
-        if not area.value:  # the supports touch at a point
+        # By Hölder's inequality, the tails add no more than this.
+        tails = (
+            math.exp(min(beta * math.log(m1) + (1 - beta) * math.log(m2) - top, 700))
+            if m1 and m2
+            else 0
+        )
+        if not (whole := area.value + tails):  # the supports touch at a point
             return Estimate(INFINITY, 0.0)
-        return Estimate(-top - math.log(area.value), 10 * area.uncertainty / area.value + rounding)
+        found = Estimate(-top - math.log(whole), (area.uncertainty + tails) / whole + rounding)
+        return _allowing_for(missed, beta, found)
 
     return k
+
+
+def _allowing_for(missed: Floats, beta: float, k: Estimate) -> Estimate:
+    """Widen k's uncertainty by what the mass that each density has out of sight could add."""
+    if not any(missed) or k.value == INFINITY:
+        return k
+    unseen = missed[0] ** float(beta) + missed[1] ** float(1 - beta)
+    return Estimate(k.value, k.uncertainty + unseen * math.exp(min(k.value, 700)))
 
 
 def _hidden_peaks(height: Function, points: list[float]) -> Iterator[float]:

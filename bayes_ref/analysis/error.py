@@ -2,25 +2,24 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
 from ..decision import rule
 from ..decision.classifier import BayesClassifier
-from ..densities.base import all_gaussian
-from ..errors import BayesRefError, ImpossiblePointError
+from ..densities.base import all_gaussian, common_landmarks
+from ..densities.joints import is_possible
+from ..errors import BayesRefError
+from ..formulas.nearest_neighbors import nn_error_bound
 from ..inputs import checks
-from ..numerics.arithmetic import Floats, dot, exp, real, total
+from ..numerics.arithmetic import Floats, dot, exp, log, real, total
 from ..numerics.calculus import integrate
 from . import performance
-from .curve import Curve
+from .domain import analysable, mass_beyond, mass_missed, tabulate
 from .gaussian_pair import GaussianPair
-from .line import all_pieces, coarseness, landmarks
-from .outcomes import outcomes
-from .performance import CONTOUR, MONTE_CARLO, QUADRATURE, SUM, analysable
-from .regions import regions
+from .performance import CONTOUR, MONTE_CARLO, QUADRATURE, SUM
+from .regions import Partition
 
 
 @dataclass(frozen=True)
@@ -51,13 +50,15 @@ def bayes_error(
     >>> round(found.value, 6), found.method
     (0.079536, 'thresholds')
     """
-    model = _live_classes(model)
+    model = _with_positive_priors(model)
     if len(model.classes) == 1:
         return ErrorProbability(real(0), 0.0, performance.CLOSED_FORM)
-    views = all_gaussian(model.class_densities)
-    pair = len(views) == 2 and model.dimension > 1
-    if pair and not views[0].shares_covariance(views[1]):
-        return ErrorProbability(*GaussianPair(*views).bayes_error(*model.priors.values()), CONTOUR)
+    gaussians = all_gaussian(model.class_densities)
+    pair = len(gaussians) == 2 and model.dimension > 1
+    if pair and not gaussians[0].shares_covariance(gaussians[1]):
+        return ErrorProbability(
+            *GaussianPair(*gaussians).bayes_error(*model.priors.values()), CONTOUR
+        )
     if exact := performance.exact_confusion(model, None):
         return ErrorProbability(
             *performance.average_loss(model, exact[0], model.loss_matrix), exact[1]
@@ -77,31 +78,29 @@ def nearest_neighbor_error(
     >>> round(nearest_neighbor_error(model).value, 5)
     0.32494
     """
-    model = _live_classes(model)
+    model = _with_positive_priors(model)
 
     def disagreement(posterior: Floats) -> float:
         return dot(posterior, rule.expected_losses(posterior, model.loss_matrix))  # ∑ᵢ Pᵢ(1 − Pᵢ)
 
-    def weighted(x: object) -> float:
-        row = model.read(x)
-        try:
-            posterior = rule.posteriors(model.discriminants_of(row))
-        except ImpossiblePointError:
-            return 0.0
-        p_x = dot(model.priors.values(), [exp(p.log_density(row)) for p in model.class_densities])
-        return disagreement(posterior) * p_x
+    def weighted(logs: Floats) -> float:
+        """Return the integrand, from each ln pᵢ(x)."""
+        g = [log_p + log(P) for log_p, P in zip(logs, priors)]
+        return disagreement(rule.posteriors(g)) * total(map(exp, g)) if is_possible(g) else 0.0
 
-    if rows := outcomes(model.class_densities):
-        value = total(map(weighted, rows))
-        return ErrorProbability(value, 1e-12 * float(value), SUM)
-    if densities := all_pieces(model.class_densities):
-        points, rounding = landmarks(densities), 1e-12 + coarseness(densities)
-        thresholds = [region.low for region in regions(model, densities, None)[1:]]
-        value, doubt = integrate(
-            weighted, points + [t for t in thresholds if points[0] < t < points[-1]]
+    densities, priors = model.class_densities, list(model.priors.values())
+    if table := tabulate(densities):
+        value = total(map(weighted, zip(*table.logs)))
+        return ErrorProbability(value, 1e-12 * float(value) + 2 * sum(table.missed), SUM)
+    if points := common_landmarks(densities):
+        unseen = sum(mass_missed(p, points) + mass_beyond(p, points) for p in densities)
+        thresholds = [region.low for region in Partition(model, None).regions]
+        found = integrate(
+            lambda x: weighted([p.log_height(x) for p in densities]),
+            points + [t for t in thresholds if points[0] < t < points[-1]],
         )
-        doubt += math.fsum(p.defect for own in densities for _, p in own if isinstance(p, Curve))
-        return ErrorProbability(value, 10 * doubt + rounding * value, QUADRATURE)
+        uncertainty = found.uncertainty + 1e-12 * found.value + 2 * unseen
+        return ErrorProbability(found.value, uncertainty, QUADRATURE)
     return _sampled(model, disagreement, samples, seed)
 
 
@@ -118,10 +117,10 @@ def nearest_neighbor_bound(error: float, classes: int = 2) -> float:
     M, P = checks.whole(classes, "classes", least=2), checks.number(error, "error", least=0)
     if P > (M - 1) / M + 1e-9:
         raise BayesRefError(f"a Bayes error among {M} classes is at most {M - 1}/{M}, got {P!r}")
-    return P * (2 - M * P / (M - 1))
+    return nn_error_bound(P, M)
 
 
-def _live_classes(model: BayesClassifier) -> BayesClassifier:
+def _with_positive_priors(model: BayesClassifier) -> BayesClassifier:
     """Return the model without its loss, and without the classes that never occur."""
     model = analysable(model)
     priors = {label: P for label, P in model.priors.items() if P}
@@ -133,14 +132,14 @@ def _sampled(
 ) -> ErrorProbability:
     """Average a function of the posteriors, which varies less than a count of mistakes would."""
     n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
-    means, doubts = [], []
+    means, uncertainties = [], []
     for p in model.class_densities:
         values = [
             f(rule.posteriors(model.discriminants_of(model.read(p.sample(rng))))) for _ in range(n)
         ]
         means.append(mean := total(values) / n)
         variance = total((value - mean) ** 2 for value in values) / (n - 1)
-        doubts.append(performance.standard_error(variance, n, 1))
+        uncertainties.append(performance.standard_error(variance, n, 1))
     return ErrorProbability(
-        *performance.over_classes(model, means, doubts, sampled=True), MONTE_CARLO
+        *performance.over_classes(model, means, uncertainties, sampled=True), MONTE_CARLO
     )

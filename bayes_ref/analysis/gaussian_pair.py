@@ -38,9 +38,14 @@ def shared_covariance_misses(
         zs = [-delta / 2 + shift, -delta / 2 - shift]
         misses = list(map(normal_cdf, zs))
     # Σ's factor and T were rounded before they came here.
-    z_doubt = ROUNDING * float(_magnification(first) * (delta + abs(shift)) + bool(shift) / delta)
-    doubts = [math.exp(-min(float(z * z), 2000) / 2) * min(z_doubt, 1) for z in zs]
-    a, b = (Estimate(real(p), doubt + math.ulp(p)) for p, doubt in zip(misses, doubts))
+    z_uncertainty = ROUNDING * float(
+        _magnification(first) * (delta + abs(shift)) + bool(shift) / delta
+    )
+    uncertainties = [math.exp(-min(float(z * z), 2000) / 2) * min(z_uncertainty, 1) for z in zs]
+    a, b = (
+        Estimate(real(p), uncertainty + math.ulp(p))
+        for p, uncertainty in zip(misses, uncertainties)
+    )
     return a, b
 
 
@@ -108,7 +113,7 @@ class GaussianPair:
         while abs(f(complex(beta, step))) < 0.5:  # ends: |f| tends to 1 as the step shrinks
             step /= 2
         s, move, width = complex(beta), step * 1j, step
-        area = doubt = size = 0.0
+        area = uncertainty = size = 0.0
 
         def along(start: complex, move: complex) -> Estimate:
             noise = 1e-13 * width + 16 * ROUNDING * abs(f(start) * move * start)
@@ -116,7 +121,11 @@ class GaussianPair:
 
         for _ in range(400):
             part = along(s, move)
-            area, doubt, size = area + part.value, doubt + part.uncertainty, size + abs(part.value)
+            area, uncertainty, size = (
+                area + part.value,
+                uncertainty + part.uncertainty,
+                size + abs(part.value),
+            )
             s += move
             if (tail := abs(f(s) * s)) < 1e-14 * width:
                 break
@@ -125,7 +134,9 @@ class GaussianPair:
             move = min(ends, key=lambda end: log_f(end).real) - s
         rounding = 64 * ROUNDING * self.condition * (abs(top) + len(self.ratios)) * size
         scale = math.exp(top) / math.pi
-        return Estimate(max(area, 0) * scale, (doubt + 10 * tail + rounding) * scale + math.ulp(0))
+        return Estimate(
+            max(area, 0) * scale, (uncertainty + 10 * tail + rounding) * scale + math.ulp(0)
+        )
 
 
 def _magnification(gaussian: Ellipsoid) -> float:

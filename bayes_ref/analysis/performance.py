@@ -4,22 +4,21 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
 
 from ..decision.classifier import BayesClassifier
 from ..decision.two_classes import ratio_threshold
-from ..densities.base import Density, Row, all_gaussian, bare
+from ..densities.base import Density, all_gaussian, bare, common_landmarks
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, dot, exp, total
 from ..numerics.calculus import ROUNDING, Estimate
+from .domain import Table, analysable, tabulate
 from .gaussian_pair import GaussianPair, shared_covariance_misses
-from .line import Pieces, all_pieces, mass
-from .outcomes import outcomes
-from .regions import Rule, answer, described, regions
+from .regions import Partition, Rule, answer
 
 SUM = "sum"
 THRESHOLDS = "thresholds"
@@ -87,32 +86,14 @@ def assess_rule(
     )
 
 
-def analysable(model: BayesClassifier) -> BayesClassifier:
-    """Return the model on its described columns, if its classes are true distributions."""
-    model = described(model)
-    for density in model.class_densities:
-        true_density(density)
-    return model
-
-
-def true_density(density: Density) -> Density:
-    """Return the density, unless it is one that does not sum or integrate to 1."""
-    if not density.is_normalised:
-        raise BayesRefError(
-            f"a {type(density).__name__} is not a distribution over all x, so nothing can be "
-            "integrated over it; count the errors on test rows instead"
-        )
-    return density
-
-
 def exact_confusion(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] | None:
     """Return each ∫_Rᵢ pₖ(x) dx and the name of the method, if one applies without sampling."""
-    if rows := outcomes(model.class_densities):
-        return _summed(model, rule, rows), SUM
+    if table := tabulate(model.class_densities):
+        return _summed(model, rule, table), SUM
     if rule is None and (pair := _two_gaussians(model)):
         return pair
-    if densities := all_pieces(model.class_densities):
-        return _between_thresholds(model, rule, densities), THRESHOLDS
+    if common_landmarks(model.class_densities):
+        return _between_thresholds(model, rule), THRESHOLDS
     return None
 
 
@@ -120,39 +101,36 @@ def _answers(model: BayesClassifier) -> tuple[Label | None, ...]:
     return (*model.decisions, None)
 
 
-def _summed(model: BayesClassifier, rule: Rule | None, rows: Iterable[Row]) -> Confusion:
-    region: dict[Label | None, list[Row]] = {decision: [] for decision in _answers(model)}
-    for x in rows:
-        region[answer(model, rule, bare(x))].append(x)
-    sums = [
-        [total(exp(p.log_density(x)) for x in xs) for xs in region.values()]
-        for p in model.class_densities
+def _summed(model: BayesClassifier, rule: Rule | None, table: Table) -> Confusion:
+    region: dict[Label | None, list[int]] = {decision: [] for decision in _answers(model)}
+    for n, x in enumerate(table.rows):
+        region[answer(model, rule, bare(x))].append(n)
+    sums = [[total(exp(logs[n]) for n in ns) for ns in region.values()] for logs in table.logs]
+    return [
+        [Estimate(s, 1e-12 * float(s) + missed) for s in row]
+        for row, missed in zip(sums, table.missed)
     ]
-    return [[Estimate(s, 1e-12 * float(s)) for s in row] for row in sums]
 
 
-def _between_thresholds(
-    model: BayesClassifier, rule: Rule | None, densities: Sequence[Pieces]
-) -> Confusion:
-    found = regions(model, densities, rule)
-    confusion = []
-    for own in densities:
-        row = []
-        for decision in _answers(model):
-            intervals = [(low, high) for low, high, given in found if given == decision]
-            masses = [mass(own, low, high) for low, high in intervals]
-            # A threshold is known only to the float, so the mass beside it may lie either side.
-            ends = [end for interval in intervals for end in interval if math.isfinite(end)]
-            slivers = [mass(own, end - 2 * math.ulp(end), end + 2 * math.ulp(end)) for end in ends]
-            doubt = [m.uncertainty for m in masses] + [m.value for m in slivers]
-            row.append(Estimate(math.fsum(m.value for m in masses), math.fsum(doubt)))
-        confusion.append(row)
-    return confusion
+def _between_thresholds(model: BayesClassifier, rule: Rule | None) -> Confusion:
+    partition = Partition(model, rule)
+
+    def chance(p: Density, decision: Label | None) -> Estimate:
+        intervals = [(low, high) for low, high, given in partition.regions if given == decision]
+        masses = [p.mass(low, high) for low, high in intervals]
+        # A threshold is known only to the float, so the mass beside it may lie either side.
+        ends = {end for ends in intervals for end in ends if math.isfinite(end)} - partition.poles
+        slivers = [(end - 2 * math.ulp(end), end + 2 * math.ulp(end)) for end in ends]
+        unplaced = [p.mass(low, high).value for low, high in slivers + partition.unknown]
+        uncertainty = math.fsum([*(m.uncertainty for m in masses), *unplaced])
+        return Estimate(math.fsum(m.value for m in masses), uncertainty)
+
+    return [[chance(p, decision) for decision in _answers(model)] for p in model.class_densities]
 
 
 def _two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
-    views = all_gaussian(model.class_densities)
-    if not len(views) == len(model.decisions) == 2:
+    gaussians = all_gaussian(model.class_densities)
+    if not len(gaussians) == len(model.decisions) == 2:
         return None
     try:
         threshold = ratio_threshold(model, *model.classes)
@@ -160,10 +138,13 @@ def _two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
         return None
     if not 0 < threshold < math.inf:
         return None
-    if views[0].shares_covariance(views[1]):
-        (a, b), method = shared_covariance_misses(views[0], views[1], threshold), CLOSED_FORM
+    if gaussians[0].shares_covariance(gaussians[1]):
+        (a, b), method = (
+            shared_covariance_misses(gaussians[0], gaussians[1], threshold),
+            CLOSED_FORM,
+        )
     elif model.dimension > 1:
-        (a, b), method = GaussianPair(*views).misses(threshold), CONTOUR
+        (a, b), method = GaussianPair(*gaussians).misses(threshold), CONTOUR
     else:
         return None
     right = [Estimate(1 - miss.value, miss.uncertainty + ROUNDING) for miss in (a, b)]
@@ -188,26 +169,28 @@ def average_loss(
 
     Lecture: average-risk, class-risk, error-probability
     """
-    risks, doubts = [], []
+    risks, uncertainties = [], []
     for row, costs in zip(confusion, loss):
         chances = [cell.value for cell in row]
         risks.append(risk := dot(costs, chances))
         if draws:
-            variance = dot([(cost - risk) ** 2 for cost in costs], chances)
-            doubts.append(standard_error(variance, draws, max(costs) - min(costs)))
+            variance = dot([(cost - risk) * (cost - risk) for cost in costs], chances)
+            uncertainties.append(standard_error(variance, draws, max(costs) - min(costs)))
         else:
-            doubts.append(dot(map(abs, costs), [cell.uncertainty for cell in row]))
-    return over_classes(model, risks, doubts, sampled=draws > 0)
+            uncertainties.append(dot(map(abs, costs), [cell.uncertainty for cell in row]))
+    return over_classes(model, risks, uncertainties, sampled=draws > 0)
 
 
-def over_classes(model: BayesClassifier, values: Floats, doubts: Floats, sampled: bool) -> Estimate:
+def over_classes(
+    model: BayesClassifier, values: Floats, uncertainties: Floats, sampled: bool
+) -> Estimate:
     """Weight each class's value by its prior. Sampling errors add in quadrature."""
     P = list(model.priors.values())
-    shares = [float(P_k * doubt) for P_k, doubt in zip(P, doubts)]
-    doubt = math.hypot(*shares) if sampled else math.fsum(shares)
-    return Estimate(dot(P, values), doubt + 64 * ROUNDING * float(dot(P, map(abs, values))))
+    terms = [float(P_k * uncertainty) for P_k, uncertainty in zip(P, uncertainties)]
+    uncertainty = math.hypot(*terms) if sampled else math.fsum(terms)
+    return Estimate(dot(P, values), uncertainty + 64 * ROUNDING * float(dot(P, map(abs, values))))
 
 
 def standard_error(variance: float, n: int, span: float) -> float:
     """Return a mean's standard error, allowing for one extreme draw that the sample missed."""
-    return math.sqrt(variance / n + (span / n) ** 2)
+    return math.hypot(math.sqrt(variance / n), span / n)

@@ -3,18 +3,25 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
-from ..decision.classifier import BayesClassifier, checked_model
+from ..decision.classifier import BayesClassifier
+from ..decision.rule import minimum_error
+from ..densities.base import all_gaussian, common_landmarks
+from ..densities.joints import is_possible
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs import Point, checks
 from ..inputs.checks import Label
-from ..numerics.calculus import bisect, grid, ladder, peak
-from .curve import Curve
-from .line import Pieces, all_pieces, landmarks
+from ..numerics.arithmetic import Floats, log, real
+from ..numerics.calculus import ROUNDING, bisect, ladder, peak, refined
+from .domain import described
 
 Rule = Callable[..., Label]
+
+_FARTHEST = sys.float_info.max
 
 
 class Region(NamedTuple):
@@ -40,15 +47,11 @@ def decision_regions(model: BayesClassifier, rule: Rule | None = None) -> list[R
     [(-1.35956, 2), (1.35956, 1), (inf, 2)]
     """
     model = described(model)
-    if not (densities := all_pieces(model.class_densities)):
+    if rule is not None:
+        checks.function(rule, "rule", "x")
+    if not common_landmarks(model.class_densities):
         raise BayesRefError("regions need densities of one continuous feature; use assess_rule")
-    return regions(model, densities, rule)
-
-
-def described(model: BayesClassifier) -> BayesClassifier:
-    """Return the model as a function of the columns that its densities describe."""
-    checked_model(model)
-    return BayesClassifier(model.priors, model.densities, model.loss) if model.ignored else model
+    return Partition(model, rule).regions
 
 
 def answer(model: BayesClassifier, rule: Rule | None, x: Point) -> Label | None:
@@ -67,55 +70,135 @@ def answer(model: BayesClassifier, rule: Rule | None, x: Point) -> Label | None:
     return model.decisions[model.decisions.index(decision)]
 
 
-def regions(model: BayesClassifier, densities: Sequence[Pieces], rule: Rule | None) -> list[Region]:
-    """Probe the line, and narrow each change of answer down to neighbouring floats."""
+class Partition:
+    """The ``regions`` of a rule, or of the model's own decisions, for classes with landmarks.
 
-    def decide(x: float) -> Label | None:
-        return answer(model, rule, x)
+    The line is probed, and each change of answer is narrowed down to neighbouring floats. Floats
+    cannot probe right up to the ``poles``, nor all the way out: ``unknown`` holds the intervals
+    there in which the answer might yet change.
+    """
 
-    marks = landmarks(densities)
-    probes = sorted({*marks, *(x for a, b in zip(marks, marks[1:]) for x in grid(a, b, 16))})
-    span = marks[-1] - marks[0] or math.ulp(marks[0])
-    # Beyond the mass, users' functions may be undefined.
-    if rule is None and not any(isinstance(p, Curve) for own in densities for _, p in own):
-        reach = span * 2**40
-        probes = sorted({*probes, *ladder(marks[0], span, marks[0] - reach, marks[-1] + reach)})
-    if rule is None:
-        probes = sorted({*probes, *_closest_calls(model, probes)})
-    found, low, here, current = [], -math.inf, probes[0], decide(probes[0])
-    for probe in probes[1:]:
-        wanted = decide(probe)
-        for _ in range(1000):
-            if wanted == current:
-                break
-            here = bisect(lambda x: decide(x) == current, here, probe)[1]  # noqa: B023
-            found.append(Region(low, here, current))
-            low, current = here, decide(here)
+    def __init__(self, model: BayesClassifier, rule: Rule | None) -> None:
+        self.model, self.rule = model, rule
+        marks = common_landmarks(model.class_densities)
+        span = min(marks[-1] - marks[0], _FARTHEST) or math.ulp(marks[0])
+        self._gap = span * 1e-200
+        self._scores = cache(self._scores_at)
+        flanks = [(x, self._beside(x, side)) for x in marks for side in (-1, 1)]
+        flanks = [(x, near) for x, near in flanks if self._has_pole(x, near)]
+        self.poles = {x for x, _ in flanks}
+        probes = sorted({*filter(math.isfinite, refined(marks, 16)), *(near for _, near in flanks)})
+        if rule is not None:  # beyond the mass, it may be undefined
+            self.unknown = [(-math.inf, probes[0]), (probes[-1], math.inf)]
         else:
-            raise BayesRefError(f"the answer keeps changing near {here}; is the rule random?")
-        here = probe
-    return [*found, Region(low, math.inf, current)]
+            reach = span * 2**40
+            ends = max(marks[0] - reach, -_FARTHEST), min(marks[-1] + reach, _FARTHEST)
+            probes = sorted({*probes, *ladder(marks[0], span, *ends)})
+            # Each is a limit, the last probe on the way to it, and the one before.
+            approaches = [(x, near, near + (near - x)) for x, near in flanks]
+            approaches += [(-math.inf, probes[0], probes[1]), (math.inf, probes[-1], probes[-2])]
+            self.unknown = [
+                (min(limit, last), max(limit, last))
+                for limit, last, before in approaches
+                if self._lead_shrinks(before, last)
+            ]
+            probes = self._without_tied_tail(self._without_tied_tail(probes)[::-1])[::-1]
+            probes = sorted({*probes, *self._closest_calls(probes)})
+        self.regions = list(self._regions(probes))
+
+    def _regions(self, probes: Sequence[float]) -> Iterator[Region]:
+        low, here, current = -math.inf, probes[0], self._decide(probes[0])
+        for probe in probes[1:]:
+            wanted = self._decide(probe)
+            for _ in range(1000):
+                if wanted == current:
+                    break
+                here = bisect(lambda x: self._decide(x) == current, here, probe)[1]  # noqa: B023
+                yield Region(low, here, current)
+                low, current = here, self._decide(here)
+            else:
+                raise BayesRefError(f"the answer keeps changing near {here}; is the rule random?")
+            here = probe
+        yield Region(low, math.inf, current)
+
+    def _decide(self, x: float) -> Label | None:
+        """Return the answer at x. A pole has no posterior, and joins the region to its right."""
+        if self.rule is not None:
+            return answer(self.model, self.rule, self._beside(x, 1) if x in self.poles else x)
+        scores = self._scores(x)
+        return self.model.decisions[minimum_error(scores)[0]] if scores else None
+
+    def _scores_at(self, x: float) -> Floats:
+        """Return each decision's score, or none where no class is possible."""
+        g = _discriminants(self.model, self._beside(x, 1) if x in self.poles else x)
+        return self.model.decision_scores(g) if g else []
+
+    def _beside(self, x: float, side: int) -> float:
+        return x + side * max(math.ulp(x), self._gap)
+
+    def _has_pole(self, x: float, near: float) -> bool:
+        """Tell whether a density grows by the same factor each time the distance to x halves."""
+        for p in self.model.class_densities:
+            a, b, c = (p.log_height(x + k * (near - x)) for k in (1, 2, 4))
+            if 1e-3 < a - b < 1.2 * (b - c) < 1.5 * (a - b):
+                return True
+        return False
+
+    def _rounding(self, x: float) -> float:
+        """Return the lead that rounding could explain. Gaussians' leads outgrow it far out."""
+        densities = [] if all_gaussian(self.model.class_densities) else self.model.class_densities
+        size = abs(max((p.log_height(x) for p in densities), default=0))
+        return 64 * ROUNDING * max(size, 64)
+
+    def _lead_shrinks(self, before: float, last: float) -> bool:
+        """Tell whether a rival gains on the winner from one point to the next."""
+        if not ((old := self._scores(before)) and (new := self._scores(last))):
+            return False
+        best = new.index(max(new))
+        gains = ((b - new[best]) - (a - old[best]) for a, b in zip(old, new))
+        return any(gain > self._rounding(last) for gain in gains)
+
+    def _without_tied_tail(self, probes: list[float]) -> list[float]:
+        """Drop the last probes while they only tie with the winner before them.
+
+        Tails that approach each other end in a tie by rounding, which is no change of decision.
+        """
+
+        def winners(x: float) -> set[int | None]:
+            scores, rounding = self._scores(x), self._rounding(x)
+            top = max(scores, default=0)
+            return {i for i, s in enumerate(scores) if s == top or top - s <= rounding} or {None}
+
+        count, tied = len(probes), winners(probes[-1])
+        while count > 1 and len(tied) > 1 and (common := tied & winners(probes[count - 2])):
+            count, tied = count - 1, common
+        return probes[:count]
+
+    def _closest_calls(self, probes: Sequence[float]) -> Iterator[float]:
+        """Yield each point where a rival comes closest to winning: a thin region would be there."""
+
+        def lead(rival: int, best: int, x: float) -> float:
+            return scores[rival] - scores[best] if (scores := self._scores(x)) else 0.0
+
+        for before, x, after in zip(probes, probes[1:], probes[2:]):
+            scores = self._scores(x)
+            for rival in range(len(scores)):
+                f = partial(lead, rival, scores.index(max(scores)))
+                a, b, c = f(before), f(x), f(after)
+                if b >= max(a, c) and b - min(a, c) > max(-b, 1e-13):  # it may reach 0 in between
+                    yield peak(f, before, after, steps=2, rounds=60)
 
 
-def _closest_calls(model: BayesClassifier, probes: Sequence[float]) -> Iterator[float]:
-    """Yield each point where a rival comes closest to winning: a thin region would be there."""
+def _discriminants(model: BayesClassifier, x: float) -> Floats:
+    """Return each gᵢ(x), or none where there is no posterior.
 
-    def scores(x: float) -> Sequence[float]:
-        try:
-            g = model.discriminants_of(model.read(x))
-        except ImpossiblePointError:
-            return [0.0] * len(model.decisions)
-        return model.decision_scores(g)
-
-    table = list(map(scores, probes))
-    for k, (before, at, after) in enumerate(zip(table, table[1:], table[2:])):
-        best = at.index(max(at))
-        for rival in range(len(at)):
-            a, b, c = (row[rival] - row[best] for row in (before, at, after))
-            if b >= max(a, c) and b - min(a, c) > max(-b, 1e-14):  # it may reach 0 in between
-
-                def lead(x: float, rival: int = rival, best: int = best) -> float:
-                    row = scores(x)
-                    return row[rival] - row[best]
-
-                yield peak(lead, probes[k], probes[k + 2], steps=2, rounds=60)
+    A class whose formula is not made for x, as a log-normal is not for x < 0, has no mass there.
+    """
+    try:
+        return model.discriminants_of((real(x),))
+    except ImpossiblePointError:
+        return []
+    except (ArithmeticError, ValueError, TypeError, LookupError):
+        heights = [min(p.log_height(x), _FARTHEST) for p in model.class_densities]
+        g = [height + log(P) for height, P in zip(heights, model.priors.values())]
+        return g if is_possible(g) else []

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields
 from functools import cached_property
+from itertools import accumulate, product
 from random import Random
 from typing import NoReturn, Protocol, TypeVar, cast
 
@@ -12,10 +15,12 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import Cell, Column, checks
 from ..inputs.checks import Label
-from ..numerics.arithmetic import INFINITY, FloatRows, Floats, exp, real
-from ..numerics.precision import precise
+from ..numerics.arithmetic import INFINITY, FloatRows, Floats, exp, log_tau, real, total
+from ..numerics.calculus import Estimate, integrate, refined
+from ..numerics.precision import is_precise, precise
 from .ellipsoid import Ellipsoid
 from .frozen import Frozen, FrozenDict
+from .line import Span, integrated_mass, normal_landmarks, normal_mass, survey
 
 # One observation that has passed its density's column readers.
 Row = Sequence[Cell]
@@ -25,6 +30,8 @@ Family = TypeVar("Family", bound="Density")
 
 NUMBER = Column(inputs.number)
 ANY_VALUE = Column(inputs.any_value)
+
+MOST_OUTCOMES = 2**17
 
 OVERFLOW = "x is so far from the model that floats overflow; rescale it, or use precise()"
 
@@ -46,6 +53,8 @@ class Density(Frozen):
     is_normalised = True
     # Whether ``feature_terms`` has one term for each feature, as in naive Bayes.
     is_naive = False
+    # Whether p(x) leaves out a factor that all classes share, as the k-NN likelihood does.
+    omits_shared_factor = False
     # What an explanation says of its likelihoods, and an error of a point where p(x) = ∞.
     likelihood_note = ""
     remedy_for_pole = "move x off that point"
@@ -93,7 +102,7 @@ class Density(Frozen):
 
     @property
     def outcomes(self) -> Outcomes | None:
-        """The values that each column can take, if it is discrete."""
+        """The values that each column takes with more than the least float's mass, if discrete."""
         return None
 
     @property
@@ -112,12 +121,90 @@ class Density(Frozen):
             raise BayesRefError(f"EM cannot fit a {type(self).__name__}; use a parametric family")
         return _own_fit(self, rows, weights)
 
+    @cached_property
+    def landmarks(self) -> Sequence[float]:
+        """Rising points that span its mass, and between which it is smooth and changes gently.
+
+        There are none unless it is a density of one continuous feature.
+        """
+        if self.dimension > 1 or self.outcomes or not self.is_normalised:
+            return []
+        if self.gaussian:
+            return normal_landmarks(self.gaussian.mean[0], self.gaussian.scales[0])
+        return self._surveyed()
+
+    def mass(self, low: float, high: float) -> Estimate:
+        """Return ∫ p(x) dx from low to high, in floats, for a density that has landmarks."""
+        if self.gaussian:
+            return normal_mass(self.gaussian.mean[0], self.gaussian.scales[0], low, high)
+        found = integrated_mass(self.log_height, self.landmarks, low, high)
+        return Estimate(found.value, found.uncertainty + self._unseen_mass)
+
+    def extent(self, column: int) -> Sequence[Span | Label]:
+        """Return the intervals, or else the categories, that a plot of this column should show."""
+        if self.outcomes:
+            return self.outcomes[column]
+        if self.gaussian:
+            return [ellipsoid_span(self.gaussian, column)]
+        with suppress(BayesRefError):
+            xs = sorted(float(inputs.vector(x)[column]) for x in self._draws(500))
+            return [Span(xs[1], xs[-2])]
+        xs = refined(self.landmarks, 4)
+        below = list(accumulate(self.mass(a, b).value for a, b in zip(xs, xs[1:])))
+        inner = [i for i, mass in enumerate(below) if 0.002 < mass < 0.998]
+        return [Span(xs[inner[0]], xs[min(inner[-1] + 2, len(below))])] if inner else []
+
+    def entropy(self) -> float:
+        """Return H = −∫ p ln p dx, or that sum over its outcomes."""
+        if self.gaussian:
+            return self.dimension * (log_tau() + 1) / 2 + self.gaussian.log_sqrt_det
+
+        def term(log_p: float) -> float:
+            return -exp(log_p) * log_p if log_p > -INFINITY else 0.0
+
+        logs = list(map(self.log_density, listed_outcomes(self.outcomes)))
+        if abs(total(map(exp, logs)) - 1) < 1e-9:
+            return total(map(term, logs))
+        if (points := self.landmarks) and not is_precise():
+            found = integrate(lambda x: term(self.log_height(x)), points)
+            inside = integrated_mass(self.log_height, points, -INFINITY, INFINITY)
+            if found.uncertainty + abs(inside.value - 1) < 1e-9 * max(1, abs(found.value)):
+                return found.value
+        raise BayesRefError(
+            "this entropy has no formula, and no sum or integral in floats finds it to 9 digits; "
+            "average -log_pdf over a sample instead"
+        )
+
     # What follows from that
 
     def read(self, x: object) -> Row:
         """Return x as a checked row."""
         row = self._takes_any_numbers and inputs.clean_floats(x, self.dimension)
         return row or read_row(x, self.column_readers)
+
+    def log_height(self, x: float) -> float:
+        """Return ln p(x) on a line as a float, and −∞ wherever a formula is not made for x."""
+        try:
+            value = float(self.log_density((real(x),)))
+        except (ArithmeticError, ValueError, TypeError, LookupError):
+            return -INFINITY
+        return value if value == value else -INFINITY
+
+    def _draws(self, count: int) -> list[inputs.Point]:
+        rng = Random(0)
+        return [self.sample(rng) for _ in range(count)]
+
+    def _surveyed(self, hints: Iterable[float] = ()) -> Sequence[float]:
+        """Search for landmarks. Draws show where the mass is, or that it is discrete after all."""
+        draws: list[object] = []
+        with suppress(ValueError, TypeError, AttributeError):  # it need not have sample(rng)
+            draws = [inputs.cells(x, 1)[0] for x in self._draws(32)]
+        numbers = [x for x in draws if isinstance(x, float)]
+        return survey(self.log_height, [*hints, *numbers]) if numbers or not draws else []
+
+    @cached_property
+    def _unseen_mass(self) -> float:
+        return abs(integrated_mass(self.log_height, self.landmarks, -INFINITY, INFINITY).value - 1)
 
     @cached_property
     def _takes_any_numbers(self) -> bool:
@@ -190,6 +277,20 @@ class UserDensity(Density):
     def outcomes(self) -> Outcomes | None:
         return self.density.outcomes if isinstance(self.density, Density) else None
 
+    @cached_property
+    def landmarks(self) -> Sequence[float]:
+        """Any that it names or inherits are only where the search starts."""
+        if self.size > 1 or self.outcomes or not self.is_normalised:
+            return []
+        hints = getattr(self.density, "landmarks", ())
+        return self._surveyed(
+            filter(checks.is_number, hints) if isinstance(hints, Iterable) else ()
+        )
+
+    def extent(self, column: int) -> Sequence[Span | Label]:
+        inherited = self.density.extent(column) if isinstance(self.density, Density) else []
+        return inherited if self.outcomes else super().extent(column) or inherited
+
 
 def numbers(x: Row) -> Floats:
     """Return a row whose column readers admit only numbers, typed as such."""
@@ -259,8 +360,35 @@ def common_readers(densities: Sequence[Density]) -> tuple[Column, ...]:
 
 def common_outcomes(densities: Iterable[Density]) -> Outcomes | None:
     """Return the values that each column can take under any of the densities, if all say."""
-    each = [p.outcomes or () for p in densities]
-    return [list(dict.fromkeys(v for own in column for v in own)) for column in zip(*each)] or None
+    columns: list[Sequence[Label]] = []
+    for column in zip(*(p.outcomes or () for p in densities)):
+        listed = [value for own in column if not isinstance(own, range) for value in own]
+        ends = [end for own in column if isinstance(own, range) for end in (own.start, own.stop)]
+        # Between two ranges lies too little mass to count, but it may be all of their overlap.
+        counts = range(min(ends, default=0), max(ends, default=0))
+        if listed and counts[MOST_OUTCOMES:]:
+            return None
+        columns.append(list(dict.fromkeys([*listed, *counts])) if listed else counts)
+    return columns or None
+
+
+def common_landmarks(densities: Sequence[Density]) -> list[float]:
+    """Return the landmarks of all the densities, or none unless all have some."""
+    if not all(p.landmarks for p in densities):
+        return []
+    return sorted({x for p in densities for x in p.landmarks})
+
+
+def listed_outcomes(columns: Outcomes | None) -> list[Row]:
+    """Return every row of these values, or none if they are too many."""
+    sizes = [len(values[: MOST_OUTCOMES + 1]) for values in columns or ()]
+    return list(product(*columns)) if columns and math.prod(sizes) <= MOST_OUTCOMES else []
+
+
+def ellipsoid_span(ellipsoid: Ellipsoid, column: int) -> Span:
+    """Return the interval of 3.2 standard deviations about a column's mean."""
+    centre, reach = float(ellipsoid.mean[column]), 3.2 * math.hypot(*ellipsoid.factor[column])
+    return Span(centre - reach, centre + reach)
 
 
 def all_gaussian(densities: Sequence[Density]) -> list[Ellipsoid]:

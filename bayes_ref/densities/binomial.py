@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
@@ -9,10 +10,14 @@ from random import Random
 from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
-from ..numerics.arithmetic import Floats, dot, log, real
-from ..numerics.precision import DIGITS, more_digits
+from ..numerics.arithmetic import Floats, dot, log, log_ratio, real
+from ..numerics.precision import DIGITS, is_precise, more_digits
 from .base import Density, Outcomes, Row, numbers, random_source
 from .counts import log_multinomial, smoothed, with_complement
+from .line import Span
+
+# Beyond this many trials, counting them one by one or in more digits is too slow.
+_MANY = 1000
 
 
 @dataclass(frozen=True, init=False)
@@ -37,6 +42,10 @@ class Binomial(Density):
         (k,) = numbers(x)
         if k % 1 or not 0 <= k <= self.trials:
             return log(0)
+        if _MANY < self.trials < 2**53 and min(k, self.trials - k) > 30 and not is_precise():
+            heads, p = (k, self.p) if self.p < self.q else (self.trials - k, self.q)
+            if p > 1e-290:
+                return _by_stirling(heads, self.trials, p)
         with more_digits(DIGITS + self.trials.bit_length() // 3):
             # A rounded complement would be raised to the power N.
             p, q = (self.p, 1 - real(self.p)) if self.p < self.q else (1 - real(self.q), self.q)
@@ -60,13 +69,44 @@ class Binomial(Density):
 
     def sample(self, rng: Random) -> int:
         rng = random_source(rng)
-        return sum(rng.random() < self.p for _ in range(self.trials))
+        heads, N, p = 0, self.trials, float(self.p)
+        while N > _MANY:  # the middle one of N uniform draws settles half of the tosses
+            half = N // 2
+            middle = rng.betavariate(half, N + 1 - half) if N < 2**200 else 0.5
+            if middle < p:
+                heads, N, p = heads + half, N - half, (p - middle) / (1 - middle)
+            else:
+                N, p = half - 1, p / middle
+        return heads + sum(rng.random() < p for _ in range(N))
 
     def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Binomial:
         return self.fit(rows, trials=self.trials, weights=weights)
 
     @property
     def outcomes(self) -> Outcomes:
-        return [range(self.trials + 1)]
+        return [self._counts_within(40, 500)]  # by Bernstein's inequality the rest is below e⁻⁷⁴⁵
+
+    def extent(self, column: int) -> list[Span]:
+        counts = self._counts_within(4, 2)
+        return [Span(counts[0], counts[-1], whole=True)]
+
+    def _counts_within(self, deviations: float, margin: float) -> range:
+        mean = self.trials * float(self.p)
+        reach = deviations * math.sqrt(mean * self.q) + max(margin, 4 * math.ulp(mean))
+        return range(
+            max(0, math.floor(mean - reach)), min(self.trials, math.ceil(mean + reach)) + 1
+        )
 
     parameter_count = 1
+
+
+def _by_stirling(k: float, N: int, p: float) -> float:
+    """Return ln P(k) by Stirling's series, with the large terms of the factorials cancelled."""
+
+    def correction(n: float) -> float:
+        return (1 / 12 - (1 / 360 - (1 / 1260 - 1 / 1680 / n / n) / n / n) / n / n) / n
+
+    mean = N * p
+    deviance = k * log_ratio(k, mean) + (N - k) * math.log1p((mean - k) / (N - mean))
+    corrections = correction(N) - correction(k) - correction(N - k)
+    return corrections - deviance - math.log(math.tau * k * (N - k) / N) / 2

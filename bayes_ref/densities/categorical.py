@@ -82,7 +82,9 @@ def categories_of(seen: Iterable[Label], declared: Iterable[Label] | None) -> li
         return values
     allowed = checks.in_order(map(category, checks.collection(declared, "categories")))
     if unknown := checks.in_order(set(values).difference(allowed)):
-        raise BayesRefError(f"{unknown[0]!r} is not among the declared categories; add it to them")
+        raise BayesRefError(
+            f"{checks.show(unknown[0])} is not among the declared categories; add it to them"
+        )
     return allowed
 
 

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 
 from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
 from ..inputs import checks
 from ..numerics.arithmetic import log
+from ..numerics.calculus import ROUNDING, Estimate
 from .base import Density, Row, numbers, random_source
+from .line import Span
 from .moments import average
 
 
@@ -43,5 +47,21 @@ class Exponential(Density):
     def sample(self, rng: Random) -> float:
         rng = random_source(rng)
         return self.mean * rng.expovariate(1)
+
+    @cached_property
+    def landmarks(self) -> list[float]:
+        points = (float(self.mean) * z for z in (*range(40), *range(40, 760, 8)))
+        return list(filter(math.isfinite, points))
+
+    def mass(self, low: float, high: float) -> Estimate:
+        low, high, mu = max(low, 0), max(high, 0), float(self.mean)
+        P = math.exp(-low / mu) * -math.expm1((low - high) / mu)
+        return Estimate(P, 4 * ROUNDING * (2 + min(low / mu, 800)) * P + math.ulp(0))
+
+    def extent(self, column: int) -> list[Span]:
+        return [Span(0, 5 * float(self.mean))]
+
+    def entropy(self) -> float:
+        return 1 + log(self.mean)
 
     parameter_count = 1

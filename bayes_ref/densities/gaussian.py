@@ -44,6 +44,11 @@ class Gaussian(Density):
     ) -> None:
         mu = inputs.vector(mean)
         if covariance is not None and factor is None:
+            names = [inputs.column_names(table) for table in ([mean], covariance)]
+            if all(names) and names[0] != names[1]:
+                raise BayesRefError(
+                    "the mean and the covariance name their columns differently; align them"
+                )
             self.set_fields(mean=mu, factor=factor_of_covariance(covariance, len(mu)))
         elif factor is not None and covariance is None:
             self.set_fields(mean=mu, factor=lower_factor(factor, len(mu)))

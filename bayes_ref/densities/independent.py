@@ -12,6 +12,7 @@ from ..errors import BayesRefError, error_context
 from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, Floats, real, total
+from ..numerics.calculus import Estimate
 from .base import (
     Density,
     Outcomes,
@@ -24,6 +25,7 @@ from .base import (
     random_source,
 )
 from .ellipsoid import Ellipsoid
+from .line import Span
 from .moments import observed
 
 
@@ -102,6 +104,19 @@ class Independent(Density):
             for j, part in enumerate(self.features)
             if part.column_readers[0].read is inputs.any_value and (own := part.outcomes)
         }
+
+    @cached_property
+    def landmarks(self) -> Sequence[float]:
+        return self.features[0].landmarks if self.dimension == 1 else []
+
+    def mass(self, low: float, high: float) -> Estimate:
+        return self.features[0].mass(low, high)
+
+    def extent(self, column: int) -> Sequence[Span | Label]:
+        return self.features[column].extent(0)
+
+    def entropy(self) -> float:
+        return total(part.entropy() for part in self.features)
 
     @property
     def is_normalised(self) -> bool:  # type: ignore[override]

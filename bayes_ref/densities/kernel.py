@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import add, truediv
 from random import Random
-from typing import Literal, Union
+from typing import Literal, Union, cast
 
 from .. import inputs
 from ..errors import BayesRefError
@@ -24,9 +24,11 @@ from ..numerics.arithmetic import (
     sqrt,
     total,
 )
+from ..numerics.calculus import Estimate
 from .bandwidth import BandwidthRule, Width, by_rule, per_column
 from .base import Density, Row, bare, numbers, random_source
 from .frozen import abridged
+from .line import Span, mixed_mass, normal_landmarks, normal_mass, survey, uniform_mass
 
 Kernel = Union[Literal["gaussian", "box"], Callable[..., float]]
 
@@ -57,7 +59,7 @@ class KernelDensity(Density):
         kept, ws = inputs.weighted(inputs.matrix(rows), weights)
         h = per_column(bandwidth, len(kept[0]), "bandwidth")
         if not callable(kernel):
-            checks.choice(kernel, "kernel", ("gaussian", "box"))
+            kernel = cast(Kernel, checks.choice(kernel, "kernel", ("gaussian", "box")))
         self.set_fields(rows=tuple(kept), bandwidth=h, kernel=kernel, weights=tuple(ws))
 
     __repr__ = abridged
@@ -124,6 +126,31 @@ class KernelDensity(Density):
         row = rng.choices(self.rows, self.weights)[0]
         u = [rng.random() - 0.5 if self.kernel == "box" else rng.normalvariate(0, 1) for _ in row]
         return tuple(v + h * step for v, h, step in zip(row, self.bandwidth, u))
+
+    @cached_property
+    def landmarks(self) -> list[float]:
+        if self.dimension > 1:
+            return []
+        h, xs = float(self.bandwidth[0]), {float(x) for (x,) in self.rows}
+        if self.kernel == "gaussian":
+            return sorted({point for x in xs for point in normal_landmarks(x, h)})
+        if self.kernel == "box":
+            return sorted({x + side * h / 2 for x in xs for side in (-1, 1)})
+        return survey(self.log_height, (x + h * u for x in xs for u in (-1, -0.5, 0, 0.5, 1)))
+
+    def mass(self, low: float, high: float) -> Estimate:
+        if callable(self.kernel):
+            return super().mass(low, high)
+        h, xs = float(self.bandwidth[0]), [float(x) for (x,) in self.rows]
+        if self.kernel == "box":
+            return mixed_mass(
+                self.weights, (uniform_mass(x - h / 2, x + h / 2, low, high) for x in xs)
+            )
+        return mixed_mass(self.weights, (normal_mass(x, h, low, high) for x in xs))
+
+    def extent(self, column: int) -> list[Span]:
+        xs, h = [float(row[column]) for row in self.rows], float(self.bandwidth[column])
+        return [Span(min(xs) - 2 * h, max(xs) + 2 * h)]
 
 
 def log_gaussian_window(lengths: Floats, D: int) -> list[float]:

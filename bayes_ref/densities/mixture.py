@@ -10,18 +10,22 @@ from random import Random
 from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
+from ..inputs.checks import Label
 from ..numerics.arithmetic import log_sum_exp
+from ..numerics.calculus import Estimate
 from .base import (
     Density,
     Outcomes,
     Row,
     SupportsLogPdf,
     as_compatible_densities,
+    common_landmarks,
     common_outcomes,
     common_readers,
     random_source,
 )
 from .joints import LogJoints
+from .line import Span, mixed_mass
 
 
 @dataclass(frozen=True, init=False)
@@ -70,6 +74,16 @@ class Mixture(Density):
     @property
     def outcomes(self) -> Outcomes | None:
         return common_outcomes(self.parts)
+
+    @cached_property
+    def landmarks(self) -> list[float]:
+        return common_landmarks(self.parts)
+
+    def mass(self, low: float, high: float) -> Estimate:
+        return mixed_mass(self.weights, (part.mass(low, high) for part in self.parts))
+
+    def extent(self, column: int) -> list[Span | Label]:
+        return [item for part in self.parts for item in part.extent(column)]
 
     @property
     def is_normalised(self) -> bool:  # type: ignore[override]

@@ -12,6 +12,7 @@ from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, epsilon, log, real, total
 from .base import Density, Row, number_rows, numbers, random_source
 from .counts import log_multinomial, smoothed
+from .line import Span
 
 COUNT = inputs.Column(inputs.count, may_be_missing=True)
 
@@ -58,6 +59,9 @@ class Multinomial(Density):
             inputs.table(data), lambda row: inputs.read_row(row, [COUNT] * len(row))
         )
         return cls.with_parameters_of(fit_multinomial(*inputs.weighted(rows, weights), smoothing))
+
+    def extent(self, column: int) -> list[Span]:
+        return [Span(0, 5, floor=0)]
 
     @property
     def dimension(self) -> int:

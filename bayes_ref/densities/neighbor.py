@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import cast
 
 from .. import inputs
 from ..errors import BayesRefError
@@ -11,6 +12,7 @@ from ..inputs import checks
 from ..numerics.arithmetic import log, real
 from ..numerics.metrics import log_ball_volume
 from .base import Density, Row, numbers
+from .line import Span
 from .neighbor_search import NeighborSearch, Ties
 
 
@@ -45,6 +47,9 @@ class NeighborDensity(Density):
         """Keep the rows, to be measured by Lₚ."""
         return cls(NeighborSearch(data, p=p), k)
 
+    def extent(self, column: int) -> list[Span]:
+        return [_span_of_rows(self.search, column)]
+
     @property
     def dimension(self) -> int:
         return len(self.search.rows[0])
@@ -67,13 +72,14 @@ class NeighborLikelihood(Density):
     members: frozenset[int]
     ties: Ties
 
+    omits_shared_factor = True
     is_normalised = False
     likelihood_note = "each likelihood is the fraction of the class's rows among the k nearest"
 
     def __init__(
         self, search: NeighborSearch, k: int, members: Iterable[int], ties: Ties = "first"
     ) -> None:
-        checks.choice(ties, "ties", ("first", "all"))
+        ties = cast(Ties, checks.choice(ties, "ties", ("first", "all")))
         rows = frozenset(checks.whole(i, "a member") for i in members)
         if not rows or max(rows) >= len(search.rows):
             raise BayesRefError("members must number some of the search's rows; use fit_knn")
@@ -90,6 +96,14 @@ class NeighborLikelihood(Density):
         k_i = sum(neighbor.row in self.members for neighbor in voters)
         return log(real(k_i) / len(self.members))
 
+    def extent(self, column: int) -> list[Span]:
+        return [_span_of_rows(self.search, column)]
+
     @property
     def dimension(self) -> int:
         return len(self.search.rows[0])
+
+
+def _span_of_rows(search: NeighborSearch, column: int) -> Span:
+    xs = [float(row[column]) for row in search.rows]
+    return Span(min(xs), max(xs))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -9,11 +10,16 @@ from random import Random
 from .. import inputs
 from ..inputs import checks
 from ..numerics.arithmetic import dot, log, log1p, real, sqrt, tau
+from ..numerics.calculus import Estimate, ladder
 from ..numerics.precision import is_precise, precise
 from ..numerics.special import digits_for_log_gammas, log_gamma
-from .base import Density, Row, numbers, random_source
+from .base import Density, Row, ellipsoid_span, numbers, random_source
 from .ellipsoid import Ellipsoid
 from .gaussian import lower_factor
+from .line import Span, integrated_mass
+
+# Beyond this many scales from the mean, the density is a power of the distance.
+_TAIL = 2.0**60
 
 
 @dataclass(frozen=True, init=False)
@@ -64,3 +70,32 @@ class StudentT(Density):
         stretch = sqrt(nu / max(rng.gammavariate(nu / 2, 2), 1e-300 * nu, 1e-320))
         z = [stretch * rng.normalvariate(0, 1) for _ in self.mean]
         return tuple(mu + dot(row, z) for mu, row in zip(self.mean, self.factor))
+
+    @cached_property
+    def landmarks(self) -> list[float]:
+        if self.dimension > 1:
+            return []
+        zs = [0.0, *(2.0**k for k in (*range(-4, 61), 120, 240, 480))]
+        count = sum(self._standard.log_height(z) > -800 for z in zs) + 1
+        mu, scale = float(self.mean[0]), float(self.factor[0][0])
+        points = {mu + side * scale * z for z in zs[:count] for side in (-1, 1)}
+        return sorted(x for x in points if abs(x) < 1e307 or x == mu)
+
+    def mass(self, low: float, high: float) -> Estimate:
+        log_p, nu = self._standard.log_height, float(self.dof)
+
+        def tail(z: float) -> float:
+            z = max(z, _TAIL)
+            return math.exp(log_p(z) + math.log(z) - math.log(nu)) if z < math.inf else 0.0
+
+        a, b = ((x - float(self.mean[0])) / float(self.factor[0][0]) for x in (low, high))
+        body = integrated_mass(log_p, ladder(0, 1, -_TAIL, _TAIL), a, b)
+        tails = (tail(a) - tail(b)) + (tail(-b) - tail(-a))
+        return Estimate(body.value + tails, body.uncertainty + 1e-12 * tails)
+
+    @cached_property
+    def _standard(self) -> StudentT:
+        return StudentT([0], [[1]], self.dof)
+
+    def extent(self, column: int) -> list[Span]:
+        return [ellipsoid_span(self._ellipsoid, column)]

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from random import Random
 
 from .. import inputs
@@ -12,10 +14,12 @@ from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical, categories_of, category, tally
 from ..densities.counts import log_power, smoothed
 from ..densities.frozen import FrozenDict
+from ..densities.line import Span
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import Floats, dot, log, real, total
+from ..numerics.calculus import ladder
 from ..numerics.precision import more_digits
 from ..numerics.special import digits_for_log_gammas, log_gamma
 
@@ -60,6 +64,15 @@ class Beta(Density):
 
     def sample(self, rng: Random) -> float:
         return random_source(rng).betavariate(float(self.a), float(self.b))
+
+    @cached_property
+    def landmarks(self) -> list[float]:
+        a, b = float(self.a), float(self.b)
+        mean = 1 / (1 + b / a)
+        return ladder(mean, math.sqrt(mean * (1 - mean)) / math.sqrt(a + b + 1) / 2, 0.0, 1.0)
+
+    def extent(self, column: int) -> list[Span]:
+        return [Span(0, 1)]
 
 
 @dataclass(frozen=True, init=False)

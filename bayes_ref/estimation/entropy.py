@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from .. import inputs
+from ..densities.base import SupportsLogPdf, as_compatible_densities
 from ..densities.exponential import Exponential
 from ..densities.normal import Normal
 from ..densities.uniform import Uniform
@@ -19,9 +20,7 @@ from ..numerics.arithmetic import (
     dot,
     epsilon,
     exp,
-    log,
     log_sum_exp,
-    log_tau,
     norm,
     real,
     sqrt,
@@ -43,7 +42,12 @@ def maximum_entropy(
     """
     if low is not None and high is not None and mean is None and variance is None:
         return Uniform(low, high)
-    if mean is not None and low in (None, 0) and high is None and variance is None:
+    if (
+        mean is not None
+        and (low is None or not checks.number(low, "low"))
+        and high is None
+        and variance is None
+    ):
         return Exponential(mean)
     if mean is not None and variance is not None and low is None and high is None:
         return Normal(mean, variance)
@@ -53,20 +57,15 @@ def maximum_entropy(
     )
 
 
-def entropy(density: Uniform | Exponential | Normal) -> float:
-    """Return H = −∫ p ln p dx: ln(b − a), 1 + ln μ, or ½ ln(2πeσ²).
+def entropy(density: SupportsLogPdf) -> float:
+    """Return H = −∫ p ln p dx, such as ln(b − a), 1 + ln μ or ½ ln(2πeσ²).
+
+    A density without such a formula is summed, or integrated in floats if it has one feature.
 
     >>> entropy(Exponential(1))
     1.0
     """
-    if not isinstance(density, (Uniform, Exponential, Normal)):
-        raise BayesRefError("entropy takes a Uniform, an Exponential or a Normal")
-    density.check_precision()
-    if isinstance(density, Uniform):
-        return log(density.high - density.low)
-    if isinstance(density, Exponential):
-        return 1 + log(density.mean)
-    return (log_tau() + 1 + log(density.variance)) / 2
+    return as_compatible_densities([density])[0].entropy()
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ class LogJoint:
         except BayesRefError as error:
             raise BayesRefError(f"at θ = {theta}, {error}; narrow [low, high]") from None
         (p,) = as_compatible_densities([density])
-        return terms + [p._log_pdf(x) for x in inputs.read_rows(self.rows, p._read)]
+        return terms + [p.log_density(x) for x in inputs.read_rows(self.rows, p.read)]
 
     def where_defined(self, f: Callable[[float], Value], theta: float) -> Value | None:
         """Return f(θ), or None if it fails only at an end or at one float, such as a pole."""
@@ -122,7 +122,7 @@ class LogJoint:
         return 4 * ROUNDING * sum(1 + abs(float(term)) for term in self._terms(theta))
 
     def candidates(self) -> list[float]:
-        """Return where narrow peaks tend to be: at the observations, for a location or an edge."""
+        """Return where narrow peaks tend to be: at observations, and at the prior's landmarks."""
         cells = (
             cell
             for row in self.rows
@@ -130,7 +130,8 @@ class LogJoint:
             if isinstance(cell, (int, float))
         )
         inside = sorted({float(x) for x in cells if self.low < x < self.high})
-        return inside[:: len(inside) // 256 + 1] + inside[-1:]
+        inside = inside[:: len(inside) // 256 + 1] + inside[-1:]
+        return inside + [x for p in self.priors for x in p.landmarks if self.low < x < self.high]
 
     def best(self) -> Estimate:
         """Return where it is greatest, provided that it is finite there."""

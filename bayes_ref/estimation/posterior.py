@@ -47,6 +47,7 @@ class ParameterPosterior:
         self._panels = subdivide(
             self._height, grid(self.low, self.high, 16) + summits, tolerance=1e-12 + self._noise
         )
+        self.landmarks = [self.low, *(panel.high for panel in self._panels)]
         self._area = summed(self._panels)
         if not self._area.uncertainty < self._area.value / 4:
             raise BayesRefError(
@@ -89,7 +90,7 @@ class ParameterPosterior:
             return height and height * value_at(theta)
 
         named = [float(checks.number(x, "a jump")) for x in checks.collection(jumps, "jumps")]
-        points = [self.low, *(panel.high for panel in self._panels), *self._turns(value_at)]
+        points = [*self.landmarks, *self._turns(value_at)]
         points += [x for x in named if self.low < x < self.high]
         panels = subdivide(term, points, tolerance=1e-12 + self._noise)
         value, uncertainty = summed(panels)

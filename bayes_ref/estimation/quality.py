@@ -8,6 +8,7 @@ from random import Random
 from typing import NamedTuple, TypeVar
 
 from ..errors import BayesRefError
+from ..formulas import estimator_quality
 from ..inputs import checks
 from ..numerics.arithmetic import INFINITY, Floats, norm, sqrt, total
 from ..numerics.calculus import Estimate
@@ -77,7 +78,8 @@ def cramer_rao_bound(information: float, size: int) -> float:
     >>> cramer_rao_bound(4, 10)  # a fair coin: I = 1/(p(1 − p))
     0.025
     """
-    return 1 / (checks.whole(size, "size", least=1) * checks.positive(information, "information"))
+    N = checks.whole(size, "size", least=1)
+    return estimator_quality.cramer_rao_bound(checks.positive(information, "information"), N)
 
 
 def sample_mean_quality(variance: float, size: int) -> Quality:

@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 
 from ..analysis.bounds import chernoff_bound, chernoff_exponent
+from ..analysis.domain import analysable
 from ..analysis.error import bayes_error
-from ..analysis.performance import analysable
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
 from ..numerics.calculus import grid
@@ -31,7 +31,7 @@ def plot_chernoff(model: BayesClassifier, *, title: str = "") -> Figure:
             "the Chernoff curve is for two classes, both with a prior above zero; "
             "build a BayesClassifier from two of the densities"
         )
-    (P1, P2), (p1, p2) = model.priors.values(), model.densities.values()
+    (P1, P2), (p1, p2) = model.priors.values(), model.class_densities
 
     def log_bound(beta: float) -> float:
         """In logarithms to base 10, since the bound itself may be below the least float."""

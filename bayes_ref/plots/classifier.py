@@ -11,7 +11,7 @@ from ..errors import BayesRefError
 from ..inputs import Cell, Row, checks
 from ..inputs.checks import Label
 from .decisions import Decisions
-from .extent import Range, axis_for, stretches
+from .extent import Range, axis_for
 from .figure import Figure
 from .joints import joints_panel
 from .regions import regions_panel
@@ -55,8 +55,8 @@ def plot_classifier(
     axes = []
     for j, given, option in zip(pair, (x_range, y_range), ("x_range", "y_range")):
         own = j - sum(k < j for k in model.ignored)
-        densities = () if j in model.ignored else model.densities.values()
-        found = [item for density in densities for item in stretches(density, own)]
+        densities = () if j in model.ignored else model.class_densities
+        found = [item for density in densities for item in density.extent(own)]
         axes.append(axis_for(names[j], found, [row[j] for row in rows], given, option))
     held = [f"{names[j]} = {_spelled(point[j])}" for j in range(D) if j not in pair]
     notes = [f"Slice at {', '.join(held)}"] if held else []
@@ -69,7 +69,7 @@ def _class_numbers(
 ) -> list[int | None]:
     if y is None:
         return [None] * size
-    labels = inputs.read_rows(checks.sequence(y, "y"), checks.label)
+    labels = inputs.read_rows(inputs.labels(y), checks.label)
     if len(labels) != size:
         raise BayesRefError(f"got {len(labels)} labels for {size} rows; give one per row of X")
     if unknown := [label for label in labels if label not in model.classes]:

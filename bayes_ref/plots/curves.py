@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from .. import inputs
 from ..densities.base import SupportsLogPdf, as_compatible_densities
+from ..densities.line import Span
 from ..errors import BayesRefError
 from ..inputs import Row, checks
 from ..inputs.checks import AnyLabel
 from ..numerics.calculus import grid
 from .axis import Axis
-from .extent import Range, Stretch, axis_for, checked_range, stretches
+from .extent import Range, axis_for, checked_range
 from .figure import Figure, Panel
 from .marks import GREY, Area, Key, Lines, Mark, Points, Style, key, rectangle, styles
 from .outlines import simplified
@@ -93,13 +94,14 @@ def sampled_axis(
     name: str, curves: Sequence[Curve], rows: Sequence[Row], x_range: Range
 ) -> tuple[Axis, list[float]]:
     """Return the axis, and places on it that crowd wherever a density is narrow."""
-    found = [item for curve in curves for item in stretches(curve.density, 0)]
+    densities = [as_compatible_densities([curve.density])[0] for curve in curves]
+    found = [item for density in densities for item in density.extent(0)]
     x = axis_for(name, found, [value for (value,) in rows], x_range, "x_range")
     if x.categories:
         return x, list(map(x.place, x.categories))
     places = set(grid(0, 1, 997))  # a prime, so as not to land on the edges of bins
     for span in found:
-        if isinstance(span, Stretch) and (span.high - span.low) < (x.high - x.low) / 8:
+        if isinstance(span, Span) and (span.high - span.low) < (x.high - x.low) / 8:
             centre, reach = x.place(span.low / 2 + span.high / 2), span.high - span.low
             places.update(centre + t * reach / (x.high - x.low) for t in grid(-1, 1, 120))
     return x, sorted(u for u in places if 0 <= u <= 1)

@@ -1,30 +1,13 @@
-"""Where densities and rows lie, and so which axes will show them."""
+"""The axes that will show some densities and rows."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from random import Random
-from typing import NamedTuple, Optional
+from collections.abc import Iterable, Sequence
+from typing import Optional
 
-from .. import inputs
-from ..densities.base import as_compatible_densities
-from ..densities.bernoulli import Bernoulli
-from ..densities.binomial import Binomial
-from ..densities.categorical import Categorical
-from ..densities.exponential import Exponential
-from ..densities.histogram import Histogram
-from ..densities.independent import Independent
-from ..densities.kernel import KernelDensity
-from ..densities.mixture import Mixture
-from ..densities.multinomial import Multinomial
-from ..densities.neighbor import NeighborDensity, NeighborLikelihood
-from ..densities.student import StudentT
-from ..densities.uniform import Uniform
+from ..densities.line import Span
 from ..errors import BayesRefError
-from ..estimation.conjugate import Beta
-from ..estimation.posterior import ParameterPosterior
 from ..inputs import Cell, checks
 from ..inputs.checks import Label
 from .axis import Axis
@@ -34,76 +17,16 @@ Range = Optional[Iterable[float]]
 MOST_CATEGORIES = 60
 
 
-class Stretch(NamedTuple):
-    """An interval that holds a good part of some density. It cannot reach below ``floor``."""
-
-    low: float
-    high: float
-    whole: bool = False
-    floor: float = -math.inf
-
-
-def stretches(density: object, j: int) -> Iterator[Stretch | Label]:
-    """Yield the intervals, or else the categories, where a density's column j has its mass."""
-    if isinstance(density, Independent):
-        yield from stretches(density.parts[j], 0)
-    elif isinstance(density, Mixture):
-        for component in density.components:
-            yield from stretches(component, j)
-    elif isinstance(density, Categorical):
-        yield from density.probabilities
-    elif isinstance(density, Bernoulli):
-        yield from (0, 1)
-    elif isinstance(density, Binomial):
-        mean = density.trials * density.p
-        reach = 4 * math.sqrt(mean * density.q) + 2
-        low, high = max(0, mean - reach), min(density.trials, mean + reach)
-        yield Stretch(math.floor(low), math.ceil(high), whole=True)
-    elif isinstance(density, Multinomial):
-        yield Stretch(0, 5, floor=0)
-    elif ends := _interval(density, j):
-        yield Stretch(float(ends[0]), float(ends[1]))
-
-
-def _interval(density: object, j: int) -> tuple[float, float] | None:
-    if (
-        view := density
-        if isinstance(density, StudentT)
-        else as_compatible_densities([density])[0].gaussian
-    ):
-        reach = 3.2 * math.hypot(*view.factor[j])
-        return view.mean[j] - reach, view.mean[j] + reach
-    if isinstance(density, (Uniform, ParameterPosterior)):
-        return density.low, density.high
-    if isinstance(density, (Beta, Exponential)):
-        return 0, 1 if isinstance(density, Beta) else 5 * density.mean
-    if isinstance(density, Histogram):
-        bins, x0, h = [m[j] for m in density.counts], density.origin[j], density.width[j]
-        return x0 + min(bins) * h, x0 + (max(bins) + 1) * h
-    if isinstance(density, KernelDensity):
-        xs, h = [row[j] for row in density.rows], density.bandwidth[j]
-        return min(xs) - 2 * h, max(xs) + 2 * h
-    if isinstance(density, (NeighborDensity, NeighborLikelihood)):
-        xs = [row[j] for row in density.search.rows]
-        return min(xs), max(xs)
-    if sample := getattr(density, "sample", None):
-        with suppress(BayesRefError):
-            rng = Random(0)
-            xs = sorted(inputs.vector(sample(rng))[j] for _ in range(500))
-            return xs[1], xs[-2]
-    return None
-
-
 def axis_for(
     name: str,
-    found: Sequence[Stretch | Label],
+    found: Sequence[Span | Label],
     cells: Sequence[Cell],
     given: Range,
     option: str,
 ) -> Axis:
-    """Return the axis that shows these stretches and cells, unless its range is ``given``."""
-    spans = [item for item in found if isinstance(item, Stretch)]
-    values = [item for item in (*found, *cells) if not isinstance(item, (Stretch, type(None)))]
+    """Return the axis that shows these extents and cells, unless its range is ``given``."""
+    spans = [item for item in found if isinstance(item, Span)]
+    values = [item for item in (*found, *cells) if not isinstance(item, (Span, type(None)))]
     if len(spans) < len(found) or any(isinstance(value, str) for value in values):
         if given is not None or (spans and found):
             raise BayesRefError(

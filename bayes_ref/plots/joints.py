@@ -10,7 +10,6 @@ from ..analysis.performance import assess_rule
 from ..analysis.regions import decision_regions
 from ..decision.classifier import BayesClassifier
 from ..densities.base import all_gaussian
-from ..densities.neighbor import NeighborDensity, NeighborLikelihood
 from ..errors import BayesRefError
 from ..inputs import Row
 from ..numerics.calculus import bisect
@@ -45,7 +44,7 @@ def joints_panel(
 ) -> Panel:
     """Return the picture in which the shaded areas add up to the probability of error."""
     model = decisions.model
-    curves = [Curve(c, model.densities[c], model.priors[c]) for c in model.classes]
+    curves = [Curve(c, p, model.priors[c]) for c, p in zip(model.classes, model.class_densities)]
     x, places = sampled_axis(name, curves, rows, x_range)
     if all_gaussian(model.class_densities):  # no region is too thin to be found
         middles = (x.place(low / 2 + high / 2) for low, high, _ in decision_regions(model))
@@ -53,7 +52,7 @@ def joints_panel(
     runs = _runs(lambda u: decisions.at([x.value(u)]), places)
     edges = set() if x.categories else {run.left for run in runs[1:]}
     places = sorted({*places, *edges})
-    votes = any(isinstance(curve.density, NeighborLikelihood) for curve in curves)
+    votes = any(p.omits_shared_factor for p in model.class_densities)
     heights = [curve.heights(x, places) for curve in curves]
     if votes:  # k-NN has no densities to draw
         evidence = [sum(column) or 1 for column in zip(*heights)]
@@ -66,7 +65,7 @@ def joints_panel(
     shades: list[Mark] = []
     marks: list[Mark] = []
     keys = []
-    shaded = not votes and not any(isinstance(c.density, NeighborDensity) for c in curves)
+    shaded = all(p.is_normalised for p in model.class_densities)
     for k, (hs, style) in enumerate(zip(heights, decisions.styles)):
         wrong = [run for run in runs if run.decision != k]
         inside = [[i for i, u in enumerate(places) if r.left <= u <= r.right] for r in wrong]

@@ -6,12 +6,13 @@ from collections.abc import Iterable
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
+from ..densities.base import as_compatible_densities
 from ..densities.mixture import Mixture
 from ..errors import BayesRefError
 from ..inputs import checks
 from .curves import Curve, curve_figure
 from .decisions import Decisions
-from .extent import Range, axis_for, stretches
+from .extent import Range, axis_for
 from .figure import Figure, Panel
 from .marks import GREY, Lines, Mark, Points, Style, key
 from .scatter import ellipse_key, ellipses, placed, read_rows
@@ -53,8 +54,9 @@ def plot_mixture(
             *map(Curve, labels, mixture.components, mixture.weights),
         ]
         return curve_figure(curves, rows, names[0] if names else "x", x_range, y_range, title)
+    (density,) = as_compatible_densities([mixture])
     x, y = (
-        axis_for(name, list(stretches(mixture, j)), [row[j] for row in rows], given, option)
+        axis_for(name, density.extent(j), [row[j] for row in rows], given, option)
         for j, name, given, option in zip(
             (0, 1), names or ("x₁", "x₂"), (x_range, y_range), ("x_range", "y_range")
         )

@@ -113,6 +113,8 @@ def test_simulation_far_from_one():
         return br.simulate_estimator(max, br.Uniform(0, unit).sample, unit, size=4, trials=50)
 
     assert simulate(1e150).mse == pytest.approx([1e300 * v for v in simulate(1).mse])
-    assert simulate(1e-100).mse == pytest.approx([1e-200 * v for v in simulate(1).mse], rel=1e-9, abs=0)
+    assert simulate(1e-100).mse == pytest.approx(
+        [1e-200 * v for v in simulate(1).mse], rel=1e-9, abs=0
+    )
     with pytest.raises(br.BayesRefError, match="overflow"):
         simulate(1e200)

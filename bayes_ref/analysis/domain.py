@@ -1,0 +1,71 @@
+"""What a model's classes are summed or integrated over: their outcomes, or points on a line."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ..decision.classifier import BayesClassifier, checked_model
+from ..densities.base import Density, Row, common_outcomes, listed_outcomes
+from ..densities.line import integrated_mass
+from ..errors import BayesRefError
+from ..numerics.arithmetic import FloatRows, Floats, exp, total
+
+
+class Table(NamedTuple):
+    """Every outcome, each density's ln p of them, and by how much its total misses 1."""
+
+    rows: list[Row]
+    logs: FloatRows
+    missed: Floats
+
+
+def described(model: BayesClassifier) -> BayesClassifier:
+    """Return the model as a function of the columns that its densities describe."""
+    checked_model(model)
+    return BayesClassifier(model.priors, model.densities, model.loss) if model.ignored else model
+
+
+def analysable(model: BayesClassifier) -> BayesClassifier:
+    """Return the model on its described columns, if its classes are true distributions."""
+    model = described(model)
+    check_normalised(model.class_densities)
+    return model
+
+
+def check_normalised(densities: Sequence[Density]) -> None:
+    """Refuse a density that does not sum or integrate to 1."""
+    for p in densities:
+        if not p.is_normalised:
+            raise BayesRefError(
+                f"a {type(p).__name__} is not a distribution over all x, so nothing can be "
+                "integrated over it; count the errors on test rows instead"
+            )
+
+
+def tabulate(densities: Sequence[Density]) -> Table | None:
+    """Return the table of discrete densities, if it is short enough and holds all their mass."""
+    if not (rows := listed_outcomes(common_outcomes(densities))):
+        return None
+    logs = [list(map(p.log_density, rows)) for p in densities]
+    missed = [_beyond_rounding(abs(float(total(map(exp, own))) - 1)) for own in logs]
+    return Table(rows, logs, missed) if max(missed) < 1e-6 else None
+
+
+def mass_beyond(p: Density, points: Sequence[float]) -> float:
+    """Return the mass outside rising points. Only the heaviest tails have any beyond landmarks."""
+    return p.mass(-math.inf, points[0]).value + p.mass(points[-1], math.inf).value
+
+
+def mass_missed(p: Density, points: Sequence[float]) -> float:
+    """Return how much of the mass between the points a quadrature over them cannot see."""
+    seen = integrated_mass(p.log_height, points, -math.inf, math.inf)
+    missed = _beyond_rounding(abs(seen.value + mass_beyond(p, points) - 1) - seen.uncertainty)
+    if not missed + seen.uncertainty < 1e-3:
+        raise BayesRefError("a density is too narrow for the floats around it; centre the data")
+    return missed
+
+
+def _beyond_rounding(difference: float) -> float:
+    return difference if difference > 1e-11 else 0.0
