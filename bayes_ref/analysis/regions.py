@@ -82,7 +82,7 @@ class Partition:
         self.model, self.rule = model, rule
         marks = common_landmarks(model.class_densities)
         span = min(marks[-1] - marks[0], _FARTHEST) or math.ulp(marks[0])
-        self._gap = span * 1e-200
+        self._gap = min([1e-200, *((b - a) / 8 for a, b in zip(marks, marks[1:]))])
         self._scores = cache(self._scores_at)
         flanks = [(x, self._beside(x, side)) for x in marks for side in (-1, 1)]
         flanks = [(x, near) for x, near in flanks if self._has_pole(x, near)]
@@ -130,7 +130,7 @@ class Partition:
 
     def _scores_at(self, x: float) -> Floats:
         """Return each decision's score, or none where no class is possible."""
-        g = _discriminants(self.model, self._beside(x, 1) if x in self.poles else x)
+        g = discriminants_on_line(self.model, self._beside(x, 1) if x in self.poles else x)
         return self.model.decision_scores(g) if g else []
 
     def _beside(self, x: float, side: int) -> float:
@@ -189,7 +189,7 @@ class Partition:
                     yield peak(f, before, after, steps=2, rounds=60)
 
 
-def _discriminants(model: BayesClassifier, x: float) -> Floats:
+def discriminants_on_line(model: BayesClassifier, x: float) -> Floats:
     """Return each gᵢ(x), or none where there is no posterior.
 
     A class whose formula is not made for x, as a log-normal is not for x < 0, has no mass there.

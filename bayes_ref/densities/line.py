@@ -57,8 +57,8 @@ def normal_mass(mean: float, sigma: float, low: float, high: float) -> Estimate:
 def uniform_mass(start: float, end: float, low: float, high: float) -> Estimate:
     """Return the fraction of [start, end] that lies in [low, high]."""
     start, end = float(start), float(end)
-    if start == end:  # narrower than a float
-        return Estimate(float(low <= start < high), 0.0)
+    if start == end:  # narrower than a float, so no probe can have seen it
+        return Estimate(*[float(low <= start < high)] * 2)
     fraction = max(min(high, end) - max(low, start), 0) / (end - start)
     return Estimate(fraction, 4 * ROUNDING * fraction)
 

@@ -263,7 +263,7 @@ def _singularity(f: Function, xs: Sequence[float], ys: Sequence[float]) -> float
 
     i = max(range(len(ys)), key=lambda i: abs(ys[i]))
     if 0 < i < _DEGREE:
-        top = _golden_sections(log_size, xs[i - 1], xs[i], xs[i + 1], 100)
+        top = _golden_sections(log_size, xs[i - 1], xs[i], xs[i + 1], 200)
         if abs(f(top)) > 4 * abs(ys[i]):
             return onto_pole(log_size, top)
     i = max(range(_DEGREE), key=lambda i: abs(ys[i + 1] - ys[i]))

@@ -12,7 +12,7 @@ from ..densities.base import SupportsLogPdf, as_compatible_densities
 from ..densities.line import Span
 from ..errors import BayesRefError
 from ..inputs import Row, checks
-from ..inputs.checks import AnyLabel
+from ..inputs.checks import AnyLabel, Label
 from ..numerics.calculus import grid
 from .axis import Axis
 from .extent import Range, axis_for, checked_range
@@ -31,7 +31,17 @@ class Curve(NamedTuple):
     weight: float = 1
 
     def heights(self, x: Axis, places: Sequence[float]) -> list[float]:
-        pdf = cache(as_compatible_densities([self.density])[0].pdf)
+        (p,) = as_compatible_densities([self.density])
+
+        @cache
+        def pdf(value: Label) -> float:
+            try:
+                return p.pdf(value)
+            except (ArithmeticError, ValueError):
+                if p.landmarks and not isinstance(value, str):  # its mass is all elsewhere
+                    return 0.0
+                raise
+
         return [self.weight and float(self.weight * pdf(x.value(u))) for u in places]
 
 

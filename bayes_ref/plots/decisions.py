@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 
+from ..analysis.regions import discriminants_on_line
 from ..decision.classifier import BayesClassifier
-from ..densities.base import as_compatible_densities
-from ..errors import BayesRefError, ImpossiblePointError
+from ..densities.base import common_landmarks
+from ..errors import ImpossiblePointError
 from ..inputs import Cell
 from .marks import GREY, PAPER, Area, Key, key, styles
 from .svg import Place
@@ -27,9 +28,12 @@ class Decisions:
             return self.model.decisions.index(self.model.decide(x))
         except ImpossiblePointError:
             return self.impossible
-        except BayesRefError:
-            densities = as_compatible_densities(self.model.densities.values())
-            if not self.model.ignored and any(p.log_pdf(x) == math.inf for p in densities):
+        except (ArithmeticError, ValueError):
+            model, value = self.model, x[0]
+            if len(x) == 1 and isinstance(value, float) and common_landmarks(model.class_densities):
+                g = discriminants_on_line(model, value)  # at a pole, or outside a formula's domain
+                return model.decisions.index(model.best_decisions(g)[0]) if g else self.impossible
+            if not model.ignored and any(p.log_pdf(x) == math.inf for p in model.class_densities):
                 return self.impossible  # a single point, which likewise has no posterior
             raise
 

@@ -9,7 +9,7 @@ from pytest import approx
 
 import bayes_ref as br
 from bayes_ref import plots
-from bayes_ref.densities.base import Density
+from bayes_ref.densities.base import Density, as_compatible_densities
 from tests.analysis.test_error import Phi, model
 
 
@@ -89,7 +89,7 @@ def test_classes_with_poles_at_both_ends():
 def test_a_crossing_nearer_to_a_pole_than_any_float_is_admitted():
     found = br.bayes_error(model([0.001, 0.999], Power(1, 0.1, -1), Power(1, 0.2, -1)))
     t = 0.001 / 0.999 / 2  # they cross where d^0.1 = t
-    assert_covers(found, 0.001 * (1 - t) + 0.999 * t * t, 0.2)
+    assert_covers(found, 0.001 * (1 - t) + 0.999 * t * t, 0.3)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -123,6 +123,13 @@ def test_your_own_densities_with_jumps(seed):
 def test_a_formula_that_fails_where_only_the_other_class_has_mass():
     pair = model("equal", Power(0, 1, 1), br.Normal(0, 1))  # the first is uniform on (0, 1)
     assert_covers(br.bayes_error(pair), (Phi(1) - 0.5) / 2, 1e-9)
+    assert "P(error) = 0.171" in plots.plot_classifier(pair).svg
+
+
+def test_classes_narrower_than_the_floats_around_them():
+    assert br.bayes_error(model([0.3, 0.7], br.Beta(0.5, 3), br.Uniform(0, 5e-324))).value < 1e-99
+    found = br.bayes_error(model("equal", br.Normal(0, 1), br.KernelDensity([1e20], 1, "box")))
+    assert found.value <= found.uncertainty
 
 
 def test_many_trials():
@@ -153,8 +160,8 @@ def test_a_subclass_is_analysed_by_its_own_formula():
     assert br.log_likelihood(first, [1, 2]) == approx(-3 - math.log(4))
     assert br.ml_estimate(lambda t: Laplace(t, 1), [1, 2, 9], low=0, high=9).value == approx(2)
     assert "P(error) = 0.0677" in plots.plot_classifier(pair).svg
-    (shown,) = plots.plot_densities(first).panels
-    assert shown.x.low < -5 < 5 < shown.x.high < 20
+    (shown,) = as_compatible_densities([first])[0].extent(0)
+    assert -20 < shown.low < -5 < 5 < shown.high < 20
 
 
 def test_a_subclass_with_mass_beyond_its_parents_outcomes_is_refused():

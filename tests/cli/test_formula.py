@@ -51,7 +51,7 @@ def test_a_function_is_shown_whole_with_its_conditions():
 
 
 def test_a_worked_case_prints_its_script():
-    assert 'f.bayes_rule(likelihoods, PRIORS)' in succeed("formula", "disease-test").out
+    assert "f.bayes_rule(likelihoods, PRIORS)" in succeed("formula", "disease-test").out
 
 
 def test_an_erratum_is_told_once():

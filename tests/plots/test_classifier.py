@@ -160,11 +160,12 @@ class Step:
         return math.log(0.5) if self.low <= x < self.low + 2 else -math.inf
 
 
-def test_a_density_of_your_own_needs_a_range():
+def test_a_density_of_your_own_needs_a_range_unless_its_mass_is_found():
     model = br.BayesClassifier([0.7, 0.3], {"a": Step(0), "b": Step(1)})
-    with pytest.raises(br.BayesRefError, match="give x_range"):
-        plot_classifier(model)
+    assert "P(error) = 0.15" in texts(plot_classifier(model).svg)
     assert "Threshold at 2" in texts(plot_classifier(model, x_range=(0.5, 2.5)).svg)
+    with pytest.raises(br.BayesRefError, match="give x_range"):
+        plot_classifier(br.BayesClassifier("equal", {"a": Step(1e9), "b": Step(1e9 + 1)}))
 
 
 def test_a_precise_model_is_plotted_inside_its_block():
