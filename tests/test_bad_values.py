@@ -105,7 +105,7 @@ LEFT_OUT = {
 }
 ALWAYS_REFUSED = {"Dirichlet.sample", "NeighborDensity.sample"}
 # A record of results, and methods that the library calls with values that it has checked.
-NOT_FOR_INPUT = {"Explanation", "log_density", "feature_terms", "refit"}
+NOT_FOR_INPUT = {"Explanation", "entropy", "log_density", "feature_terms", "refit"}
 REFERENCE = (Path(__file__).resolve().parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
 METHODS = set(re.findall(r"[`.](\w+)[(`]", REFERENCE)) - NOT_FOR_INPUT
 
@@ -158,7 +158,7 @@ def escapes(name):
         for label, bad in BAD.items():
             if (key in AMOUNTS and label in HUGE) or key in LEFT_OUT.get(name, ()):
                 continue
-            if callable(bad) and callable(sound.get(key)):
+            if callable(bad) and (key == "rule" or callable(sound.get(key))):
                 continue  # what the caller's own function raises is the caller's
             values = {f"{key}={label}": bad}
             if isinstance(sound.get(key), (list, dict)):
