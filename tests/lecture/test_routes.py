@@ -91,7 +91,7 @@ USES = {
     "em_step": partial(br.em_step, [3, 2], br.Mixture(*COINS)),
     "assess_rule": partial(br.assess_rule, line()),
     "decision_regions": partial(br.decision_regions, line()),
-    "bayes_error": partial(br.bayes_error, line()),
+    "bayes_error": partial(list, map(br.bayes_error, [line(), plane()])),
     "nearest_neighbor_error": partial(br.nearest_neighbor_error, line()),
     "nearest_neighbor_bound": lambda: br.nearest_neighbor_bound(0.1, 3),
     "chernoff_exponent": partial(br.chernoff_exponent, *plane().densities.values(), 0.3),
