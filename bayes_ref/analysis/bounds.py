@@ -34,7 +34,15 @@ from ..numerics.arithmetic import (
     sqrt,
     total,
 )
-from ..numerics.calculus import ROUNDING, Estimate, Function, integrate, peak, refined
+from ..numerics.calculus import (
+    ROUNDING,
+    Estimate,
+    Function,
+    peak,
+    refined,
+    subdivide,
+    summed,
+)
 from ..numerics.linalg import scaled, solve_lower, sum_of_factors
 from ..numerics.precision import is_precise
 from .domain import analysable, check_normalised, mass_beyond, mass_missed, tabulate
@@ -63,9 +71,6 @@ def chernoff_bound(model: BayesClassifier, *, beta: float | None = None) -> Boun
     It holds because min(a, b) ≤ a^β b^(1−β). The priors are part of what is minimised, and the
     logarithm of the whole is convex in β.
 
-    Lecture: chernoff-bound
-    Erratum: E19, E20, E26
-
     >>> from ..densities.normal import Normal
     >>> bound = chernoff_bound(BayesClassifier([0.8, 0.2], {1: Normal(0, 1), 2: Normal(3, 4)}))
     >>> round(bound.value, 6), round(bound.beta, 5)
@@ -89,9 +94,6 @@ def chernoff_bound(model: BayesClassifier, *, beta: float | None = None) -> Boun
 
 def bhattacharyya_bound(model: BayesClassifier) -> Bound:
     """Return P⋆ ≤ √(P₁P₂)·e^(−k(½)), the Chernoff bound at β = ½.
-
-    Lecture: bhattacharyya-bound
-    Erratum: E20
 
     >>> from ..densities.normal import Normal
     >>> model = BayesClassifier([0.8, 0.2], {1: Normal(0, 1), 2: Normal(3, 4)})
@@ -120,9 +122,6 @@ def gaussian_exponent(first: Ellipsoid, second: Ellipsoid, beta: float) -> float
 
     It is ``formulas.chernoff_exponent`` by factors, whose determinants cannot overflow.
     Here δ = μ₂ − μ₁ and S = (1 − β)Σ₁ + βΣ₂ = LLᵀ. Each √det is a diagonal's product.
-
-    Lecture: chernoff-exponent
-    Erratum: E19
     """
     L = sum_of_factors(scaled(first.factor, sqrt(1 - beta)), scaled(second.factor, sqrt(beta)))
     d = norm(solve_lower(L, minus(second.mean, first.mean)))
@@ -134,10 +133,7 @@ def gaussian_exponent(first: Ellipsoid, second: Ellipsoid, beta: float) -> float
 
 
 def _bound(P1: float, P2: float, k: Exponent, fixed: float | None) -> Bound:
-    """Return P₁^β P₂^(1−β) e^(−k(β)) for two classes, at a fixed β or at the best one.
-
-    Lecture: chernoff-inequality, chernoff-bound
-    """
+    """Return P₁^β P₂^(1−β) e^(−k(β)) for two classes, at a fixed β or at the best one."""
 
     def log_bound(beta: float) -> float:
         if beta in (0, 1):
@@ -176,38 +172,40 @@ def _exponent(p1: Density, p2: Density) -> Exponent:
 def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
     points = refined(marks, 2)
     missed = [mass_missed(p, marks) for p in (p1, p2)]
-    m1, m2 = (mass_beyond(p, marks) for p in (p1, p2))
+    log_m1, log_m2 = (float(log(mass_beyond(p, marks))) for p in (p1, p2))
 
     @cache
     def logs(x: float) -> tuple[float, float]:
-        return p1.log_height(x), p2.log_height(x)
+        a, b = p1.log_height(x), p2.log_height(x)
+        return (a, b) if max(a, b) < INFINITY else (-INFINITY, -INFINITY)  # a point has no mass
 
-    def k(given: float) -> Estimate:
-        beta = float(given)
+    def integrated(beta: float, ends: list[float]) -> tuple[Estimate, list[float]]:
+        """Return k(β), and the ends of the panels that it took."""
 
         def height(x: float) -> float:
             a, b = logs(x)
-            return beta * a + (1 - beta) * b if max(a, b) < INFINITY else -INFINITY
+            return beta * a + (1 - beta) * b
 
         centres = list(_hidden_peaks(height, points))
         if (top := max(map(height, points + centres))) == -INFINITY:
-            return Estimate(INFINITY, 0.0)
-        rounding = 1e-12 + 8 * ROUNDING * abs(top)
-        area = integrate(
-            lambda x: math.exp(min(height(x) - top, 700)), marks + centres, tolerance=rounding
-        )
-        # By Hölder's inequality, the tails add no more than this.
-        tails = (
-            math.exp(min(beta * math.log(m1) + (1 - beta) * math.log(m2) - top, 700))
-            if m1 and m2
-            else 0
-        )
-        if not (whole := area.value + tails):  # the supports touch at a point
-            return Estimate(INFINITY, 0.0)
-        found = Estimate(-top - math.log(whole), (area.uncertainty + tails) / whole + rounding)
-        return _allowing_for(missed, beta, found)
+            return Estimate(INFINITY, 0.0), ends
 
-    return k
+        def scaled_exp(log_value: float) -> float:
+            return math.exp(min(log_value - top, 700))
+
+        tails = scaled_exp(beta * log_m1 + (1 - beta) * log_m2)  # at most, by Hölder's inequality
+        rounding = 1e-12 + 8 * ROUNDING * abs(top)
+        panels = subdivide(
+            lambda x: scaled_exp(height(x)), ends + centres, tolerance=rounding, floor=tails / 1000
+        )
+        area = summed(panels)
+        if not (whole := area.value + tails):  # the supports touch at a point
+            return Estimate(INFINITY, 0.0), ends
+        k = Estimate(-top - math.log(whole), (area.uncertainty + tails) / whole + rounding)
+        return _allowing_for(missed, beta, k), [marks[0], *(panel.high for panel in panels)]
+
+    midway, ends = integrated(0.5, marks)  # its jumps and poles are those of every β
+    return lambda beta: midway if beta == 0.5 else integrated(float(beta), ends)[0]
 
 
 def _allowing_for(missed: Floats, beta: float, k: Estimate) -> Estimate:

@@ -42,9 +42,6 @@ def bayes_error(
     For two classes that is ∫ min(p₁P₁, p₂P₂) dx. The loss plays no part. Where no exact method
     applies, each class is drawn ``samples`` times.
 
-    Lecture: bayes-error
-    Erratum: E26
-
     >>> from ..densities.normal import Normal
     >>> found = bayes_error(BayesClassifier([0.8, 0.2], {1: Normal(0, 1), 2: Normal(3, 4)}))
     >>> round(found.value, 6), found.method
@@ -70,8 +67,6 @@ def nearest_neighbor_error(
     model: BayesClassifier, *, samples: int = 20_000, seed: int = 0
 ) -> ErrorProbability:
     """Return P_NN = ∫ (1 − ∑ᵢ P(Cᵢ|x)²) p(x) dx, the error of 1-NN as N → ∞.
-
-    Lecture: nn-error-bound
 
     >>> from ..densities.normal import Normal
     >>> model = BayesClassifier("equal", {1: Normal(0, 0.5), 2: Normal(1, 0.5)})
@@ -108,8 +103,6 @@ def nearest_neighbor_bound(error: float, classes: int = 2) -> float:
     """Return P⋆(2 − M·P⋆/(M − 1)) for a Bayes ``error`` P⋆. P_NN lies between P⋆ and this.
 
     It is Cover and Hart's bound, and never above the lecture's 2P⋆.
-
-    Lecture: nn-error-bound
 
     >>> nearest_neighbor_bound(0.25)
     0.375

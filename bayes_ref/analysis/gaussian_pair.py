@@ -24,8 +24,6 @@ def shared_covariance_misses(
 
     They are Φ(−Δ/2 + ln T/Δ) and Φ(−Δ/2 − ln T/Δ), for the Mahalanobis distance Δ of the means.
 
-    Lecture: bayes-error
-
     >>> first, second = Ellipsoid([0], [1], None), Ellipsoid([20], [1], None)
     >>> f"{shared_covariance_misses(first, second, 1)[0].value:.3e}"
     '7.620e-24'
@@ -55,8 +53,6 @@ class GaussianPair:
     Their errors are integrals along Re s = β of the Chernoff bound at a complex argument:
 
         P⋆ = (1/2πi) ∫ C(s) / (s(1 − s)) ds,  with C(s) = P₁^s P₂^(1−s) e^(−k(s)).
-
-    Lecture: bayes-error
     """
 
     def __init__(self, first: Ellipsoid, second: Ellipsoid) -> None:

@@ -59,9 +59,6 @@ def assess_rule(
     The rule gets a bare value for one feature, and else a tuple. Where the integrals have no
     exact method, each class is drawn ``samples`` times.
 
-    Lecture: error-probability, class-risk, average-risk
-    Erratum: E26
-
     >>> from ..densities.normal import Normal
     >>> model = BayesClassifier("equal", {1: Normal(0, 0.5), 2: Normal(1, 0.5)}, [[0, 0.5], [1, 0]])
     >>> midway = assess_rule(model, lambda x: 1 if x < 0.5 else 2)
@@ -165,10 +162,7 @@ def _sampled(
 def average_loss(
     model: BayesClassifier, confusion: Confusion, loss: Sequence[Floats], draws: int = 0
 ) -> Estimate:
-    """Return ∑ₖ Pₖ ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from integrals or from ``draws`` of each class.
-
-    Lecture: average-risk, class-risk, error-probability
-    """
+    """Return ∑ₖ Pₖ ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from integrals or from ``draws`` of each class."""
     risks, uncertainties = [], []
     for row, costs in zip(confusion, loss):
         chances = [cell.value for cell in row]

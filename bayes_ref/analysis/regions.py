@@ -39,8 +39,6 @@ def decision_regions(model: BayesClassifier, rule: Rule | None = None) -> list[R
     is probed only where there is mass, about 16 times per standard deviation, so a thinner
     region with the same answer on both sides may be missed.
 
-    Lecture: disconnected-regions, two-gaussian-thresholds
-
     >>> from ..densities.normal import Normal
     >>> model = BayesClassifier("equal", {1: Normal(0, 1), 2: Normal(0, 4)})
     >>> [(round(region.high, 5), region.decision) for region in decision_regions(model)]

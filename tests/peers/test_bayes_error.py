@@ -174,6 +174,16 @@ def test_other_integrals_on_a_line(title):
         )
 
 
+@pytest.mark.parametrize("dof", [0.01, 0.1])
+def test_other_integrals_admit_the_mass_beyond_the_floats(dof):
+    same = br.BayesClassifier([0.2, 0.8], {k: br.StudentT([0], [[1]], dof) for k in "ab"})
+    for found, true in [
+        (br.bhattacharyya_bound(same), 0.4),
+        (br.nearest_neighbor_error(same), 0.32),
+    ]:
+        assert abs(found.value - true) <= found.uncertainty < true / 2
+
+
 def two_gaussians(deltas, ratios):
     """Return 𝒩(0, I) and 𝒩(δ, diag λ), under one affine map that floats hold exactly."""
     D = len(deltas)
