@@ -33,6 +33,7 @@ from .classifiers.nonparametric import (
     fit_parzen as fit_parzen,
 )
 from .classifiers.predictive import fit_predictive as fit_predictive
+from .classifiers.scoring import Score as Score, cross_validate as cross_validate, score as score
 from .decision.classifier import BayesClassifier as BayesClassifier
 from .decision.explanation import Explanation as Explanation
 from .decision.forms import (

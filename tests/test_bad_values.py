@@ -74,6 +74,7 @@ SPECIAL = {
     "SphericalGaussian": PLANE,
     "StudentT": PLANE,
     "Vector": {"entries": XS},
+    "cross_validate": {"fit": br.fit_lda, "folds": [0, 1, 2, 0, 1, 2]},
     "estimate_mixture": {"components": 1},
     "fit_bernoulli_nb": {"X": BITS},
     "fit_categorical_nb": {"X": BITS, "categories": [[0, 1], [0, 1]]},
@@ -85,6 +86,7 @@ SPECIAL = {
     "minkowski": {"a": [0.0, 1.0], "b": [3.0, 5.0]},
     "nearest_neighbor_error": {"model": COINS},
     "reject_loss": {"classes": ["a", "b"]},
+    "score": {"X": [0.0, 1.0, 0.5, 2.0, 3.0, 1.5]},
     "simulate_estimator": {"estimator": max, "sample": Random.random},
 }
 # Options that are given although they have a default, to be quick or to reach their entries.
@@ -105,7 +107,7 @@ LEFT_OUT = {
 }
 ALWAYS_REFUSED = {"Dirichlet.sample", "NeighborDensity.sample"}
 # A record of results, and methods that the library calls with values that it has checked.
-NOT_FOR_INPUT = {"Explanation", "entropy", "log_density", "feature_terms", "refit"}
+NOT_FOR_INPUT = {"Explanation", "Score", "entropy", "log_density", "feature_terms", "refit"}
 REFERENCE = (Path(__file__).resolve().parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
 METHODS = set(re.findall(r"[`.](\w+)[(`]", REFERENCE)) - NOT_FOR_INPUT
 

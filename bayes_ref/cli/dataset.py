@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Iterable, Sequence
+from array import array
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,7 +12,7 @@ from ..errors import BayesRefError
 from ..inputs import Row
 from ..inputs.checks import Label
 from .options import reading
-from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column, TextColumn
+from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column, TextColumn, text_columns
 from .tables.description import describe
 from .tables.header import Expected
 from .tables.matching import match_columns
@@ -22,6 +23,8 @@ from .terminal import Progress, counted, listed, say
 
 MOST_BYTES = 100_000_000
 MOST_CLASSES = 1000
+
+_TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,10 @@ class Dataset:
 
     @cached_property
     def rows(self) -> list[Row]:
-        return list(zip(*(column.cells for column in self.columns)))
+        return list(self.each_row())
+
+    def each_row(self) -> Iterator[Row]:
+        return zip(*(column.cells for column in self.columns))
 
     def position(self, column: str) -> int:
         """Return the place in ``columns`` of a column given by name, or by number in the file."""
@@ -72,7 +78,7 @@ class Dataset:
             self,
             columns=[column.select(rows) for column in kept],
             label=self.label.select(rows),
-            lines=[self.lines[i] for i in rows],
+            lines=array("q", (self.lines[i] for i in rows)),
         )
 
 
@@ -101,14 +107,13 @@ def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, Table]:
         label = kept[-1] if args.label is None else table.position(args.label)
         if label in dropped:
             raise BayesRefError(f"{table.names[label]!r} is the label, so --drop cannot take it")
-        records = _labelled_records(table, label)
-    labels = _read_labels(TextColumn(table, records, label), as_written=label in categories)
+        texts = text_columns(table, _labelled_records(table, label))
+    labels = _read_labels(texts[label], as_written=label in categories)
+    # Each column's text is let go as soon as it has been read.
     columns = [
-        _read_feature(TextColumn(table, records, j), j in numbers, j in categories)
-        for j in kept
-        if j != label
+        _read_feature(texts.pop(j), j in numbers, j in categories) for j in kept if j != label
     ]
-    return Dataset(table.source, table.names, columns, labels, [r.line for r in records]), table
+    return Dataset(table.source, table.names, columns, labels, texts[label].lines), table
 
 
 def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
@@ -123,10 +128,10 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
         dropped = set(range(len(train.header))) - {column.number - 1 for column in wanted}
         found = match_columns(table, list(expected.names), dropped if same_shape else ())
         positions = dict(zip(expected.names, found))
-        records = _labelled_records(table, positions[train.label_name])
+        texts = text_columns(table, _labelled_records(table, positions[train.label_name]))
 
     def read(like: Column) -> Column:
-        text = TextColumn(table, records, positions[like.name])
+        text = texts[positions[like.name]]
         if like.kind != CATEGORIES:
             return replace(like, number=text.j + 1, cells=text.numbers())
         known = Vocabulary(like.values)
@@ -138,29 +143,42 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
             )
         return replace(like, number=text.j + 1, cells=text.known_categories(known))
 
-    columns, lines = list(map(read, train.columns)), [record.line for record in records]
-    return Dataset(table.source, table.names, columns, read(train.label), lines)
+    columns = list(map(read, train.columns))
+    return Dataset(table.source, table.names, columns, read(train.label), texts[0].lines)
 
 
-def _labelled_records(table: Table, label: int) -> list[Record]:
-    records = list(table)
-    if not records:
-        raise BayesRefError(f"{table.source} has a header and no rows; give rows of data")
-    last = folded(records[-1].cells[0]).rstrip(":")
-    if last in ("total", "totals", "grand total", "sum", "mean", "average") and all(
-        folded(record.cells[0]) != last for record in records[:-1]
-    ):
-        say(f"note: {table.source}, line {records.pop().line}: left out the row of totals")
-    labelled = [record for record in records if record.cells[label] not in table.reading.missing]
+def _labelled_records(table: Table, label: int) -> Iterator[Record]:
+    labelled, unlabelled = 0, []
+    for record in _without_totals(table):
+        if record.cells[label] in table.reading.missing:
+            unlabelled.append(record.line)
+        else:
+            labelled += 1
+            yield record
     if not labelled:
         raise BayesRefError(
             f"{table.source} has no values in {table.names[label]!r}; name the column of classes "
             "with --label"
         )
-    if lost := len(records) - len(labelled):
-        first = next(r.line for r in records if r.cells[label] in table.reading.missing)
-        say(f"note: {table.place(first, label)}: left out {counted(lost, 'row')} with no label")
-    return labelled
+    if unlabelled:
+        lost = counted(len(unlabelled), "row")
+        say(f"note: {table.place(unlabelled[0], label)}: left out {lost} with no label")
+
+
+def _without_totals(table: Table) -> Iterator[Record]:
+    """Leave out a last row that starts with a word such as Total, if no other row does."""
+    records, unused = iter(table), set(_TOTALS)
+    if (last := next(records, None)) is None:
+        raise BayesRefError(f"{table.source} has a header and no rows; give rows of data")
+    for record in records:
+        if last.cells[0][:1].isalpha():
+            unused.discard(folded(last.cells[0]))
+        yield last
+        last = record
+    if folded(last.cells[0]).rstrip(":") in unused:
+        say(f"note: {table.source}, line {last.line}: left out the row of totals")
+    else:
+        yield last
 
 
 def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
@@ -171,7 +189,7 @@ def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
         and distinct > 10
         and any(as_whole(t) is None and not t.isdigit() for t in text.counts)
     )
-    scattered = distinct > max(10, len(text.records) / 2)
+    scattered = distinct > max(10, len(text.lines) / 2)
     if distinct > MOST_CLASSES or (not as_written and (measured or scattered)):
         remedy = (
             f"the limit is {MOST_CLASSES:,}"
@@ -180,7 +198,7 @@ def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
         )
         raise BayesRefError(
             f"{text.table.source}: the label {name!r} has {distinct:,} different values in "
-            f"{len(text.records):,} rows; name the column of classes with --label ({remedy})"
+            f"{len(text.lines):,} rows; name the column of classes with --label ({remedy})"
         )
     cells = text.categories(as_written=as_written)
     wholes = {cell: as_whole(str(cell)) for cell in set(cells)}
@@ -199,5 +217,5 @@ def _read_feature(text: TextColumn, as_numbers: bool, as_categories: bool) -> Co
     if as_categories or not (as_numbers or text.holds_numbers()):
         return Column(name, number, CATEGORIES, text.categories(as_written=as_categories))
     cells = text.numbers()
-    binary = not as_numbers and set(cells) - {None} == {0, 1}
+    binary = not as_numbers and all(x in (0, 1, None) for x in cells) and 0 in cells and 1 in cells
     return Column(name, number, BINARY if binary else NUMBERS, cells)

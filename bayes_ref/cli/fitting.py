@@ -18,6 +18,8 @@ from ..errors import (
     ConvergenceWarning,
     SingularCovarianceError,
 )
+from ..inputs import Row
+from ..inputs.checks import Label
 from .dataset import Dataset
 from .priors_and_loss import PriorsAndLoss, read_priors_and_loss
 from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column
@@ -86,11 +88,10 @@ def can_take(name: str, column: Column) -> bool:
         return None not in truths and len(set(truths)) == len(truths)
     if column.kind == CATEGORIES or needs == "mixed":
         return needs in ("categories", "mixed")
-    numbers = [value for value in column.values if not isinstance(value, str)]
+    numbers = (value for value in column.present() if not isinstance(value, str))
     if needs == "binary":
-        return set(numbers) <= {0, 1}
-    whole = all(x % 1 == 0 for x in numbers)
-    return needs == "numbers" or (whole and (needs != "counts" or min(numbers, default=0) >= 0))
+        return all(x in (0, 1) for x in numbers)
+    return needs == "numbers" or all(x % 1 == 0 and (x >= 0 or needs != "counts") for x in numbers)
 
 
 def suits(name: str, data: Dataset) -> bool:
@@ -98,7 +99,7 @@ def suits(name: str, data: Dataset) -> bool:
     return all(
         can_take(name, column) and (MODELS[name].columns, column.kind) != ("categories", NUMBERS)
         for column in data.columns
-        if len(column.values) > 1
+        if column.varies
     )
 
 
@@ -109,7 +110,7 @@ def fit_named(
     settings = read_settings(args, [name])[name]
     fitter = Fitter(name, settings, read_priors_and_loss(args, data.classes))
     with Progress(f"fitting {name}"):
-        fitted = fitter.with_remedies(data, lambda used: (fitter.fit(used), used))
+        fitted = fitter.with_remedies(data, lambda used: (fitter.fit_all(used), used))
     for note in fitter.notes:
         say(f"note: {name}: {note}")
     return fitted
@@ -154,20 +155,23 @@ class Fitter:
             except BayesRefError as error:
                 raise BayesRefError(f"{self.name}: {error}") from None
 
-    def fit(self, data: Dataset) -> BayesClassifier:
-        """Fit once, to the data that ``with_remedies`` hands out or to some of its rows."""
+    def fit_all(self, data: Dataset) -> BayesClassifier:
+        """Fit to all the rows that ``with_remedies`` hands out."""
+        return self.fit(data, data.rows, data.labels)
+
+    def fit(self, data: Dataset, rows: Sequence[Row], labels: Sequence[Label]) -> BayesClassifier:
+        """Fit to some of those rows."""
         options = dict(self.settings, feature_names=data.names)
         if MODELS[self.name].columns == "mixed":
             options["kinds"] = {column.name: _KINDS[column.kind] for column in data.columns}
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
             try:
-                model = MODELS[self.name].fit(data.rows, data.labels, **options)
+                model = MODELS[self.name].fit(rows, labels, **options)
             except BayesRefError as error:
                 if isinstance(error.column, str) and error.column in data.names:
-                    cells = data.columns[data.names.index(error.column)].cells
-                    own = [x for x, y in zip(cells, data.labels) if error.label in (None, y)]
-                    if own.count(None) == len(own):
+                    j = data.names.index(error.column)
+                    if all(x[j] is None for x, y in zip(rows, labels) if error.label in (None, y)):
                         raise _UnobservedError(error.problem, column=error.column) from None
                 raise
         for warning in caught:
@@ -183,32 +187,35 @@ class Fitter:
                 self._note("read yes and true as 1, and no and false as 0")
             columns = [_as_binary(column) for column in columns]
         data = replace(data, columns=columns)
-        if MODELS[self.name].skips_missing:
+        if MODELS[self.name].skips_missing or not any(column.missing for column in columns):
             return data
-        complete = [i for i, row in enumerate(data.rows) if None not in row]
+        complete = [i for i, row in enumerate(data.each_row()) if None not in row]
         if not complete:
             raise BayesRefError(
                 f"{self.name} needs complete rows, and {data.source} has none; fill in the cells, "
                 "--drop the columns that have gaps, or use naive-bayes"
             )
-        if lost := [line for line, row in zip(data.lines, data.rows) if None in row]:
-            self._note(
-                f"left out {counted(len(lost), 'incomplete row')} of {data.source} "
-                f"(line{'s' * (len(lost) > 1)} {listed(lost, 3)})"
-            )
-        return data.select(rows=complete) if lost else data
+        lost = [line for line, row in zip(data.lines, data.each_row()) if None in row]
+        self._note(
+            f"left out {counted(len(lost), 'incomplete row')} of {data.source} "
+            f"(line{'s' * (len(lost) > 1)} {listed(lost, 3)})"
+        )
+        return data.select(rows=complete)
 
     def _trimmed(self, data: Dataset) -> Dataset:
         model = MODELS[self.name]
-        # A count that never varies still weighs against the others in its row.
-        least = 1 if model.columns == "counts" else 2
-        data = self._without(data, "empty", lambda c: not c.values)
-        data = self._without(data, "constant", lambda c: len(c.values) < least)
+
+        def is_constant(column: Column) -> bool:
+            # A count that never varies still weighs against the others in its row.
+            return not column.varies and model.columns != "counts"
+
+        data = self._without(data, "empty", lambda c: c.missing == len(c.cells))
+        data = self._without(data, "constant", is_constant)
         needs = _NEEDS.get(model.columns)
         data = self._without(data, f"not {needs}", lambda c: not can_take(self.name, c))
         if not model.skips_missing:
             half = len(data.lines) / 2
-            data = self._without(data, "mostly empty", lambda c: c.cells.count(None) > half)
+            data = self._without(data, "mostly empty", lambda c: c.missing > half)
         used = self.shaped(data, data.names)
         if lost := [label for label in data.classes if label not in used.classes]:
             if len(used.classes) < 2:
@@ -217,7 +224,7 @@ class Fitter:
                     "--drop the columns that have gaps, or use naive-bayes"
                 )
             self._note(f"left out class {listed(map(repr, lost))}, which has no complete row")
-        return self._without(used, "constant", lambda c: len(c.values) < least)
+        return self._without(used, "constant", is_constant)
 
     def _without(self, data: Dataset, reason: str, unfit: Callable[[Column], bool]) -> Dataset:
         names = [column.name for column in data.columns if unfit(column)]
@@ -229,7 +236,7 @@ class Fitter:
         if not names:
             return data
         self._note(f"left out {listed(map(repr, names))} ({reason})")
-        return data.select(columns=[j for j, name in enumerate(data.names) if name not in names])
+        return data.select(columns=[j for j, c in enumerate(data.columns) if not unfit(c)])
 
     def _note(self, note: str) -> None:
         if note not in self.notes:

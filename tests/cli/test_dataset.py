@@ -81,7 +81,7 @@ def test_every_way_of_saving_gives_the_same_data(load, variant):
 
 def test_columns_by_name_in_any_case_or_by_number(load):
     data = load(CLEAN, "--label", "TOWN", "--drop", "Leaf_Size", "--drop", "4")
-    assert (data.names, data.label_name, data.lines) == (["mass"], "town", [2, 3, 4, 5])
+    assert (data.names, data.label_name, [*data.lines]) == (["mass"], "town", [2, 3, 4, 5])
 
 
 def test_it_says_how_it_read_each_column(load, capsys):

@@ -1,11 +1,9 @@
 import math
 import random
-from collections import Counter
 
 import pytest
 
 from bayes_ref.classifiers.names import MODELS
-from bayes_ref.cli.scoring import stratified_folds
 from tests.cli.running import evaluate, refusal, succeed, write
 
 # Variance 2/3 about 1 and 5, so the log odds of a are 18 - 6x under equal priors.
@@ -101,15 +99,6 @@ def test_no_row_is_scored_by_a_model_that_saw_it(tmp_path):
     table = "x,c\n" + "".join(f"{i * 1.5},{'ab'[i % 2]}\n" for i in range(12))
     result, _ = evaluate(write(tmp_path, table), "--model", "knn", "--set", "k=1", "--folds", 99)
     assert result["models"]["knn"]["errors"] == 12
-
-
-def test_folds_are_stratified_and_seeded():
-    labels = ["a"] * 20 + ["b"] * 10 + ["c"] * 3
-    folds = stratified_folds(labels, 5, seed=1)
-    counts = Counter(zip(labels, folds))
-    assert [(counts["a", k], counts["b", k]) for k in range(5)] == [(4, 2)] * 5
-    assert len(set(folds[30:])) == 3
-    assert folds == stratified_folds(labels, 5, seed=1) != stratified_folds(labels, 5, seed=2)
 
 
 def test_a_constant_column_changes_nothing(tmp_path):

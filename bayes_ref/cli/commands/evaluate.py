@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from ...classifiers.names import MODELS
+from ...classifiers.scoring import Score, stratified_folds
 from ...errors import BayesRefError
 from ...inputs import checks
 from ..dataset import Dataset, load_dataset, load_test
@@ -16,7 +17,7 @@ from ..fitting import Fitter, read_settings, suits
 from ..options import add_model_options, add_table_options
 from ..priors_and_loss import read_priors_and_loss
 from ..ranking import Ranking
-from ..scoring import Score, score, stratified_folds
+from ..scoring import Scored, score_model
 from ..tables.columns import BINARY, CATEGORIES, NUMBERS
 from ..terminal import Progress, counted, listed, say
 
@@ -74,19 +75,11 @@ def run(args: argparse.Namespace) -> int:
         say("note: mixtures may take minutes; --set restarts=1 does a third of the work")
     fitters = [Fitter(name, settings[name], priors_and_loss) for name in names]
     scores, skipped = _score_all(fitters, data, test, by_name=bool(args.model))
-    ranking = Ranking(scores)
-    for name, own in scores.items():
-        if own.decided_by_row_order:
-            say(
-                f"warning: {name}: the order of the rows settled {own.decided_by_row_order:,} of "
-                f"{counted(own.tested, 'decision')}, where several rows were as near as the k-th; "
-                '--ties all (ties="all" in Python) lets all of them vote'
-            )
-    best = ranking.shared[ranking.best]
-    if args.label is None and not (
-        args.priors or priors_and_loss.loss or best.decided_by_row_order
-    ):
-        _warn_of_label(best, data.label_name)
+    ranking = Ranking(scores, with_loss=priors_and_loss.loss is not None)
+    tied = "knn" in scores and "ties" not in settings["knn"] and _warn_of_ties(ranking.own["knn"])
+    excused = args.priors or priors_and_loss.loss or (tied and ranking.best == "knn")
+    if args.label is None and not excused:
+        _warn_of_label(ranking.shared[ranking.best], data.label_name)
     if args.json:
         result = {"rows": len(data.lines), "label": data.label_name, **ranking.as_json()}
         print(json.dumps({**result, "skipped": skipped}, indent=2, allow_nan=False))
@@ -95,8 +88,18 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
+def _warn_of_ties(knn: Score) -> bool:
+    if settled := sum(o.by_row_order for o in knn.outcomes):
+        say(
+            f"warning: knn: the order of the rows settled {settled:,} of "
+            f"{counted(knn.tested, 'decision')}, where several rows were as near as the k-th; "
+            '--ties all (ties="all" in Python) lets all of them vote'
+        )
+    return bool(settled)
+
+
 def _warn_of_label(best: Score, name: str) -> None:
-    ((commonest, count),) = Counter(o.truth for o in best.outcomes.values()).most_common(1)
+    ((commonest, count),) = Counter(o.truth for o in best.outcomes).most_common(1)
     if best.errors and best.errors >= best.tested - count:
         say(
             f"warning: no model beats always deciding {commonest!r}; if the classes are not in "
@@ -115,7 +118,7 @@ def _binary_in_both(data: Dataset, test: Dataset) -> Dataset:
 
 def _suitable(data: Dataset, tested: int) -> list[str]:
     names = [name for name, model in MODELS.items() if not model.on_request and suits(name, data)]
-    kinds = {column.kind for column in data.columns if len(column.values) > 1}
+    kinds = {column.kind for column in data.columns if column.varies}
     if {NUMBERS, CATEGORIES} <= kinds:
         say(
             f"note: only {listed(names)} takes both numbers and categories; "
@@ -129,14 +132,14 @@ def _suitable(data: Dataset, tested: int) -> list[str]:
 
 def _score_all(
     fitters: Sequence[Fitter], data: Dataset, test: Dataset | Mapping[int, int], *, by_name: bool
-) -> tuple[dict[str, Score], dict[str, str]]:
+) -> tuple[dict[str, Scored], dict[str, str]]:
     """A model that fails stops the command if the user named it or set one of its options."""
     scores, skipped = {}, {}
     with Progress() as progress:
         for fitter in fitters:
             chosen = by_name or bool(fitter.settings)
             try:
-                scores[fitter.name] = score(fitter, data, test, progress)
+                scores[fitter.name] = score_model(fitter, data, test, progress)
             except BayesRefError as error:
                 if chosen:
                     raise

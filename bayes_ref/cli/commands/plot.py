@@ -84,7 +84,7 @@ def _choose(data: Dataset, model: str | None, most_categories: int) -> list[int]
     usable = [
         j
         for j, column in enumerate(data.columns)
-        if len(column.values) > 1
+        if column.varies
         and (model is None or can_take(model, column))
         and (column.kind != CATEGORIES or len(column.values) <= most_categories)
         and not identifier_kind(column.name, column.number - 1, column.cells)

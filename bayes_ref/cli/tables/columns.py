@@ -2,22 +2,50 @@
 
 from __future__ import annotations
 
+import math
 import re
+from array import array
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, islice
+from typing import cast, overload
 
 from ...errors import BayesRefError
 from ...inputs import Cell, checks
 from ...inputs.checks import Label
 from ..terminal import say
 from .numbers import is_dressed_number, is_number, not_a_number
-from .records import Record
+from .records import UNIT_SEPARATOR, Record
 from .spelling import Vocabulary, as_whole, folded
 from .table import Table
 
 NUMBERS, BINARY, CATEGORIES = "numbers", "0 or 1", "categories"
+
+_BLOCK = 50_000  # cells that are held as separate strings at one time
+
+
+class Numbers(Sequence[Cell]):
+    """Floats, and None for the missing, in a quarter of the memory that a list takes."""
+
+    def __init__(self, cells: Iterable[Cell]) -> None:
+        self._packed = array("d", (math.nan if x is None else cast(float, x) for x in cells))
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def __iter__(self) -> Iterator[Cell]:
+        return (x if x == x else None for x in self._packed)
+
+    @overload
+    def __getitem__(self, index: int) -> Cell: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Cell]: ...
+    def __getitem__(self, index: int | slice) -> Cell | Sequence[Cell]:
+        if isinstance(index, slice):
+            return Numbers(self._packed[index])
+        return x if (x := self._packed[index]) == x else None
 
 
 @dataclass(frozen=True)
@@ -29,40 +57,66 @@ class Column:
     kind: str
     cells: Sequence[Cell]
 
+    def present(self) -> Iterator[Label]:
+        return (cell for cell in self.cells if cell is not None)
+
     @cached_property
     def values(self) -> list[Label]:
         """The distinct values, sorted."""
-        present = {cell for cell in self.cells if cell is not None}
-        return checks.in_order(present) if self.kind == CATEGORIES else sorted(present)
+        return checks.in_order(self.present())
+
+    @cached_property
+    def missing(self) -> int:
+        return list(self.cells).count(None)
+
+    @cached_property
+    def varies(self) -> bool:
+        first = next(self.present(), None)
+        return any(cell != first for cell in self.present())
 
     def select(self, rows: Sequence[int]) -> Column:
-        return replace(self, cells=[self.cells[i] for i in rows])
+        cells = map(list(self.cells).__getitem__, rows)
+        return replace(self, cells=list(cells) if self.kind == CATEGORIES else Numbers(cells))
+
+
+def text_columns(table: Table, records: Iterator[Record]) -> dict[int, TextColumn]:
+    """Return the records' columns by position, in little more memory than the file takes."""
+    lines = array("q")
+    columns = [TextColumn(table, j, lines, []) for j in range(len(table.names))]
+    while block := list(islice(records, _BLOCK // len(columns) + 1)):
+        lines.extend(record.line for record in block)
+        for column, cells in zip(columns, zip(*(record.cells for record in block))):
+            column.blocks.append(UNIT_SEPARATOR.join(cells))
+    return dict(enumerate(columns))
 
 
 @dataclass(frozen=True)
 class TextColumn:
-    """Column ``j`` of some records of a table."""
+    """Column ``j`` of some ``lines`` of a table. Each of the ``blocks`` joins many cells."""
 
     table: Table
-    records: Sequence[Record]
     j: int
+    lines: Sequence[int]
+    blocks: list[str]
+
+    def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(block.split(UNIT_SEPARATOR) for block in self.blocks)
 
     @cached_property
     def counts(self) -> Mapping[str, int]:
         """How often each text occurs, in order of first appearance, without the missing cells."""
-        counts = Counter(record.cells[self.j] for record in self.records)
-        return {text: n for text, n in counts.items() if text not in self.table.reading.missing}
+        missing = self.table.reading.missing
+        return {text: n for text, n in Counter(self).items() if text not in missing}
 
     def place(self, text: str) -> str:
         """Return where the text first occurs."""
-        line = next(record.line for record in self.records if record.cells[self.j] == text)
-        return self.table.place(line, self.j)
+        return self.table.place(next(n for n, t in zip(self.lines, self) if t == text), self.j)
 
     def holds_numbers(self) -> bool:
         """Tell numbers from categories. A column that is nearly all numbers is neither."""
-        words = [text for text in self.counts if not is_number(text)]
-        if not words:
+        if all(map(is_number, self._texts())):
             return True
+        words = [text for text in self.counts if not is_number(text)]
         name = self.table.names[self.j]
         otherwise = f"--categories {name!r} if the column holds categories"
         worded = sum(self.counts[word] for word in words)
@@ -77,9 +131,9 @@ class TextColumn:
             )
         return False
 
-    def numbers(self) -> list[Cell]:
+    def numbers(self) -> Numbers:
         """Return the cells as floats, and None for the missing."""
-        return self._mapped(self.table.number_reader(self.j, self.counts))
+        return Numbers(self._mapped(self.table.number_reader(self.j, self._texts())))
 
     def categories(self, *, as_written: bool = False) -> list[Cell]:
         """Return the cells as text, each in the commonest of its spellings."""
@@ -103,17 +157,26 @@ class TextColumn:
             say(f"warning: {self.place(text)}: {done}")
         if odd[3:]:
             say(f"warning: and likewise {len(odd) - 3} more spellings in {name!r}")
-        return self._mapped(spelled)
+        return list(self._mapped({text: spelled(text) for text in self.counts}.__getitem__))
 
     def known_categories(self, known: Vocabulary) -> list[Cell]:
         """Return the cells in the spelling of another table. New values stay as they are."""
-        return self._mapped(lambda text: text if (value := known.get(text)) is None else value)
+        return list(self._mapped(lambda text: text if (v := known.get(text)) is None else v))
 
-    def _mapped(self, read: Callable[[str], Label]) -> list[Cell]:
-        values: dict[str, Label] = {}
-        for text in self.counts:
-            try:
-                values[text] = read(text)
-            except BayesRefError as error:
-                raise BayesRefError(f"{self.place(text)}: {error}") from None
-        return [values.get(record.cells[self.j]) for record in self.records]
+    def _distinct(self, cells: Iterable[str]) -> list[str]:
+        return [text for text in dict.fromkeys(cells) if text not in self.table.reading.missing]
+
+    def _texts(self) -> Iterator[str]:
+        """Yield every text at least once. Measurements are too many to count all at once."""
+        for block in self.blocks:
+            yield from self._distinct(block.split(UNIT_SEPARATOR))
+
+    def _mapped(self, read: Callable[[str], Label]) -> Iterator[Cell]:
+        for block in self.blocks:
+            cells, values = block.split(UNIT_SEPARATOR), {}
+            for text in self._distinct(cells):
+                try:
+                    values[text] = read(text)
+                except BayesRefError as error:
+                    raise BayesRefError(f"{self.place(text)}: {error}") from None
+            yield from map(values.get, cells)

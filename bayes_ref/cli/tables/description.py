@@ -46,18 +46,19 @@ def describe(table: Table, columns: Sequence[Column], label: Column, lines: Sequ
 
 
 def _summary(column: Column, is_label: bool) -> str:
-    values, missing = column.values, column.cells.count(None)
-    if not values:
+    if column.missing == len(column.cells):
         return "empty"
     if column.kind == CATEGORIES:
         texts = [
             t if len(t) <= 24 else t[:21] + "..."
-            for t in map(" ".join, (str(v).split() for v in values))
+            for t in map(" ".join, (str(v).split() for v in column.values))
         ]
         how = f"{'label' if is_label else CATEGORIES}: {listed(texts, 4)}"
+    elif column.kind == BINARY:
+        how = BINARY
     else:
-        how = BINARY if column.kind == BINARY else f"numbers from {values[0]:g} to {values[-1]:g}"
-    return how + (f"; {missing:,} missing" if missing else "")
+        how = f"numbers from {min(column.present()):g} to {max(column.present()):g}"
+    return how + (f"; {column.missing:,} missing" if column.missing else "")
 
 
 def identifier_kind(name: str, position: int, values: Sequence[Cell]) -> str | None:
@@ -67,9 +68,11 @@ def identifier_kind(name: str, position: int, values: Sequence[Cell]) -> str | N
     'a row number'
 
     """
+    if any(isinstance(value, float) and value % 1 for value in values):
+        return None
     present = [value for value in values if value is not None]
     numbers = [value for value in present if not isinstance(value, str)]
-    if len(present) < 5 or any(number % 1 for number in numbers):
+    if len(present) < 5:
         return None
     if sum(b - a == 1 for a, b in zip(numbers, numbers[1:])) >= 0.9 * (len(present) - 1):
         return "a row number"

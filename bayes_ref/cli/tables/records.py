@@ -24,7 +24,7 @@ SEPARATORS = {
 }
 
 # The line reader refuses this character, so no cell holds it.
-_UNIT = "\x1f"
+UNIT_SEPARATOR = "\x1f"
 _PADDING = " \t\r\n\x0b\x0c\x1a\u200b\u200e\u200f\u2060\u3000\ufeff"
 _DECORATION = re.compile(r"\s*(```\w*|\|[-:| ]*---[-:| ]*|(?:[-=]{3,}\s*)+|sep=.)\s*")
 
@@ -43,7 +43,7 @@ class Record(NamedTuple):
 
 def split(lines: Iterable[str], separator: str, source: str) -> Iterator[Record]:
     """Yield a record for every row that is not a blank line, a rule or a code fence."""
-    delimiter = _UNIT if separator == GAPS else separator
+    delimiter = UNIT_SEPARATOR if separator == GAPS else separator
     pending: list[str] = []
 
     def feed() -> Iterator[str]:
@@ -75,7 +75,7 @@ def split(lines: Iterable[str], separator: str, source: str) -> Iterator[Record]
 
 def _prepared(line: str, separator: str) -> str:
     if separator == GAPS:
-        return re.sub(r"\s{2,}|\t", _UNIT, line.strip()) + "\n"
+        return re.sub(r"\s{2,}|\t", UNIT_SEPARATOR, line.strip()) + "\n"
     if separator == SPACES:
         return line.strip().replace("\t", " ") + "\n"
     if separator == "|" and line.startswith("| "):  # Markdown
@@ -88,7 +88,7 @@ def _cleaned(cell: str) -> str:
         cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u202f", " ")
     if "\x1b" in cell:
         cell = re.sub(r"\x1b\[[0-9;]*m", "", cell)  # colours, copied from a terminal
-    cell = cell.replace(_UNIT, " ").strip(_PADDING)
+    cell = cell.replace(UNIT_SEPARATOR, " ").strip(_PADDING)
     if cell.startswith("'") and (quoted := re.fullmatch("'([^']*)'", cell)):
         return quoted[1].strip(_PADDING)
     return cell
