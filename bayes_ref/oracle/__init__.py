@@ -1,7 +1,7 @@
 """Tell whether another implementation is right, and if not, why not."""
 
-from .api import assert_agrees, cases, check, compare
-from .case import Case
+from .api import assert_agrees, cases, check, check_model, compare
+from .expectation import Case
 from .report import Finding, Report
 from .vectors import read_vectors
 
@@ -12,6 +12,7 @@ __all__ = [
     "assert_agrees",
     "cases",
     "check",
+    "check_model",
     "compare",
     "read_vectors",
 ]

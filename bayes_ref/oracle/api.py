@@ -1,20 +1,25 @@
-"""The four ways in."""
+"""The oracle's public functions."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from copy import deepcopy
+import pickle
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import cast
 
+from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
-from ..inputs import checks
+from ..inputs import Table, checks
 from .candidate import Candidate
-from .case import Case
+from .expectation import Case
 from .families import Suite, suite
+from .families.fitted import model_suite
 from .own_data import own_case
-from .plan import checked_plan
+from .plan import Plan, checked_plan
 from .report import Report
 from .running import run, waived_families
-from .subjects import subject_named
+from .subjects import MODEL, subject_named
+from .values import Options, Value, literal
 
 
 def check(
@@ -30,34 +35,59 @@ def check(
 ) -> Report:
     """Run a candidate on a subject's generated cases, or on the cases given, and report.
 
-    ``output`` says what a classifier returns: "proba" (the default), "log_proba" or "label".
-    ``floor`` is the least tolerance, ``allow`` waives families, and further keywords fix the
-    reference's options. Options that the candidate names as parameters are varied.
+    ``output`` says what a classifier returns: "proba" (the default), "log_proba", "scores" or
+    "label". ``floor`` is the least tolerance, ``allow`` waives families, and further keywords fix
+    the reference's options. Options that the candidate names as parameters are varied.
 
     >>> check("mean", lambda X: [sum(column) / len(X) for column in zip(*X)]).verdict
     'agrees'
     """
     waived = waived_families(allow)
-    if isinstance(subject, str):
-        named = subject_named(subject)
-        runner = Candidate(candidate, named)
-        found = suite(
-            checked_plan(
-                named,
-                options,
-                output=output,
-                dtype=dtype,
-                floor=floor,
-                seed=seed,
-                vary=runner.declared,
-            )
-        )
-    else:
+    if not isinstance(subject, str):
         if options or (output, dtype, seed, floor) != (None, "float64", 0, None):
             raise BayesRefError("a case already has its settings; give them to cases() instead")
-        found = Suite(_given(subject), {})
-        runner = Candidate(candidate, found.cases[0]._problem.subject)
-    return run(found.cases, runner, found.not_run, waived)
+        given = _given(subject)
+        runner = Candidate(candidate, given[0].unpacked()[0].subject)
+        call = partial(_call, f"cases({given[0].subject!r}, ...", {})
+        return run(given[0].subject, Suite(given, {}), runner, waived, call)
+    named = subject_named(subject)
+    runner = Candidate(candidate, named)
+    plan = checked_plan(
+        named, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=runner.declared
+    )
+    call = partial(_call, f"check({subject!r}, {runner.name}", _keywords(plan, waived))
+    return run(subject, suite(plan, waived), runner, waived, call)
+
+
+def check_model(
+    model: BayesClassifier,
+    candidate: Callable[..., object],
+    *,
+    output: str = "proba",
+    dtype: str = "float64",
+    seed: int = 0,
+    floor: float | None = None,
+    allow: Iterable[str] = (),
+    missing: bool = False,
+    queries: Table | None = None,
+) -> Report:
+    """Run ``candidate(queries)`` against a model that is already fitted or loaded.
+
+    The queries are drawn from the model, unless you give typical ones. With ``output="label"``
+    the answers are the model's decisions, under its loss. ``missing`` adds queries with None.
+
+    >>> from ..classifiers.gaussian import fit_lda
+    >>> model = fit_lda([0, 1, 2, 4, 5, 6], list("aaabbb"))
+    >>> check_model(model, lambda X: ["ab"[x > 3] for (x,) in X], output="label").verdict
+    'agrees'
+    """
+    waived, runner = waived_families(allow), Candidate(candidate, MODEL)
+    options = {"missing": True} if missing else {}
+    plan = checked_plan(
+        MODEL, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=runner.declared
+    )
+    call = partial(_call, f"check_model(model, {runner.name}", _keywords(plan, waived))
+    return run(MODEL.name, model_suite(plan, model, queries), runner, waived, call)
 
 
 def assert_agrees(
@@ -108,8 +138,9 @@ def compare(
     plan = checked_plan(
         named, options, output=output, dtype=dtype, floor=floor, vary=runner.declared
     )
-    found = own_case(plan, data)
-    return run(found.cases, runner, found.not_run, set())
+    start = f"compare({subject!r}, {runner.name}, {', '.join(named.arguments)}"
+    call = partial(_call, start, _keywords(plan, set()))
+    return run(subject, own_case(plan, data, options), runner, (), call)
 
 
 def cases(
@@ -120,6 +151,7 @@ def cases(
     seed: int = 0,
     floor: float | None = None,
     vary: Iterable[str] = (),
+    allow: Iterable[str] = (),
     **options: object,
 ) -> list[Case]:
     """Return the cases that ``check`` runs on a candidate that declares the options in ``vary``.
@@ -136,7 +168,29 @@ def cases(
         seed=seed,
         vary=vary,
     )
-    return deepcopy(suite(plan).cases)
+    # The caller may change them. This is a deep copy, and many times quicker than deepcopy.
+    return cast("list[Case]", pickle.loads(pickle.dumps(suite(plan, waived_families(allow)).cases)))
+
+
+def _keywords(plan: Plan, waived: set[str]) -> Options:
+    """Return the settings that differ from the defaults."""
+    settings: Mapping[str, tuple[Value, Value]] = {
+        "output": (plan.output or "proba", "proba"),
+        "dtype": (plan.dtype.name, "float64"),
+        "seed": (plan.seed, 0),
+        "floor": (plan.floor, plan.dtype.floor),
+        "allow": (sorted(waived), []),
+    }
+    return {
+        **{name: own for name, (own, default) in settings.items() if own != default},
+        **plan.fixed,
+    }
+
+
+def _call(start: str, keywords: Options, conventions: Options) -> str:
+    texts = {name: literal(value) for name, value in {**keywords, **conventions}.items()}
+    short = (f"{name}={text if len(text) < 200 else name}" for name, text in texts.items())
+    return f"oracle.{start}, {', '.join(short)})"
 
 
 def _given(given: object) -> list[Case]:

@@ -3,29 +3,45 @@
 from __future__ import annotations
 
 import math
-import struct
-import sys
 from typing import NamedTuple
 
 from ..errors import BayesRefError
+from .values import Leaf, Value, leaves, like
 
 
 class DType(NamedTuple):
-    """``tiny`` is the least normal number, and ``floor`` the default least tolerance."""
+    """A type with ``bits`` of precision, whose normal numbers run from ``tiny`` to 4/``tiny``.
+
+    ``floor`` is the default least tolerance. A sound method errs by less than ``margin`` times
+    the sensitivity. A tolerance from ``meaningless`` on passes almost anything.
+    """
 
     name: str
-    epsilon: float
+    bits: int
     tiny: float
     floor: float
+    margin: float = 100
+    meaningless: float = 0.1
 
-    def rounded(self, x: float) -> float:
-        """Return the nearest number of this type. Integers stay integers."""
-        if self.name == "float64" or not isinstance(x, float):
+    @property
+    def epsilon(self) -> float:
+        return math.ldexp(1, 1 - self.bits)
+
+    def rounded(self, value: Value) -> Value:
+        """Return the nearest numbers of this type. Integers stay integers.
+
+        >>> DTYPES["bfloat16"].rounded([0.1, 3])
+        [0.10009765625, 3]
+        """
+        return value if self.name == "float64" else like(value, map(self._nearest, leaves(value)))
+
+    def _nearest(self, x: Leaf) -> Leaf:
+        if not isinstance(x, float) or not math.isfinite(x):
             return x
-        try:
-            return float(struct.unpack("<f", struct.pack("<f", x))[0])
-        except OverflowError:
-            raise BayesRefError(f"{x!r} is too large for float32; rescale the data") from None
+        ulp = self._ulp(x)
+        if abs(nearest := round(x / ulp) * ulp) >= 4 / self.tiny:
+            raise BayesRefError(f"{x!r} is too large for {self.name}; rescale the data")
+        return nearest
 
     def moved(self, x: float, away: bool) -> float:
         """Return x moved by one ulp, away from zero or towards it. Zero is exact, and stays.
@@ -35,11 +51,18 @@ class DType(NamedTuple):
         """
         if not x:
             return x
-        ulp = math.ldexp(self.epsilon, math.frexp(x)[1] - 1)
-        return x + ulp if away == (x > 0) else x - ulp
+        return x + self._ulp(x) if away == (x > 0) else x - self._ulp(x)
+
+    def _ulp(self, x: float) -> float:
+        return math.ldexp(self.epsilon, math.frexp(max(abs(x), self.tiny))[1] - 1)
 
 
 DTYPES = {
-    "float64": DType("float64", sys.float_info.epsilon, sys.float_info.min, 1e-12),
-    "float32": DType("float32", math.ldexp(1, -23), math.ldexp(1, -126), 1e-4),
+    dtype.name: dtype
+    for dtype in (
+        DType("float64", 53, math.ldexp(1, -1022), 1e-12),
+        DType("float32", 24, math.ldexp(1, -126), 1e-4),
+        DType("float16", 11, math.ldexp(1, -14), 0.01, margin=4, meaningless=0.3),
+        DType("bfloat16", 8, math.ldexp(1, -126), 0.05, margin=3, meaningless=0.3),
+    )
 }

@@ -3,30 +3,33 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from random import Random
 from typing import NamedTuple
 
-from ..errors import SingularCovarianceError
-from ..numerics.arithmetic import INFINITY, exp
+from .. import formulas
+from ..errors import BayesRefError, SingularCovarianceError
+from ..numerics.arithmetic import INFINITY, FloatRows, Floats, exp, log, log_sum_exp
+from ..numerics.matrix import Matrix, Vector
 from ..numerics.precision import precise
-from . import ties
-from .nested import Nested, mapped
+from . import models, reference, ties
+from .dtypes import DTYPES, DType
 from .problem import Problem
-from .reference import scales, solve
-from .sensitivity import sensitivity
+from .subjects import AXES
+from .values import Leaf, Options, Value, leaves, like, mapped, numbers, parts, rows
 
-MARGIN = 100  # a sound method errs by less than this many times the sensitivity
-MEANINGLESS = 0.1  # a tolerance from here on passes almost anything
-SHORT_SUM = 25  # the floor grows in proportion to longer sums than this
+TRIALS = 3
+# The floor grows in proportion to more columns than this, and with the root of more rows.
+FEW_COLUMNS, FEW_ROWS = 25, 250
 
 
 class Alternative(NamedTuple):
     """Another right answer to one query."""
 
     query: int
-    expected: Nested
-    tolerance: Nested
+    expected: Value
+    tolerance: Value
 
 
 @dataclass(frozen=True)
@@ -42,69 +45,263 @@ class Expectation:
     """
 
     rule: str
-    expected: Nested = None
-    tolerance: Nested = None
+    expected: Value = None
+    tolerance: Value = None
     alternatives: Sequence[Alternative] = ()
-    allowed: Nested = None
+    allowed: Value = None
     relative: float = 0.0
+    sensitivity: float = field(default=0.0, compare=False)
+
+    def of_queries(self, kept: Sequence[int]) -> Expectation:
+        """Return the expectation for these queries, in this order."""
+        expected, tolerance, allowed = (
+            None if value is None else [parts(value)[i] for i in kept]
+            for value in (self.expected, self.tolerance, self.allowed)
+        )
+        others = [
+            other._replace(query=position)
+            for other in self.alternatives
+            for position, i in enumerate(kept)
+            if i == other.query
+        ]
+        return replace(
+            self, expected=expected, tolerance=tolerance, allowed=allowed, alternatives=others or ()
+        )
 
 
-def expect(problem: Problem) -> Expectation:
-    """Work out the truth and its sensitivity in 64 digits. Every query must have an answer."""
-    with precise():
-        try:
-            answer, others, moved = answers(problem)
-        except SingularCovarianceError:
-            return Expectation("refuse")
-        needed = MARGIN * (sensitivity(problem, answer) if moved is None else moved)
-        relative = _short(max(floor(problem), min(needed, MEANINGLESS)))
-        expectation = within(problem, relative, answer, others)
-    return merely_sane(expectation) if max(needed, floor(problem)) >= MEANINGLESS else expectation
+@dataclass(frozen=True, repr=False)
+class Case:
+    """One input and its right answer. Give it to ``assert_agrees`` in place of a subject.
 
-
-def merely_sane(expectation: Expectation) -> Expectation:
-    return Expectation("sane", expectation.expected, relative=MEANINGLESS)
-
-
-def floor(problem: Problem) -> float:
-    """Return the least tolerance. It covers rounding in the work, and so grows with long sums."""
-    terms: float = problem.width
-    if "count" in problem.kinds:
-        terms = max(terms, *(math.fsum(filter(None, x)) for x in problem.inputs["queries"]))
-    return problem.floor * max(1, terms / SHORT_SUM)
-
-
-def answers(problem: Problem) -> tuple[Nested, list[list[Nested]], float | None]:
-    """Return the library's answer, every right answer where rows are counted, and the sensitivity.
-
-    A query with no sure answer has None. So has a sensitivity that only trials can find.
+    Failing a ``hard`` case makes a candidate fragile, and failing any other makes it wrong.
     """
+
+    family: str
+    name: str
+    hard: bool
+    _problem: Problem
+    _expectation: Expectation
+
+    def unpacked(self) -> tuple[Problem, Expectation]:
+        """Return the case in the oracle's own terms, which may change between releases."""
+        return self._problem, self._expectation
+
+    @property
+    def subject(self) -> str:
+        return self._problem.subject.name
+
+    @property
+    def inputs(self) -> Options:
+        """The candidate's arguments by name, in order."""
+        return self._problem.inputs
+
+    @property
+    def options(self) -> Options:
+        """The reference's options, where they were fixed or varied."""
+        return self._problem.options
+
+    @property
+    def expected(self) -> Value:
+        """The right output, or None if the right thing is to raise."""
+        return self._expectation.expected
+
+    @property
+    def tolerance(self) -> Value:
+        """The absolute tolerance of each expected number, or None if there is no such thing."""
+        return self._expectation.tolerance
+
+    @property
+    def __name__(self) -> str:  # pytest takes it for the test's id
+        return f"{self.family}/{self.name}"
+
+    def __repr__(self) -> str:
+        return f"<{self.subject} case {self.__name__}>"
+
+
+class Answers(NamedTuple):
+    """Where rows are counted, ``others`` holds each query's right answers, and the sensitivity is
+    known without trials. A query with no sure answer has None in ``answer``.
+    """
+
+    answer: Value
+    others: Sequence[Sequence[Value]] = ()
+    sensitivity: float | None = None
+
+
+def answers(problem: Problem, solve: Callable[[Problem], Value]) -> Answers:
     answer = solve(problem)
     if problem.subject.name == "neighbors":
-        return answer, [], 0.0
+        return Answers(answer, (), 0.0)
     if problem.subject.name == "knn":
         others, moved = ties.votes(problem), 0.0
     elif problem.has_windows:
         others, moved = ties.window_counts(problem)
     else:
-        return answer, [], None
-    return [own if found else None for own, found in zip(answer, others)], others, moved
+        return Answers(answer)
+    return Answers(
+        [own if found else None for own, found in zip(parts(answer), others)], others, moved
+    )
+
+
+def rough_answers(problem: Problem) -> Answers:
+    """Return the answers in floats, by the quickest route that checks the data."""
+    with precise(False):
+        if models.can_solve(problem):
+            return answers(problem, models.solve)
+    with precise(not problem.large):
+        return answers(problem, reference.solve)
+
+
+def is_singular(problem: Problem) -> bool:
+    """Let the models check the data. A variance floor leaves nothing singular."""
+    try:
+        with precise(False):
+            models.solve(
+                problem.with_inputs(queries=[]) if "queries" in problem.inputs else problem
+            )
+    except SingularCovarianceError:
+        return not problem.settings.has_variance_floor
+    return False
+
+
+def expect(problem: Problem) -> Expectation:
+    """Work out the truth and its sensitivity. Every query must have an answer."""
+    if not problem.large and is_singular(problem):
+        return Expectation("refuse")
+    with precise(not problem.large):
+        answer, others, moved = answers(problem, reference.solve)
+        if moved is None:
+            moved = large_sensitivity(problem) if problem.large else _sensitivity(problem, answer)
+        needed, limit = max(floor(problem), problem.dtype.margin * moved), problem.dtype.meaningless
+        expectation = within(problem, _short(min(needed, limit)), answer, others)
+    return merely_sane(expectation) if needed >= limit else replace(expectation, sensitivity=moved)
+
+
+def merely_sane(expectation: Expectation) -> Expectation:
+    return Expectation("sane", expectation.expected, relative=max(0.1, expectation.relative))
+
+
+def floor(problem: Problem) -> float:
+    """Return the least tolerance. It covers rounding in the work, and so grows with long sums."""
+    terms: float = problem.count("columns")
+    if "count" in problem.kinds:
+        terms = max([terms, *(math.fsum(filter(None, x)) for x in problem.queries)])
+    growth = max(1, terms / FEW_COLUMNS, math.sqrt(problem.count("rows") / FEW_ROWS))
+    # Sums of 16-bit numbers are taken to be kept in a wider type.
+    return problem.floor * (growth if problem.dtype.bits > 16 else min(growth, 3))
+
+
+def offset_ratio(problem: Problem) -> float:
+    """Return how many times its spread the farthest real column of X lies from zero."""
+    ratio = 0.0
+    for kind, column in zip(
+        problem.kinds, zip(*problem.cells("X")) if "X" in problem.inputs else ()
+    ):
+        xs = [x for x in column if x is not None]
+        if kind == "gaussian" and xs and max(xs) > min(xs):
+            ratio = max(ratio, 4 * abs(xs[0]) / (max(xs) - min(xs)))
+    return ratio
+
+
+def large_sensitivity(problem: Problem) -> float:
+    """A well-conditioned problem is sensitive only as far as its values lie from zero."""
+    columns = max(1, math.sqrt(problem.count("columns")) / 4)
+    return problem.dtype.epsilon * offset_ratio(problem) * columns
+
+
+def _sensitivity(problem: Problem, answer: Value) -> float:
+    """Return the largest scaled change in the answer when each real input moves by one ulp.
+
+    Floats can measure the effect of float32's ulp. If it is small, others are in proportion.
+    """
+
+    def largest(step: DType, solve: Callable[[Problem], Value]) -> float:
+        try:
+            moved = [solve(_moved(problem, step, Random(trial))) for trial in range(TRIALS)]
+        except (BayesRefError, ArithmeticError):
+            return INFINITY
+        return max(largest_change(answer, own, sizes) for own in moved)
+
+    if "gaussian" not in problem.kinds:
+        return 0.0
+    sizes, step = _scales(problem, answer), DTYPES["float32"]
+    rough = largest(step, lambda moved: rough_answers(moved).answer)
+    if rough < 1e-3:
+        return rough * problem.dtype.epsilon / step.epsilon
+    return largest(problem.dtype, reference.solve)
+
+
+def largest_change(answer: Value, moved: Value, sizes: Floats) -> float:
+    if None in leaves(moved):
+        return INFINITY
+    changes = (
+        float(abs(after - before) / size) if abs(after - before) < INFINITY else INFINITY
+        for before, after, size in zip(numbers(answer), numbers(moved), sizes)
+        if size and after != before
+    )
+    return max(changes, default=0.0)
+
+
+def _moved(problem: Problem, step: DType, rng: Random) -> Problem:
+    def move(x: float | None) -> float | None:
+        return x if x is None else step.moved(x, rng.random() < 0.5)
+
+    def whole(value: Value, axes: tuple[str, ...]) -> Value:
+        if axes[-2:] != ("columns", "columns"):
+            return like(value, map(move, numbers(value)))
+        if len(axes) == 3:
+            return [whole(S, axes[1:]) for S in parts(value)]
+        S = rows(whole(value, ()))  # a covariance stays symmetric
+        return [[S[max(i, j)][min(i, j)] for j in range(len(S))] for i in range(len(S))]
+
+    # A constant column is a fact about the table, not a rounding of it.
+    columns = zip(problem.kinds, zip(*rows(problem.inputs.get("X", []))))
+    real = [kind == "gaussian" and len(set(xs)) > 1 for kind, xs in columns]
+    changes: dict[str, Value] = {}
+    for name, value in problem.inputs.items():
+        if name in ("X", "queries"):
+            changes[name] = [
+                [move(x) if r else x for x, r in zip(row, real)] for row in rows(value)
+            ]
+        elif name in ("beta", "P"):  # they may not pass 1
+            changes[name] = mapped(lambda x: step.moved(x, False), value)
+        elif "columns" in AXES[name]:
+            changes[name] = whole(value, AXES[name])
+    return problem.with_inputs(**changes)
+
+
+def _scales(problem: Problem, answer: Value) -> Floats:
+    """Return, for each number of an answer, the size that its error is measured against."""
+
+    def products(sigmas: Floats) -> list[float]:
+        return [a * b for a in sigmas for b in sigmas]
+
+    name = problem.subject.name
+    if name == "minkowski":
+        return numbers(answer)
+    if name in ("em-step", "em-m-step"):
+        proportions, _, covariances = parts(answer)
+        diagonals = ([row[j] for j, row in enumerate(rows(S))] for S in parts(covariances))
+        sigmas = [list(map(math.sqrt, variances)) for variances in diagonals]
+        return numbers([proportions, sigmas, list(map(products, sigmas))])
+    if name in ("mean", "covariance"):
+        variances = reference.whole_sample(problem).variances()
+        varies = (len(set(column)) > 1 for column in zip(*problem.X))
+        spreads = [v**0.5 if own else abs(x) for v, own, x in zip(variances, varies, problem.X[0])]
+        return spreads if name == "mean" else products(spreads)
+    return [max(1, abs(logarithm)) for logarithm in numbers(answer)]
 
 
 def within(
-    problem: Problem, relative: float, answer: Nested, others: Sequence[Nested] = ()
+    problem: Problem, relative: float, answer: Value, others: Sequence[Sequence[Value]] = ()
 ) -> Expectation:
     """Turn an answer into what the candidate returns, with a tolerance on each number."""
     if problem.subject.name == "neighbors":
-        allowed = ties.allowed_neighbors(problem, problem.option("k"))
-        return Expectation("one-of", answer, allowed=allowed, relative=relative)
-    if problem.output == "label":
-        tied = [
-            sorted({c for row in rows for c in _likeliest(row, relative)})
-            for rows in (others or [[row] for row in answer])
-        ]
-        labels = [_likeliest(row, 1e-15)[0] for row in answer]
-        return Expectation("one-of", labels, allowed=tied, relative=relative)
+        return Expectation(
+            "one-of", answer, allowed=ties.allowed_neighbors(problem), relative=relative
+        )
+    if problem.returns == "label":
+        return _labels(problem, relative, answer, others or [[row] for row in parts(answer)])
     expected, tolerance = _numbers(problem, relative, answer)
     alternatives = [
         Alternative(i, *_numbers(problem, relative, other))
@@ -112,30 +309,73 @@ def within(
         if len(found) > 1
         for other in found
     ]
-    close = Expectation("close", expected, tolerance, relative=relative)
-    return replace(close, alternatives=[a for a in alternatives if a.expected != expected[a.query]])
+    new = [other for other in alternatives if other.expected != parts(expected)[other.query]]
+    return Expectation("close", expected, tolerance, new or (), relative=relative)
 
 
-def _numbers(problem: Problem, relative: float, answer: Nested) -> tuple[Nested, Nested]:
+def _numbers(problem: Problem, relative: float, answer: Value) -> tuple[Value, Value]:
+    epsilon, tiny = problem.dtype.epsilon, problem.dtype.tiny
+
     def of_number(value: float, scale: float) -> float:
         if abs(value) == INFINITY:
             return 0.0
-        return _short(relative * scale + 2 * problem.dtype.epsilon * abs(value))
+        return _short(relative * scale + 2 * epsilon * abs(value))
 
     def of_probability(log_p: float, scale: float) -> float:
-        most = min(log_p + relative * scale, max(log_p, 0) + 1)  # a variant's p can exceed 1
-        spread = exp(most) - exp(log_p) if log_p > -INFINITY else 0
-        return _short(spread + problem.dtype.tiny)
+        most = min(log_p + relative * scale, max(log_p, 0) + 1)  # a density can exceed 1
+        return _short((exp(most) - exp(log_p) if log_p > -INFINITY else 0) + tiny)
 
-    sizes = scales(problem, answer)
-    if problem.output == "proba":
-        return mapped(lambda v: float(exp(v)), answer), mapped(of_probability, answer, sizes)
-    return mapped(float, answer), mapped(of_number, answer, sizes)
+    values, sizes = numbers(answer), _scales(problem, answer)
+    if problem.returns == "proba":
+        expected = [float(exp(v)) for v in values]
+        return like(answer, expected), like(answer, map(of_probability, values, sizes))
+    return like(answer, map(float, values)), like(answer, map(of_number, values, sizes))
 
 
-def _likeliest(log_posteriors: list[float], relative: float) -> list[int]:
-    top = max(log_posteriors)
-    return [c for c, v in enumerate(log_posteriors) if v >= top - 2 * relative * max(1, -top)]
+def _labels(
+    problem: Problem, relative: float, answer: Value, others: Sequence[Sequence[Value]]
+) -> Expectation:
+    score = decision_scores(problem)
+
+    def best(log_posteriors: Value, slack: float) -> list[int]:
+        scores = score(numbers(log_posteriors))
+        top = max(scores)
+        return [
+            i for i, v in enumerate(scores) if v == top or v >= top - 2 * slack * max(1, abs(top))
+        ]
+
+    def named(decisions: Sequence[int]) -> list[Leaf]:
+        return [problem.model.decisions[i] if problem.model else i for i in decisions]
+
+    tied = [sorted({i for row in found for i in best(row, relative)}) for found in others]
+    first = named([best(row, 1e-15)[0] for row in parts(answer)])
+    return Expectation("one-of", first, allowed=list(map(named, tied)), relative=relative)
+
+
+def decision_scores(problem: Problem) -> Callable[[Floats], Floats]:
+    """Return the function from log posteriors to scores, of which the largest is the decision.
+
+    Under a loss a score is −ln ℓᵢ. Taking its least entry from each row of λ changes no decision,
+    and leaves sums of terms that have logarithms even where the posteriors underflow.
+    """
+    loss: FloatRows = rows(problem.inputs.get("loss")) or problem.settings.loss or []
+    if not loss:
+        return lambda log_posteriors: log_posteriors
+    with precise(False):
+        regret = Matrix(Vector(row) - [min(row)] * len(row) for row in loss)
+
+    def scores(log_posteriors: Floats) -> Floats:
+        with precise(False):
+            logs, equal = list(map(float, log_posteriors)), [1 / len(loss)] * len(loss)
+            risks = formulas.pointwise_risks(list(map(exp, logs)), equal, regret) * len(loss)
+            return [
+                -log(risk)
+                if risk > reference.UNDERFLOW
+                else -log_sum_exp([log(cost) + log_P for cost, log_P in zip(costs, logs)])
+                for risk, costs in zip(risks, regret.T)
+            ]
+
+    return scores
 
 
 def _short(tolerance: float) -> float:

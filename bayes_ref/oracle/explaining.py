@@ -1,88 +1,187 @@
-"""Find the known variant, if any, that gives the candidate's wrong answers."""
+"""Find the known variant, or the pair of them, that gives the candidate's wrong answers."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 
 from ..numerics.precision import precise
-from .candidate import Outcome
 from .dtypes import DTYPES
-from .expectation import Expectation, within
-from .judging import judge
-from .nested import leaves, shape
-from .problem import Problem
-from .shrinking import Failure
-from .variants import Variant, variants
+from .expectation import offset_ratio, within
+from .judging import Failure, Trial, judge
+from .values import leaves, numbers, parts, shape
+from .variants import USUAL_FLOORS, Variant, floor_effects, floor_kinds, variants
 
-Observation = tuple[Problem, Expectation, Outcome]
-
-_MOST_NUMBERS = 3000  # a larger input is too slow to try every variant on
+_MOST_NUMBERS = 3000  # a larger input is too slow to try variants on
+# After so many findings that nothing explains, the rest are not searched, or not for pairs.
+_SEARCHES, _PAIR_SEARCHES = 6, 2
+_NO_ANSWER = (ValueError, ArithmeticError, TypeError, LookupError)
 
 
 class Explainer:
-    """Explains the findings of one run. ``ordinary`` holds the candidate's ordinary outcomes."""
+    """Explains the findings of one run, in which the ``ordinary`` trials were small and plain."""
 
-    def __init__(self, ordinary: Sequence[Observation]) -> None:
-        self.ordinary = [seen for seen in ordinary if not seen[2].fault]
+    def __init__(self, ordinary: Sequence[Trial]) -> None:
+        self.ordinary = [trial for trial in ordinary if not trial.outcome.fault]
         self.found: list[Variant] = []
+        self.misses = 0
 
-    def explain(self, small: Failure, original: Failure) -> str:
-        """Return the text of a variant that fits, or nothing."""
-        if small.mismatch.kind == "shape" and small.problem.subject.is_classifier:
+    def same_cause(self, original: Failure, small: Failure) -> bool:
+        """Tell whether shrinking has kept clear of a fault that is known from another finding."""
+        if original.problem.size > _MOST_NUMBERS or original.mismatch.kind != "differs":
+            return True
+        if small.expectation.rule == "one-of":  # a few labels match many variants
+            return True
+        return all(_fits(known, small) == _fits(known, original) for known in self.found)
+
+    def explain(self, small: Failure, original: Failure) -> Variant | None:
+        """Return a variant that fits."""
+        if small.mismatch.kind in ("shape", "unreadable") and small.problem.subject.is_classifier:
             return _other_output(original)
         if small.mismatch.kind != "differs" or small.problem.size > _MOST_NUMBERS:
-            return ""
-        evidence = [small[:3]]
+            return None
+        if small.problem.subject.is_classifier and not small.problem.count("classes"):
+            return None  # a vectors file has a model's answers, and not the model
+        evidence: list[Trial | Failure] = [small]
         if small.expectation.rule == "one-of" or small.problem.subject.name == "knn":
             evidence += self.ordinary  # a few labels or votes could match by chance
-        with precise(False):
-            # Shrinking can shed a second fault, and leave only one that is already known.
-            for variant in self.found:
-                if all(_fits(variant, *seen) for seen in evidence):
-                    return variant.text
-            evidence.insert(1, original[:3])
-            for variant in variants(original.problem, original.outcome.output):
-                if all(_fits(variant, *seen) for seen in evidence):
+        for variant in self.found:
+            if all(_fits(variant, seen) for seen in evidence):
+                return variant
+        if original.problem.size <= _MOST_NUMBERS and self.misses < _SEARCHES:
+            evidence.insert(1, original)
+            for variant in self._variants(small, original):
+                if all(_fits(variant, seen) for seen in evidence):
                     self.found.append(variant)
-                    return variant.text
-        return _single_precision(original)
+                    return variant
+            self.misses += 1
+        return _narrower_type(original) if small.expectation.rule == "close" else None
+
+    def _variants(self, small: Failure, original: Failure) -> Iterator[Variant]:
+        singles = list(variants(original.problem))
+        yield from singles
+        yield from floor_effects(original.problem)
+        yield from self._floors(small, original, None)
+        if self.misses >= _PAIR_SEARCHES:
+            return
+        conventions = [variant for variant in singles if variant.settings]
+        for i, first in enumerate(conventions):
+            others = (v for v in conventions[i + 1 :] if v.settings.keys() != first.settings.keys())
+            yield from map(first.along_with, others)
+        for first in conventions:
+            if first.settings.keys() & {"ddof", "priors", "prior_smoothing"}:
+                yield from self._floors(small, original, first)
+        slips = [v for v in [*singles, *floor_effects(original.problem)] if not v.settings]
+        for first in conventions if small.expectation.rule == "close" else ():
+            if first.settings.keys() & {"ddof", "priors"}:
+                yield from map(first.along_with, slips)
+
+    def _floors(
+        self, small: Failure, original: Failure, first: Variant | None
+    ) -> Iterator[Variant]:
+        """Some floor explains any one number, so a floor needs more evidence than the others."""
+
+        def floor(kind: Callable[[float], Variant], size: float) -> Variant:
+            return first.along_with(kind(size)) if first else kind(size)
+
+        def amounts() -> Iterator[Variant]:
+            kinds = list(floor_kinds(original.problem))
+            if not first or small.expectation.rule == "one-of":
+                yield from (floor(kind, size) for size in USUAL_FLOORS for kind in kinds[:3])
+            if small.expectation.rule == "close" and _free_numbers(original) > 1:
+                sizes = [_fitted_amount(partial(floor, kind), small) for kind in kinds]
+                for digits in 1, 3, 17:
+                    rounded = (float(f"{size:.{digits}g}") for size in sizes)
+                    yield from (floor(kind, c) for kind, c in zip(kinds, rounded) if c > 0)
+
+        passed = [trial for trial in self.ordinary if not trial.mismatch][:2]
+        if not is_rounding(original):
+            yield from (
+                v for v in amounts() if _fits(v, small) and all(_fits(v, t) for t in passed)
+            )
 
 
-def _fits(variant: Variant, problem: Problem, truth: Expectation, outcome: Outcome) -> bool:
+def _free_numbers(failure: Failure) -> int:
+    """Count the results that do not follow from the others, as a row's last posterior does."""
+    problem = failure.problem
+    bound = problem.count("queries") if problem.subject.is_classifier else 0
+    return len(set(numbers(failure.outcome.output))) - bound
+
+
+def is_rounding(failure: Failure) -> bool:
+    """Tell whether the error is what a sound formula may lose: the square of the condition."""
+    epsilon = failure.problem.dtype.epsilon
+    condition = max(failure.expectation.sensitivity / epsilon, offset_ratio(failure.problem))
+    return failure.error <= 10 * epsilon * condition * condition < math.inf
+
+
+def _fits(variant: Variant, seen: Trial | Failure) -> bool:
     try:
-        changed, answer = variant.answer(problem)
-        if any(map(math.isnan, leaves(answer))):
-            return False
-        expectation = within(changed, truth.relative, answer)
-        if any(map(math.isnan, leaves(expectation.tolerance or 0))):  # it would pass anything
-            return False
-        return judge(changed, expectation, outcome) is None
-    except (ValueError, ArithmeticError, TypeError):  # the variant has no answer here
+        with precise(False):
+            changed, answer = variant.answer(seen.problem)
+            if any(map(math.isnan, numbers(answer))):
+                return False
+            expectation = within(changed, seen.expectation.relative, answer)
+            if any(map(math.isnan, numbers(expectation.tolerance or 0))):  # it would pass anything
+                return False
+            return judge(changed, expectation, seen.outcome) is None
+    except _NO_ANSWER:
         return False
 
 
-def _other_output(failure: Failure) -> str:
+def _fitted_amount(kind: Callable[[float], Variant], failure: Failure) -> float:
+    """Return the amount that explains the number that is most off, by the secant method."""
+    actual = numbers(failure.outcome.output)
+
+    def errors(size: float) -> list[float]:
+        changed, answer = kind(size).answer(failure.problem)
+        expected = numbers(within(changed, 0, answer).expected)
+        return [value - got for value, got in zip(expected, actual)]
+
+    try:
+        with precise(False):
+            start = errors(0)
+            worst = max(range(len(start)), key=lambda i: abs(start[i]))
+            a, f_a, b = 0.0, start[worst], 1e-6
+            for _ in range(8):
+                f_b = errors(b)[worst]
+                if abs(f_b) < 1e-15 * abs(actual[worst]) or (f_b == f_a and a):
+                    break
+                a, f_a, b = b, f_b, b - f_b * (b - a) / (f_b - f_a)
+            return b
+    except _NO_ANSWER:  # no amount gives that output
+        return 0.0
+
+
+def _other_output(failure: Failure) -> Variant | None:
     """Name the ``output`` that a classifier's result has the shape of."""
-    y, queries = failure.problem.inputs["y"], failure.problem.inputs["queries"]
-    found, M = failure.outcome.output, len(set(y))
-    if shape(found) == shape([0] * len(queries)) and set(found) <= set(y):
-        return 'these look like labels; say output="label"'
-    if shape(found) == shape([[0] * M] * len(queries)):
-        return 'these are not labels; say output="proba" or "log_proba"'
-    if shape(found) == shape([[0] * len(queries)] * M):
-        return "the result is transposed; give a row for each query"
-    return ""
+    problem = failure.problem
+    found, Q, M = failure.outcome.output, problem.count("queries"), problem.count("classes")
+    labels = problem.model.decisions if problem.model else range(M)
+    is_text = failure.outcome.detail in map(repr, labels)
+    if is_text or (shape(found) == str(Q) and set(leaves(found)) <= set(labels)):
+        return Variant('these look like labels; say output="label"', {"output": "label"})
+    if shape(found) == f"{Q} × {M}":
+        return Variant('these are not labels; say output="proba" or "log_proba"')
+    if len(parts(found)) == M and shape(found) == f"{M} × {Q}":
+        return Variant("the result is transposed; give a row for each query")
+    return None
 
 
-def _single_precision(failure: Failure) -> str:
-    single = DTYPES["float32"]
-    numbers = list(leaves(failure.outcome.output))
-    error = failure.mismatch.excess * failure.expectation.relative
-    if (
-        failure.problem.dtype != single
-        and error < single.floor
-        and all(abs(x) < 1e38 and single.rounded(x) == x for x in numbers)
+def _narrower_type(failure: Failure) -> Variant | None:
+    """Name a type that holds every result exactly, and whose rounding is as large as the error."""
+    output = failure.outcome.output
+    if not any(64 * x % 1 for x in numbers(output)):  # any type holds these
+        return None
+    for dtype in (
+        own for own in reversed(DTYPES.values()) if own.bits < failure.problem.dtype.bits
     ):
-        return 'the results are in float32; if that is meant, say dtype="float32"'
-    return ""
+        with suppress(ValueError):
+            if failure.error < dtype.floor and dtype.rounded(output) == output:
+                text = (
+                    f'the results are in {dtype.name}; if that is meant, say dtype="{dtype.name}"'
+                )
+                return Variant(text, {"dtype": dtype.name})
+    return None

@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+from ..decision.rule import log_posteriors
 from .candidate import Outcome
 from .expectation import Expectation
-from .nested import Nested, leaves, mapped, places, shape
 from .problem import Problem
+from .values import Leaf, Value, is_flat, leaves, like, numbers, parts, place, rows, shape
 
 
 class Mismatch(NamedTuple):
@@ -25,18 +26,51 @@ class Mismatch(NamedTuple):
     in_tail: bool = False
 
 
-_TAILS = {"proba": 1e-4, "log_proba": math.log(1e-4)}
+class Trial(NamedTuple):
+    """One call of the candidate, and what was wrong with it, if anything."""
+
+    problem: Problem
+    expectation: Expectation
+    outcome: Outcome
+    mismatch: Mismatch | None
+
+
+class Failure(NamedTuple):
+    problem: Problem
+    expectation: Expectation
+    outcome: Outcome
+    mismatch: Mismatch
+
+    @property
+    def error(self) -> float:
+        """The error on the scale of the relative tolerance."""
+        return self.mismatch.excess * self.expectation.relative
+
+
+_TAILS = {"proba": 1e-4, "log_proba": math.log(1e-4), "scores": math.log(1e-4)}
 _FAULTS = {
     "raised": "raised {}",
     "changed": "changed its input {}",
     "unreadable": "returned {} where a number belongs",
     "broke": "{}",
 }
+# These say that the code is broken, and not that it has refused the data.
+_SLIPS = {
+    *("NameError", "UnboundLocalError", "AttributeError", "TypeError", "IndexError", "KeyError"),
+    *("ImportError", "ModuleNotFoundError", "SyntaxError", "RecursionError", "MemoryError"),
+    *("NotImplementedError", "StopIteration", "SystemExit", "ReferenceError"),
+}
+
+
+def is_refusal(outcome: Outcome) -> bool:
+    """Tell whether the candidate raised an error that can be about the data."""
+    cause = outcome.detail.removeprefix("an error: ").partition(":")[0]
+    return outcome.fault == "raised" and cause not in _SLIPS
 
 
 def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Mismatch | None:
     """Return what is wrong with the outcome, if anything."""
-    if outcome.fault == "raised" and expectation.rule == "refuse":
+    if expectation.rule == "refuse" and is_refusal(outcome):
         return None
     if outcome.fault:
         cause = outcome.detail.partition(":")[0] if outcome.fault == "raised" else ""
@@ -47,85 +81,96 @@ def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Misma
     if actual is None:
         found, wanted = shape(outcome.output), shape(expectation.expected)
         return Mismatch("shape", f"returned the shape {found}, not {wanted}")
-    for place, value in zip(places(actual), leaves(actual)):
-        if math.isnan(value):
-            return Mismatch("nan", f"{_at(place)} is NaN", _query(problem, place))
+    if problem.output == "scores":
+        actual = [
+            log_posteriors(g) if math.isfinite(max(g)) else [math.nan] * len(g)
+            for g in rows(actual)
+        ]
+    for position, value in enumerate(leaves(actual)):
+        if value != value:
+            at = place(actual, position)
+            return Mismatch("nan", f"{_name(problem, at)} is NaN", _query(problem, at))
     if expectation.rule == "sane":
         return _insane(problem, actual)
     if expectation.rule == "one-of":
-        return _not_allowed(expectation.allowed, actual)
+        return _not_allowed(problem, expectation.allowed, actual)
     return _too_far(problem, expectation, actual)
 
 
-def shaped_like(expected: Nested, output: Nested) -> Nested:
+def shaped_like(expected: Value, output: Value) -> Value:
     """Return the output in the expected shape, or None. A lone number may be nested any way."""
-    if not isinstance(expected, list) or len(expected) == 1:
-        numbers = list(leaves(output))
-        if len(numbers) == 1 == len(list(leaves(expected))):
-            return mapped(lambda _: numbers[0], expected)
+    if len(parts(expected)) <= 1 and len(leaves(output)) == 1 == len(leaves(expected)):
+        return like(expected, leaves(output))
     if not (isinstance(expected, list) and isinstance(output, list)):
         return None
-    parts = list(map(shaped_like, expected, output))
-    return parts if len(expected) == len(output) and None not in parts else None
-
-
-def _too_far(problem: Problem, expectation: Expectation, actual: Nested) -> Mismatch | None:
-    excused = {
-        other.query
-        for other in expectation.alternatives
-        if max(leaves(mapped(_excess, actual[other.query], other.expected, other.tolerance))) <= 1
-    }
-    tail = _TAILS.get(problem.output or "", -math.inf)
-    numbers = map(leaves, (actual, expectation.expected, expectation.tolerance))
-    misses = [
-        (not true < tail, excess, place, got, true, tolerance)
-        for place, got, true, tolerance in zip(places(actual), *numbers)
-        if (excess := _excess(got, true, tolerance)) > 1 and not (place and place[0] in excused)
-    ]
-    if not misses:
+    if len(expected) != len(output):
         return None
-    _, excess, place, got, true, tolerance = max(misses)
-    text = f"{_at(place)} is {got!r}, not {true!r} ± {tolerance:.2g}"
-    return Mismatch("differs", text, _query(problem, place), tolerance, excess, true < tail)
+    if is_flat(expected) and is_flat(output):
+        return output
+    shaped = list(map(shaped_like, expected, output))
+    return None if None in shaped else shaped
 
 
-def _excess(got: float, true: float, tolerance: float) -> float:
-    if got == true:
-        return 0.0
-    return abs(got - true) / tolerance if tolerance else math.inf
+def _too_far(problem: Problem, expectation: Expectation, actual: Value) -> Mismatch | None:
+    def excesses(got: Value, true: Value, tolerance: Value) -> list[float]:
+        return [
+            0.0 if a == b else abs(a - b) / allowed if allowed else math.inf
+            for a, b, allowed in zip(numbers(got), numbers(true), numbers(tolerance))
+        ]
+
+    found = excesses(actual, expectation.expected, expectation.tolerance)
+    for other in expectation.alternatives:
+        own = excesses(parts(actual)[other.query], other.expected, other.tolerance)
+        if max(own) <= 1:
+            found[other.query * len(own) : (other.query + 1) * len(own)] = own
+    if max(found) <= 1:
+        return None
+    tail, true = _TAILS.get(problem.output or "", -math.inf), numbers(expectation.expected)
+    _, excess, i = max((true[i] >= tail, e, i) for i, e in enumerate(found) if e > 1)
+    at, tolerance = place(actual, i), numbers(expectation.tolerance)[i]
+    text = f"{_name(problem, at)} is {numbers(actual)[i]!r}, not {true[i]!r} ± {tolerance:.2g}"
+    return Mismatch("differs", text, _query(problem, at), tolerance, excess, true[i] < tail)
 
 
-def _not_allowed(allowed: Nested, actual: Nested) -> Mismatch | None:
-    for i, (answer, choices) in enumerate(zip(actual, allowed)):
+def _not_allowed(problem: Problem, allowed: Value, actual: Value) -> Mismatch | None:
+    def shown(label: Leaf) -> str:
+        return f"{label:g}" if isinstance(label, float) else repr(label)
+
+    for i, (answer, choices) in enumerate(zip(parts(actual), parts(allowed))):
         ranked = isinstance(answer, list)
-        for j, (got, own) in enumerate(zip(answer, choices) if ranked else [(answer, choices)]):
-            if got not in own:
-                at, right = _at((i, j) if ranked else (i,)), " or ".join(map(str, own))
-                return Mismatch("differs", f"{at} is {got:g}, not {right}", i)
-        if ranked and len(set(answer)) < len(answer):
-            return Mismatch("differs", f"{_at((i,))} names a row twice", i)
+        for j, (got, own) in enumerate(
+            zip(leaves(answer), parts(choices if ranked else [choices]))
+        ):
+            if got not in parts(own):
+                at = (i, j) if ranked else (i,)
+                right = " or ".join(map(shown, leaves(own)))
+                text = f"{_name(problem, at)} is {shown(got)}, not {right}"
+                return Mismatch("differs", text, _query(problem, at))
+        if len(set(leaves(answer))) < len(parts(answer)):
+            return Mismatch("differs", f"{_name(problem, (i,))} names a row twice", i)
     return None
 
 
-def _insane(problem: Problem, actual: Nested) -> Mismatch | None:
+def _insane(problem: Problem, actual: Value) -> Mismatch | None:
     slack = math.sqrt(max(problem.floor, problem.dtype.epsilon))
-    if problem.output in ("proba", "log_proba"):
-        for i, row in enumerate(actual):
+    if problem.output in _TAILS:
+        for i, row in enumerate(rows(actual)):
             ps = row if problem.output == "proba" else [math.exp(min(v, 700)) for v in row]
             if min(ps) < 0 or not abs(sum(ps) - 1) <= slack:
-                text = f"the probabilities of {_at((i,))} are {ps}, which is no distribution"
+                text = f"the probabilities of result[{i}] are {ps}, which is no distribution"
                 return Mismatch("sum", text, i, slack)
     elif problem.output == "label":
-        classes = sorted(set(problem.inputs["y"]))
-        return _not_allowed([classes] * len(actual), actual)
-    elif not problem.has_windows and not all(map(math.isfinite, leaves(actual))):
+        decisions = list(range(len(rows(problem.option("loss"))[0])))
+        return _not_allowed(problem, [decisions] * len(parts(actual)), actual)
+    elif not problem.has_windows and not all(map(math.isfinite, numbers(actual))):
         return Mismatch("infinite", "the result is not finite")
     return None
 
 
-def _at(place: tuple[int, ...]) -> str:
-    return "result" + "".join(f"[{i}]" for i in place)
+def _name(problem: Problem, at: tuple[int, ...]) -> str:
+    name = "result" + "".join(f"[{i}]" for i in at)
+    return f"{name}, as a log posterior," if problem.output == "scores" else name
 
 
-def _query(problem: Problem, place: tuple[int, ...]) -> int | None:
-    return place[0] if "queries" in problem.inputs else None
+def _query(problem: Problem, at: tuple[int, ...]) -> int | None:
+    return at[0] if "queries" in problem.inputs else None

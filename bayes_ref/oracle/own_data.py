@@ -2,24 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import cast
 
 from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
 from ..inputs import checks
 from ..numerics.precision import precise
-from .case import Case
-from .expectation import MARGIN, answers, expect, floor
+from . import models
+from .expectation import Case, expect, floor, rough_answers
 from .families import Suite
-from .nested import Nested, mapped
-from .plan import Plan
+from .plan import Plan, plain_lists
 from .problem import Problem
-from .reference import solve
 from .running import OWN_DATA
+from .subjects import AXES
+from .values import Options, Value, leaves, numbers, parts
 
 
-def own_case(plan: Plan, data: Sequence[object]) -> Suite:
-    """Return one case. It is hard if the data's sensitivity alone is above the floor."""
+def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) -> Suite:
+    """Return one case. It is hard if the data's sensitivity alone is far above the floor."""
     subject = plan.subject
     if len(data) != len(subject.arguments):
         raise BayesRefError(
@@ -27,60 +29,97 @@ def own_case(plan: Plan, data: Sequence[object]) -> Suite:
             f"but {len(data)} arguments came after the candidate; give each, in that order"
         )
     with precise(False):
-        problem = Problem(
-            subject, _read(plan, data), plan.options, plan.output, plan.dtype, plan.floor
-        )
+        given, names = _read(dict(zip(subject.arguments, data)))
+        problem = replace(plan.problem(given, _by_column(options, names)), varied=())
+        _check_options(problem, options)
         problem, not_run = _answerable(problem)
     expectation = expect(problem)
-    hard = expectation.rule == "refuse" or expectation.relative > MARGIN * floor(problem)
-    return Suite([Case(OWN_DATA, "as-given", hard, problem, expectation)], not_run)
+    hard = expectation.rule == "refuse" or expectation.relative > 100 * floor(problem)
+    return Suite(
+        [Case(OWN_DATA, "as-given", hard or expectation.rule == "sane", problem, expectation)],
+        not_run,
+    )
 
 
-def _read(plan: Plan, data: Sequence[object]) -> dict[str, Nested]:
-    found: dict[str, Nested] = {}
-    names = inputs.column_names(data[0])
-    for name, value in zip(plan.subject.arguments, data):
-        if name in ("X", "queries"):
-            rows = inputs.table(value) if name == "X" else inputs.raw_rows(value, names)
-            found[name] = [[_cell(x) for x in inputs.cells(row)] for row in rows]
-            if not rows:
-                raise BayesRefError(f"there are no rows in {name}; give at least one")
-        elif name == "y":
-            found[name] = list(map(checks.label, checks.sequence(value, name)))
-        else:
-            found[name] = _lists(value)
+def _read(data: Mapping[str, object]) -> tuple[Options, inputs.Names]:
+    """Return plain lists. Named columns are put into the order in which they first come."""
+    names: inputs.Names = None
+
+    def read(name: str, value: object, axes: tuple[str, ...]) -> Value:
+        nonlocal names
+        if name == "y":
+            return list(map(checks.label, inputs.labels(value)))
+        if axes == ("columns",):
+            names = names or inputs.column_names([value])
+            return plain_lists(inputs.cells(inputs.by_name(value, names)))
+        if len(axes) == 3:
+            return [read(name, part, axes[1:]) for part in checks.sequence(value, name)]
+        if axes[1:] != ("columns",):
+            return plain_lists(value)
+        table, own = (
+            inputs.named_table(cast(inputs.Table, value), None)
+            if name == "X"
+            else ([], inputs.column_names(value))
+        )
+        names = names or own
+        found = table or inputs.raw_rows(value, names)
+        if not found:
+            raise BayesRefError(f"there are no rows in {name}; give at least one")
+        if axes[0] == "columns" and own and names:  # a covariance's rows are in its columns' order
+            found = [found[own.index(column)] for column in names]
+        return [list(map(_cell, inputs.cells(inputs.by_name(row, names)))) for row in found]
+
+    return {name: read(name, value, AXES.get(name, ())) for name, value in data.items()}, names
+
+
+def _cell(x: object) -> Value:
+    return None if checks.is_missing(checks.plain(x)) else plain_lists(x)
+
+
+def _by_column(options: Mapping[str, object], names: inputs.Names) -> Options:
     return {
-        name: value if name == "proportions" else mapped(plan.dtype.rounded, value)
-        for name, value in found.items()
+        name: plain_lists(inputs.by_name(value, names))
+        for name, value in options.items()
+        if AXES.get(name) == ("columns",) and hasattr(value, "items")
     }
 
 
-def _cell(x: object) -> object:
-    return None if checks.is_missing(x) else checks.plain(x)
-
-
-def _lists(value: Nested) -> Nested:
-    value = value.tolist() if hasattr(value, "tolist") else value
-    if isinstance(value, str) or not hasattr(value, "__iter__"):
-        return value
-    return list(map(_lists, value))
+def _check_options(problem: Problem, given: Mapping[str, object]) -> None:
+    """Check what the models are not shown: options by label, the loss, and the batches."""
+    classes = set(leaves(problem.inputs.get("y", [])))
+    for name in "priors", "loss":
+        value = inputs.keyed_rows(given.get(name))
+        named = set(checks.mapping(value, name)) if hasattr(value, "items") else classes
+        if named != classes or len(parts(problem.options.get(name)) or classes) != len(classes):
+            raise BayesRefError(f"{name} must have one entry for each class in y; give each")
+    if problem.settings.batches is not None:
+        sizes = [
+            checks.whole(n, "a batch's size", least=1) for n in leaves(problem.option("batches"))
+        ]
+        if sum(sizes) != len(problem.X) or sizes != problem.settings.batches:
+            raise BayesRefError(f"batches must be a list of sizes that add up to {len(problem.X)}")
+    if "loss" in problem.inputs and len(inputs.matrix(problem.inputs["loss"])) != problem.count(
+        "classes"
+    ):
+        raise BayesRefError("the loss must have a row for each class; give one")
 
 
 def _answerable(problem: Problem) -> tuple[Problem, dict[str, str]]:
     """Let the library check the data as given, then recode them and drop unanswerable queries."""
     try:
-        solve(problem)
+        models.solve(problem)
     except SingularCovarianceError:
-        return problem.recoded(), {}
-    weights, y = problem.option("weights"), problem.inputs.get("y", ())
+        if not problem.settings.has_variance_floor:
+            return problem.recoded(), {}
+    weights, y = problem.settings.weights, numbers(problem.inputs.get("y", []))
     if weights and set(y) != {c for c, w in zip(y, weights) if w}:
         raise BayesRefError("a class has only rows of weight 0, and so no column; leave them out")
     problem = problem.recoded()
     if "queries" not in problem.inputs:
         return problem, {}
-    queries = problem.inputs["queries"]
-    kept = [x for x, answer in zip(queries, answers(problem)[0]) if answer is not None]
+    answers = parts(rough_answers(problem).answer)
+    kept = [i for i, answer in enumerate(answers) if answer is not None]
     if not kept:
         raise BayesRefError("no query has a sure answer; use smoothing or a wider window")
-    lacking = {f"{len(queries) - len(kept)} of the queries": "no sure answer"}
-    return problem.with_inputs(queries=kept), lacking if len(kept) < len(queries) else {}
+    lacking = {f"{len(answers) - len(kept)} of the queries": "no sure answer"}
+    return problem.keeping("queries", kept), lacking if len(kept) < len(answers) else {}

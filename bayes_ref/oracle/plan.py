@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
+from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
+from ..numerics.precision import precise
 from .dtypes import DTYPES, DType
-from .nested import Nested
-from .subjects import OUTPUTS, PER_COLUMN, VARIABLE, Options, Subject
+from .problem import Problem
+from .subjects import OUTPUTS, PER_COLUMN, VARIABLE, VARIANCE_FLOORS, Settings, Subject
+from .values import Options, Value, as_lists
 
 # A candidate that takes a width is given a number, and need not know any rule.
 _NUMBER_FOR_RULE = {"bandwidth": 1.0, "width": 1.0}
@@ -33,20 +37,30 @@ class Plan:
         numbers = {name: h for name, h in _NUMBER_FOR_RULE.items() if name in self.varied}
         return {**numbers, **self.fixed}
 
-    def option(self, name: str) -> Nested:
-        return self.subject.option(self.options, name)
+    @cached_property
+    def settings(self) -> Settings:
+        return self.subject.settings(self.options)
 
     @property
     def columns(self) -> int | None:
         """The number of columns, if an option decides it."""
-        lists = (self.fixed.get(name) for name in PER_COLUMN)
-        return next((len(value) for value in lists if isinstance(value, list)), None)
+        return self._length(PER_COLUMN)
 
     @property
     def classes(self) -> int | None:
-        """The number of classes, if the priors decide it."""
-        priors = self.fixed.get("priors")
-        return len(priors) if isinstance(priors, list) else None
+        """The number of classes, if an option decides it."""
+        return self._length(("priors", "loss"))
+
+    def _length(self, names: Iterable[str]) -> int | None:
+        return next((len(v) for v in map(self.fixed.get, names) if isinstance(v, list)), None)
+
+    def problem(self, given: Options, options: Options) -> Problem:
+        """Return the problem with these inputs, rounded to the plan's type."""
+        exact = ("y", "priors", "proportions")  # rounded probabilities would not sum to 1
+        rounded = {name: v if name in exact else self.dtype.rounded(v) for name, v in given.items()}
+        options = {**self.options, **options}
+        varied = tuple(name for name in self.varied if name in options)
+        return Problem(self.subject, rounded, options, self.output, self.dtype, self.floor, varied)
 
 
 def checked_plan(
@@ -69,12 +83,13 @@ def checked_plan(
         kind.floor if floor is None else float(checks.number(floor, "floor", least=0, most=0.05))
     )
     for name in options:
-        if name not in subject.defaults:
-            known = ", ".join(subject.defaults) or "none"
+        if name not in subject.options:
+            known = ", ".join(subject.options) or "none"
             raise BayesRefError(f"{subject.name} has no option {name!r}; its options are: {known}")
-    fixed = {name: _plain_option(name, options[name]) for name in sorted(options)}
+    with precise(False):
+        fixed = {name: _plain_option(name, options[name]) for name in sorted(options)}
     wanted = names(vary)
-    variable = [name for name in VARIABLE if name in subject.defaults]
+    variable = [name for name in VARIABLE if name in subject.options]
     for name in wanted:
         if name not in variable:
             known = ", ".join(variable) or "none"
@@ -88,15 +103,43 @@ def names(given: Iterable[str]) -> list[str]:
     return [given] if isinstance(given, str) else list(map(str, checks.collection(given, "names")))
 
 
-def _plain_option(name: str, value: Nested) -> Nested:
-    if name == "priors" and isinstance(value, Mapping):
-        value = [value[label] for label in checks.classes(value)]
+def _plain_option(name: str, value: object) -> Value:
+    if name in VARIANCE_FLOORS:
+        return float(checks.number(value, name, least=0))
+    if name == "missing":
+        return bool(value)
+    if name == "loss" and value is not None:
+        value = inputs.keyed_rows(value)
+        table = _by_label(checks.mapping(value, name)) if hasattr(value, "items") else value
+        loss = inputs.matrix(table)
+        if len(loss[0]) < len(loss):
+            raise BayesRefError(
+                "the loss needs a column for each class, as well as a row; add them"
+            )
+        return plain_lists(loss)
+    if name == "priors" and hasattr(value, "items"):
+        return _by_label(checks.mapping(value, name))
     if callable(value) or isinstance(value, Mapping):
         raise BayesRefError(f"the oracle takes {name} as a number, a name or a list; give one")
-    if isinstance(value, str):
-        if value == "leave-one-out":
-            raise BayesRefError("'leave-one-out' is a search, with no exact answer; give a number")
-        return value
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    return list(map(checks.plain, value)) if isinstance(value, Iterable) else value
+    if isinstance(value, str) and value == "leave-one-out":
+        raise BayesRefError("'leave-one-out' is a search, with no exact answer; give a number")
+    return plain_lists(value)
+
+
+def _by_label(table: Mapping[object, object]) -> Value:
+    """Return the entries in the order of the sorted labels, and then of any added decisions."""
+    classes = checks.classes(map(checks.label, table))
+    entries = [table[label] for label in classes]
+    if all(hasattr(entry, "items") for entry in entries):
+        named = [checks.mapping(entry, "a row of the loss") for entry in entries]
+        decisions = dict.fromkeys([*classes, *(key for row in named for key in row)])
+        entries = [[row.get(decision) for decision in decisions] for row in named]
+    return plain_lists(entries)
+
+
+def plain_lists(value: object) -> Value:
+    """Turn arrays and their scalars, at any depth, into Python's own lists and numbers."""
+    value = checks.plain(value)
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return list(map(plain_lists, value))
+    return as_lists(value)

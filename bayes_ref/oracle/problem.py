@@ -2,71 +2,146 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import cast
 
+from ..decision.classifier import BayesClassifier
+from ..numerics.arithmetic import FloatRows
 from .dtypes import DType
-from .nested import Nested, leaves
-from .subjects import Options, Subject
+from .subjects import AXES, Settings, Subject
+from .values import Leaf, Options, Value, leaves, normalised, numbers, parts, rows
 
 
 @dataclass(frozen=True)
 class Problem:
-    """``varied`` names the options that the candidate must be given, and cannot assume."""
+    """``varied`` names the options that the candidate must be given, and cannot assume.
+
+    A ``large`` problem is known to be well conditioned, so that floats give its answer.
+    """
 
     subject: Subject
-    inputs: Mapping[str, Nested]
+    inputs: Options
     options: Options
     output: str | None
     dtype: DType
     floor: float
     varied: tuple[str, ...] = ()
+    large: bool = False
+    model: BayesClassifier | None = None
 
-    def option(self, name: str) -> Nested:
-        return self.subject.option(self.options, name)
+    @cached_property
+    def settings(self) -> Settings:
+        return self.subject.settings(self.options)
 
-    def with_inputs(self, **changes: Nested) -> Problem:
-        return replace(self, inputs={**self.inputs, **changes})
-
-    def with_options(self, **changes: Nested) -> Problem:
-        return replace(self, options={**self.options, **changes})
+    def option(self, name: str) -> Value:
+        """Return an option as a candidate gets it."""
+        value: Value = getattr(self.settings, name)
+        if value is None and name == "batches":
+            return [self.count("rows")]
+        if value is None and name == "loss":
+            classes = range(self.count("classes"))
+            return [[float(k != i) for i in classes] for k in classes]
+        return value
 
     @property
-    def width(self) -> int:
-        """The number of columns."""
-        first = self.inputs[self.subject.arguments[0]]
-        return len(first[0] if "X" in self.inputs else first)
+    def X(self) -> FloatRows:
+        """The rows. Only naive Bayes may find None in them, and it reads ``cells``."""
+        return rows(self.inputs["X"])
 
     @property
+    def queries(self) -> FloatRows:
+        return rows(self.inputs["queries"])
+
+    def cells(self, name: str) -> Sequence[Sequence[float | None]]:
+        return rows(self.inputs[name])
+
+    @property
+    def y(self) -> Sequence[int]:
+        return cast("Sequence[int]", self.inputs["y"])
+
+    @property
+    def returns(self) -> str | None:
+        """The kind of output, where it is a probability, its logarithm or a decision."""
+        return self.output or self.subject.returns
+
+    @cached_property
     def size(self) -> int:
         """How many numbers the inputs hold."""
-        return len(list(leaves(list(self.inputs.values()))))
+        return len(leaves(list(self.inputs.values())))
 
-    @property
+    @cached_property
     def kinds(self) -> list[str]:
-        return self.subject.kinds(self.options, self.width)
+        return self.subject.kinds(self.options, self.count("columns"))
 
     @property
     def has_windows(self) -> bool:
         return self.subject.has_windows(self.options)
+
+    def count(self, axis: str) -> int:
+        """Return the number of "rows", "columns", "classes" or "queries", which may be 0."""
+        if axis == "classes" and "y" in self.inputs:
+            return len(set(self.y))
+        for name, value in self.inputs.items():
+            for own in AXES.get(name, ()):
+                if own == axis:
+                    return len(parts(value))
+                value = parts(value)[0]
+        return len(self.model.classes) if self.model and axis == "classes" else 0
+
+    def with_inputs(self, **changes: Value) -> Problem:
+        return replace(self, inputs={**self.inputs, **changes})
+
+    def with_options(self, **changes: Value) -> Problem:
+        return replace(self, options={**self.options, **changes})
+
+    def keeping(self, axis: str, kept: Sequence[int]) -> Problem:
+        """Return the problem with only these rows, columns, classes or queries, in this order."""
+        problem = self
+        if axis == "classes" and "y" in self.inputs:
+            chosen = set(kept)
+            problem = self.keeping("rows", [i for i, c in enumerate(self.y) if c in chosen])
+        inputs, options = (
+            {name: _kept(name, value, axis, kept) for name, value in values.items()}
+            for values in (problem.inputs, problem.options)
+        )
+        if axis == "rows" and self.settings.batches:
+            batch = [b for b, size in enumerate(self.settings.batches) for _ in range(size)]
+            options["batches"] = list(Counter(batch[i] for i in kept).values())
+        return replace(problem, inputs=inputs, options=options)
 
     def recoded(self) -> Problem:
         """Return the problem with labels and categories as codes from 0, none skipped.
 
         A category that only the queries have comes after all the others.
         """
-        if not self.subject.is_classifier:
+        if "y" not in self.inputs:
             return self
-        X, queries = ([list(row) for row in self.inputs[name]] for name in ("X", "queries"))
+        X, queries = ([list(row) for row in self.cells(name)] for name in ("X", "queries"))
         for j in (j for j, kind in enumerate(self.kinds) if kind == "categorical"):
-            codes = _codes([row[j] for row in X])
+            codes = _codes(row[j] for row in X)
             for row in X + queries:
                 if row[j] is not None:
                     row[j] = codes.setdefault(row[j], len(codes))
-        labels = _codes(self.inputs["y"])
-        return self.with_inputs(X=X, y=[labels[c] for c in self.inputs["y"]], queries=queries)
+        labels = _codes(self.y)
+        return self.with_inputs(X=X, y=[labels[c] for c in self.y], queries=queries)
 
 
-def _codes(values: list[Nested]) -> dict[Nested, int]:
+def _kept(name: str, value: Value, axis: str, kept: Sequence[int]) -> Value:
+    def cut(value: Value, axes: Sequence[str]) -> Value:
+        if axis not in axes or not isinstance(value, list):
+            return value
+        chosen = [value[i] for i in kept] if axes[0] == axis else value
+        if axis in axes[1:]:
+            return [cut(part, axes[1:]) for part in chosen]
+        sums_to_one = axis == "classes" and name in ("priors", "proportions", "gamma")
+        return normalised(numbers(chosen)) if sums_to_one else chosen
+
+    return cut(value, AXES.get(name, ()))
+
+
+def _codes(values: Iterable[Leaf]) -> dict[Leaf, int]:
     distinct = sorted(set(values) - {None}, key=lambda value: (isinstance(value, str), value))
     return {value: code for code, value in enumerate(distinct)}

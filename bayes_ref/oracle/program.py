@@ -9,45 +9,62 @@ import subprocess
 import sys
 import threading
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from ..errors import BayesRefError
 from ..inputs import checks
-from .candidate import Outcome, read_output
-from .clock import Clock
-from .nested import from_json
+from .candidate import Outcome, Runner, can_handle_signals, has_own_labels, read_output
 from .problem import Problem
-from .vectors import all_options, strict_json
+from .subjects import VARIABLE
+from .vectors import all_options, strict_json, with_infinities
 
 PROTOCOL = 1
-_LONGEST_LINE = 1 << 24
+_LONGEST_LINE = 1 << 26
+_ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
-class Program:
+class Program(Runner):
     """A running program. One that dies, hangs or talks nonsense is started afresh."""
 
-    def __init__(self, command: Sequence[str], declared: Sequence[str], timeout: float) -> None:
-        self.command, self.declared, self.clock = list(command), tuple(declared), Clock(timeout)
+    def __init__(self, command: Sequence[str], varied: Sequence[str], timeout: float) -> None:
+        super().__init__(VARIABLE, timeout)  # a request holds every option that its case varies
+        self.command, self.varied = list(command), varied
+        self._handlers = ExitStack()
         self._process: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Program:
         self._start()
+        for number in _ENDINGS if can_handle_signals() else ():
+            if signal.getsignal(number) == signal.SIG_DFL:
+                signal.signal(number, self._end)
+                self._handlers.callback(signal.signal, number, signal.SIG_DFL)
         return self
 
     def __exit__(self, *exception: object) -> None:
         self._stop(patience=1)
+        self._handlers.close()
+
+    def _end(self, number: int, frame: object) -> None:
+        """The program has its own session, so a signal that ends us would not reach it."""
+        if self._process:
+            _kill(self._process)
+        self._handlers.close()
+        signal.raise_signal(number)
 
     def __call__(self, problem: Problem) -> Outcome:
         line = self._ask(self.code(problem).encode() + b"\n")
         if line is None:
-            return self._broke(f"{self.clock.timed_out()}, and flush each reply")
+            return self._broke(f"{self.timed_out()}, and flush each reply")
         if not line:
             return Outcome(None, "broke", f"ended with status {self._stop(1)} and no reply")
         try:
             reply = json.loads(line)
             if reply.get("error") is not None:
                 return Outcome(None, "raised", f"an error: {reply['error']}")
-            return read_output(from_json(reply["result"]))
+            result = reply["result"]
+            return read_output(
+                result if has_own_labels(problem) else with_infinities(result), problem
+            )
         except (ValueError, KeyError, AttributeError, RecursionError):
             said = checks.show(line.decode(errors="replace").strip())
             return self._broke(
@@ -64,7 +81,7 @@ class Program:
                 "output": problem.output,
                 "dtype": problem.dtype.name,
                 "inputs": dict(problem.inputs),
-                "options": all_options(problem),
+                "options": all_options(problem, self.varied),
             }
         )
 
@@ -83,7 +100,7 @@ class Program:
 
         thread = threading.Thread(target=exchange, daemon=True)
         thread.start()
-        thread.join(self.clock.seconds)
+        thread.join(self.seconds)
         return None if thread.is_alive() else b"".join(replies)
 
     def _broke(self, detail: str) -> Outcome:
@@ -104,22 +121,25 @@ class Program:
 
     def _stop(self, patience: float) -> int | None:
         """End the program and whatever it started, and return its exit status."""
-        process, self._process = self._process, None
-        if process is None:
+        if (process := self._process) is None:
             return None
         # Closing a pipe waits for any thread that is stuck in it, so it too is done aside.
         closer = threading.Thread(target=_close, args=(process,), daemon=True)
         closer.start()
         with suppress(subprocess.TimeoutExpired):
             process.wait(patience)
-        with suppress(OSError):
-            if sys.platform == "win32":
-                process.kill()
-            else:
-                os.killpg(process.pid, signal.SIGKILL)
-        status = process.wait()
+        _kill(process)
+        self._process, status = None, process.wait()
         closer.join(1)
         return status
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    with suppress(OSError):
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
 
 
 def _close(process: subprocess.Popen[bytes]) -> None:

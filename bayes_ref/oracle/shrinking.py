@@ -1,160 +1,237 @@
-"""Cut a failing input down to the few rows that still show the same fault."""
+"""Cut a failing input down to the least that still shows the same fault."""
 
 from __future__ import annotations
 
 import math
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from ..errors import BayesRefError, SingularCovarianceError
 from ..numerics.precision import precise
-from .candidate import Outcome
-from .expectation import Expectation, answers, expect, merely_sane, within
-from .judging import Mismatch, judge
-from .nested import Nested, leaves
+from .candidate import Runner
+from .expectation import Expectation, expect, merely_sane, rough_answers, within
+from .judging import Failure, Mismatch, Trial, judge
 from .problem import Problem
-from .subjects import PER_COLUMN
+from .subjects import AXES, MODEL
+from .values import leaves
 
 # The work allowed for one finding: so many tries, or so many input numbers over all tries.
 _TRIES, _NUMBERS = 150, 40_000
+_LONG = 32  # beyond this many rows, columns, classes or queries, the size may be the cause
+_EXACT = 1500  # up to this many numbers, a shrunk large case is confirmed in 64 digits
 
 
-class Failure(NamedTuple):
-    problem: Problem
-    expectation: Expectation
-    outcome: Outcome
-    mismatch: Mismatch
+class Shrunk(NamedTuple):
+    """``remark`` says what makes the fault come and go. If a size does, it is ``least_size``."""
+
+    failure: Failure
+    remark: str = ""
+    least_size: int | None = None
 
 
-def shrink(failure: Failure, call: Callable[[Problem], Outcome]) -> Failure:
-    """Search with the library's floats, which are quick, and confirm in 64 digits."""
-    if failure.mismatch.kind == "broke":  # each try might wait for a time-out
-        return failure
-    search = _Search(failure, call)
+def shrink(failure: Failure, runner: Runner, same_cause: Callable[[Failure], bool]) -> Shrunk:
+    """Search with the library's floats, which are quick, and confirm with the reference."""
+    search = _Search(failure, runner)
     with precise(False):
         search.run()
-    tried = search.path[:-5:-1] + search.path[-5::-4][:3]
-    for problem, outcome in tried:
-        expectation = expect(problem)
-        if failure.expectation.rule == "sane":
-            expectation = merely_sane(expectation)
-        if expectation.rule == failure.expectation.rule:
-            mismatch = judge(problem, expectation, outcome)
-            if mismatch and mismatch.kind == failure.mismatch.kind:
-                return Failure(problem, expectation, outcome, mismatch)
-    return failure
+    for found in search.path[:-5:-1] + search.path[-5::-4][:3]:
+        if (small := _confirmed(found, failure)) and same_cause(small):
+            return search.described(small)
+    return search.described(failure)
+
+
+def _confirmed(found: Failure, original: Failure) -> Failure | None:
+    problem, expectation, outcome, _ = found
+    if problem.subject != MODEL and not (problem.large and problem.size > _EXACT):
+        problem = replace(problem, large=False)
+        try:
+            expectation = expect(problem)
+        except BayesRefError:
+            return None
+    if original.expectation.rule == "sane":
+        expectation = merely_sane(expectation)
+    mismatch = judge(problem, expectation, outcome)
+    if (
+        mismatch
+        and expectation.rule == original.expectation.rule
+        and mismatch.kind == found.mismatch.kind
+    ):
+        return Failure(problem, expectation, outcome, mismatch)
+    return None
+
+
+def _is_same_fault(before: Mismatch, now: Mismatch) -> bool:
+    """It must stay plain, and neither fade into rounding nor give way to something grosser."""
+    if now.kind != before.kind or now.in_tail > before.in_tail:
+        return False
+    if now.kind.startswith("raised"):
+        return re.sub(r"[^a-zA-Z]", "", now.text)[:60] == re.sub(r"[^a-zA-Z]", "", before.text)[:60]
+    return min(math.sqrt(before.excess), 1e6) <= now.excess <= 1e4 * before.excess
 
 
 class _Search:
-    def __init__(self, failure: Failure, call: Callable[[Problem], Outcome]) -> None:
-        self.failure, self.call = failure, call
-        self.problem = failure.problem
-        self.path: list[tuple[Problem, Outcome]] = []
+    def __init__(self, failure: Failure, runner: Runner) -> None:
+        self.runner, self.original, self.best = runner, failure, failure
+        self.path: list[Failure] = []
         self.tries, self.numbers = _TRIES, _NUMBERS + 4 * failure.problem.size
+        self.fault = failure.mismatch
+        self.settled = ""  # the axis whose size causes the fault
 
     def run(self) -> None:
-        query = self.failure.mismatch.query
-        if query is not None:
-            self.accepts(_with_queries(self.problem, [query]))
-        if "queries" in self.problem.inputs:
-            self.cut(lambda p: len(p.inputs["queries"]), _with_queries)
-        for _ in range(2):
-            if all(name in self.problem.varied for name in _per_column(self.problem)):
-                self.cut(lambda p: p.width, _with_columns)
-            for label in range(max(self.problem.inputs.get("y", [0])), -1, -1):
-                others = [i for i, c in enumerate(self.problem.inputs.get("y", ())) if c != label]
-                if others and len(others) < len(self.problem.inputs["y"]):
-                    self.accepts(_with_rows(self.problem, others))
-            if "X" in self.problem.inputs:
-                self.cut(lambda p: len(p.inputs["X"]), _with_rows)
+        count = self.original.problem.count
+        axes = [a for a in ("columns", "classes", "rows") if _can_cut(self.original.problem, a)]
+        if count("queries") > _LONG and not self.keep_failing_query():
+            self.find_least("queries")
+        for axis in axes:
+            if not self.settled and self.best.problem.count(axis) > _LONG:
+                self.find_least(axis)
+        if self.settled != "queries" and not self.keep_failing_query():
+            self.cut("queries")
+        for axis in axes * 2:
+            if axis != self.settled and (self.settled, axis) != ("classes", "rows"):
+                self.cut(axis)
 
-    def cut(
-        self, count: Callable[[Problem], int], keeping: Callable[[Problem, list[int]], Problem]
-    ) -> None:
-        """Try leaving out halves, then quarters, and so on."""
-        for step in _halvings(count(self.problem)):
+    def keep_failing_query(self) -> bool:
+        query = self.best.mismatch.query
+        if not self.best.problem.count("queries"):
+            return False
+        return self.accepts("queries", [query or 0])
+
+    def find_least(self, axis: str) -> None:
+        """Find the least size that fails, by doubling and then halving the gap.
+
+        Sizes just above a power of two are tried, so that no tile hides by dividing them all.
+        """
+        start, count = self.best, self.best.problem.count(axis)
+        low, high, tried = 1, count, False
+        while low + 1 < high and not self.runner.given_up:
+            size = (
+                2 * low - 1 + (low == 1)
+                if high == count and 2 * low - 1 < high
+                else (low + high) // 2
+            )
+            trial = self.attempt(start, axis, _ends(size, count))
+            if trial and trial.mismatch and _is_alike(start.mismatch, trial.mismatch):
+                high, self.fault = size, trial.mismatch
+                self.keep(Failure(*trial[:3], trial.mismatch))
+            else:
+                low, tried = size, trial is not None
+        # If it is the size that matters, no smaller part of the input fails.
+        if tried and high > 4 and not self.cut(axis, levels=2):
+            self.settled = axis
+
+    def cut(self, axis: str, levels: int | None = None) -> bool:
+        """Try leaving out halves, then quarters, and so on. Tell whether anything could go."""
+        before = self.best
+        for step in islice(_halvings(self.best.problem.count(axis)), levels):
             start = 0
-            while start < count(self.problem) and self.tries > 0 and self.numbers > 0:
-                kept = [i for i in range(count(self.problem)) if not start <= i < start + step]
-                if not (kept and self.accepts(keeping(self.problem, kept))):
+            while start < (count := self.best.problem.count(axis)):
+                if not levels and (self.tries <= 0 or self.numbers <= 0):
+                    break
+                kept = [i for i in range(count) if not start <= i < start + step]
+                if not (kept and self.accepts(axis, kept)):
                     start += step
+        return self.best is not before
 
-    def accepts(self, problem: Problem) -> bool:
-        self.tries, self.numbers = self.tries - 1, self.numbers - problem.size
-        expectation = self.rough_expectation(problem)
-        if expectation is None:
+    def accepts(self, axis: str, kept: Sequence[int]) -> bool:
+        self.tries, self.numbers = self.tries - 1, self.numbers - self.best.problem.size
+        trial = self.attempt(self.best, axis, kept)
+        if not (trial and trial.mismatch and _is_same_fault(self.fault, trial.mismatch)):
             return False
-        outcome, before = self.call(problem), self.failure.mismatch
-        mismatch = judge(problem, expectation, outcome)
-        if outcome.fault == "broke":
-            self.tries = 0
-        # The fault must stay plain, and not fade into rounding.
-        if not mismatch or mismatch.kind != before.kind or mismatch.in_tail > before.in_tail:
-            return False
-        if mismatch.excess < min(math.sqrt(before.excess), 1e6):
-            return False
-        self.problem = problem
-        self.path.append((problem, outcome))
+        self.keep(Failure(*trial[:3], trial.mismatch))
         return True
 
-    def rough_expectation(self, problem: Problem) -> Expectation | None:
-        """Return None for a problem that asks something else than the original did."""
-        before = self.failure.expectation
-        sizes = Counter(problem.inputs.get("y") or [0] * len(problem.inputs.get("X", ())))
-        if problem.subject.is_classifier and len(sizes) < 2:
+    def keep(self, failure: Failure) -> None:
+        self.best = failure
+        self.path.append(failure)
+
+    def attempt(self, start: Failure, axis: str, kept: Sequence[int]) -> Trial | None:
+        """Call the candidate on a part of the input, unless that asks another question."""
+        problem = start.problem.keeping(axis, kept)
+        if axis == "queries":
+            expectation: Expectation | None = start.expectation.of_queries(kept)
+        else:
+            problem = problem.recoded()
+            expectation = _rough_expectation(problem, self.original.expectation)
+        if expectation is None or self.runner.given_up:
             return None
-        try:
-            answer, others, _ = answers(problem)
-        except SingularCovarianceError:
-            enough = min(sizes.values(), default=math.inf) > problem.width
-            return before if before.rule == "refuse" and enough else None
-        except BayesRefError:
-            return None
-        if before.rule == "refuse" or None in leaves(answer):
-            return None
-        expectation = within(problem, before.relative, answer, others)
-        return merely_sane(expectation) if before.rule == "sane" else expectation
+        outcome = self.runner(problem)
+        if outcome.fault == "broke":
+            self.tries = 0
+        return Trial(problem, expectation, outcome, judge(problem, expectation, outcome))
+
+    def described(self, small: Failure) -> Shrunk:
+        """Say what the shrunk input is one step away from passing with."""
+
+        def passes(axis: str, kept: Sequence[int]) -> bool:
+            with precise(False):
+                trial = self.attempt(small, axis, kept)
+            return bool(trial and not trial.mismatch)
+
+        count = small.problem.count
+        if self.settled and passes(self.settled, _ends((n := count(self.settled)) - 1, n)):
+            return Shrunk(small, f"passes with {n - 1} {self.settled}, fails with {n}", n)
+        if count("queries") > 1 and all(
+            passes("queries", [i]) for i in range(min(count("queries"), 8))
+        ):
+            return Shrunk(small, "passes with one query at a time")
+        gross = small.error > 1e-3 and small.mismatch.kind == "differs"
+        if (
+            gross
+            and 1 < count("rows") <= _LONG
+            and small.expectation.rule == "close"
+            and not small.problem.settings.batches
+            and passes("rows", range(count("rows"))[::-1])
+        ):
+            return Shrunk(small, "passes with the rows in reverse order")
+        return Shrunk(small)
+
+
+def _is_alike(before: Mismatch, now: Mismatch) -> bool:
+    """At another size a misplaced tile may give NaN where it gave a wrong number."""
+    if {before.kind, now.kind} <= {"differs", "nan"}:
+        return now.excess >= min(math.sqrt(before.excess), 10) and now.in_tail <= before.in_tail
+    return _is_same_fault(before, now)
+
+
+def _ends(size: int, count: int) -> list[int]:
+    """Return the first indices and the last, which a large case has made to matter."""
+    return [*range(size - 1), count - 1]
+
+
+def _can_cut(problem: Problem, axis: str) -> bool:
+    """An option that the candidate was not given, and knows by heart, fixes its axis."""
+    fixed = (
+        name
+        for name, value in problem.options.items()
+        if isinstance(value, list) and name not in (*problem.varied, "weights")
+    )
+    is_free = problem.subject != MODEL and not any(axis in AXES.get(name, ()) for name in fixed)
+    return is_free and problem.count(axis) > 1
+
+
+def _rough_expectation(problem: Problem, before: Expectation) -> Expectation | None:
+    sizes = Counter(problem.y if "y" in problem.inputs else [0] * problem.count("rows"))
+    if problem.subject.is_classifier and len(sizes) < 2:
+        return None
+    try:
+        answer, others, _ = rough_answers(problem)
+    except SingularCovarianceError:
+        enough = min(sizes.values(), default=math.inf) > problem.count("columns")
+        return before if before.rule == "refuse" and enough else None
+    except (BayesRefError, ArithmeticError):
+        return None
+    if before.rule == "refuse" or None in leaves(answer):
+        return None
+    expectation = within(problem, before.relative, answer, others)
+    return merely_sane(expectation) if before.rule == "sane" else expectation
 
 
 def _halvings(count: int) -> Iterator[int]:
     while count > 1:
         count = (count + 1) // 2
         yield count
-
-
-def _pick(values: Sequence[Nested], kept: list[int]) -> list[Nested]:
-    return [values[i] for i in kept]
-
-
-def _with_queries(problem: Problem, kept: list[int]) -> Problem:
-    return problem.with_inputs(queries=_pick(problem.inputs["queries"], kept)).recoded()
-
-
-def _with_rows(problem: Problem, kept: list[int]) -> Problem:
-    if problem.option("weights") is not None:
-        problem = problem.with_options(weights=_pick(problem.option("weights"), kept))
-    rows = {
-        name: _pick(problem.inputs[name], kept) for name in ("X", "y") if name in problem.inputs
-    }
-    return problem.with_inputs(**rows).recoded()
-
-
-def _per_column(problem: Problem) -> list[str]:
-    return [name for name in PER_COLUMN if isinstance(problem.option(name), list)]
-
-
-def _with_columns(problem: Problem, kept: list[int]) -> Problem:
-    def square(S: Nested) -> Nested:
-        return [_pick(row, kept) for row in _pick(S, kept)]
-
-    changes = {}
-    for name, value in problem.inputs.items():
-        if name in ("X", "queries", "means"):
-            changes[name] = [_pick(row, kept) for row in value]
-        elif name in ("a", "b", "mean1", "mean2"):
-            changes[name] = _pick(value, kept)
-        elif name.startswith("covariance"):
-            changes[name] = list(map(square, value)) if name == "covariances" else square(value)
-    options = {name: _pick(problem.option(name), kept) for name in _per_column(problem)}
-    return problem.with_inputs(**changes).with_options(**options)

@@ -3,131 +3,120 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
 from ..decision.rule import log_posteriors
-from ..densities.histogram import Histogram
-from ..densities.kernel import KernelDensity
 from ..numerics.arithmetic import INFINITY, Floats, log, real, total
-from ..numerics.metrics import minkowski_distances
-from .nested import Nested
+from . import reference
 from .problem import Problem
-from .reference import classifier
+from .values import Value
 
 # A query with more right answers than this tests nothing, and is left out.
 MOST_ANSWERS = 500
 
 
-def allowed_neighbors(problem: Problem, k: int) -> list[list[list[int]]]:
+def allowed_neighbors(problem: Problem) -> list[list[list[int]]]:
     """Return, for each query and each of the k places, the rows that may stand there."""
-    rows = [list(map(real, row)) for row in problem.inputs["X"]]
     allowed = []
-    for x in problem.inputs["queries"]:
-        lengths = minkowski_distances(list(map(real, x)), rows, problem.option("p"))
-        ds = list(map(float, lengths))
+    for x in problem.queries:
+        found = reference.rough_distances(problem, x)  # the slack is far wider than its rounding
+        order = sorted(range(len(found)), key=found.__getitem__)
+        ds = [found[i] for i in order]
         rounding = 4 * problem.dtype.epsilon * math.fsum(map(abs, x))
+        slacks = ((d, rounding + problem.floor * d) for d in ds[: int(problem.settings.k)])
         allowed.append(
-            [
-                [i for i, d in enumerate(ds) if abs(d - kth) <= rounding + problem.floor * kth]
-                for kth in sorted(ds)[:k]
-            ]
+            [sorted(order[bisect_left(ds, d - s) : bisect_right(ds, d + s)]) for d, s in slacks]
         )
     return allowed
 
 
-def votes(problem: Problem) -> list[list[Nested]]:
+def votes(problem: Problem) -> list[list[Value]]:
     """Return each query's possible log posteriors under k-NN."""
-    y, k = problem.inputs["y"], problem.option("k")
-    priors = classifier(problem).priors
-    shares = [log(P / y.count(c)) for c, P in priors.items()]
+    y, k, sizes = problem.y, int(problem.settings.k), Counter(problem.y)
+    log_votes = [log(P / sizes[c]) for c, P in enumerate(reference.priors(problem))]
+    log_counts = [log(n) for n in range(k + 1)]
     answers = []
-    for places in allowed_neighbors(problem, k):
+    for places in allowed_neighbors(problem):
         tied = set(places[-1])
-        sure = {i for place in places for i in place} - tied
-        have, spare = ([sum(y[i] == c for i in rows) for c in priors] for rows in (sure, tied))
-        ways = islice(_splits(k - len(sure), spare), MOST_ANSWERS + 1)
-        joints = [[s + log(a + b) for s, a, b in zip(shares, have, way)] for way in ways]
+        sure = Counter(y[i] for i in {i for place in places for i in place} - tied)
+        spare = Counter(y[i] for i in tied)
+        ways = islice(_splits(k - sum(sure.values()), list(spare.values())), MOST_ANSWERS + 1)
+        counts = (sure + Counter(dict(zip(spare, way))) for way in ways)
+        joints = [[v + log_counts[own[c]] for c, v in enumerate(log_votes)] for own in counts]
         answers.append(_posteriors(joints))
     return answers
 
 
-def window_counts(problem: Problem) -> tuple[list[list[Nested]], float]:
+def window_counts(problem: Problem) -> tuple[list[list[Value]], float]:
     """Return each query's possible answers under bins or boxes, and their sensitivity."""
-    X, queries = problem.inputs["X"], problem.inputs["queries"]
-    weights = problem.option("weights") or [1] * len(X)
+    problem = reference.effective(problem)
+    windows = [_Window(problem, sample) for sample in reference.class_samples(problem)]
+    sensitivity = max(window.sensitivity for window in windows)
     if not problem.subject.is_classifier:
-        window = _Window(problem, KernelDensity.fit(X, **problem.options), X, weights)
-        return [window.log_densities(x, x) for x in queries], window.sensitivity
-    model = classifier(problem)
-    kept = [j for j in range(problem.width) if j not in model.ignored]
-    windows = []
-    for c, density in model.densities.items():
-        assert isinstance(density, (Histogram, KernelDensity))
-        own = [i for i, label in enumerate(problem.inputs["y"]) if label == c]
-        rows = [[X[i][j] for j in kept] for i in own]
-        windows.append(_Window(problem, density, rows, [weights[i] for i in own]))
-    log_priors = list(map(log, model.priors.values()))
+        return [[*windows[0].log_densities(x, x)] for x in problem.queries], sensitivity
+    log_priors = list(map(log, reference.priors(problem)))
     answers = []
-    for x in ([query[j] for j in kept] for query in queries):
+    for x in problem.queries:
         ways = (
             [log_p + log_P for log_p, log_P in zip(way, log_priors)]
             for centre in windows[0].centres(x)
             for way in product(*(w.log_densities(x, centre) for w in windows))
         )
         answers.append(_posteriors(list(islice(ways, MOST_ANSWERS + 1))))
-    return answers, max(window.sensitivity for window in windows)
+    return answers, sensitivity
 
 
 class _Window:
     """One density's bin or box, with edges as uncertain as rounding leaves them."""
 
-    def __init__(
-        self, problem: Problem, density: Histogram | KernelDensity, rows: Nested, weights: Floats
-    ) -> None:
-        binned = isinstance(density, Histogram)
-        widths = density.width if isinstance(density, Histogram) else density.bandwidth
-        self.origin = list(map(float, density.origin)) if isinstance(density, Histogram) else None
-        self.widths, self.rows, self.weights = list(map(float, widths)), rows, weights
-        self.log_mass = log(total(weights)) + total(map(log, widths))
+    def __init__(self, problem: Problem, sample: reference.Sample) -> None:
+        binned, settings = problem.subject.name == "histogram", problem.settings
+        widths = reference.widths(problem, sample)
+        origin = reference.per_column(settings.origin, len(widths))
+        self.origin = list(map(float, origin)) if binned else None
+        self.widths, self.sample = list(map(float, widths)), sample
+        self.log_NV = log(sample.N) + total(map(log, widths))
         self.epsilon = problem.dtype.epsilon
-        given = problem.option("width" if binned else "bandwidth")
+        given = settings.width if binned else settings.bandwidth
         self.sensitivity = 0.0
         if given is None or isinstance(given, str):  # a rule's width moves with the rows
-            size = max(abs(v) / h for row in rows for v, h in zip(row, self.widths))
+            size = max(abs(v) / h for row in sample.X for v, h in zip(row, self.widths))
             self.sensitivity = self.epsilon * (1 + size)
 
-    def doubts(self, x: Floats) -> list[float]:
+    def uncertainties(self, x: Floats) -> list[float]:
         """Return how far, in each column, rounding may move an edge near x."""
         return [
             4 * self.epsilon * (abs(v) + abs(x0) + h) + 16 * self.sensitivity * (abs(v - x0) + h)
             for v, x0, h in zip(x, self.origin or x, self.widths)
         ]
 
-    def centres(self, x: Floats) -> Iterator[Sequence[float]]:
+    def centres(self, x: Floats) -> Iterator[Floats]:
         """Yield the centre of each window that x may be counted in."""
         if self.origin is None:
             return iter([x])
         choices = []
-        for v, x0, h, doubt in zip(x, self.origin, self.widths, self.doubts(x)):
-            if doubt > h / 4:
+        for v, x0, h, slack in zip(x, self.origin, self.widths, self.uncertainties(x)):
+            if slack > h / 4:
                 return iter(())
-            bins = {math.floor((v + side - x0) / h) for side in (-doubt, doubt)}
+            bins = {math.floor((v + side - x0) / h) for side in (-slack, slack)}
             choices.append([x0 + (m + 0.5) * h for m in sorted(bins)])
         return product(*choices)
 
     def log_densities(self, x: Floats, centre: Floats) -> list[float]:
         """Return each ln(k/NV) that the window may have, or none if there are too many."""
-        doubts = self.doubts(x)
+        slacks = self.uncertainties(x)
         counts = {real(0)}
-        for row, w in zip(self.rows, self.weights):
+        for row, w in zip(*self.sample):
             beyond = [abs(v - c) - h / 2 for v, c, h in zip(row, centre, self.widths)]
-            if all(b <= doubt for b, doubt in zip(beyond, doubts)):
-                inside = all(b < -doubt for b, doubt in zip(beyond, doubts))
+            if all(b <= slack for b, slack in zip(beyond, slacks)):
+                inside = all(b < -slack for b, slack in zip(beyond, slacks))
                 counts = {k + w for k in counts} | (set() if inside else counts)
             if len(counts) > MOST_ANSWERS:
                 return []
-        return [log(k) - self.log_mass for k in sorted(counts)]
+        return [log(k) - self.log_NV for k in sorted(counts)]
 
 
 def _splits(n: int, most: Sequence[int]) -> Iterator[tuple[int, ...]]:
@@ -139,7 +128,7 @@ def _splits(n: int, most: Sequence[int]) -> Iterator[tuple[int, ...]]:
         yield from ((first, *rest) for rest in _splits(n - first, most[1:]))
 
 
-def _posteriors(joints: list[list[float]]) -> list[Nested]:
+def _posteriors(joints: list[list[float]]) -> list[Value]:
     """Return the distinct answers, or none if the query may have no posterior at all."""
     if len(joints) > MOST_ANSWERS or any(max(g) == -INFINITY for g in joints):
         return []

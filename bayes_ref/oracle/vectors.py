@@ -3,62 +3,98 @@
 from __future__ import annotations
 
 import json
+import math
 import os
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import cast
 
 from ..errors import BayesRefError
 from ..inputs import checks
-from .case import Case
+from .candidate import has_own_labels
 from .dtypes import DTYPES
-from .expectation import Alternative, Expectation
-from .nested import Nested, from_json, leaves, shape, to_json
+from .expectation import Alternative, Case, Expectation
 from .plan import Plan
 from .problem import Problem
-from .subjects import OUTPUTS, subject_named
+from .subjects import MODEL, OUTPUTS, subject_named
+from .values import Leaf, Options, Value, leaves, like, parts, shape
 
-FORMAT, VERSION = "bayes-ref-vectors", 1
+FORMAT, VERSION = "bayes-ref-vectors", 2
+
+# R writes "Inf" and "NA", and JavaScript "Infinity".
+_NOT_FINITE = re.compile(r"[+-]?inf(inity)?|nan?", re.IGNORECASE)
 
 
 def vectors_text(plan: Plan, cases: Sequence[Case]) -> str:
-    """Return the file, with one case a line."""
+    """Return the file, with one case a line. It has version 1 unless it needs more."""
+    is_new = (
+        plan.output == "scores"
+        or plan.dtype.bits < 16
+        or plan.subject == MODEL
+        or not {*plan.fixed, *plan.varied}.isdisjoint(plan.subject.on_request)
+        or not {"likelihoods", "Sigma", "gamma"}.isdisjoint(plan.subject.arguments)
+    )
     head = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 2 if is_new else 1,
         "subject": plan.subject.name,
         "output": plan.output,
         "dtype": plan.dtype.name,
         "seed": plan.seed,
         "floor": plan.floor,
     }
-    lines = ",\n".join(strict_json(_record(case)) for case in cases)
+    lines = ",\n".join(strict_json(_record(case, plan.varied)) for case in cases)
     return f'{strict_json(head)[:-1]}, "cases": [\n{lines}\n]}}\n'
 
 
-def strict_json(value: Nested) -> str:
-    return json.dumps(to_json(value), allow_nan=False)
+def strict_json(value: object) -> str:
+    """Spell infinities as "inf" and "-inf", since strict JSON has none."""
+
+    def spelled(value: object) -> object:
+        if isinstance(value, Mapping):
+            return {key: spelled(part) for key, part in value.items()}
+        if isinstance(value, (list, tuple)):
+            return [x if type(x) is float and math.isfinite(x) else spelled(x) for x in value]
+        return str(value) if isinstance(value, float) and not math.isfinite(value) else value
+
+    return json.dumps(spelled(value), allow_nan=False)
 
 
-def all_options(problem: Problem) -> dict[str, Nested]:
-    """Return every option with the value that the reference uses, so that none need be known."""
-    return {name: problem.option(name) for name in sorted(problem.subject.defaults)}
+def with_infinities(value: object) -> Value:
+    """Read the numbers that JSON holds as text."""
+
+    def read(leaf: Leaf) -> Leaf:
+        if isinstance(leaf, str) and _NOT_FINITE.fullmatch(leaf):
+            return math.nan if leaf.lower() == "na" else float(leaf)
+        return leaf
+
+    return like(cast(Value, value), map(read, leaves(cast(Value, value))))
 
 
-def _record(case: Case) -> dict[str, Nested]:
-    expectation = case._expectation
+def all_options(problem: Problem, requested: Iterable[str]) -> Options:
+    """Return the options with the values that the reference uses, so that none need be known."""
+    subject = problem.subject
+    asked = {*requested, *problem.options}.intersection(subject.on_request)
+    return {name: problem.option(name) for name in sorted([*subject.defaults, *asked])}
+
+
+def _record(case: Case, varied: Iterable[str]) -> dict[str, object]:
+    problem, expectation = case.unpacked()
     return {
         "family": case.family,
         "name": case.name,
         "hard": case.hard,
-        "inputs": dict(case.inputs),
-        "options": all_options(case._problem),
-        "varied": case._problem.varied,
+        "inputs": case.inputs,
+        "options": all_options(problem, varied),
+        "varied": problem.varied,
         "rule": expectation.rule,
         "expected": expectation.expected,
         "tolerance": expectation.tolerance,
         "alternatives": [other._asdict() for other in expectation.alternatives],
         "allowed": expectation.allowed,
         "relative": expectation.relative,
+        **({"large": True} if problem.large else {}),
     }
 
 
@@ -70,13 +106,13 @@ def read_vectors(path: str | os.PathLike[str]) -> list[Case]:
         raise BayesRefError(f"{path} is not JSON ({error}); write it again") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         raise BayesRefError(f"{path} is not a vectors file; write one with `bayes-ref vectors`")
-    if document.get("version") != VERSION:
+    if document.get("version") not in range(1, VERSION + 1):
         raise BayesRefError(
             f"{path} has format version {checks.show(document.get('version'))}, and this release "
             f"reads up to {VERSION}; upgrade bayes-ref"
         )
     try:
-        cases = [_case(document, from_json(record)) for record in document["cases"]]
+        cases = [_case(document, _fields(record)) for record in document["cases"]]
         if not cases:
             raise BayesRefError("it has no cases")
     except (LookupError, TypeError, ValueError, AttributeError) as error:
@@ -85,39 +121,63 @@ def read_vectors(path: str | os.PathLike[str]) -> list[Case]:
     return cases
 
 
-def _case(document: Nested, record: Nested) -> Case:
-    subject = subject_named(document["subject"])
+def _fields(value: object) -> Options:
+    return cast(Options, checks.mapping(value, "each part of a case"))
+
+
+def _number(value: Value) -> float:
+    return float(checks.number(value, "a tolerance"))
+
+
+def _case(document: Options, record: Options) -> Case:
+    subject = MODEL if document["subject"] == MODEL.name else subject_named(document["subject"])
+    inputs, options = _fields(record["inputs"]), _fields(record["options"])
     problem = Problem(
         subject,
-        {name: record["inputs"][name] for name in subject.arguments},
-        {name: value for name, value in record["options"].items() if name in subject.defaults},
+        {name: inputs[name] for name in subject.arguments},
+        {name: with_infinities(v) for name, v in options.items() if name in subject.options},
         checks.choice(document["output"], "output", OUTPUTS) if subject.is_classifier else None,
         DTYPES[checks.choice(document["dtype"], "dtype", DTYPES)],
-        float(document["floor"]),
-        tuple(record["varied"]),
+        _number(document["floor"]),
+        tuple(map(str, checks.sequence(record["varied"], "varied"))),
+        bool(record.get("large")),
     )
+    others = map(_fields, checks.sequence(record["alternatives"], "alternatives"))
     expectation = Expectation(
         checks.choice(record["rule"], "a rule", ("close", "one-of", "refuse", "sane")),
-        record["expected"],
-        record["tolerance"],
-        [Alternative(**other) for other in record["alternatives"]] or (),
+        record["expected"] if has_own_labels(problem) else with_infinities(record["expected"]),
+        with_infinities(record["tolerance"]),
+        [
+            Alternative(
+                checks.whole(other["query"], "a query's number"),
+                with_infinities(other["expected"]),
+                with_infinities(other["tolerance"]),
+            )
+            for other in others
+        ]
+        or (),
         record["allowed"],
-        float(record["relative"]),
+        _number(record["relative"]),
     )
     _check_numbers(problem, expectation)
-    return Case(record["family"], record["name"], record["hard"], problem, expectation)
+    return Case(
+        str(record["family"]), str(record["name"]), bool(record["hard"]), problem, expectation
+    )
 
 
 def _check_numbers(problem: Problem, expectation: Expectation) -> None:
     """A short list of tolerances would leave numbers unjudged, and pass anything."""
-    numbers = list(problem.inputs.values())
-    if expectation.rule != "refuse":
-        numbers.append(expectation.expected)
+    found = [] if problem.subject == MODEL else leaves(list(problem.inputs.values()))
+    if problem.settings.missing:
+        found = [x for x in found if x is not None]
+    if expectation.rule != "refuse" and not has_own_labels(problem):
+        found += leaves(expectation.expected)
     if expectation.rule == "close":
-        numbers.append(expectation.tolerance)
+        found += leaves(expectation.tolerance)
         if shape(expectation.tolerance) != shape(expectation.expected):
             raise BayesRefError("a case's tolerance and expected values differ in shape")
-    if expectation.rule == "one-of" and len(expectation.allowed) != len(expectation.expected):
+    allowed, expected = parts(expectation.allowed), parts(expectation.expected)
+    if expectation.rule == "one-of" and not 0 < len(allowed) == len(expected):
         raise BayesRefError("a case's allowed and expected values differ in length")
-    if not all(isinstance(x, (int, float)) and x == x for x in leaves(numbers)):
+    if not all(isinstance(x, (int, float)) and x == x for x in found):
         raise BayesRefError("a case has something else where a number belongs")

@@ -12,11 +12,11 @@ import time
 
 from bayes_ref import oracle
 from bayes_ref.oracle import families
-from bayes_ref.oracle.nested import mapped
 from bayes_ref.oracle.subjects import SUBJECTS
+from bayes_ref.oracle.values import as_lists, mapped
 from tests.oracle.library import float_path
 
-BUDGET = 5.0
+BUDGET = 8.0
 
 
 def seconds(subject, wrong):
@@ -28,12 +28,12 @@ def seconds(subject, wrong):
         start = time.process_time()
         try:
             result = right(*arguments, **options)
-            result = list(result) if isinstance(result, map) else result
+            result = as_lists(result)
             return mapped(lambda x: x * 1.01 + 0.001, result) if wrong else result
         finally:
             theirs += time.process_time() - start
 
-    families._RECENT.clear()
+    families.forget()
     start = time.process_time()
     report = oracle.check(subject, mine)
     assert report.verdict == ("wrong" if wrong else "agrees"), report

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from bayes_ref.cli.main import main
+from tests.oracle.quick import LARGE
 
 ROOT = Path(__file__).parents[2]
 SERVER = """
@@ -40,10 +41,10 @@ def test_a_python_function(check, monkeypatch):
     monkeypatch.chdir(ROOT)
     status, said = check("mean", "tests.oracle.naive:mean")
     assert (status, said[:12]) == (0, "mean: agrees")
-    status, said = check("covariance", "tests.oracle.naive:one_pass_covariance")
+    arguments = "--allow", ",".join(LARGE), "tests.oracle.naive:one_pass_covariance"
+    status, said = check("covariance", *arguments)
     assert (status, said[:19]) == (1, "covariance: fragile")
-    arguments = "covariance", "--allow", "large-offset", "tests.oracle.naive:one_pass_covariance"
-    assert check(*arguments)[0] == 0
+    assert check("covariance", "--allow", "large-offset", *arguments)[0] == 0
 
 
 def test_a_function_in_a_file_has_its_options_varied(check, tmp_path):

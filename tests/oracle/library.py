@@ -1,14 +1,22 @@
 """The library's own float path as a candidate, through its public names."""
 
 import inspect
+import math
 
 import bayes_ref as br
+from bayes_ref import formulas
 from bayes_ref.oracle.subjects import SUBJECTS
 
 
 def _em_step(X, proportions, means, covariances, **options):
     after = br.em_step(X, br.Mixture(proportions, map(br.Gaussian, means, covariances)), **options)
     return after.weights, *zip(*((p.mean, p.covariance) for p in after.components))
+
+
+def _m_step(X, gamma):
+    columns = list(zip(*gamma))
+    fits = [(br.mean(X, weights=g), br.covariance(X, weights=g)) for g in columns]
+    return [math.fsum(g) / len(X) for g in columns], *zip(*fits)
 
 
 def _neighbors(X, queries, k=1, p=2):
@@ -29,21 +37,30 @@ _OTHERS = {
     "neighbors": _neighbors,
     "em-step": _em_step,
     "chernoff-exponent": _chernoff,
+    "bayes-rule": formulas.bayes_rule,
+    "minimum-risk-rule": formulas.minimum_risk_rule,
+    "gaussian-density": lambda x, mu, Sigma: br.Gaussian(mu, Sigma).pdf(x),
+    "gaussian-discriminant": lambda x, mu, S, P: br.Gaussian(mu, S).log_pdf(x) + math.log(P),
+    "em-m-step": _m_step,
 }
 
 
 def float_path(subject, output="proba"):
-    """Return a candidate that declares every option of the subject."""
+    """Return a candidate that declares every option that the library's own function has."""
 
     def mine(*arguments, **options):
+        options.pop("missing", None)
         if subject in _OTHERS:
             return _OTHERS[subject](*arguments, **options)
         model = getattr(br, "fit_" + subject.replace("-", "_"))(*arguments[:2], **options)
+        if output == "scores":
+            return [model.discriminants(x).values() for x in arguments[2]]
         return getattr(model, "predict" if output == "label" else f"predict_{output}")(arguments[2])
 
-    P = inspect.Parameter
+    P, known = inspect.Parameter, SUBJECTS[subject]
+    names = [*known.defaults, *(name for name in known.on_request if name in ("loss", "missing"))]
     mine.__signature__ = inspect.Signature(
         [P("arguments", P.VAR_POSITIONAL)]
-        + [P(name, P.KEYWORD_ONLY, default=None) for name in SUBJECTS[subject].defaults]
+        + [P(name, P.KEYWORD_ONLY, default=None) for name in names]
     )
     return mine

@@ -11,9 +11,9 @@ import pytest
 import bayes_ref as br
 from bayes_ref import oracle
 from bayes_ref.oracle.families import FAMILIES
-from bayes_ref.oracle.nested import leaves
 from bayes_ref.oracle.subjects import SUBJECTS
-from tests.oracle import naive
+from bayes_ref.oracle.values import leaves
+from tests.oracle import naive, quick
 
 
 def families(report):
@@ -29,7 +29,10 @@ def test_a_careful_implementation_agrees():
 
 
 def test_families_of_undeclared_options_are_listed_as_not_run():
-    report = oracle.check("gaussian-nb", naive.right)
+    report = quick.check(
+        "gaussian-nb", naive.right, "weights", "tiny-weights", "priors", "ddof", "shapes"
+    )
+    assert "waived" not in {report.not_run["weights"], report.not_run["ddof"]}
     assert {"weights", "tiny-weights", "priors", "ddof"} <= set(report.not_run)
     assert "priors is not a parameter" in str(report)
 
@@ -41,7 +44,7 @@ def test_declared_options_vary_and_fixed_ones_are_passed():
         given.append((priors, ddof))
         return naive.naive_bayes(X, y, queries, priors, ddof)
 
-    report = oracle.check("gaussian-nb", mine, ddof=1)
+    report = quick.check("gaussian-nb", mine, "priors", "ddof", "unbalanced", ddof=1)
     assert report.verdict == "agrees"
     assert {ddof for _, ddof in given} == {1}
     assert {type(priors) for priors, _ in given} == {type(None), list}
@@ -55,7 +58,7 @@ def test_an_argument_named_like_an_option_is_not_one():
 
 
 def test_a_finding_teaches():
-    report = oracle.check("gaussian-nb", naive.unbiased)
+    report = quick.check("gaussian-nb", naive.unbiased, "shapes")
     finding = report.findings[0]
     assert (report.verdict, finding.family, finding.hard) == ("wrong", "shapes", False)
     assert "N − 1" in finding.explanation
@@ -71,22 +74,21 @@ def test_a_finding_teaches():
 
 
 def test_only_hard_failures_are_fragile_and_can_be_waived():
-    report = oracle.check("covariance", naive.one_pass_covariance)
+    mine = naive.one_pass_covariance
+    report = oracle.check("covariance", mine, allow=quick.LARGE)
     assert (report.verdict, families(report)) == ("fragile", ["large-offset"])
     with pytest.raises(AssertionError, match="covariance: fragile"):
-        oracle.assert_agrees("covariance", naive.one_pass_covariance)
-    oracle.assert_agrees("covariance", naive.one_pass_covariance, allow="large offset")
-    waived = oracle.check("covariance", naive.one_pass_covariance, allow=["large-offset"])
-    assert waived.not_run["large-offset"] == "waived"
+        oracle.assert_agrees("covariance", mine, allow=quick.LARGE)
+    oracle.assert_agrees("covariance", mine, allow=[*quick.LARGE, "large offset"])
+    assert oracle.check("minkowski", math.dist, allow="shapes").not_run["shapes"] == "waived"
 
 
 def test_the_floor_can_be_changed():
     def slightly_off(X):
         return [mu * (1 + 1e-10) for mu in naive.mean(X)]
 
-    hard = [name for name, family in FAMILIES.items() if family.hard]
-    assert oracle.check("mean", slightly_off, allow=hard).verdict == "wrong"
-    assert oracle.check("mean", slightly_off, allow=hard, floor=1e-8).verdict == "agrees"
+    assert quick.check("mean", slightly_off, "shapes").verdict == "wrong"
+    assert quick.check("mean", slightly_off, "shapes", floor=1e-8).verdict == "agrees"
 
 
 def raises(X):
@@ -119,15 +121,15 @@ def changes(X):
     ],
 )
 def test_misbehaviour_is_a_finding(mine, words):
-    report = oracle.check(oracle.cases("mean")[:2], mine)
+    report = oracle.check(quick.cases("mean", "shapes")[:2], mine)
     assert report.verdict == "wrong"
     assert words in report.findings[0].message
 
 
 def test_a_candidate_cannot_spoil_later_checks():
-    oracle.check("mean", changes)
-    oracle.cases("mean")[0].inputs["X"].clear()
-    assert oracle.check("mean", naive.mean).verdict == "agrees"
+    quick.check("mean", changes, "shapes")
+    quick.cases("mean", "shapes")[0].inputs["X"].clear()
+    assert quick.check("mean", naive.mean, "shapes").verdict == "agrees"
 
 
 def test_the_callers_warning_filters_and_precision_play_no_part():
@@ -137,17 +139,17 @@ def test_the_callers_warning_filters_and_precision_play_no_part():
         return naive.mean(X)
 
     with br.precise():
-        assert oracle.check("mean", mine).verdict == "agrees"
+        assert quick.check("mean", mine, "shapes", "many-queries", seed=7).verdict == "agrees"
 
 
 def test_answering_singular_data_is_a_finding():
     mine = functools.partial(naive.naive_bayes, added=1e-300)
-    singular = [case for case in oracle.cases("gaussian-nb") if case.family == "truly-singular"]
+    singular = quick.cases("gaussian-nb", "truly-singular")
     assert "should raise" in oracle.check(singular, mine).findings[0].message
 
 
 def test_a_case_too_sensitive_to_judge_must_still_sum_to_one():
-    (remote,) = (case for case in oracle.cases("gaussian-nb") if case.name == "remote")
+    (remote,) = (case for case in quick.cases("gaussian-nb", "far-query") if case.name == "remote")
     assert oracle.check(remote, lambda X, y, queries: [[0.9, 0.1]]).verdict == "inconclusive"
     assert oracle.check(remote, lambda X, y, queries: [[1, 1]]).verdict == "fragile"
     assert oracle.check(remote, lambda X, y, queries: 1 / 0).verdict == "fragile"
@@ -179,7 +181,9 @@ def test_seeds_and_types_change_the_cases():
 
 
 def test_labels_and_categories_skip_no_code():
-    for case in oracle.cases("categorical-nb", output="label"):
+    for case in quick.cases(
+        "categorical-nb", "shapes", "rare-values", "close-call", "new-category", output="label"
+    ):
         X, y, queries = case.inputs.values()
         assert sorted(set(y)) == list(range(max(y) + 1))
         for column, asked in zip(zip(*X), zip(*queries)):
@@ -194,7 +198,7 @@ def test_labels_and_categories_skip_no_code():
         ("qda", {"bandwidth": 1}, "its options are: ddof"),
         ("qda", {"output": "odds"}, "output must be one of"),
         ("mean", {"output": "proba"}, "output is for classifiers"),
-        ("qda", {"dtype": "float16"}, "dtype must be one of"),
+        ("qda", {"dtype": "float8"}, "dtype must be one of"),
         ("qda", {"floor": -1}, "floor"),
         ("qda", {"allow": ["offsets"]}, "no family 'offsets'"),
         ("qda", {"weights": [1, 2]}, "cannot be fixed"),
@@ -232,7 +236,9 @@ def test_fixed_options_are_kept_from_a_bare_decorator():
     def decorated(*args, **kwargs):
         return naive.unbiased(*args, **kwargs)
 
-    assert oracle.check(oracle.cases("gaussian-nb", ddof=1)[0], decorated).verdict == "agrees"
+    assert (
+        oracle.check(quick.cases("gaussian-nb", "shapes", ddof=1)[0], decorated).verdict == "agrees"
+    )
 
 
 def test_code_with_a_long_name_and_a_long_row_can_be_pasted():

@@ -28,6 +28,8 @@ def data_for(subject):
     given = {"X": X, "y": y, "queries": QUERIES, "a": X[0], "b": X[1], "beta": 0.25}
     given |= {"proportions": [0.3, 0.7], "means": X[:2], "covariances": [S, S]}
     given |= {"mean1": X[0], "mean2": X[1], "covariance1": S, "covariance2": [[1, 0], [0, 3]]}
+    given |= {"likelihoods": [0.5, 0.25], "priors": [0.4, 0.6], "loss": [[0, 1], [3, 0]]}
+    given |= {"x": X[2], "mu": X[1], "Sigma": S, "P": 0.3, "gamma": [[0.2, 0.8], [0.9, 0.1]] * 6}
     if subject in ("bernoulli-nb", "categorical-nb", "multinomial-nb"):
         given |= {"X": BITS, "queries": [[0, 1], [1, 1]]}
     return [given[name] for name in SUBJECTS[subject].arguments]

@@ -6,12 +6,11 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref import oracle
-from tests.oracle import naive
+from tests.oracle import naive, quick
 
 
 def explanations(candidate, *families):
-    cases = [case for case in oracle.cases("gaussian-nb") if case.family in families]
-    return [finding.explanation for finding in oracle.check(cases, candidate).findings]
+    return [f.explanation for f in quick.check("gaussian-nb", candidate, *families).findings]
 
 
 @pytest.mark.parametrize("unit", [1e-3, 1e-120])
@@ -42,7 +41,7 @@ def test_a_floor_whose_size_does_not_show_is_given_none():
     def floored(X, y, queries):
         return naive.naive_bayes(X, y, queries, added=3e-8)
 
-    case = next(case for case in oracle.cases("gaussian-nb") if case.name == "1e-12")
+    case = next(case for case in quick.cases("gaussian-nb", "small-units") if case.name == "1e-12")
     explanation = oracle.check(case, floored).findings[0].explanation
     assert explanation.startswith("only the priors count, as when a variance floor")
 
@@ -54,13 +53,15 @@ def test_clipped_probabilities_are_named():
     assert explanations(clipped, "far-class") == ["the probabilities are clipped at 1e-15"]
 
 
-def test_a_known_fault_is_named_when_shrinking_sheds_a_second_one():
+def test_shrinking_does_not_shed_a_second_fault_and_leave_a_known_one():
     def twice_wrong(X, y, queries):
-        return naive.naive_bayes(X, y, queries, ddof=1, added=float(len(X[0]) > 100))
+        rows = naive.unbiased(X, y, queries)
+        return [[p * (1.01 if len(X[0]) == 4 else 1) for p in row] for row in rows]
 
-    first, second = explanations(twice_wrong, "shapes", "many-features")
-    assert "N − 1" in first
-    assert second == first
+    case = quick.cases("gaussian-nb", "shapes")[0], quick.cases("gaussian-nb", "correlated")[1]
+    known, other = oracle.check(case, twice_wrong).findings
+    assert "N − 1" in known.explanation
+    assert (other.explanation, len(other.inputs["X"][0])) == ("", 4)
 
 
 def test_a_variant_whose_answer_is_nan_is_passed_over():

@@ -8,20 +8,20 @@ import pytest
 import bayes_ref as br
 from bayes_ref import oracle
 from bayes_ref.oracle.families import suite
-from bayes_ref.oracle.nested import mapped
 from bayes_ref.oracle.plan import checked_plan
 from bayes_ref.oracle.subjects import SUBJECTS
+from bayes_ref.oracle.values import mapped
 from bayes_ref.oracle.vectors import vectors_text
-from tests.oracle import naive
+from tests.oracle import naive, quick
 from tests.oracle.library import float_path
 
 # Files of format version 1, as its first release wrote them. They are never written again.
 KEPT = Path(__file__).parent / "version_1"
 
 
-def text_of(subject, **settings):
+def text_of(subject, allow=(), **settings):
     plan = checked_plan(SUBJECTS[subject], {}, **settings)
-    return vectors_text(plan, suite(plan).cases)
+    return vectors_text(plan, suite(plan, allow).cases)
 
 
 @pytest.mark.parametrize(
@@ -56,7 +56,7 @@ def test_kept_alternatives_and_infinities_count():
 
 
 def test_the_answers_come_from_the_file(tmp_path):
-    document = json.loads(text_of("mean"))
+    document = json.loads(text_of("mean", quick.only("shapes")))
     first = document["cases"][0]
     first["expected"] = mapped(lambda mu: mu + 1, first["expected"])
     (tmp_path / "mean.json").write_text(json.dumps(document))
@@ -67,9 +67,9 @@ def test_the_answers_come_from_the_file(tmp_path):
 @pytest.mark.parametrize(
     ("subject", "settings", "digest"),
     [
-        ("covariance", {"vary": ["weights"]}, "d6771edc523776b8"),
-        ("minkowski", {"vary": ["p"], "dtype": "float32"}, "f192caec28c292fb"),
-        ("gaussian-nb", {}, "ce6675f784efa762"),
+        ("covariance", {"vary": ["weights"], "allow": quick.LARGE}, "74b6e7ed3133c5e7"),
+        ("minkowski", {"vary": ["p"], "dtype": "float32"}, "545bc974ed2e1a2f"),
+        ("gaussian-nb", {}, "d546e2c5f8dfd456"),
     ],
 )
 def test_every_python_writes_the_same_bytes(subject, settings, digest):
@@ -84,7 +84,7 @@ def test_every_python_writes_the_same_bytes(subject, settings, digest):
     [
         (lambda text: text[:-20], "not JSON"),
         (lambda text: "[]", "not a vectors file"),
-        (lambda text: text.replace('"version": 1', '"version": 2'), "upgrade"),
+        (lambda text: text.replace('"version": 1', '"version": 3'), "upgrade"),
         (lambda text: text.replace('"rule"', '"rool"'), "'rule' is missing"),
         (lambda text: text.replace('"close"', '"near"'), "damaged"),
         (lambda text: text.replace('"tolerance": [', '"tolerance": [[], '), "differ in shape"),

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import argparse
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...errors import BayesRefError
 from ..output import check_output, writing
 
 if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from ...oracle.families import Suite
     from ...oracle.plan import Plan
 
 
@@ -17,7 +21,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser = subparsers.add_parser(
         "vectors",
         help="write test cases, with answers and tolerances, as JSON",
-        description="Write a subject's test cases as strict JSON, for tests in any language.",
+        description="Write test cases for a subject or a saved model as strict JSON.",
         epilog="Example: bayes-ref vectors qda --vary priors -o qda.json",
     )
     add_case_options(parser)
@@ -26,12 +30,13 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 
 def run(args: argparse.Namespace) -> int:
-    from ...oracle.families import suite
+    from ...oracle.running import waived_families
     from ...oracle.vectors import vectors_text
 
-    check_output(args.output, [])
-    plan = plan_of(args, args.vary)
-    text = vectors_text(plan, suite(plan).cases)
+    check_output(args.output, [args.subject] * _is_model_file(args.subject))
+    plan, waived = plan_of(args, args.vary), waived_families(args.allow)
+    cases = [case for case in suite_of(args, plan, waived).cases if case.family not in waived]
+    text = vectors_text(plan, cases)
     with writing(args.output) as output:
         output.write(text)
     return 0
@@ -42,23 +47,25 @@ def add_case_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "subject",
         metavar="SUBJECT",
-        help="a model such as qda or knn; or gaussian, kde, mean, covariance, minkowski, "
-        "neighbors, em-step or chernoff-exponent",
+        help="a model such as qda or knn; a part such as covariance, neighbors or em-step; "
+        "a formula such as bayes-rule; or a saved model, MODEL.json",
     )
     parser.add_argument(
         "--returns",
-        choices=("proba", "log_proba", "label"),
+        choices=("proba", "log_proba", "scores", "label"),
         help="what a classifier returns (default: proba)",
     )
     parser.add_argument(
-        "--dtype", choices=("float64", "float32"), help="the type it works in (default: float64)"
+        "--dtype",
+        choices=("float64", "float32", "float16", "bfloat16"),
+        help="the type it works in (default: float64)",
     )
     parser.add_argument("--seed", type=int, metavar="N", help="other cases (default: 0)")
     parser.add_argument(
         "--floor",
         type=float,
         metavar="X",
-        help="the least tolerance (default: 1e-12, or 1e-4 for float32)",
+        help="the least tolerance (default: 1e-12 for float64, 1e-4 for float32)",
     )
     parser.add_argument(
         "--set",
@@ -75,12 +82,20 @@ def add_case_options(parser: argparse.ArgumentParser) -> None:
         metavar="NAMES",
         help="add cases that vary these options, as in weights,priors",
     )
+    parser.add_argument(
+        "--allow",
+        action="extend",
+        type=comma_separated,
+        default=[],
+        metavar="FAMILIES",
+        help="waive these families, as in large-offset,ties",
+    )
 
 
 def plan_of(args: argparse.Namespace, vary: list[str]) -> Plan:
     """Return the checked settings."""
     from ...oracle.plan import checked_plan
-    from ...oracle.subjects import subject_named
+    from ...oracle.subjects import MODEL, subject_named
 
     options = {}
     for setting in args.set:
@@ -90,7 +105,7 @@ def plan_of(args: argparse.Namespace, vary: list[str]) -> Plan:
         values = list(map(_value, comma_separated(text.strip("[]"))))
         options[name.replace("-", "_")] = values if "," in text or "[" in text else _value(text)
     return checked_plan(
-        subject_named(args.subject),
+        MODEL if _is_model_file(args.subject) else subject_named(args.subject),
         options,
         output=args.returns,
         dtype=args.dtype or "float64",
@@ -98,6 +113,23 @@ def plan_of(args: argparse.Namespace, vary: list[str]) -> Plan:
         seed=args.seed or 0,
         vary=vary,
     )
+
+
+def suite_of(args: argparse.Namespace, plan: Plan, waived: Collection[str]) -> Suite:
+    """Return the cases of a subject or of a saved model."""
+    from ...oracle.families import suite
+    from ...oracle.families.fitted import model_suite
+    from ...storage import load_classifier
+
+    if _is_model_file(args.subject):
+        return model_suite(plan, load_classifier(args.subject))
+    return suite(plan, waived)
+
+
+def _is_model_file(subject: str) -> bool:
+    from ...oracle.subjects import SUBJECTS
+
+    return subject not in SUBJECTS and (subject.endswith(".json") or Path(subject).is_file())
 
 
 def comma_separated(text: str) -> list[str]:
@@ -108,4 +140,4 @@ def _value(text: str) -> object:
     for read in int, float:
         with suppress(ValueError):
             return read(text)
-    return text.strip("\"'")
+    return {"true": True, "false": False}.get(text.lower(), text.strip("\"'"))

@@ -3,25 +3,35 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 from ...errors import BayesRefError
 from ...numerics.precision import precise
-from ..case import Case
-from ..expectation import answers, expect, merely_sane
-from ..nested import Nested, leaves, mapped
+from ..expectation import (
+    Case,
+    Expectation,
+    expect,
+    is_singular,
+    merely_sane,
+    rough_answers,
+)
 from ..plan import Plan
 from ..problem import Problem
+from ..values import Value, numbers, parts
 from .arguments import arguments
-from .draws import Draws, Table
+from .draws import Draws, Table, Tables
 from .hard import HARD
-from .ordinary import ORDINARY, Tables
+from .large import LARGE
+from .ordinary import ORDINARY
 
 # An ordinary posterior is above a thousandth, so that even 1 − p keeps enough of its digits.
-_MILD = -6.9
+# Among the many classes or queries of a large case, it need only be far from underflow.
+_MILD, _MILD_IF_LARGE = -6.9, -20
 _ENOUGH = 4
+_WIDE = 30  # from here on a fit is slow, and the queries are made to be mild
 
 
 class Family(NamedTuple):
@@ -34,7 +44,8 @@ class Family(NamedTuple):
 
 
 FAMILIES = {
-    draw.__name__.replace("_", "-"): Family(draw, draw in HARD) for draw in (*ORDINARY, *HARD)
+    draw.__name__.replace("_", "-"): Family(draw, draw in HARD)
+    for draw in (*ORDINARY, *LARGE, *HARD)
 }
 
 
@@ -45,110 +56,125 @@ class Suite(NamedTuple):
     not_run: dict[str, str]
 
 
-def suite(plan: Plan) -> Suite:
-    """Return the plan's cases. The last few suites are kept, since the truth is slow to find."""
-    key = repr(plan)
-    found = _RECENT.pop(key, None) or _generate(plan)
-    _RECENT[key] = found
-    for old in list(_RECENT)[:-8]:
-        _RECENT.pop(old, None)
-    return found
-
-
-_RECENT: dict[str, Suite] = {}
-
-
-def _generate(plan: Plan) -> Suite:
-    if plan.fixed.get("weights") is not None:
-        raise BayesRefError(
-            "weights belong to rows, so they cannot be fixed; give the candidate a parameter "
-            "named weights, or use compare with your own rows"
-        )
-    if plan.classes == 1:
-        raise BayesRefError("the cases have at least two classes; give a prior for each")
-    _try_options(plan)
-    cases: list[Case] = []
-    not_run = {}
-    for name, family in FAMILIES.items():
-        d, reason = Draws(plan, name, family.hard), ""
-        for label, table in family.draw(d):
-            try:
-                cases.append(_case(d, name, label, table))
-            except BayesRefError as error:
-                reason = str(error)
-        if reason and not any(case.family == name for case in cases):
-            not_run[name] = reason
-    if all(case.hard for case in cases):
+def suite(plan: Plan, waived: Collection[str] = ()) -> Suite:
+    """Return the plan's cases, apart from the families that are waived."""
+    found = _recent(repr(plan))
+    if not found:
+        _check_options(plan)
+    cases, not_run = [], {}
+    for name in FAMILIES:
+        if name in waived:
+            not_run[name] = "waived"
+            continue
+        if name not in found:
+            with precise(False):
+                found[name] = _generate(plan, name)
+        cases += found[name].cases
+        not_run.update(found[name].not_run)
+    if "shapes" not in waived and all(case.hard for case in cases):
         raise BayesRefError(f"no ordinary case suits these options: {not_run['shapes']}")
     return Suite(cases, not_run)
 
 
-def _try_options(plan: Plan) -> None:
+@lru_cache(maxsize=8)
+def _recent(plan: str) -> dict[str, Suite]:
+    """Return the families made so far for a plan, since the truth is slow to find."""
+    return {}
+
+
+def forget() -> None:
+    """Drop the cases that are kept."""
+    _recent.cache_clear()
+
+
+def _generate(plan: Plan, name: str) -> Suite:
+    d, cases, reason = Draws(plan, name, FAMILIES[name].hard), [], ""
+    try:
+        for label, table in FAMILIES[name].draw(d):
+            try:
+                cases.append(_case(d, name, label, table))
+            except BayesRefError as error:
+                reason = str(error)
+    except BayesRefError as error:
+        reason = str(error)
+    return Suite(cases, {name: reason} if reason and not cases else {})
+
+
+def _check_options(plan: Plan) -> None:
     """Let the library refuse a bad option in its own words, before any table depends on it."""
-    d = Draws(replace(plan, fixed={}, varied=()), "options", hard=True)
-    rows = max(30, plan.fixed["k"]) if isinstance(plan.fixed.get("k"), int) else 30
-    columns = plan.columns or 1
-    table = d.table(columns, [rows + 3 * columns] * (plan.classes or 2))
-    if "kinds" in plan.fixed:
-        table = table.mapped(lambda x, j: int(x > 0.4))
-    problem = Problem(
-        plan.subject, arguments(d, table, ""), plan.fixed, plan.output, plan.dtype, plan.floor
-    )
+    for name in "weights", "batches":
+        if plan.fixed.get(name) is not None:
+            raise BayesRefError(
+                f"{name} belong to rows, so they cannot be fixed; give the candidate a parameter "
+                f"named {name}, or use compare with your own rows"
+            )
+    if plan.classes == 1:
+        raise BayesRefError("the cases have at least two classes; give a prior for each")
     if plan.fixed:
-        with precise(False):
-            answers(problem)
+        d, k = Draws(replace(plan, fixed={}, varied=()), "options", hard=True), plan.fixed.get("k")
+        columns = plan.columns or 1
+        rows = max(30, k if isinstance(k, int) else 0) + 3 * columns
+        table = d.table(columns, [rows] * (plan.classes or 2))
+        if "kinds" in plan.fixed:
+            table = table.mapped(lambda x, j: int(x > 0.4))
+        is_singular(plan.problem(arguments(d, table, ""), {}))
 
 
 def _case(d: Draws, family: str, label: str, table: Table) -> Case:
     plan = d.plan
-    for name, value in table.options.items():
-        if name not in plan.varied and value != plan.option(name):
+    options = {name: v for name, v in table.options.items() if name not in plan.subject.arguments}
+    for name, value in options.items():
+        if name not in plan.varied and value != getattr(plan.settings, name):
             why = "is fixed" if name in plan.fixed else "is not a parameter of the candidate"
             raise BayesRefError(f"{name} {why}")
-    options = {**plan.options, **table.options}
-    if "weights" in table.options:
-        options["weights"] = mapped(plan.dtype.rounded, options["weights"])
-    inputs = {n: mapped(plan.dtype.rounded, v) for n, v in arguments(d, table, family).items()}
-    varied = tuple(name for name in plan.varied if name in options)
-    problem = Problem(plan.subject, inputs, options, plan.output, plan.dtype, plan.floor, varied)
-    problem = _with_fit_queries(problem.recoded(), d.hard)
+    if "weights" in options:
+        options["weights"] = plan.dtype.rounded(options["weights"])
+    problem = replace(plan.problem(arguments(d, table, family), options), large=table.large)
+    problem = _with_fit_queries(problem.recoded(), d, table.asked)
     expectation = expect(problem)
     if expectation.rule == "refuse" and family != "truly-singular":
         raise BayesRefError("the data are singular under these options")
     if table.remote:
         expectation = merely_sane(expectation)
+    if table.batch:
+        order = _batch(d, expectation, table.batch)
+        problem, expectation = problem.keeping("queries", order), expectation.of_queries(order)
     return Case(family, label, d.hard, problem, expectation)
 
 
-def _with_fit_queries(problem: Problem, hard: bool) -> Problem:
-    """Keep a few queries that have an answer and, in an ordinary case, a mild one."""
+def _batch(d: Draws, expectation: Expectation, size: int) -> list[int]:
+    """Repeat the queries at random, which costs no more answers. The last is not answered by 0."""
+    answers = parts(expectation.expected)
+    last = max(range(len(answers)), key=lambda i: numbers(answers[i])[-1])
+    return [*(d.choice(range(len(answers))) for _ in range(size - 1)), last]
+
+
+def _with_fit_queries(problem: Problem, d: Draws, asked: int) -> Problem:
+    """Keep some queries that have an answer and, in an ordinary case, a mild one."""
     if "queries" not in problem.inputs:
         return problem
     # A count or a label shows an error less often than a probability does.
-    coarse = problem.output == "label" or problem.has_windows or "k" in problem.subject.defaults
-    pool, enough = problem.inputs["queries"], _ENOUGH * (2 if coarse or hard else 1)
-    may_lack = problem.has_windows or 0 in (problem.option("smoothing"), *_priors(problem))
-    if not may_lack and (hard or coarse or not problem.subject.is_classifier):
-        return problem.with_inputs(queries=pool[:enough])
-    kept: list[Nested] = []
-    while pool and len(kept) < enough - 1:
-        some, pool = pool[:enough], pool[enough:]
-        with precise():
-            found = zip(some, answers(problem.with_inputs(queries=some))[0])
-        kept += [x for x, own in found if own is not None and (hard or _is_mild(problem, own))]
-    if not kept:
+    coarse = problem.output == "label" or d.counts_rows
+    pool, enough = problem.queries, asked or _ENOUGH * (2 if coarse or d.hard else 1)
+    unsmoothed = "smoothing" in problem.subject.defaults and not problem.settings.smoothing
+    may_lack = d.windows or unsmoothed or 0 in _priors(problem)
+    must_be_mild = problem.subject.is_classifier and not (d.hard or coarse)
+    if may_lack or (must_be_mild and problem.count("columns") < _WIDE):
+        found = zip(pool, parts(rough_answers(problem).answer))
+        pool = [x for x, own in found if own is not None and (d.hard or _is_mild(problem, own))]
+    if not pool:
         raise BayesRefError("no query has a sure answer under these options")
-    return problem.with_inputs(queries=kept[:enough])
+    return problem.with_inputs(queries=pool[:enough])
 
 
-def _priors(problem: Problem) -> list[float]:
-    priors = problem.option("priors")
-    return priors if isinstance(priors, list) else []
+def _priors(problem: Problem) -> Sequence[float]:
+    return numbers(list(parts(problem.option("priors"))))
 
 
-def _is_mild(problem: Problem, answer: Nested) -> bool:
+def _is_mild(problem: Problem, answer: Value) -> bool:
     if not problem.subject.is_classifier:
-        return -math.inf not in leaves(answer)
+        return -math.inf not in numbers(answer)
     if problem.output == "label" or any(0 < P < 0.01 for P in _priors(problem)):
         return True
-    return all(log_p >= _MILD or log_p == -math.inf for log_p in answer)
+    least = _MILD_IF_LARGE if problem.large and len(parts(answer)) > 2 else _MILD
+    return all(log_p >= least or log_p == -math.inf for log_p in numbers(answer))

@@ -7,13 +7,16 @@ Only ``Random.random`` promises the same sequence for good, and only +, −, ×,
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
 from typing import TypeVar
 
-from ..nested import Nested
+from ...errors import BayesRefError
+from ...numerics.arithmetic import FloatRows, Floats
 from ..plan import Plan
+from ..subjects import SEARCHES
+from ..values import Value
 
 Item = TypeVar("Item")
 
@@ -26,14 +29,31 @@ class Table:
     """Labelled rows and queries, from which each subject takes what it needs.
 
     A ``remote`` table has a query so far out that only a sane answer is asked of a classifier.
+    A ``large`` one is well conditioned. The case has ``asked`` of the queries, repeated to fill
+    a ``batch``. ``missing`` names the arguments that are to lose some cells.
     """
 
-    X: Nested
+    X: list[list[float]]
     y: list[int]
-    queries: Nested
+    queries: list[list[float]]
     kinds: list[str]
-    options: dict[str, Nested] = field(default_factory=dict)
+    options: dict[str, Value] = field(default_factory=dict)
     remote: bool = False
+    large: bool = False
+    asked: int = 0
+    batch: int = 0
+    missing: tuple[str, ...] = ()
+
+    @property
+    def classes(self) -> list[list[list[float]]]:
+        """Each class's rows."""
+        found: dict[int, list[list[float]]] = {c: [] for c in sorted(set(self.y))}
+        for row, c in zip(self.X, self.y):
+            found[c].append(row)
+        return list(found.values())
+
+    def in_order(self, order: Sequence[int]) -> Table:
+        return replace(self, X=[self.X[i] for i in order], y=[self.y[i] for i in order])
 
     def mapped(self, f: Callable[[float, int], float]) -> Table:
         """Return the table with f(x, column) for each real x, in the rows and the queries."""
@@ -46,8 +66,11 @@ class Table:
     def scaled(self, factor: float) -> Table:
         return self.mapped(lambda x, j: digits(x * factor, 12))
 
-    def using(self, **options: Nested) -> Table:
+    def using(self, **options: Value) -> Table:
         return replace(self, options={**self.options, **options})
+
+
+Tables = Iterator[tuple[str, Table]]
 
 
 class Draws:
@@ -57,9 +80,14 @@ class Draws:
         self.plan, self.hard = plan, hard
         self.name = plan.subject.name
         self.windows = plan.subject.has_windows(plan.options)
+        self.counts_rows = self.windows or self.name in SEARCHES
+        self.has_reals = "gaussian" in plan.subject.kinds(plan.options, 1)
         self.random = Random(f"{family} {plan.seed}").random
 
     def by_dtype(self, double: Item, single: Item) -> Item:
+        """Choose what suits the type, for a case that tests the limits of its digits or range."""
+        if self.plan.dtype.bits < 16:
+            raise BayesRefError(f"{self.plan.dtype.name} has too few digits for these cases")
         return double if self.plan.dtype.name == "float64" else single
 
     def uniform(self, low: float, high: float) -> float:
@@ -75,15 +103,28 @@ class Draws:
     def shuffled(self, items: Sequence[Item]) -> list[Item]:
         return sorted(items, key=lambda _: self.random())
 
-    def shares(self, count: int) -> list[float]:
-        """Return unequal probabilities that are exact in any binary type."""
-        parts = [8 + 10 * i + self.choice(range(4)) for i in range(count)]
-        ticks = [max(1, 256 * part // sum(parts)) for part in parts[:-1]]
-        return self.shuffled([n / 256 for n in (*ticks, 256 - sum(ticks))])
+    def probabilities(self, count: int) -> list[float]:
+        """Return unequal probabilities that are exact in binary."""
+        parts, whole = (
+            [8 + 10 * i + self.choice(range(4)) for i in range(count)],
+            256 ** (1 + count // 9),
+        )
+        size = sum(parts)
+        ticks = [max(1, whole * part // size) for part in parts[:-1]]
+        return self.shuffled([n / whole for n in (*ticks, whole - sum(ticks))])
+
+    def loss(self, count: int) -> list[list[float]]:
+        """Return costs that are not symmetric, and not 0 for every right decision."""
+        right, wrong = (0.0, 0.0, 0.25), (0.5, 1.0, 2.0, 3.0, 5.0)
+        loss = [
+            [self.choice(right if k == i else wrong) for i in range(count)] for k in range(count)
+        ]
+        loss[0][1], loss[1][0] = self.shuffled([1.0, 4.0])
+        return loss
 
     def unit(self, column: int) -> float:
         """Return the column's typical spread: 1, or what suits a given bandwidth or width."""
-        h = self.plan.option("bandwidth") or self.plan.option("width")
+        h = self.plan.settings.bandwidth or self.plan.settings.width
         h = h[column] if isinstance(h, list) else h
         return h / (2 if self.windows else 1) if isinstance(h, (int, float)) else 1
 
@@ -94,15 +135,21 @@ class Draws:
         *,
         gap: float = 0.6,
         correlation: float = 0.4,
-        **options: Nested,
+        marked: bool = False,
+        **options: Value,
     ) -> Table:
-        """Draw overlapping classes, each with its own spreads and its own correlations."""
+        """Draw overlapping classes, each with its own spreads and its own correlations.
+
+        In a ``marked`` table the last column tells much about the class.
+        """
         extra = 3 * max(0, self.plan.columns - columns) if self.plan.columns else 0
-        extra += self.plan.option("k") if (self.plan.option("k") or 0) > 5 else 0
+        extra += int(self.plan.settings.k) if self.plan.settings.k > 5 else 0
         columns = self.plan.columns or columns
         rows = []
         for c in range(self.plan.classes or len(sizes)):
             centre = [0.4 + gap * self.normal() for _ in range(columns)]
+            if marked:
+                centre[-1] = 1.5 * c - 0.35
             spread = [self.uniform(0.7, 1.3) for _ in range(columns)]
             load = [
                 correlation * self.uniform(0.7, 1) * (1 - j % 3 // 2 * 2) for j in range(columns)
@@ -111,7 +158,8 @@ class Draws:
                 shared = self.normal()
                 z = [a * shared + math.sqrt(1 - a * a) * self.normal() for a in load]
                 rows.append(([mu + s * v for mu, s, v in zip(centre, spread, z)], c))
-        X, y = map(list, zip(*self.shuffled(rows)))
+        rows = self.shuffled(rows)
+        X, y = [row for row, _ in rows], [c for _, c in rows]
         queries = [self._query(X) for _ in range(QUERIES if self.hard else QUERY_POOL)]
         kinds = self.plan.subject.kinds({**self.plan.options, **options}, columns)
         X, queries = (
@@ -120,10 +168,10 @@ class Draws:
         )
         return self.covered(Table(X, y, queries, kinds, options))
 
-    def _query(self, X: Nested) -> list[float]:
+    def _query(self, X: FloatRows) -> list[float]:
         a, b = self.choice(X), self.choice(X)
-        share, noise = (0.05, 0.05) if self.windows else (0.35, 0.2)  # a bin must not be empty
-        return [u + share * (v - u) + noise * self.normal() for u, v in zip(a, b)]
+        fraction, noise = (0.05, 0.05) if self.windows else (0.35, 0.2)  # a bin must not be empty
+        return [u + fraction * (v - u) + noise * self.normal() for u, v in zip(a, b)]
 
     def _cell(self, x: float, column: int, kind: str) -> float:
         if kind == "bernoulli":
@@ -132,11 +180,33 @@ class Draws:
             return min(max(0, math.floor(x + 1.5)), 2 + column % 3 - column % 2)
         if kind == "count":
             return max(0, round(1.5 * x + 1))
-        return digits(round(x, 3) * self.unit(column), 7)
+        unit = self.unit(column)
+        return round(x, 3) + 0.0 if unit == 1 else digits(round(x, 3) * unit, 7)
+
+    def query(self, table: Table) -> list[float]:
+        """Return one more query, between two of the table's rows."""
+        a, b, t = (
+            self.choice(table.X),
+            self.choice(table.X),
+            self.uniform(0, 0.1 if self.windows else 0.5),
+        )
+        return [
+            digits(u + t * (v - u), 5) if kind == "gaussian" else self.choice([u, v])
+            for u, v, kind in zip(a, b, table.kinds)
+        ]
+
+    def recombined(self, X: FloatRows, count: int) -> list[list[float]]:
+        """Return queries that take each cell from another row."""
+        columns = list(zip(*X))
+        return [list(map(self.choice, columns)) for _ in range(count)]
+
+    def shifted(self, table: Table, offset: float) -> Table:
+        offsets: Floats = [offset * self.unit(j) for j in range(len(table.kinds))]
+        return table.mapped(lambda x, j: digits(x + offsets[j], 15))
 
     def covered(self, table: Table) -> Table:
         """Keep new categories out of the queries, and zero counts out of an unsmoothed model."""
-        X, y, smoothing = table.X, table.y, self.plan.option("smoothing")
+        X, y, smoothing = table.X, table.y, self.plan.settings.smoothing
         for j, kind in enumerate(table.kinds):
             seen = sorted({row[j] for row in X}) if kind == "categorical" else [0, 1]
             for x in table.queries if kind == "categorical" else ():

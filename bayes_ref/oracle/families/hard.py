@@ -6,22 +6,26 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from .draws import Draws, Table, digits
-from .ordinary import Tables, discrete_table, with_zero_counts
+from ..subjects import SEARCHES
+from . import large
+from .draws import Draws, Table, Tables, digits
+from .ordinary import discrete_table, with_zero_counts
 
-_SEARCHES = ("knn", "neighbors")
 _MOMENTS = ("mean", "covariance")
 
 
 def large_offset(d: Draws) -> Tables:
     """Data far from zero. Centre before squaring: E[x²] − E[x]² and ‖a‖² − 2aᵀb + ‖b‖² cancel."""
     for offset in d.by_dtype((1e6, 1e9), (500.0,)) if _has_reals(d) else ():
-        yield f"{offset:.0e}", _shifted(d, d.table(), offset)
+        yield f"{offset:.0e}", d.shifted(d.table(), offset)
+    if _has_reals(d):  # code that is careful on small inputs may take another route on large ones
+        for name, table in large.each_dimension(d):
+            yield name, d.shifted(table, d.by_dtype(1e8, 500.0))
 
 
 def small_units(d: Draws) -> Tables:
     """The same data in smaller units. An absolute threshold or epsilon shows here."""
-    for unit in d.by_dtype((1e-3, 1e-12), (1e-3, 1e-6)) if _has_reals(d) else ():
+    for unit in d.by_dtype((1e-3, 1e-12), (1e-3, 1e-6)) if d.has_reals else ():
         widths = {name: unit for name in ("bandwidth", "width") if name in d.plan.varied}
         yield f"{unit:.0e}", d.table(2, (9, 12)).scaled(unit).using(**widths)
 
@@ -39,7 +43,7 @@ def far_query(d: Draws) -> Tables:
     if d.name == "multinomial-nb":
         table = d.table(4)
         yield "long-document", replace(table, queries=[[300 * n for n in x] for x in table.queries])
-    if not _has_reals(d) or d.name in (*_MOMENTS, "minkowski", "chernoff-exponent"):
+    if not _has_reals(d) or d.name in (*_MOMENTS, "minkowski", "em-m-step", "chernoff-exponent"):
         return
     for name, reach, gap in ("tail", 12, 2), ("underflow", 70, 6):
         table = d.table(2, (9, 12), gap=gap)
@@ -48,18 +52,22 @@ def far_query(d: Draws) -> Tables:
             for x in table.queries
         ]
         yield name, replace(table, queries=away)
+    if d.plan.subject.has("queries"):
+        yield "beside-near-ones", replace(table, queries=[*table.queries[:2], away[0]])
     if d.name in ("kde", "parzen") and not d.windows:
         yield "between-clumps", _clumps(d)
-    if d.name not in (*_SEARCHES, "em-step"):
+    if d.plan.subject.has("queries") and d.name not in SEARCHES:
         yield "remote", _remote(d)
 
 
 def far_class(d: Draws) -> Tables:
     """One class far from the rest. Centring on it, or on all the rows, drowns the others."""
-    if _has_reals(d) and (d.plan.subject.is_classifier or d.name in ("em-step", "kde")):
+    if _has_reals(d) and (
+        d.plan.subject.is_classifier or d.name in ("em-step", "em-m-step", "kde")
+    ):
         for name, far in ("first", 0), ("last", (d.plan.classes or 3) - 1):
             table = d.table()
-            moved = _shifted(d, table, d.by_dtype(1e6, 300.0))
+            moved = d.shifted(table, d.by_dtype(1e6, 300.0))
             X = [b if c == far else a for a, b, c in zip(table.X, moved.X, table.y)]
             yield name, replace(table, X=X)
 
@@ -77,10 +85,11 @@ def near_collinear(d: Draws) -> Tables:
 
 def truly_singular(d: Draws) -> Tables:
     """No density exists, in any units, and the right answer is to raise."""
-    on_a_line = d.name in ("qda", "lda", "gaussian") or d.plan.option("metric") == "mahalanobis"
-    if not (on_a_line or d.name in ("spherical", "gaussian-nb", "naive-bayes")):
+    on_a_line = d.name in ("qda", "lda", "gaussian") or d.plan.settings.metric == "mahalanobis"
+    has_variance = on_a_line or d.name in ("spherical", "gaussian-nb", "naive-bayes")
+    if d.plan.settings.has_variance_floor or not has_variance:
         return
-    for unit in (1.0, math.ldexp(1, 50)) if on_a_line else (1.0,):
+    for unit in (1.0, math.ldexp(1, 50)) if on_a_line and d.plan.dtype.bits > 16 else (1.0,):
         table = d.table(2, (5, 6)).mapped(partial(_whole_multiple, unit))
         for row, c in zip(table.X, table.y):
             if d.name == "spherical":
@@ -111,7 +120,7 @@ def new_category(d: Draws) -> Tables:
 
 def tiny_weights(d: Draws) -> Tables:
     """Weights far below 1, which an absolute threshold takes for zero."""
-    if "weights" in d.plan.subject.defaults:
+    if "weights" in d.plan.subject.defaults and d.plan.dtype.tiny < 1e-20:
         table = d.table()
         yield "1e-10", table.using(weights=[d.choice([1e-10, 2e-10, 3e-10]) for _ in table.X])
 
@@ -126,8 +135,8 @@ def zero_weights(d: Draws) -> Tables:
 
 def zero_prior(d: Draws) -> Tables:
     """A class with prior 0 has posterior 0."""
-    if d.plan.subject.is_classifier:
-        yield "first", d.table(priors=[0.0, *d.shares(2)])
+    if d.plan.subject.is_classifier or "priors" in d.plan.subject.arguments:
+        yield "first", d.table(priors=[0.0, *d.probabilities(2)])
 
 
 def integer_input(d: Draws) -> Tables:
@@ -159,7 +168,7 @@ def infinite_p(d: Draws) -> Tables:
 
 def many_features(d: Draws) -> Tables:
     """A product over the columns, or a determinant, leaves the range of floats. Add logarithms."""
-    if d.plan.columns or d.name == "histogram":
+    if d.plan.columns or d.name == "histogram" or not d.plan.subject.has("columns"):
         return
     if d.plan.subject.has_covariance(d.plan.options):
         columns = {"em-step": 8, "predictive": 12}.get(d.name, 20)
@@ -173,7 +182,10 @@ def many_features(d: Draws) -> Tables:
             table = table.using(bandwidth=30.0)
     else:
         table = d.table(1200, (4, 5), gap=0.1, correlation=0)
-    yield f"{len(table.kinds)}-columns", replace(table, queries=table.queries[:2])
+    table = replace(table, queries=table.queries[:2], large=len(table.kinds) > 20)
+    yield f"{len(table.kinds)}-columns", table
+    if large.columns_in_range(d) < large.most_columns(d):
+        yield f"{large.most_columns(d)}-columns", large.wide(d, large.most_columns(d))
 
 
 def duplicates(d: Draws) -> Tables:
@@ -194,7 +206,7 @@ def ties(d: Draws) -> Tables:
         X = [list(row) for _ in classes for row in own]
         queries = table.queries if _has_reals(d) and not d.windows else own[:4]
         yield "twin-classes", replace(table, X=X, y=sorted(classes * len(own)), queries=queries)
-    if d.name in _SEARCHES or d.windows:
+    if d.name in SEARCHES or d.windows:
         for columns in 1, 2:
             table = d.table(columns, (12, 15))
             grid = table.mapped(lambda x, j: round(x / d.unit(j)) * float(d.unit(j)))
@@ -202,15 +214,11 @@ def ties(d: Draws) -> Tables:
 
 
 def _has_reals(d: Draws) -> bool:
-    return "gaussian" in d.plan.subject.kinds(d.plan.options, 1)
+    return d.has_reals and d.plan.subject.has("columns")
 
 
 def _whole_multiple(unit: float, x: float, column: int) -> float:
     return round(8 * x) * unit
-
-
-def _shifted(d: Draws, table: Table, offset: float) -> Table:
-    return table.mapped(lambda x, j: digits(x + offset * d.unit(j), 15))
 
 
 def _moved(d: Draws, table: Table, x: list[float], steps: list[float]) -> list[float]:
@@ -248,3 +256,5 @@ HARD = (
     *(truly_singular, zero_counts, new_category, tiny_weights, zero_weights, zero_prior),
     *(integer_input, overflow, infinite_p, many_features, duplicates, ties),
 )
+# These have no one right answer. Ours is a policy, and another library may have its own.
+POLICIES = ("truly-singular", "zero-counts", "new-category")

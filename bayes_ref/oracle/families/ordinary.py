@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-from ...classifiers.names import MODELS
-from ...numerics.precision import precise
-from .draws import Draws, Table, digits
-
-Tables = Iterator[tuple[str, Table]]
+from ...errors import BayesRefError
+from ..subjects import NAIVE
+from .boundaries import with_close_calls
+from .draws import Draws, Table, Tables
 
 
 def shapes(d: Draws) -> Tables:
@@ -35,7 +33,7 @@ def correlated(d: Draws) -> Tables:
 
 def rare_values(d: Draws) -> Tables:
     """Values that one class never has, so that smoothing decides."""
-    if d.plan.option("smoothing"):
+    if d.plan.settings.smoothing:
         table = d.table(3, (5, 7))
         if set(table.kinds) != {"gaussian"}:
             yield "few-rows", with_zero_counts(table)
@@ -43,12 +41,34 @@ def rare_values(d: Draws) -> Tables:
 
 def close_call(d: Draws) -> Tables:
     """Queries on both sides of a boundary, where a small error changes the label."""
-    if d.plan.output != "label" or d.name == "knn" or d.windows:
+    if d.plan.output != "label" or d.counts_rows:
         return
-    for columns, sizes in (1, (6, 11)), (2, (8, 15, 11)):
-        table = d.table(columns, sizes, gap=1)
-        if set(table.kinds) == {"gaussian"}:
-            yield f"{len(sizes)}-classes", replace(table, queries=_near_boundaries(d, table))
+    shapes = [(1, (6, 11)), (2, (8, 15, 11))] if d.has_reals else [(8, (4, 9)), (9, (9, 3, 6))]
+    for columns, sizes in shapes:
+        table = d.table(columns, sizes, gap=1 if d.has_reals else 0.6)
+        yield f"{len(sizes)}-classes", with_close_calls(d, table, 32)
+
+
+def repeats(d: Draws) -> Tables:
+    """Calls that follow one of the same shape. Nothing may be kept from one call to the next."""
+    first, other = (replace(d.table(3, (13, 11, 12)), asked=4) for _ in range(2))
+    yield "first", first
+    yield "again", first
+    if d.plan.subject.has("queries"):
+        yield "other-queries", replace(first, queries=first.queries[::-1])
+        yield "one-query", replace(first, asked=1)
+    if "y" in d.plan.subject.arguments:
+        yield "other-labels", replace(first, y=[max(first.y) - c for c in first.y])
+    yield "other-values", other
+
+
+def row_order(d: Draws) -> Tables:
+    """Rows sorted by class, or by their values. Their order must not matter."""
+    if d.plan.subject.has("rows"):
+        table = d.table(2, (12, 9, 14))
+        rows = range(len(table.X))
+        yield "by-class", table.in_order(sorted(rows, key=lambda i: -table.y[i]))
+        yield "by-value", table.in_order(sorted(rows, key=table.X.__getitem__))
 
 
 def weights(d: Draws) -> Tables:
@@ -63,8 +83,8 @@ def weights(d: Draws) -> Tables:
 def priors(d: Draws) -> Tables:
     """Given priors replace the class frequencies, and change nothing else."""
     if d.plan.subject.is_classifier:
-        yield "2-classes", d.table(3, (12, 20), priors=d.shares(2))
-        yield "3-classes", d.table(2, (9, 16, 12), priors=d.shares(3))
+        yield "2-classes", d.table(3, (12, 20), priors=d.probabilities(2))
+        yield "3-classes", d.table(2, (9, 16, 12), priors=d.probabilities(3))
 
 
 def smoothing(d: Draws) -> Tables:
@@ -80,7 +100,7 @@ def ddof(d: Draws) -> Tables:
 
 
 def regularization(d: Draws) -> Tables:
-    """A share of each column's overall variance is added to the diagonal."""
+    """A fraction of each column's overall variance is added to the diagonal."""
     if "regularization" in d.plan.subject.defaults:
         yield "0.125", d.table(regularization=0.125)
 
@@ -116,6 +136,36 @@ def kinds(d: Draws) -> Tables:
         yield "3-kinds", d.table(4, kinds=["gaussian", "bernoulli", "categorical", "gaussian"])
 
 
+def loss(d: Draws) -> Tables:
+    """The decision of least risk. A row of the loss is the truth, and a column the decision."""
+    if "loss" not in d.plan.subject.on_request:
+        return
+    if d.plan.output != "label":
+        raise BayesRefError('a loss changes only labels; say output="label"')
+    for sizes in (12, 17), (10, 15, 12):
+        table = d.table(2 if d.has_reals else 7, sizes, gap=0.8)
+        table = table.using(loss=d.plan.settings.loss or d.loss(max(table.y) + 1))
+        yield f"{len(sizes)}-classes", with_close_calls(d, table, 16)
+
+
+def batches(d: Draws) -> Tables:
+    """Rows fed in batches must give the answer of one batch, even if a batch lacks a class."""
+    if "batches" in d.plan.subject.on_request:
+        table = d.table(2, (14, 19, 11))
+        N = len(table.X)
+        yield "uneven", table.using(batches=[N - 19, 12, 7])
+        yield "single-rows", table.using(batches=[N - 9, 1, 1, 6, 1])
+        by_class = table.in_order(sorted(range(N), key=table.y.__getitem__))
+        yield "by-class", by_class.using(batches=[9, N - 17, 8])
+
+
+def missing(d: Draws) -> Tables:
+    """A missing value is skipped, in fitting and in a query. It is not a zero."""
+    if d.name in NAIVE:
+        yield "in-queries", replace(discrete_table(d), missing=("queries",)).using(missing=True)
+        yield "in-rows", replace(discrete_table(d), missing=("X", "queries")).using(missing=True)
+
+
 def discrete_table(d: Draws) -> Table:
     """Return a table, with discrete columns if the plan allows any."""
     if "kinds" in d.plan.varied:
@@ -134,22 +184,8 @@ def with_zero_counts(table: Table) -> Table:
     return replace(table, X=X, queries=queries)
 
 
-def _near_boundaries(d: Draws, table: Table) -> list[list[float]]:
-    """Halve the way between rows with different decisions, and return the ends."""
-    found = []
-    with precise():
-        model = MODELS[d.name].fit(table.X, table.y, **d.plan.options)
-        decided = list(zip(table.X, model.predict(table.X)))
-        pairs = [(a, b, c) for (a, c), (b, other) in zip(decided, decided[1:]) if c != other]
-        for a, b, label in pairs[:4]:
-            for _ in range(d.by_dtype(20, 9)):
-                middle = [digits((u + v) / 2, 9) for u, v in zip(a, b)]
-                a, b = (middle, b) if model.decide(middle) == label else (a, middle)
-            found += [a, b]
-    return found or table.queries
-
-
 ORDINARY = (
-    *(shapes, unbalanced, correlated, rare_values, close_call),
+    *(shapes, unbalanced, correlated, rare_values, close_call, repeats, row_order),
     *(weights, priors, smoothing, ddof, regularization, k, p, bandwidth, width, kinds),
+    *(loss, batches, missing),
 )

@@ -246,3 +246,25 @@ def chernoff_exponent(T, mean1, S1, mean2, S2, beta):
     R1, R2, R = (np.linalg.cholesky(S).T for S in (S1, S2, (1 - beta) * S1 + beta * S2))
     logs = log_det(R) - (1 - beta) * log_det(R1) - beta * log_det(R2)
     return (beta * (1 - beta) * squares(mean1[None], mean2, R)[0] + logs) / 2
+
+
+def bayes_rule(T, likelihoods, priors):
+    joints = np.prod(arrays(T, likelihoods, priors), axis=0)
+    return joints / joints.sum()
+
+
+def minimum_risk_rule(T, likelihoods, priors, loss):
+    return (bayes_rule(T, likelihoods, priors) @ np.asarray(loss, T)).argmin()
+
+
+def gaussian_discriminant(T, x, mu, Sigma, P):
+    x, mu, Sigma = arrays(T, x, mu, Sigma)
+    return log_normal(x[None], mu, np.linalg.cholesky(Sigma).T)[0] + np.log(T(P))
+
+
+def gaussian_density(T, x, mu, Sigma):
+    return np.exp(gaussian_discriminant(T, x, mu, Sigma, 1))
+
+
+def em_m_step(T, X, gamma):
+    return m_step(T, X, np.asarray(gamma, T).T)

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from bayes_ref import oracle
-from bayes_ref.oracle.nested import literal
+from bayes_ref.oracle.values import literal
 from tests.peers.oracle.libraries import PEERS
 
 PAGE = Path(__file__).parents[3] / "docs" / "findings.md"

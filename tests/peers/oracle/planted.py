@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayes_ref.oracle.subjects import SUBJECTS
 from tests.peers.oracle import careful, textbook
 
 F = np.float64
@@ -24,9 +25,8 @@ BUGS = {}
 
 
 def plant(name, subject, verdict, sign, function, **settings):
-    if subject not in ("gaussian", "kde", "mean", "covariance", "minkowski", "neighbors"):
-        is_classifier = subject not in ("em-step", "chernoff-exponent")
-        settings = {"output": "log_proba", **settings} if is_classifier else settings
+    if SUBJECTS[subject].is_classifier:
+        settings = {"output": "log_proba", **settings}
     BUGS[f"{subject}: {name}"] = Bug(subject, verdict, sign, function, settings)
 
 
@@ -199,6 +199,35 @@ wrong(
 wrong("E23", "min-distance", "E23", using(careful.min_distance), metric="mahalanobis")
 wrong("E27", "qda", "E27", lambda X, y, Q: qda(X, y, Q).argmin(axis=1), output="label")
 wrong("E32", "spherical", "E32", spherical_form(1, 2))
+wrong("E30", "bayes-rule", "E30", np.multiply)
+wrong(
+    "E1",
+    "gaussian-density",
+    "E1",
+    lambda *given: (
+        careful.gaussian_density(F, *given) / np.linalg.det(given[2]) ** ((len(given[0]) - 1) / 2)
+    ),
+)
+wrong(
+    "E4",
+    "gaussian-discriminant",
+    "E4",
+    lambda x, *given: (
+        careful.gaussian_discriminant(F, x, *given) + (len(x) - 1) * np.log(2 * np.pi) / 2
+    ),
+)
+wrong(
+    "E10",
+    "em-m-step",
+    "E10",
+    lambda X, gamma: careful.em_m_step(F, X, gamma == np.max(gamma, axis=1, keepdims=True)),
+)
+wrong(
+    "transposed",
+    "minimum-risk-rule",
+    "transposed",
+    lambda p, P, loss: careful.minimum_risk_rule(F, p, P, np.transpose(loss)),
+)
 
 # Other conventions, and slips
 wrong("N - 1", "qda", "N − 1", using(careful.qda, ddof=1))

@@ -1,0 +1,204 @@
+"""Queries for a model that is already fitted. Its own answers are the truth."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from operator import mul
+from random import Random
+
+from ... import inputs
+from ...decision.classifier import BayesClassifier, checked_model
+from ...densities.base import Density
+from ...densities.multinomial import Multinomial
+from ...densities.neighbor import NeighborLikelihood
+from ...errors import BayesRefError
+from ...numerics.precision import is_precise
+from .. import models
+from ..expectation import Case, floor, largest_change, within
+from ..plan import Plan
+from ..problem import Problem
+from ..values import Leaf, leaves, numbers, rows
+from . import Suite
+from .boundaries import Boundaries
+from .large import THOUSAND
+
+TYPICAL = "typical"
+
+Query = list[Leaf]
+
+_POINTS, _WORDS = 120, 30
+_ULPS = 8  # far enough to cross any edge that rounding could put on the other side
+
+
+def model_suite(plan: Plan, model: BayesClassifier, queries: object = None) -> Suite:
+    """Return the cases for a model. ``queries`` stand in for draws from its densities."""
+    if is_precise():
+        raise BayesRefError("a model is checked in floats; call this outside `with precise():`")
+    fitted = _Fitted(plan, checked_model(model), queries)
+    points, choice = fitted.points, fitted.rng.choice
+    typical = fitted.sure(points)
+    if not typical:
+        raise BayesRefError(
+            f"the model has no sure answer in {plan.dtype.name} at any typical query; "
+            "give some as queries=, or rescale the data"
+        )
+    sensitivity = max(map(fitted.sensitivity, typical))
+    margin = max(1e-6, 5 * plan.floor, 5 * plan.dtype.margin * sensitivity)
+    boundaries = Boundaries(
+        fitted.problem(typical), typical, fitted.real, margin, fitted.rng.random
+    )
+    close = fitted.sure(boundaries.close_calls(min(64, 8 * len(model.decisions))))
+    wanted = [
+        (TYPICAL, "from-each-class", typical),
+        ("close-call", "each-boundary", close),
+        ("repeats", "one-query", typical[:1]),
+        ("repeats", "first", typical[:4]),
+        ("repeats", "again", typical[:4]),
+        ("repeats", "other-queries", typical[-4:]),
+        ("many-queries", f"{THOUSAND}-queries", [choice(typical + close) for _ in range(THOUSAND)]),
+        ("far-query", "tail", [fitted.far(x, 12) for x in typical[:8]]),
+        (
+            "far-query",
+            "beside-near-ones",
+            [*typical[:2], *(fitted.far(x, 70) for x in typical[:8])],
+        ),
+    ]
+    not_run = {}
+    if model.skips_missing and (plan.settings.missing or "missing" in plan.varied):
+        holed = [[None if fitted.rng.random() < 0.3 else v for v in x] for x in typical[:16]]
+        wanted.append(("missing", "in-queries", holed))
+    elif model.skips_missing:
+        not_run["missing"] = "missing is not a parameter of the candidate"
+    cases = []
+    for family, name, asked in wanted:
+        if kept := fitted.sure(asked):
+            cases.append(fitted.case(family, name, kept))
+        elif not any(case.family == family for case in cases):
+            not_run[family] = "no such query has a sure answer"
+    return Suite(
+        cases, {f: why for f, why in not_run.items() if f not in {c.family for c in cases}}
+    )
+
+
+class _Fitted:
+    def __init__(self, plan: Plan, model: BayesClassifier, given: object) -> None:
+        self.plan, self.model, self.rng = plan, model, Random(f"model {plan.seed}")
+        points = self._drawn() if given is None else _read(model, given)
+        self.points = [leaves(plan.dtype.rounded(x)) for x in points]
+        self.real = [
+            kind == "number" and None not in xs and any(x % 1 for x in numbers(list(xs)))
+            for kind, xs in zip(model.feature_kinds or ["number"] * len(points[0]), zip(*points))
+        ]
+        columns = [
+            sorted(numbers(list(xs))) if r else [0] for xs, r in zip(zip(*points), self.real)
+        ]
+        self.sizes = [abs(xs[len(xs) // 2]) for xs in columns]
+        self.spreads = [xs[len(xs) * 5 // 6] - xs[len(xs) // 6] for xs in columns]
+        self._known: dict[tuple[Leaf, ...], tuple[list[float] | None, float]] = {}
+
+    def _drawn(self) -> list[Query]:
+        densities, points = self.model.class_densities, []
+        for i in range(max(_POINTS, 2 * len(densities))):
+            x = self._draw(densities[i % len(densities)])
+            for j in self.model.ignored:
+                x.insert(j, 0.0)
+            points.append(x)
+        return points
+
+    def _draw(self, density: Density) -> Query:
+        if isinstance(density, NeighborLikelihood):
+            a = density.search.rows[self.rng.choice(sorted(density.members))]
+            b, t = self.rng.choice(density.search.rows), self.rng.uniform(0, 0.4)
+            return [u + t * (v - u) for u, v in zip(a, b)]
+        if isinstance(density, Multinomial):
+            return list(density.sample(self.rng, trials=_WORDS))
+        try:
+            return _cells(inputs.cells(density.sample(self.rng)))
+        except BayesRefError as error:
+            raise BayesRefError(f"{error}, or give some typical rows as queries=") from None
+
+    def far(self, x: Query, reach: float) -> Query:
+        """Move x by so many spreads, or make a document so many times as long."""
+        if isinstance(self.model.class_densities[0], Multinomial):
+            return [(n or 0) * round(reach) for n in numbers(x)]
+        steps = (reach * spread * self.rng.uniform(-0.7, 0.7) for spread in self.spreads)
+        return self._moved(x, steps)
+
+    def _moved(self, x: Query, steps: Iterable[float]) -> Query:
+        cells = zip(x, steps, self.real)
+        return [v + step if real and isinstance(v, (int, float)) else v for v, step, real in cells]
+
+    def problem(self, queries: Sequence[Query]) -> Problem:
+        problem = replace(self.plan.problem({"queries": list(queries)}, {}), model=self.model)
+        return (
+            problem.with_options(loss=[*map(list, self.model.loss_matrix)])
+            if self.model.loss
+            else problem
+        )
+
+    def case(self, family: str, name: str, queries: Sequence[Query]) -> Case:
+        problem = self.problem(queries)
+        if family == "missing":
+            problem = replace(problem.with_options(missing=True), varied=self.plan.varied)
+        if isinstance(self.model.class_densities[0], Multinomial):
+            words = max(math.fsum(filter(None, x)) for x in rows(list(queries)))
+            problem = replace(problem, floor=problem.floor * max(1, words / _WORDS))
+        moved = max(map(self.sensitivity, queries))
+        relative = float(f"{max(floor(problem), problem.dtype.margin * moved):.2e}")
+        answer = [self._answer(x)[0] for x in queries]
+        return Case(family, name, family == "far-query", problem, within(problem, relative, answer))
+
+    def sure(self, queries: Iterable[Query]) -> list[Query]:
+        """Keep the queries that have an answer, and one that rounding cannot upset."""
+        dtype, kept = self.plan.dtype, []
+        for x in queries:
+            try:
+                x = leaves(dtype.rounded(x))
+                if dtype.margin * self.sensitivity(x) < dtype.meaningless:
+                    kept.append(x)
+            except BayesRefError:  # too far out for the type
+                continue
+        return kept
+
+    def sensitivity(self, x: Query) -> float:
+        return self._answer(x)[1]
+
+    def _answer(self, x: Query) -> tuple[list[float] | None, float]:
+        if (key := tuple(x)) not in self._known:
+            answer = models.log_posteriors(self.model, x)
+            sure = answer is not None and not self._has_tied_neighbors(x)
+            self._known[key] = answer, self._largest_change(x, answer or []) if sure else math.inf
+        return self._known[key]
+
+    def _largest_change(self, x: Query, answer: list[float]) -> float:
+        """The parameters are rounded as well as x, so an ulp is at least a typical value's."""
+        ulps = [
+            self.plan.dtype.epsilon * max(abs(v), size) if isinstance(v, float) else 0
+            for v, size in zip(x, self.sizes)
+        ]
+        signs = [self.rng.choice([-_ULPS, _ULPS]) for _ in x]
+        scales, largest = [max(1, abs(v)) for v in answer], 0.0
+        for way in (signs, [-s for s in signs], [_ULPS] * len(x)) if any(self.real) else ():
+            moved = models.log_posteriors(self.model, self._moved(x, map(mul, way, ulps)))
+            largest = max(largest, largest_change(answer, moved, scales))
+        return largest / _ULPS
+
+    def _has_tied_neighbors(self, x: Query) -> bool:
+        density = self.model.class_densities[0]
+        if not isinstance(density, NeighborLikelihood) or density.k == len(density.search.rows):
+            return False
+        *_, last, beyond = density.search.nearest(x, density.k + 1)
+        rounding = _ULPS * self.plan.dtype.epsilon * math.fsum(map(abs, numbers(x)))
+        return beyond.distance - last.distance <= rounding + self.plan.floor * last.distance
+
+
+def _read(model: BayesClassifier, given: object) -> list[Query]:
+    found = inputs.table(inputs.raw_rows(given, model.feature_names))
+    inputs.read_rows(found, model.read)  # the model names any cell that it cannot take
+    return list(map(_cells, found))
+
+
+def _cells(row: Iterable[object]) -> Query:
+    return list(map(inputs.any_value, row))

@@ -1,0 +1,122 @@
+"""Values in lists within lists, which is what every subject takes and returns."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import chain, islice
+from typing import Union, cast
+
+from ..numerics.arithmetic import FloatRows, Floats
+
+Leaf = Union[float, str, None]
+Value = Union[Leaf, Sequence["Value"]]
+Options = Mapping[str, Value]
+
+
+def parts(value: Value) -> Sequence[Value]:
+    """Return the entries of a list. Anything else has none."""
+    return value if isinstance(value, list) else ()
+
+
+def is_flat(values: Iterable[object]) -> bool:
+    """Tell whether a list holds no other list."""
+    return list not in set(map(type, values))
+
+
+def leaves(value: Value) -> list[Leaf]:
+    """Return the innermost values in order."""
+    if not isinstance(value, list):
+        return [cast(Leaf, value)]
+    return list(value if is_flat(value) else chain.from_iterable(map(leaves, value)))
+
+
+def numbers(value: Value) -> list[float]:
+    """Return the leaves of a value that the subject defines to be numbers."""
+    return cast("list[float]", leaves(value))
+
+
+def rows(value: Value) -> FloatRows:
+    """Return a value that the subject defines to be rows of numbers."""
+    return cast(FloatRows, value)
+
+
+def like(pattern: Value, new: Iterable[Leaf]) -> Value:
+    """Return the new leaves in the pattern's shape.
+
+    >>> like([0, [0, 0]], [1, 2, 3])
+    [1, [2, 3]]
+    """
+    source = iter(new)
+    if not isinstance(pattern, list):
+        return next(source)
+    if is_flat(pattern):
+        return list(islice(source, len(pattern)))
+    return [like(part, source) for part in pattern]
+
+
+def mapped(f: Callable[[float], float], value: Value) -> Value:
+    """Apply f to every number."""
+    return like(value, map(f, numbers(value)))
+
+
+def copied(value: Value) -> Value:
+    """Return a copy that shares no list with the original."""
+    if not isinstance(value, list):
+        return value
+    return value.copy() if is_flat(value) else list(map(copied, value))
+
+
+def as_lists(value: object) -> Value:
+    """Turn vectors, matrices and tuples, at any depth, into lists."""
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return [part if isinstance(part, float) else as_lists(part) for part in value]
+    return cast(Leaf, value)
+
+
+def place(value: Value, position: int) -> tuple[int, ...]:
+    """Return the indices of the leaf at this position in ``leaves``.
+
+    >>> place([1, [2, 3]], 2)
+    (1, 1)
+    """
+    for i, part in enumerate(parts(value)):
+        if position < (size := len(leaves(part))):
+            return i, *place(part, position)
+        position -= size
+    return ()
+
+
+def shape(value: Value) -> str:
+    """Describe the nesting.
+
+    >>> shape([[1, 2, 3], [4, 5, 6]]), shape([1, [2, 3]])
+    ('2 × 3', '[a number, 2]')
+    """
+    if not isinstance(value, list):
+        return "a number"
+    if is_flat(value):
+        return str(len(value))
+    shapes = list(map(shape, value))
+    if len(set(shapes)) > 1:
+        return f"[{', '.join(shapes[:4])}{', ...' * (len(shapes) > 4)}]"
+    return f"{len(value)} × {shapes[0]}"
+
+
+def literal(value: Value) -> str:
+    """Return Python code for a value, which needs no import.
+
+    >>> literal([0.5, -math.inf])
+    '[0.5, float("-inf")]'
+    """
+    if isinstance(value, list):
+        return f"[{', '.join(map(literal, value))}]"
+    if isinstance(value, float) and not math.isfinite(value):
+        return f'float("{value}")'
+    return repr(value)
+
+
+def normalised(weights: Floats) -> list[float]:
+    """Return the weights divided by their sum, if they have one."""
+    whole = math.fsum(weights) or 1
+    return [w / whole for w in weights]

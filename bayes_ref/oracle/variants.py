@@ -1,0 +1,478 @@
+"""Known variants of each subject: other conventions, common slips, and the slides' misprints.
+
+Each is the reference with an option changed, a formula swapped, or a last step added.
+"""
+
+from __future__ import annotations
+
+import math
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import combinations
+
+from .. import formulas
+from ..numerics.arithmetic import FloatRows, Floats, dot, log, total
+from ..numerics.matrix import Matrix, Vector, det, outer
+from . import reference
+from .problem import Problem
+from .reference import Mixture, Steps, log_bayes_rule, log_gaussian
+from .subjects import POOLED, SUBJECTS, VARIANCE_FLOORS
+from .values import Options, Value, mapped, normalised, numbers, rows
+
+_LEAST_LOG = math.log(sys.float_info.min)
+_LOG_TAU = math.log(math.tau)
+_GAUSSIAN_PARTS = ("covariance", "em-step", "em-m-step")
+USUAL_FLOORS = [float(f"1e-{n}") for n in (9, 6, 8, 12, 10, 7, 5, 4, 3, 2, 11, 15)]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """The reference on the problem as ``change`` alters it, with ``swaps`` among its steps.
+
+    A convention has ``settings``: the keywords of ``check`` that make the reference share it.
+    """
+
+    text: str
+    settings: Options = field(default_factory=dict)
+    swaps: Mapping[str, object] = field(default_factory=dict)
+    change: Callable[[Problem], Problem] = lambda problem: problem
+    finish: Callable[[Problem, Value], Value] = lambda problem, answer: answer
+
+    def answer(self, problem: Problem) -> tuple[Problem, Value]:
+        changed = self.change(problem)
+        steps = Steps(**self.swaps)  # type: ignore[arg-type]
+        return changed, self.finish(changed, reference.solve(changed, steps))
+
+    def along_with(self, other: Variant) -> Variant:
+        """Return both at once."""
+        return Variant(
+            f"{self.text}; and {other.text}",
+            {**self.settings, **other.settings} if self.settings and other.settings else {},
+            {**self.swaps, **other.swaps},
+            lambda problem: other.change(self.change(problem)),
+            lambda problem, answer: other.finish(problem, self.finish(problem, answer)),
+        )
+
+
+def variants(problem: Problem) -> Iterator[Variant]:
+    """Yield the variants that could apply, the plainest first. Variance floors are apart."""
+    name = problem.subject.name
+    yield from _option_variants(problem)
+    if problem.subject.is_classifier or "likelihoods" in problem.inputs:
+        yield from _bayes_variants(problem)
+    if problem.subject.is_classifier:
+        yield from _output_variants(problem)
+        yield from _count_variants(problem)
+    if name in ("em-step", "em-m-step"):
+        yield from _em_variants(name)
+    if name == "chernoff-exponent":
+        yield from _chernoff_variants()
+    if _has_gaussians(problem):
+        yield from _gaussian_variants(problem)
+
+
+def _convention(text: str, **options: Value) -> Variant:
+    return Variant(text, options, change=lambda problem: problem.with_options(**options))
+
+
+def _slip(text: str, **options: Value) -> Variant:
+    return replace(_convention(text, **options), settings={})
+
+
+def _swapped(text: str, **swaps: object) -> Variant:
+    return Variant(text, swaps=swaps)
+
+
+def _with_inputs(text: str, changes: Callable[[Problem], Options]) -> Variant:
+    return Variant(text, change=lambda problem: problem.with_inputs(**changes(problem)))
+
+
+def _each_number(text: str, f: Callable[[Problem, float], float]) -> Variant:
+    return Variant(text, finish=lambda problem, answer: mapped(partial(f, problem), answer))
+
+
+def _each_row(text: str, f: Callable[[Floats], Floats]) -> Variant:
+    return _swapped(text, bayes_rule=lambda logs, P: f(log_bayes_rule(logs, P)))
+
+
+def _as_subject(text: str, name: str) -> Variant:
+    def change(problem: Problem) -> Problem:
+        priors = list(reference.priors(problem))
+        options = {**problem.options, "priors": priors, "metric": "euclidean"}
+        return replace(problem, subject=SUBJECTS[name], options=options)
+
+    return Variant(text, change=change)
+
+
+def _misprint(number: int, what: str) -> str:
+    return f"{what}, as the slides misprint it (erratum E{number})"
+
+
+def _option_variants(problem: Problem) -> Iterator[Variant]:
+    name, known, settings = problem.subject.name, problem.subject.defaults, problem.settings
+
+    def adjusted(text: str, option: str, f: Callable[[float], float]) -> Variant:
+        return Variant(
+            text, change=lambda q: q.with_options(**{option: mapped(f, q.option(option))})
+        )
+
+    if settings.weights is not None:
+        yield _slip("the weights are ignored", weights=None)
+    if settings.ddof:
+        yield _convention("the divisor is N, not N − 1; ddof=0 checks against that", ddof=0)
+    elif "ddof" in known:
+        pooled = " for each class, so N − M" * (name in POOLED)
+        yield _convention(
+            f"the divisor is N − 1{pooled}, not N; ddof=1 checks against that", ddof=1
+        )
+    if settings.regularization:
+        yield _slip("the regularization is ignored", regularization=0)
+    if "smoothing" in known and set(problem.kinds) != {"gaussian"}:
+        for alpha in 0, 0.5, 1, 2, 0.1, 0.01, 0.001, 1e-10:
+            yield _convention(f"the smoothing count is {alpha}", smoothing=alpha)
+    for order in (1, 2, math.inf) if "p" in known else ():
+        yield _convention(f"the distance is Minkowski's with p = {order}", p=order)
+    if None in numbers([problem.inputs.get("X", []), problem.inputs.get("queries", [])]):
+        for names in ("X", "queries"), ("queries",), ("X",):
+            yield _with_inputs("missing values are read as zero", partial(_zero_filled, names))
+    if settings.batches:
+        text = "only the last batch counts"
+        yield Variant(text, change=lambda q: q.keeping("rows", _last_batch(q)))
+    if name == "knn":
+        yield adjusted("one neighbour too many votes", "k", lambda k: k + 1)
+        yield adjusted("one neighbour too few votes", "k", lambda k: k - 1)
+        for k in 1, 3, 5:
+            yield _convention(f"k is {k}; k={k} checks against that", k=k)
+    if "bandwidth" in known:
+        for rule in "scott", "silverman":
+            yield _convention(f"the bandwidth follows the rule {rule!r}", bandwidth=rule)
+        yield _convention("the bandwidth is 1; bandwidth=1.0 checks against that", bandwidth=1.0)
+    if "bandwidth" in known and not isinstance(settings.bandwidth, str):
+        yield adjusted("the bandwidth is taken for a variance", "bandwidth", math.sqrt)
+        yield adjusted("the bandwidth is halved", "bandwidth", lambda h: h / 2)
+        yield adjusted("the bandwidth is doubled", "bandwidth", lambda h: 2 * h)
+        yield adjusted("the ½ in the exponent is lost", "bandwidth", lambda h: h / math.sqrt(2))
+    if name == "kde":
+        yield _each_number("the sum is divided by h, not by h^D", _one_width)
+        yield _each_number("the sum is not divided by N", lambda q, v: v + math.log(len(q.X)))
+    if settings.width is not None:
+        yield Variant("bins are centred on multiples of the width", change=_centred_bins)
+    if name == "minkowski":
+        yield _each_number("the p-th root is left out", lambda q, v: math.pow(v, q.settings.p))
+    if name in ("gaussian", "kde", "gaussian-discriminant"):
+        yield _each_number("these are densities, not their logarithms", lambda q, v: math.exp(v))
+    if name == "gaussian-density":
+        subject = problem.subject._replace(returns=None)
+        yield Variant("this is ln p(x), not p(x)", change=partial(replace, subject=subject))
+
+
+def _zero_filled(names: Sequence[str], problem: Problem) -> Options:
+    given = (name for name in names if name in problem.inputs)
+    return {name: [[x or 0 for x in row] for row in problem.cells(name)] for name in given}
+
+
+def _last_batch(problem: Problem) -> range:
+    return range(len(problem.X))[-(problem.settings.batches or [0])[-1] :]
+
+
+def _centred_bins(problem: Problem) -> Problem:
+    return problem.with_options(origin=mapped(lambda h: h / 2, problem.option("width")))
+
+
+def _one_width(problem: Problem, log_p: float) -> float:
+    return log_p + total(map(log, reference.widths(problem, reference.whole_sample(problem))[1:]))
+
+
+def _bayes_variants(problem: Problem) -> Iterator[Variant]:
+    text = "the priors are ignored: every class counts alike"
+    if "y" not in problem.inputs:
+        yield _swapped(text, bayes_rule=lambda logs, P: log_bayes_rule(logs, [1 / len(P)] * len(P)))
+    else:
+        text = _misprint(14, text) if problem.subject.name == "parzen" else text
+        yield _convention(text, priors="equal")
+        text = "the given priors are ignored, for the class frequencies"
+        yield Variant(text, change=_frequencies)
+        text = _misprint(17, "the priors are smoothed, (Nₖ + α)/(N + αM)")
+        yield _convention(text, prior_smoothing=problem.settings.smoothing or 1)
+    yield _swapped(
+        "the priors are counted twice",
+        bayes_rule=lambda logs, P: log_bayes_rule(logs, normalised([p * p for p in P])),
+    )
+    if problem.returns != "label":
+        yield _swapped(
+            "joints p(x|C)P(C) stand for posteriors, not divided by their sum (erratum E30)",
+            bayes_rule=lambda logs, P: [log_p + log(p) for log_p, p in zip(logs, P)],
+        )
+        yield _each_row(
+            "the odds are squared, as when the ½ in the exponent is lost",
+            lambda row: _posteriors([2 * v for v in row]),
+        )
+        return
+    if problem.settings.loss or "loss" in problem.inputs:
+        yield _other_loss("the loss is ignored", lambda loss: [])
+        text = "the loss is transposed: a row is the truth, and a column the decision"
+        yield _other_loss(text, lambda loss: [list(column) for column in zip(*loss)])
+    text = _misprint(27, "the least likely class is chosen")
+    yield _each_row(text, lambda row: _posteriors([-v for v in row]))
+
+
+def _posteriors(g: Floats) -> Floats:
+    return log_bayes_rule(g, [1 / len(g)] * len(g))
+
+
+def _frequencies(problem: Problem) -> Problem:
+    return problem.with_options(priors=normalised([*map(len, reference.members(problem))]))
+
+
+def _other_loss(text: str, f: Callable[[FloatRows], Value]) -> Variant:
+    def change(problem: Problem) -> Problem:
+        if "loss" in problem.inputs:
+            return problem.with_inputs(loss=f(rows(problem.inputs["loss"])))
+        return problem.with_options(loss=f(rows(problem.option("loss"))))
+
+    return Variant(text, change=change)
+
+
+def _output_variants(problem: Problem) -> Iterator[Variant]:
+    def other(what: str, output: str) -> Variant:
+        text = f'these are {what}; say output="{output}"'
+        return Variant(text, {"output": output}, change=partial(replace, output=output))
+
+    def reordered(how: str, order: Callable[[Problem, list[int]], Sequence[int]]) -> Variant:
+        def finish(problem: Problem, answer: Value) -> Value:
+            classes = order(problem, list(range(problem.count("classes"))))
+            return [[row[c] for c in classes] for row in rows(answer)]
+
+        what = "labels are swapped" if labels else "the columns are in another order"
+        return Variant(f"{what}: {how}", finish=finish)
+
+    labels = problem.output == "label"
+    if problem.output == "proba":
+        yield other("logarithms, not probabilities", "log_proba")
+    if problem.output in ("log_proba", "scores"):
+        yield other("probabilities, not logarithms", "proba")
+        yield _each_row(
+            "the logarithm is taken of a probability that has underflowed",
+            lambda row: [v if v > -745 else -math.inf for v in row],
+        )
+        yield _each_row(
+            "a probability that has underflowed to 0 is replaced by 2.2e-308",
+            lambda row: [v if v > -745 else _LEAST_LOG for v in row],
+        )
+    if problem.output in ("proba", "log_proba"):
+        yield other("log posteriors up to a constant in each row", "scores")
+        for least in _LEAST_LOG, *map(math.log, (1e-300, 1e-15, 1e-12, 1e-10)):
+            text = f"the probabilities are clipped at {math.exp(least):.2g}"
+            yield _each_row(text, partial(_clipped, least))
+    yield reordered("the classes are reversed", lambda q, cs: cs[::-1])
+    if "y" in problem.inputs:
+        yield reordered("by first appearance in y, not sorted", lambda q, _: [*dict.fromkeys(q.y)])
+        yield reordered("by class size", lambda q, cs: sorted(cs, key=q.y.count))
+        yield reordered("by class size", lambda q, cs: sorted(cs, key=q.y.count, reverse=True))
+    yield reordered("the classes are rotated", lambda q, cs: cs[1:] + cs[:1])
+    yield reordered("the classes are rotated", lambda q, cs: cs[-1:] + cs[:-1])
+    for i, j in combinations(range(3), 2):
+        yield reordered(f"{i} and {j} change places", partial(_exchanged, i, j))
+
+
+def _clipped(least: float, row: Floats) -> Floats:
+    return [max(v, least) for v in row]
+
+
+def _exchanged(i: int, j: int, problem: Problem, classes: list[int]) -> list[int]:
+    return [{i: j, j: i}.get(c, c) for c in classes] if j < len(classes) else classes
+
+
+def _count_variants(problem: Problem) -> Iterator[Variant]:
+    def bernoulli(text: str, log_p: Callable[[Floats, Floats, Floats], float]) -> Variant:
+        """``log_p`` takes each ln q, each ln(1 − q), and x."""
+        return _swapped(
+            text,
+            log_bernoulli=lambda x, q: log_p([*map(log, q)], [log(1 - q_j) for q_j in q], x),
+        )
+
+    def divisor(text: str, J: Callable[[Floats], int]) -> Variant:
+        return _swapped(
+            text, smoothed=lambda ns, alpha: [(n + alpha) / (sum(ns) + alpha * J(ns)) for n in ns]
+        )
+
+    if "bernoulli" in problem.kinds:  # a misprint can be read in several ways
+        weight = _misprint(7, "the weights are wᵢⱼ = ∑ⱼ ln(1 − qᵢⱼ) + ln qᵢⱼ")
+        yield bernoulli(weight, lambda a, b, x: sum(x) * total([*a, *b]) + total(b))
+        yield bernoulli(weight, lambda a, b, x: dot(a, x) + sum(x) * total(b) + total(b))
+        yield bernoulli(weight, lambda a, b, x: dot(a, x) + dot(b, x) + total(b))
+        bias = _misprint(8, "the bias is ln Pᵢ − ln(1 − qᵢⱼ)")
+        yield bernoulli(bias, lambda a, b, x: dot(a, x) - dot(b, x) - b[0])
+        yield bernoulli(bias, lambda a, b, x: dot(a, x) - dot(b, x) - b[-1])
+        yield bernoulli(bias, lambda a, b, x: dot(a, x) - dot(b, x) - total(b))
+        text = "features that are 0 are ignored, and not given 1 − q"
+        yield bernoulli(text, lambda a, b, x: dot(a, x))
+    if set(problem.kinds) != {"gaussian"}:
+        yield divisor("the smoothed divisor is N + α, not N + αJ", lambda ns: 1)
+        yield divisor("the smoothing is left out of the divisor", lambda ns: 0)
+        text = "J counts the values in the class, not in the whole column"
+        yield divisor(text, lambda ns: sum(map(bool, ns)))
+
+
+def _has_gaussians(problem: Problem) -> bool:
+    """Tell whether the subject has Gaussian densities, in few enough columns to write them out."""
+    fits = "ddof" in problem.subject.defaults and "queries" in problem.inputs
+    reals = problem.kinds.count("gaussian")
+    return (fits or "Sigma" in problem.inputs) and 0 < reals <= 20
+
+
+def _diagonal(variances: Floats) -> Matrix:
+    return Matrix([v * (i == j) for j in range(len(variances))] for i, v in enumerate(variances))
+
+
+def _gaussian(text: str, log_p: Callable[[Floats, Floats, Matrix], float]) -> Variant:
+    return _swapped(
+        text, log_gaussian=log_p, log_diagonal=lambda x, mu, v: log_p(x, mu, _diagonal(v))
+    )
+
+
+def _gaussian_variants(problem: Problem) -> Iterator[Variant]:
+    def plus(text: str, term: Callable[[float, float, int], float]) -> Variant:
+        """``term`` takes the Mahalanobis distance, ln det Σ and D."""
+        return _gaussian(
+            text,
+            lambda x, mu, S: (
+                log_gaussian(x, mu, S)
+                + term(formulas.mahalanobis_distance(x, mu, S), log(det(S)), len(x))
+            ),
+        )
+
+    def powers(text: str, power: float) -> Variant:
+        return _gaussian(
+            text,
+            lambda x, mu, S: log_gaussian(
+                x, mu, _diagonal([S[j][j] ** power for j in range(len(S))])
+            ),
+        )
+
+    def bias(mu: Floats, S: Matrix) -> float:  # −½μᵀΣ⁻¹μ
+        return formulas.shared_covariance_discriminant(mu, S, 1.0)[1]
+
+    name = problem.subject.name
+    yield plus(
+        _misprint(1, "the normaliser has (det Σ)^(D/2)") + "; E9 is the same"
+        if name in ("gaussian", "gaussian-density")
+        else _misprint(2, "the discriminant has −(D/2) ln det Σ") + "; it follows from E1",
+        lambda d, log_det, D: -(D - 1) * log_det / 2,
+    )
+    yield plus("ln det Σ is left out", lambda d, log_det, D: log_det / 2)
+    yield plus("ln det Σ lacks its ½", lambda d, log_det, D: -log_det / 2)
+    yield plus("ln det Σ has the wrong sign", lambda d, log_det, D: log_det)
+    yield plus("the ½ in the exponent is lost", lambda d, log_det, D: -d * d / 2)
+    text = "the Mahalanobis distance and its square are confused (erratum E6)"
+    yield plus(text, lambda d, log_det, D: (d * d - d) / 2)
+    yield powers("the covariances are taken to be diagonal", 1)
+    yield powers("a variance stands for a standard deviation", 2)
+    yield powers("a standard deviation stands for a variance", 0.5)
+    if not problem.subject.is_classifier:
+        text = _misprint(4, "the constant is −½ ln 2π, not −(D/2) ln 2π")
+        yield plus(text, lambda d, log_det, D: (D - 1) * _LOG_TAU / 2)
+        yield plus("ln 2π is left out", lambda d, log_det, D: D * _LOG_TAU / 2)
+    if name == "qda":
+        yield _as_subject("the classes share one covariance, as in lda", "lda")
+    if name not in POOLED:
+        return
+    text = "the pooled divisor is N − 1, not N"
+    yield _swapped(text, pooling=lambda sizes, P, ddof: [N / (sum(sizes) - 1) for N in sizes])
+    text = _misprint(3, "the linear term has 1/(2σ²), not 1/σ²")
+    yield _gaussian(text, lambda x, mu, S: (log_gaussian(x, mu, S) + bias(mu, S)) / 2)
+    text = _misprint(32, "the bias −μᵀμ/(2σ²) is counted twice")
+    yield _gaussian(text, lambda x, mu, S: log_gaussian(x, mu, S) + bias(mu, S))
+    yield powers("the distance is Euclidean, not divided by any variance (errata E23 and E31)", 0)
+    text = "Σ is taken to be σ²I, which makes distances Euclidean (erratum E23)"
+    yield _as_subject(text, "spherical")
+    yield _as_subject("each class has its own covariance, as in qda", "qda")
+    yield _swapped(
+        "the classes' covariances are averaged alike, not by their sizes",
+        pooling=lambda sizes, P, ddof: [N / (N - ddof) / len(sizes) for N in sizes],
+    )
+    yield _swapped(
+        "the classes' covariances are averaged by the priors, not by their sizes",
+        pooling=lambda sizes, P, ddof: [p * N / (N - ddof) for N, p in zip(sizes, P)],
+    )
+
+
+def floor_kinds(problem: Problem) -> Iterator[Callable[[float], Variant]]:
+    """Yield the usual ways to keep a variance from zero, each as a function of its amount."""
+
+    def added(option: str, what: str, size: float) -> Variant:
+        return _convention(f"a variance floor: {size:.3g} {what} every variance", **{option: size})
+
+    def changed(text: str, f: Callable[[float, float], float], size: float) -> Variant:
+        return _swapped(f"a variance floor: {text.format(size)}", variance=partial(f, size))
+
+    has_variances = _has_gaussians(problem) or problem.subject.name in _GAUSSIAN_PARTS
+    if has_variances and "X" in problem.inputs:
+        yield partial(added, VARIANCE_FLOORS[0], "is added to")
+        yield partial(added, VARIANCE_FLOORS[1], "× the largest column's variance is added to")
+        yield partial(changed, "no variance is let below {:.3g}", max)
+        yield partial(changed, "each variance grows by {:.3g} of itself", lambda c, v: v + c * v)
+
+
+def floor_effects(problem: Problem) -> Iterator[Variant]:
+    """Yield what a floor does that shows no amount, or that is added to densities."""
+
+    def padded(size: float, x: Floats, mu: Floats, sigma2: Floats) -> float:
+        return total(log(size + p) for p in map(formulas.gaussian_density_1d, x, mu, sigma2))
+
+    if _has_gaussians(problem) and problem.output not in (None, "label"):
+        text = "only the priors count, as when a variance floor dwarfs the data's variances"
+        yield _gaussian(text, lambda x, mu, S: 0.0)
+    for size in USUAL_FLOORS[:5] if problem.subject.name in ("gaussian-nb", "naive-bayes") else ():
+        text = f"{size:g} is added to each feature's density before its logarithm is taken"
+        yield _swapped(text, log_diagonal=partial(padded, size))
+
+
+def _em_variants(name: str) -> Iterator[Variant]:
+    def hard(gamma: FloatRows) -> FloatRows:
+        return [[total(row) * (g == max(row)) for g in row] for row in gamma]
+
+    def about(X: FloatRows, gamma: FloatRows, centres: FloatRows) -> Mixture:
+        pi, mu, Sigma = reference.m_step(X, gamma)
+        shifts = [mu_m - centre for mu_m, centre in zip(mu, centres)]
+        return pi, mu, [S + outer(shift, shift) for S, shift in zip(Sigma, shifts)]
+
+    def hard_means(X: FloatRows, gamma: FloatRows, old: FloatRows) -> Mixture:
+        mu = reference.m_step(X, hard(gamma))[1]
+        pi, _, Sigma = about(X, gamma, mu)
+        return pi, mu, Sigma
+
+    def covariances(text: str, f: Callable[[Matrix, float], Matrix]) -> Variant:
+        def step(X: FloatRows, gamma: FloatRows, old: FloatRows) -> Mixture:
+            pi, mu, Sigma = reference.m_step(X, gamma)
+            return pi, mu, list(map(f, Sigma, map(total, zip(*gamma))))
+
+        return _swapped(text, m_step=step)
+
+    def trace(S: Matrix) -> Vector:
+        return Vector([total(row[j] for j, row in enumerate(S))] * len(S))
+
+    text = _misprint(10, "the means are weighted by hard assignments z, not by γ")
+    yield _swapped(text, m_step=hard_means)
+    yield _swapped(text, m_step=lambda X, gamma, old: reference.m_step(X, hard(gamma)))
+    yield covariances("the divisor is N − 1, not N", lambda S, N: S * (N / (N - 1)))
+    text = _misprint(11, "the covariance is (x − μ)ᵀ(x − μ), which is only its trace")
+    yield covariances(text, lambda S, N: _diagonal(trace(S)))
+    yield covariances(text, lambda S, N: Matrix([trace(S)] * len(S)))
+    if name == "em-step":
+        yield _swapped("the covariances are about the old means", m_step=about)
+        yield _swapped("the E-step ignores the proportions", bayes_rule=lambda g, _: _posteriors(g))
+
+
+def _chernoff_variants() -> Iterator[Variant]:
+    def without_means(problem: Problem) -> float:
+        return numbers(reference.solve(problem.with_inputs(mean2=problem.inputs["mean1"])))[0]
+
+    text = _misprint(19, "β and 1 − β have changed places")
+    yield _with_inputs(text, lambda q: {"beta": mapped(lambda beta: 1 - beta, q.inputs["beta"])})
+    yield _with_inputs("β is ½, which is Bhattacharyya's", lambda q: {"beta": 0.5})
+    yield _each_number("this is e^(−k), not k", lambda q, k: math.exp(-k))
+    text = "the term with the determinants is left out"
+    yield _each_number(text, lambda q, k: k - without_means(q))
