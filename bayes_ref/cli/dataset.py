@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from array import array
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -16,14 +17,16 @@ from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column, TextColumn, tex
 from .tables.description import describe
 from .tables.header import Expected
 from .tables.matching import match_columns
+from .tables.numbers import common_unit
 from .tables.records import Record
-from .tables.spelling import Vocabulary, as_whole, folded
+from .tables.spelling import Vocabulary, as_whole, folded, folded_name
 from .tables.table import Table, open_table, position
 from .terminal import Progress, counted, listed, say
 
 MOST_BYTES = 100_000_000
 MOST_CLASSES = 1000
 
+_LABEL_NAME = re.compile("(class|label|target|outcome|diagnosis|species)(e?s|name|label)?")
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 
@@ -98,13 +101,22 @@ def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, Table]:
         if both := numbers & categories:
             name = table.names[min(both)]
             raise BayesRefError(f"{name!r} is under both --numbers and --categories; choose one")
+        declared, chosen = table.declared, numbers | categories
+        label = declared.label if args.label is None else table.position(args.label)
+        if args.label is None and label in dropped:
+            label = None
+        dropped |= set(declared.dropped) - {label, *chosen}
+        numbers |= set(declared.numbers) - chosen
+        categories |= set(declared.categories) - chosen
         kept = [j for j in range(len(table.names)) if j not in dropped]
         if len(kept) < 2:
             raise BayesRefError(
                 f"{table.source} has {counted(len(kept), 'column')} to work with; give at least "
                 "a feature and a label, separated by commas, semicolons, tabs or spaces"
             )
-        label = kept[-1] if args.label is None else table.position(args.label)
+        if label is None:
+            label = kept[-1]
+            _warn_of_likelier_label([table.names[j] for j in kept])
         if label in dropped:
             raise BayesRefError(f"{table.names[label]!r} is the label, so --drop cannot take it")
         texts = text_columns(table, _labelled_records(table, label))
@@ -114,6 +126,15 @@ def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, Table]:
         _read_feature(texts.pop(j), j in numbers, j in categories) for j in kept if j != label
     ]
     return Dataset(table.source, table.names, columns, labels, texts[label].lines), table
+
+
+def _warn_of_likelier_label(names: Sequence[str]) -> None:
+    likely = [name for name in names if _LABEL_NAME.fullmatch(folded_name(name))]
+    if likely and names[-1] not in likely:
+        say(
+            f"warning: took the last column, {names[-1]!r}, as the label; "
+            f"if the classes are in {likely[0]!r}, give --label {likely[0]!r}"
+        )
 
 
 def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
@@ -214,7 +235,7 @@ def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
 
 def _read_feature(text: TextColumn, as_numbers: bool, as_categories: bool) -> Column:
     name, number = text.table.names[text.j], text.j + 1
-    if as_categories or not (as_numbers or text.holds_numbers()):
+    if as_categories or not (as_numbers or common_unit(text) or text.holds_numbers()):
         return Column(name, number, CATEGORIES, text.categories(as_written=as_categories))
     cells = text.numbers()
     binary = not as_numbers and all(x in (0, 1, None) for x in cells) and 0 in cells and 1 in cells

@@ -1,4 +1,4 @@
-"""The options that several commands total."""
+"""The options that several commands share."""
 
 from __future__ import annotations
 
@@ -37,6 +37,11 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         header.add_argument(
             flag, dest="header", action="store_const", const=value, help=f"the first row is {text}"
         )
+    group.add_argument(
+        "--quotes",
+        action=argparse.BooleanOptionalAction,
+        help='whether " encloses cells, or is plain text',
+    )
     group.add_argument("--decimal", choices=MARKS, help="the decimal mark")
     group.add_argument(
         "--missing",
@@ -51,7 +56,8 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 def reading(args: argparse.Namespace) -> Reading:
     """Return what the options say of a table."""
     given = frozenset(text.strip() for text in args.missing)
-    return Reading(args.header, MARKS.get(args.decimal), given if "" in given else given | MISSING)
+    missing = given if "" in given else given | MISSING
+    return Reading(args.header, MARKS.get(args.decimal), missing, args.quotes)
 
 
 def add_model_options(

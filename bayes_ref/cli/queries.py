@@ -55,7 +55,7 @@ def decided(model: BayesClassifier, x: Sequence[Cell]) -> tuple[Label, list[floa
 def _reader(
     model: BayesClassifier, feature: int, table: Table, j: int
 ) -> Callable[[str, int], Label]:
-    number, known = table.number_reader(j), Vocabulary(_categories(model, feature))
+    known = Vocabulary(_categories(model, feature))
     warned = False
 
     def category(text: str, line: int) -> Label:
@@ -71,6 +71,7 @@ def _reader(
 
     if model.feature_kinds[feature] == "category":
         return category
+    number = table.number_reader(j)
     if any(isinstance(part, Bernoulli) for part in _parts(model, feature)):
         return lambda text, _: TRUTH[folded(text)] if folded(text) in TRUTH else number(text)
     return lambda text, _: number(text)

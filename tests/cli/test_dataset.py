@@ -42,6 +42,10 @@ def column(cells, separator=","):
     return f"x{separator}c\n" + "".join(rows)
 
 
+def _with_units(sign, size, mass):
+    return f'{sign}{size and size + " %"},"${int(mass):,}"'
+
+
 VARIANTS = {
     "clean": CLEAN,
     "semicolons": SEMICOLONS,
@@ -68,6 +72,11 @@ VARIANTS = {
     "typographic minus": CLEAN.replace("-", "−"),
     "decomposed accent": CLEAN.replace("ü", "u\u0308", 1),
     "other case": CLEAN.replace("8,,oak", "8,,Oak."),
+    "comments": "% a, b\n# in cm\n" * 40 + CLEAN.replace("elm\n", "elm\n# next, 2, x, y\n//z\n"),
+    "commented header": "# Trees\n# " + CLEAN + "#end\n",
+    "commented row": CLEAN + "# 3,5,Bern,elm\n",
+    "row names": re.sub("\n(?=.)", lambda m: f"\nr{m.start()},", CLEAN),
+    "units": re.sub(r"(?m)^(-?)([\d.]*),(\d+)", lambda m: _with_units(*m.groups()), CLEAN),
     "totals": CLEAN + "Total,15228,,\n",
     "colours": CLEAN.replace("Bern", "\x1b[31mBern\x1b[0m"),
 }
@@ -113,6 +122,8 @@ def test_a_stray_word_is_refused_and_can_be_overruled(load):
         (column([f"{n}.5 kg" for n in range(12)]), "line 2.*unit"),
         (column([*range(9), *["none"] * 12]), "line 11.*'none' is not a number"),
         ("x,c\n1,0\n2,1\n3,l\n4,0\n", r"line 4, column 2 \(c\): 'l' is not a number"),
+        (column([f"{n}{'%$'[n % 2]}" for n in range(12)]), "line 2.*unit"),
+        (column(["7 €", "1,234 €"], "\t"), "line 3.*--decimal"),
         ("x,c\n1,a\n2,a\n", "every row has 'a'"),
         ("x,c\n", "no rows"),
         ("x\n1\n2\n", "1 column"),
@@ -169,3 +180,127 @@ def test_a_wide_table_is_summarised_but_its_categories_are_shown(load, capsys):
     load("".join(f"{n}," * 70 + f"{word},{word}\n" for n, word in enumerate("aab", 2)))
     said = capsys.readouterr().err
     assert "column 71  categories: a, b" in said and "10 more columns of numbers" in said
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["-$1.5", "$-2", "$ 3", "?"], [-1.5, -2, 3, None]),
+        (["1.200,5 €", "3 €", "1.000 €"], [1200.5, 3, 1000]),
+        (["£1,200", "£3"], [1200, 3]),
+        (["5%", "5%", "low"], ["5%", "5%", "low"]),
+    ],
+)
+def test_a_sign_that_every_cell_has_is_taken_off(load, capsys, cells, values):
+    assert load(column(cells, "\t")).rows == [(value,) for value in values]
+    assert ("as written, without its" in capsys.readouterr().err) == ("low" not in cells)
+
+
+def test_a_first_row_with_the_same_sign_is_no_header_and_labels_keep_theirs(load):
+    data = load("1.5%,5%\n2.5%,10%\n3.5%,10%\n")
+    assert (data.rows, data.labels) == ([(1.5,), (2.5,), (3.5,)], ["5%", "10%", "10%"])
+
+
+@pytest.mark.parametrize(
+    ("header", "options", "warned"),
+    [
+        ("Class,x,place", [], True),
+        ("Class,x,place", ["--label", "place"], False),
+        ("Class,x,place", ["--drop", "class"], False),
+        ("class,x,target", [], False),
+        ("pclass,x,place", [], False),
+    ],
+)
+def test_it_warns_of_a_likelier_label(load, capsys, header, options, warned):
+    assert load(f"{header}\na,1,p\na,2,q\nb,4,q\n", *options).labels == ["p", "q", "q"]
+    assert ("give --label" in capsys.readouterr().err) == warned
+
+
+ARFF = r"""% Trees, with an "open quote
+@RELATION 'two trees'
+
+@attribute 'leaf size' REAL % in cm
+@Attribute flag	integer [0,1]
+@attribute code {1, 2}
+@attribute town { 'St. John\'s, NL', "NA", '?'}
+@attribute kind{oak,Oak}
+@data
+1.234, 0, 1, 'St. John\'s, NL', oak
+% between the rows
+?	1	2	NA	Oak
+-2e1,1,?,'?',oak % and after one
+4,0,2,?,Oak
+"""
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_arff_declares_names_and_kinds(load, line_end):
+    data = load(ARFF.replace("\n", line_end).encode("utf-8-sig"))
+    assert data.names == ["leaf size", "flag", "code", "town"]
+    assert [c.kind for c in data.columns] == ["numbers"] * 2 + ["categories"] * 2
+    assert data.rows == [
+        (1.234, 0, "1", "St. John's, NL"),
+        (None, 1, "2", "NA"),
+        (-20, 1, None, "?"),
+        (4, 0, "2", None),
+    ]
+    assert (data.labels, [*data.lines]) == (["oak", "Oak"] * 2, [10, 12, 13, 14])
+    assert load(ARFF, "--numbers", "code").rows[0][2] == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("4,0,2,?,Oak", "{0 4, 4 Oak}", "line 14: in ARFF, sparse rows"),
+        ("4,0,2,?,Oak", "4,0,2,?,Oak,{2}", "line 14: in ARFF, weights"),
+        ("4,0,2,?,Oak", "4,0,,?,Oak", "line 14.*4 values for 5 attributes"),
+        ("4,0,2,?,Oak", "4,0,2,?,elm", "line 14.*'elm' is not among the values of 'kind'"),
+        ("4,0,2,?,Oak", "x,0,2,?,Oak", "line 14, column 1.*'x' is not a number"),
+        ("REAL", "relational", "line 4.*'relational' is not read"),
+        ("'leaf size'", "leaf size", "line 4.*quotes around a name"),
+        ("@data\n", "", "line 9.*expected"),
+        (ARFF[ARFF.index("@data") :], "", "no @data"),
+    ],
+)
+def test_what_arff_has_and_is_not_read_is_named(load, old, new, message):
+    with pytest.raises(BayesRefError, match=message):
+        load(ARFF.replace(old, new))
+
+
+@pytest.mark.parametrize(
+    ("name", "rows", "columns"),
+    [("iris", 150, 5), ("vote", 435, 17), ("labor", 57, 17), ("weather.nominal", 14, 5)],
+)
+def test_wekas_own_files(load, public_data, name, rows, columns):
+    data = load((public_data / "arff" / f"{name}.arff").read_bytes())
+    assert (len(data.rows), len(data.header), len(data.classes)) == (
+        rows,
+        columns,
+        2 + (rows == 150),
+    )
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "kind\tcode\tx\tname\nd\td\tc\td\nclass\t\t\tmeta\n",
+        "kind\tcode\tx\tname\noak elm\tdiscrete\tcontinuous\tstring\nclass\n",
+        "kind,code,x,name\ndiscrete,1 2,continuous,string\nclass,,unit=cm,meta\n",
+        "kind\tcode\tx\tname\nd\td\tc\td\nc\t\t\ti\n",
+    ],
+)
+def test_orange_declares_kinds_and_roles(load, top):
+    text = top + "oak,1,0,Al\nelm,2,1,Bo\n".replace(",", top[4])
+    data = load(text)
+    assert (data.names, data.labels) == (["code", "x"], ["oak", "elm"])
+    assert (data.rows, data.columns[1].kind) == ([("1", 0), ("2", 1)], "numbers")
+    assert load(text, "--categories", "name").names == ["code", "x", "name"]
+
+
+@pytest.mark.parametrize("roles", ["\t\n", "\n"])
+def test_orange_may_give_no_roles(load, roles):
+    assert load(f"x\tkind\nc\td\n{roles}1\ta\n2\tb\n").labels == ["a", "b"]
+
+
+def test_letters_that_are_data_are_not_oranges(load):
+    assert len(load("cap\tstalk\nc\td\nc\tm\nc\td\nc\tm\n").rows) == 4

@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
     ranking = Ranking(scores, with_loss=priors_and_loss.loss is not None)
     tied = "knn" in scores and "ties" not in settings["knn"] and _warn_of_ties(ranking.own["knn"])
     excused = args.priors or priors_and_loss.loss or (tied and ranking.best == "knn")
-    if args.label is None and not excused:
+    if args.label is None and data.label.number > data.columns[-1].number and not excused:
         _warn_of_label(ranking.shared[ranking.best], data.label_name)
     if args.json:
         result = {"rows": len(data.lines), "label": data.label_name, **ranking.as_json()}

@@ -100,21 +100,27 @@ class TextColumn:
     blocks: list[str]
 
     def __iter__(self) -> Iterator[str]:
+        """Yield every text at least once. Measurements are too many to count all at once."""
+        for block in self.blocks:
+            yield from self._distinct(block.split(UNIT_SEPARATOR))
+
+    def _cells(self) -> Iterator[str]:
         return chain.from_iterable(block.split(UNIT_SEPARATOR) for block in self.blocks)
 
     @cached_property
     def counts(self) -> Mapping[str, int]:
         """How often each text occurs, in order of first appearance, without the missing cells."""
         missing = self.table.reading.missing
-        return {text: n for text, n in Counter(self).items() if text not in missing}
+        return {text: n for text, n in Counter(self._cells()).items() if text not in missing}
 
     def place(self, text: str) -> str:
         """Return where the text first occurs."""
-        return self.table.place(next(n for n, t in zip(self.lines, self) if t == text), self.j)
+        line = next(line for line, cell in zip(self.lines, self._cells()) if cell == text)
+        return self.table.place(line, self.j)
 
     def holds_numbers(self) -> bool:
         """Tell numbers from categories. A column that is nearly all numbers is neither."""
-        if all(map(is_number, self._texts())):
+        if all(map(is_number, self)):
             return True
         words = [text for text in self.counts if not is_number(text)]
         name = self.table.names[self.j]
@@ -133,7 +139,7 @@ class TextColumn:
 
     def numbers(self) -> Numbers:
         """Return the cells as floats, and None for the missing."""
-        return Numbers(self._mapped(self.table.number_reader(self.j, self._texts())))
+        return Numbers(self._mapped(self.table.number_reader(self.j, self)))
 
     def categories(self, *, as_written: bool = False) -> list[Cell]:
         """Return the cells as text, each in the commonest of its spellings."""
@@ -165,11 +171,6 @@ class TextColumn:
 
     def _distinct(self, cells: Iterable[str]) -> list[str]:
         return [text for text in dict.fromkeys(cells) if text not in self.table.reading.missing]
-
-    def _texts(self) -> Iterator[str]:
-        """Yield every text at least once. Measurements are too many to count all at once."""
-        for block in self.blocks:
-            yield from self._distinct(block.split(UNIT_SEPARATOR))
 
     def _mapped(self, read: Callable[[str], Label]) -> Iterator[Cell]:
         for block in self.blocks:

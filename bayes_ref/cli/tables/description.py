@@ -18,8 +18,9 @@ _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|row|rowid|uuid|unnamed)([^a-z]|$
 def describe(table: Table, columns: Sequence[Column], label: Column, lines: Sequence[int]) -> None:
     """Say it all on standard error."""
     header = "a header" if table.has_header else "no header"
+    layout = f"separated by {table.separator_name}, with {header}"
     size = counted(len(lines), "row")
-    say(f"{table.source}: {size}, separated by {table.separator_name}, with {header}")
+    say(f"{table.source}: {size}, {f'in {table.format}' if table.format else layout}")
     by_number = {column.number: column for column in [*columns, label]}
     unlisted: Counter[str] = Counter()
     width = min(30, max(map(len, table.names)))

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from ...errors import BayesRefError
 from ..terminal import say
-from .numbers import is_number
+from .comments import MARK, REMARK
+from .numbers import common_unit, is_number
 from .records import GAPS, SPACES, Record, usual_shape
 from .spelling import as_whole, folded, folded_name
 
@@ -84,7 +85,7 @@ class StartFinder:
         record, below = self.records[i], self.records[i + 1 : i + 2]
         return bool(below) and (
             self.separator in (SPACES, GAPS)
-            or record.cells[0].startswith("# ")
+            or REMARK.match(record.cells[0] + ",") is not None
             or below[0].line > record.line + 1
         )
 
@@ -98,7 +99,7 @@ class StartFinder:
 
     def _is_title(self, i: int, least: int) -> bool:
         record = self.records[i]
-        if record.cells[0].startswith("#") and len(record.cells) < least:
+        if MARK.match(record.cells[0]) and len(record.cells) < least:
             return True
         if record.reach == 1:
             return not is_number(record.cells[0]) and "seen" not in self._evidence(i)
@@ -107,16 +108,14 @@ class StartFinder:
 
     def _names(self, i: int, least: int) -> list[str]:
         cells, below = self.records[i].cells, self.records[i + 1 :]
-        if cells[0] == "#" and self.records[i].reach > least:  # as NumPy writes it
+        if MARK.fullmatch(cells[0]) and self.records[i].reach > least:  # as NumPy writes it
             return cells[1:]
-        if len(cells) == least - 1 and all(as_whole(r.cells[0]) is not None for r in below):
-            numbers = [as_whole(record.cells[0]) or 0 for record in below]
-            if len(set(numbers)) == len(numbers) > max(numbers, default=0) / 2:
-                say(
-                    f"note: {self.source}, line {self.records[i].line}: the header is one name "
-                    "short, so took column 1 as row numbers"
-                )
-                return ["", *cells]  # R and pandas give their row numbers no name
+        if len(cells) == least - 1 and (kind := _row_labels([r.cells[0] for r in below])):
+            say(
+                f"note: {self.source}, line {self.records[i].line}: the header is one name "
+                f"short, so took column 1 as row {kind}"
+            )
+            return ["", *cells]  # R and pandas give that column no name
         return [cells[0].removeprefix("# "), *cells[1:]]
 
     def _evidence(self, i: int) -> list[str]:
@@ -139,7 +138,9 @@ class StartFinder:
                 verdicts.append("number")
             elif numeric:
                 verdicts.append("word")
-            elif folded(cell) in known | (values := set(map(folded, column))):
+            elif folded(cell) in (values := set(map(folded, column))) or (
+                folded(cell) in known or (column and common_unit([cell, *column]))
+            ):
                 verdicts.append("seen")
             else:
                 verdicts.append("new" if 2 * len(values) <= len(column) else "unclear")
@@ -175,3 +176,11 @@ class StartFinder:
         verdicts, cells = self._evidence(i), self.records[i].cells
         j = verdicts.index("word" if "word" in verdicts else "new")
         return f", as {cells[j]!r} is unlike the rest of column {j + 1}"
+
+
+def _row_labels(cells: Sequence[str]) -> str | None:
+    """Return "numbers" or "names" if the cells could be those of their rows."""
+    numbers = [n for n in map(as_whole, cells) if n is not None]
+    if len(set(numbers)) == len(cells) > max(numbers, default=0) / 2:
+        return "numbers"
+    return "names" if len(set(cells)) == len(cells) > 0 and not any(map(is_number, cells)) else None

@@ -23,6 +23,7 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 # Most cells, which are worth a short cut: a decimal point that cannot be grouping thousands.
 _USUAL = re.compile(r"-?[0-9]{1,15}\.(?:[0-9]{1,2}|[0-9]{4,20})")
+_UNIT = re.compile(r"^(?P<sign>[-+−]?)(?P<before>[%$€£¥₹]) ?| ?(?P<after>[%$€£¥₹])$")
 _DRESSED = re.compile(r"[-(]?[$€£¥<>~]? ?-?\d[\d.,' ]*(?:[-)%$€£¥]| ?[a-zA-Zµ°/]{1,4})?")
 
 
@@ -50,6 +51,25 @@ def is_dressed_number(text: str) -> bool:
     return bool(_DRESSED.fullmatch(text))
 
 
+def split_unit(text: str) -> tuple[str, str]:
+    """Return a number's % or currency sign, if it has one, and the text without it.
+
+    >>> [split_unit(text) for text in ("-$1.5", "12 %", "$x")]
+    [('$', '-1.5'), ('%', '12'), ('', '$x')]
+
+    """
+    if (match := _UNIT.search(text)) and is_number(bare := _UNIT.sub(r"\g<sign>", text, count=1)):
+        return match["before"] or match["after"], bare
+    return "", text
+
+
+def common_unit(texts: Iterable[str]) -> str:
+    """Return the % or currency sign that all the texts have, if they are numbers but for it."""
+    units = (split_unit(text)[0] for text in texts)
+    first = next(units, "")
+    return first if first and all(unit == first for unit in units) else ""
+
+
 def not_a_number(text: str) -> str:
     """Return the problem with a word in a column of numbers, and its remedy."""
     problem = f"{show(text)} is not a number, in a column of numbers"
@@ -67,10 +87,15 @@ def proven_marks(texts: Iterable[str]) -> list[str]:
 class NumberReader:
     """Reads one column. Where its mark is not yet known, the first telling cell settles it."""
 
-    def __init__(self, mark: str | None, *, trust_points: bool = True) -> None:
-        self.mark, self._trust_points = mark, trust_points
+    def __init__(self, mark: str | None, unit: str, *, trust_points: bool = True) -> None:
+        self.mark, self._unit, self._trust_points = mark, unit, trust_points
 
     def __call__(self, text: str) -> float:
+        if self._unit:
+            unit, bare = split_unit(text)
+            if unit != self._unit:
+                raise BayesRefError(f"{show(text)} lacks the others' {self._unit}; correct it")
+            text = bare
         if self.mark == "." and _USUAL.fullmatch(text):
             return float(text)
         plain = text if text.isascii() else text.translate(_PLAIN)

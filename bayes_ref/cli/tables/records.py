@@ -8,9 +8,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ...errors import BayesRefError
+from ..terminal import say
 from .numbers import is_number
 
 GAPS, SPACES = "  ", " "
@@ -41,8 +42,13 @@ class Record(NamedTuple):
         return next((j for j in range(len(self.cells), 0, -1) if self.cells[j - 1]), 0)
 
 
-def split(lines: Iterable[str], separator: str, source: str) -> Iterator[Record]:
-    """Yield a record for every row that is not a blank line, a rule or a code fence."""
+def split(
+    lines: Iterable[str], separator: str, source: str, quotes: bool | None
+) -> Iterator[Record]:
+    """Yield a record for every row that is not a blank line, a rule or a code fence.
+
+    ``quotes`` says whether quotes enclose cells. By default they do, unless that loses rows.
+    """
     delimiter = UNIT_SEPARATOR if separator == GAPS else separator
     pending: list[str] = []
 
@@ -52,25 +58,50 @@ def split(lines: Iterable[str], separator: str, source: str) -> Iterator[Record]
             yield _prepared(line, separator)
         pending.append("")  # in the middle of a record only if a quote is still open
 
-    number = 1
+    number, width = 1, 0
+    quoting: Literal[0, 3] = csv.QUOTE_NONE if quotes is False else csv.QUOTE_MINIMAL
     try:
-        for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True):
+        for cells in csv.reader(
+            feed(), delimiter=delimiter, skipinitialspace=True, quoting=quoting
+        ):
             if len(pending) > 1:
                 # Being lenient about quotes is safe only where it cannot swallow a row.
                 ends = re.compile(f'" +(?=[{delimiter}\r\n]|$)')
                 strict = (ends.sub('"', _prepared(line, separator)) for line in pending)
                 list(csv.reader(strict, delimiter=delimiter, skipinitialspace=True, strict=True))
+                if quotes is None:
+                    place = f"{source}, line {number}"
+                    _check_for_rows(pending, separator, {width, len(cells)}, place)
+            width = len(cells) or width
             if pending[0].strip(_PADDING) and not _DECORATION.fullmatch(pending[0]):
                 yield Record(number, [_cleaned(cell) for cell in cells])
             number += len(pending)
             pending.clear()
     except csv.Error:
         problem = (
-            'a quote opens a cell and none closes it; close it, and write "" for a quote in a cell'
+            'a quote opens a cell and none closes it; close it, and write "" for a quote in a '
+            "cell, or give --no-quotes if quotes are plain text"
             if len(pending) > 1
             else f"a cell is over the limit of {csv.field_size_limit():,} characters"
         )
         raise BayesRefError(f"{source}, line {number}: {problem}") from None
+
+
+def _check_for_rows(lines: Sequence[str], separator: str, widths: set[int], place: str) -> None:
+    """Object to a quoted cell if most of its lines would be whole rows without the quotes."""
+    records = list(split(lines, separator, place, quotes=False))
+    rows = [cells for _, cells in records if len(cells) in widths - {1}]
+    if len(rows) <= max(1, len(records) / 2):
+        return
+    shapes = {tuple(is_number(cell.strip('"')) for cell in row) for row in rows}
+    problem = (
+        f"{place}: a quote opens a cell of {len(lines)} lines, which look like rows; "
+        "give --no-quotes if quotes are plain text, or --quotes if they enclose cells"
+    )
+    # Prose has commas on every line often enough, but not tabs, nor numbers in the same places.
+    if separator == "\t" or (len(shapes) == 1 and any(*shapes)):
+        raise BayesRefError(problem)
+    say(f"warning: {problem}")
 
 
 def _prepared(line: str, separator: str) -> str:
@@ -101,7 +132,7 @@ def usual_shape(records: Sequence[Record]) -> tuple[int, int]:
     return max(record.reach for record in records if len(record.cells) == most), most
 
 
-def find_separator(lines: Sequence[str], *, one_column: bool = False) -> str:
+def find_separator(lines: Sequence[str], *, one_column: bool = False, quotes: bool = True) -> str:
     r"""Return the separator that gives the most rows the same number of cells.
 
     Where ``one_column`` would do, 1,5 under a single name is one number.
@@ -124,7 +155,7 @@ def find_separator(lines: Sequence[str], *, one_column: bool = False) -> str:
         candidates.remove(",")
     if "\t" in text and not re.search(r"[^,;\s] *\t+[^,;\s]", text) and re.search("[,;]", text):
         candidates.remove("\t")  # mere padding
-    fits = {s: fit for s in candidates if (fit := _fit(lines, s))}
+    fits = {s: fit for s in candidates if (fit := _fit(lines, s, quotes))}
     # Text is full of spaces, so they separate cells only where no punctuation does.
     if set(fits) & set(",;|"):
         fits = {s: fit for s, fit in fits.items() if s not in (SPACES, GAPS)}
@@ -139,11 +170,11 @@ def _only_decimal_commas(lines: Sequence[str]) -> bool:
     )
 
 
-def _fit(lines: Sequence[str], separator: str) -> int:
+def _fit(lines: Sequence[str], separator: str, quotes: bool) -> int:
     """Count the lines that split as most do; 0 if the separator does not split the table."""
     records: list[Record] = []
     with suppress(BayesRefError):  # the real reading reports it; here the sample may just end
-        records.extend(record for record in split(lines, separator, "") if record.reach)
+        records.extend(record for record in split(lines, separator, "", quotes) if record.reach)
     late = records[len(records) // 2 :]
     if 2 * sum(len(record.cells) > 1 for record in late) <= len(late):
         return 0

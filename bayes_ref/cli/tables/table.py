@@ -8,17 +8,23 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, islice
+from typing import Optional
 
 from ...errors import BayesRefError
 from ..terminal import counted, listed, say
+from .comments import REMARK, Comments
+from .formats import Arff, Declared, is_arff, orange_columns, refuse_other_formats
 from .header import Expected, StartFinder
 from .lines import open_lines, source_name
-from .numbers import NumberReader, proven_marks
+from .numbers import NumberReader, common_unit, is_number, proven_marks, split_unit
 from .records import GAPS, SEPARATORS, SPACES, Record, find_separator, split, usual_shape
 from .spelling import MISSING, find_name, folded_name
 
 MOST_COLUMNS = 10_000
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 500_000
+
+_Header = Optional[list[str]]
+_Layout = tuple[_Header, Iterator[Record]]
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,7 @@ class Reading:
     header: bool | None = None
     decimal: str | None = None
     missing: frozenset[str] = MISSING
+    quotes: bool | None = None
 
 
 @contextmanager
@@ -50,33 +57,72 @@ class Table:
         self, lines: Iterator[str], source: str, reading: Reading, expected: Expected
     ) -> None:
         self.source, self.reading = source, reading
+        self.separator, self.declared, self.format = ",", Declared(), ""
+        self.sample: list[Record] = []
+        self._top: Sequence[str] = ()  # the header's cells, if they may come again
         first_lines = _first_lines(lines)
-        self.separator = find_separator(first_lines, one_column=len(expected.names) == 1)
-        self._records = split(chain(first_lines, lines), self.separator, source)
-        self._ahead: list[Record] = []
-        for record in self._records:
-            self._ahead.append(record)
-            if record.line >= len(first_lines):
+        if is_arff(first_lines):
+            header, self._records = self._read_arff(Arff(chain(first_lines, lines), source))
+        else:
+            header, self._records = self._find_layout(first_lines, lines, expected)
+        self.has_header = header is not None
+        self.names = self._names(header)
+        self._check_width(len(self.names))
+
+    def _read_arff(self, arff: Arff) -> _Layout:
+        in_use = MISSING.intersection(chain.from_iterable(arff.values.values()))
+        missing = self.reading.missing - in_use | {arff.missing}
+        self.reading, self.declared = Reading(decimal=".", missing=missing), arff.declared
+        self.format = "ARFF"
+        return arff.names, iter(arff)
+
+    def _find_layout(self, first: list[str], rest: Iterator[str], expected: Expected) -> _Layout:
+        source, reading = self.source, self.reading
+        refuse_other_formats(first, source)
+        self.separator = find_separator(
+            [line for line in first if not REMARK.match(line)] or first,
+            one_column=len(expected.names) == 1,
+            quotes=reading.quotes is not False,
+        )
+        records = split(chain(first, rest), self.separator, source, reading.quotes)
+        ahead: list[Record] = []
+        for record in records:
+            ahead.append(record)
+            if record.line >= len(first):
                 break
-        sample = [record for record in self._ahead if record.reach]
+        if sample := [record for record in ahead if record.reach]:
+            comments = Comments(sample, self.separator, reading.header)
+            records = comments.skipped_in(chain(ahead, records), source)
+            sample = [record for record in sample if not comments.holds(record)]
         if not sample:
             raise BayesRefError(f"{source} is empty; give a table with rows of data")
-        if re.match(r'\s*(\[\s*[{\[]|\{\s*"|<[!?a-z]+[ >])', "".join(first_lines[:5])):
-            raise BayesRefError(f"{source} holds JSON or markup, not a table; save it as CSV")
-        if usual_shape(sample)[0] > MOST_COLUMNS:
-            raise BayesRefError(f"{source} is over the limit of {MOST_COLUMNS:,} columns")
+        self._check_width(usual_shape(sample)[0])
+        header, start = self._find_header(sample, expected)
+        self.sample = [record for record in sample if record.line >= start]
+        return header, (record for record in records if record.line >= start)
 
-        finder = StartFinder(sample, self.separator, reading.missing, expected, source)
-        titles, header = finder.find(reading.header)
+    def _find_header(self, sample: list[Record], expected: Expected) -> tuple[_Header, int]:
+        """Return the header's cells, and the line from which on everything is data."""
+        if self.reading.header is None and (declared := orange_columns(sample, self.separator)):
+            self.declared, self.format = declared, "Orange's format"
+            return sample[0].cells, sample[0].line + 3
+        finder = StartFinder(sample, self.separator, self.reading.missing, expected, self.source)
+        titles, header = finder.find(self.reading.header)
         if titles:
             skipped = listed(record.line for record in sample[:titles])
-            say(f"note: {source}: skipped the title on line{'s' * (titles > 1)} {skipped}")
-        self.has_header = header is not None
-        self._top = sample[titles]
-        self.sample = sample[titles + self.has_header :]
-        self.names = self._names(header)
+            say(f"note: {self.source}: skipped the title on line{'s' * (titles > 1)} {skipped}")
+        if header is None:
+            return None, sample[titles].line
+        self._top = sample[titles].cells
+        if len(header) > len(self._top) and not is_number(sample[-1].cells[0]):
+            self.declared = Declared(dropped=[0])  # R's row names
+        return header, sample[titles].line + 1
 
-    def _names(self, header: list[str] | None) -> list[str]:
+    def _check_width(self, width: int) -> None:
+        if width > MOST_COLUMNS:
+            raise BayesRefError(f"{self.source} is over the limit of {MOST_COLUMNS:,} columns")
+
+    def _names(self, header: _Header) -> list[str]:
         width = usual_shape(self.sample)[0] if self.sample else 0
         if header is not None:
             named = Record(0, header).reach
@@ -100,16 +146,14 @@ class Table:
     def rows(self) -> Iterator[Record]:
         """Yield the rows of bare separators too."""
         width = len(self.names)
-        header = [folded_name(cell) for cell in self._top.cells[:width]]
-        for record in chain(self._ahead, self._records):
+        header = [folded_name(cell) for cell in self._top[:width]]
+        for record in self._records:
             line, cells = record
-            if line < self._top.line + self.has_header:
-                continue
             if not any(cells):
                 yield Record(line, [""] * width)
             elif (
-                self.has_header
-                and cells[0].lower() == self._top.cells[0].lower()
+                header
+                and cells[0].lower() == self._top[0].lower()
                 and width > 1
                 and [folded_name(cell) for cell in cells[:width]] == header
             ):
@@ -148,13 +192,19 @@ class Table:
         return f"{self.source}, line {line}, column {j + 1}{name}"
 
     def number_reader(self, j: int, cells: Iterable[str] | None = None) -> NumberReader:
-        """Return a reader with the decimal mark that the column shows, or else the table."""
+        """Return a reader with the column's unit, and its decimal mark or else the table's."""
         if cells is None:
-            cells = (cell for record in self.sample for cell in record.cells[j : j + 1])
+            cells = [record.cells[j] for record in self.sample if j < len(record.cells)]
+        if unit := common_unit(cell for cell in cells if cell not in self.reading.missing):
+            say(f"note: {self.source}: read {self.names[j]!r} as written, without its {unit}")
+            cells = (split_unit(cell)[1] for cell in cells)
         marks = [self.reading.decimal] if self.reading.decimal else proven_marks(cells)
+        if not marks and unit not in ("", "%", "€"):  # as in $1,234
+            marks = ["."]
         marks = marks or (self._marks if len(self._marks) == 1 else [])
         # Where semicolons separate, 1.234 is as likely to be over a thousand.
-        return NumberReader(marks[0] if marks else None, trust_points=self.separator != ";")
+        mark = marks[0] if marks else None
+        return NumberReader(mark, unit, trust_points=self.separator != ";")
 
     @cached_property
     def _marks(self) -> list[str]:

@@ -56,6 +56,16 @@ def read(path, *args, **options):
         ("x\n1.5\n2.5\n", ["x"], ["1.5"]),
         ("Title\n10,0\n25,1\n", None, ["10", "0"]),
         ("# by A, B, C\n# in cm\nx,y,c\n1,2,a\n3,4,b\n", ["x", "y", "c"], ["1", "2", "a"]),
+        ("# group one\n1 2 0\n# group two\n3 4 1\n", None, ["1", "2", "0"]),
+        ("# x c\n1 2 0\n2 4 1\n", ["#", "x", "c"], ["1", "2", "0"]),
+        ("% x y c\n1 2 0\n% more\n3 4 1\n", ["x", "y", "c"], ["1", "2", "0"]),
+        ("#,x,c\n1,2,a\n2,4,b\n", ["#", "x", "c"], ["1", "2", "a"]),
+        ("% fat,x,c\n1,2,a\n2,4,b\n", ["% fat", "x", "c"], ["1", "2", "a"]),
+        ("ink,x,c\n#f00,2,a\n#0f0,4,b\n", ["ink", "x", "c"], ["#f00", "2", "a"]),
+        ("x,y,c\n#N/A,2,a\n3,4,b\n", ["x", "y", "c"], ["#N/A", "2", "a"]),
+        ("tag,c\n# one,a\nx,a\nx,a\nx,b\nx,b\n", ["tag", "c"], ["# one", "a"]),
+        ('"x" "c"\n"p" 5 "a"\n"q" 6 "b"\n', ["column 1", "x", "c"], ["p", "5", "a"]),
+        ("n at\n1 12:30\n2 14:45\n", ["n", "at"], ["1", "12:30"]),
         ("'x','c'\n'1.5','tis'n'\n'2.5','b'\n", ["x", "c"], ["1.5", "'tis'n'"]),
     ],
 )
@@ -85,6 +95,8 @@ def test_layouts(tmp_path, text, names, first):
         (b"x,c\n1,\x81\n", "line 2 is neither"),
         ("x,c\n1,a\n".encode("utf-16")[:-1], "line 2 is not valid UTF-16"),
         ('[{"x": 1, "c": "a"},\n{"x": 2, "c": "b"}]', "JSON"),
+        ("+1 1:0.5 2:1\n-1 2:2e-3 # note\n", "libsvm"),
+        ("ink,x,c\nred,1,a\n#f00,2\nblue,4,b\nred,5,b\n", "line 3, column 3"),
         pytest.param("x" * 1_000_001, "line 1 is over the limit", id="long line"),
         pytest.param("1," * 10_001, "10,000 columns", id="many columns"),
     ],
@@ -92,6 +104,26 @@ def test_layouts(tmp_path, text, names, first):
 def test_refusals(tmp_path, content, message):
     with pytest.raises(BayesRefError, match=message):
         read(write(tmp_path, content))
+
+
+@pytest.mark.parametrize("separator", "\t,;")
+@pytest.mark.parametrize("closed_in", [None, 1, 2])
+def test_stray_quotes_swallow_no_row(tmp_path, separator, closed_in):
+    rows = [[f"{n}.5", "plain", "ab"[n % 2]] for n in range(6)]
+    rows[1][1] = '"opens'
+    if closed_in:
+        rows[3][closed_in] += '"'
+    path = write(tmp_path, "".join(separator.join(row) + "\n" for row in [list("xyc"), *rows]))
+    with pytest.raises(BayesRefError, match=r"line 3: a quote opens .* --no-quotes"):
+        read(path)
+    assert read(path, Reading(quotes=False))[1] == rows
+
+
+def test_prose_that_may_be_rows_is_read_with_a_warning(tmp_path, capsys):
+    path = write(tmp_path, 'c,text\na,"Dear Al\nwell, yes"\nb,no\nb,no\n')
+    for quotes, warned in (None, True), (True, False):
+        assert read(path, Reading(True, quotes=quotes))[1][0] == ["a", "Dear Al\nwell, yes"]
+        assert ("--no-quotes" in capsys.readouterr().err) == warned
 
 
 def test_the_user_overrules_the_header(tmp_path):

@@ -1,0 +1,139 @@
+"""Formats that declare their columns, Weka's and Orange's, and those that are refused by name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ...errors import BayesRefError
+from ..terminal import counted, listed
+from .records import Record
+
+_ARFF_WORD = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
+_LIBSVM_ROW = re.compile(r"[-+]?\d[\d.,]*(\s+(qid|0|[1-9]\d*):[-+.\deE]+)*\s*")
+_ORANGE_NUMBERS, _ORANGE_TEXT = {"c", "continuous"}, {"s", "string", "text"}
+_ORANGE_TYPES = {*_ORANGE_NUMBERS, *_ORANGE_TEXT, "d", "discrete", "t", "time"}
+_ORANGE_ROLES = {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
+
+
+class Declared(NamedTuple):
+    """What a file says of its columns, by position. The user's options overrule it."""
+
+    numbers: Collection[int] = ()
+    categories: Collection[int] = ()
+    dropped: Collection[int] = ()
+    label: int | None = None
+
+
+def refuse_other_formats(lines: Sequence[str], source: str) -> None:
+    """Name the formats whose first lines would otherwise pass for a table's."""
+    if re.match(r'\s*(\[\s*[{\[]|\{\s*"|<[!?a-z]+[ >])', "".join(lines[:5])):
+        raise BayesRefError(f"{source} holds JSON or markup, not a table; save it as CSV")
+    rows = [row for line in lines if (row := line.partition("#")[0].strip())]
+    if any(":" in row for row in rows) and all(map(_LIBSVM_ROW.fullmatch, rows)):
+        raise BayesRefError(
+            f"{source} is in libsvm's format, of index:value pairs, which is not read; save it as "
+            "CSV, or in Python give the rows as mappings or as a sparse matrix"
+        )
+
+
+def orange_columns(records: Sequence[Record], separator: str) -> Declared | None:
+    """Return what Orange's rows of types and roles say, if they follow the first record."""
+    if len(records) < 2 or records[1].line != records[0].line + 1:
+        return None
+    types = records[1].cells  # a list of values is a type too
+    cells = next((r.cells for r in records[2:3] if r.line == records[1].line + 1), [""])
+    roles = [{word for word in cell.split() if "=" not in word} for cell in cells]
+    # Single letters are common in data too, so ask for a whole word, or tabs and an empty role.
+    telling = {"class"} in roles or ("" in cells and separator == "\t" and len(records) > 2)
+    if not (
+        telling
+        and _ORANGE_TYPES.intersection(types)
+        and all(kind in _ORANGE_TYPES or " " in kind or not kind for kind in types)
+        and all(words <= _ORANGE_ROLES for words in roles)
+    ):
+        return None
+    labels = [j for j, words in enumerate(roles) if words & {"class", "c"}]
+    text = [j for j, kind in enumerate(types) if kind in _ORANGE_TEXT]
+    return Declared(
+        [j for j, kind in enumerate(types) if kind in _ORANGE_NUMBERS],
+        [j for j, kind in enumerate(types) if kind not in {*_ORANGE_NUMBERS, "t", "time", ""}],
+        [*text, *(j for j, words in enumerate(roles) if words)],
+        labels[-1] if labels else None,
+    )
+
+
+def is_arff(lines: Iterable[str]) -> bool:
+    """Tell whether the first word outside the comments is one of ARFF's."""
+    first = next((words[0] for words in map(_arff_words, lines) if words), "")
+    return first.lower() in ("@relation", "@attribute")
+
+
+class Arff:
+    """Weka's dense format. Making one reads the header, and iterating reads the rows."""
+
+    def __init__(self, lines: Iterable[str], source: str) -> None:
+        self._source = source
+        self._rows = (Record(*row) for row in enumerate(map(_arff_words, lines), 1) if row[1])
+        self.names: list[str] = []
+        self.values: dict[int, list[str]] = {}
+        numbers = []
+        for line, (keyword, *words) in self._rows:
+            if keyword.lower() == "@data" and self.names:
+                break
+            if keyword.lower() == "@relation":
+                continue
+            if keyword.lower() != "@attribute" or len(words) < 2:
+                raise self._error(line, "expected '@attribute NAME TYPE' or '@data'; correct it")
+            kind = words[1].lower().partition("[")[0]  # a range may follow
+            if kind in ("numeric", "real", "integer"):
+                numbers.append(len(self.names))
+            elif kind == "{" and words[-1] == "}":
+                self.values[len(self.names)] = list(map(_unquoted, words[2:-1]))
+            elif kind not in ("string", "date"):
+                raise self._error(
+                    line,
+                    f"the type {' '.join(words[1:])!r} is not read; give numeric, string, date or "
+                    "{VALUE,...}, and put quotes around a name that has spaces",
+                )
+            self.names.append(_unquoted(words[0]))
+        else:
+            raise BayesRefError(f"{source} is ARFF with no @data line; add it above the rows")
+        self.declared = Declared(numbers, set(range(len(self.names))).difference(numbers))
+        # In quotes, a question mark can be a value like any other.
+        self.missing = "" if any("?" in values for values in self.values.values()) else "?"
+
+    def __iter__(self) -> Iterator[Record]:
+        for line, words in self._rows:
+            if "{" in words:
+                what = "sparse rows" if words[0] == "{" else "weights of rows"
+                raise self._error(line, f"{what} are not read; save dense rows with no weights")
+            if len(words) != len(self.names):
+                raise self._error(
+                    line,
+                    f"the row has {counted(len(words), 'value')} for {len(self.names)} attributes; "
+                    "write ? for a missing value, and put quotes around one that has spaces",
+                )
+            cells = [self.missing if word == "?" else _unquoted(word) for word in words]
+            for j, values in self.values.items():
+                if cells[j] != self.missing and cells[j] not in values:
+                    raise self._error(
+                        line,
+                        f"{cells[j]!r} is not among the values of {self.names[j]!r} "
+                        f"({listed(values)}); correct it, or add it to that @attribute",
+                    )
+            yield Record(line, cells)
+
+    def _error(self, line: int, problem: str) -> BayesRefError:
+        return BayesRefError(f"{self._source}, line {line}: in ARFF, {problem}")
+
+
+def _arff_words(line: str) -> list[str]:
+    return [word for word in _ARFF_WORD.findall(line) if word[0] != "%"]
+
+
+def _unquoted(word: str) -> str:
+    if len(word) < 2 or word[0] != word[-1] or word[0] not in "'\"":
+        return word
+    return re.sub(r"""\\(['"%\\])""", r"\1", word[1:-1]).strip()
