@@ -258,6 +258,7 @@ def test_arff_declares_names_and_kinds(load, line_end):
         ("4,0,2,?,Oak", "x,0,2,?,Oak", "line 14, column 1.*'x' is not a number"),
         ("REAL", "relational", "line 4.*'relational' is not read"),
         ("'leaf size'", "leaf size", "line 4.*quotes around a name"),
+        ("% Trees", "Trees", "line 1: in ARFF, expected"),
         ("@data\n", "", "line 9.*expected"),
         (ARFF[ARFF.index("@data") :], "", "no @data"),
     ],
@@ -284,7 +285,7 @@ def test_wekas_own_files(load, public_data, name, rows, columns):
     "top",
     [
         "kind\tcode\tx\tname\nd\td\tc\td\nclass\t\t\tmeta\n",
-        "kind\tcode\tx\tname\noak elm\tdiscrete\tcontinuous\tstring\nclass\n",
+        "kind\tcode\tx\tname\noak elm\tdiscrete\tcontinuous\tstring\n\nclass\n",
         "kind,code,x,name\ndiscrete,1 2,continuous,string\nclass,,unit=cm,meta\n",
         "kind\tcode\tx\tname\nd\td\tc\td\nc\t\t\ti\n",
     ],
@@ -294,7 +295,7 @@ def test_orange_declares_kinds_and_roles(load, top):
     data = load(text)
     assert (data.names, data.labels) == (["code", "x"], ["oak", "elm"])
     assert (data.rows, data.columns[1].kind) == ([("1", 0), ("2", 1)], "numbers")
-    assert load(text, "--categories", "name").names == ["code", "x", "name"]
+    assert load(text, "--header", "--categories", "name").names == ["code", "x", "name"]
 
 
 @pytest.mark.parametrize("roles", ["\t\n", "\n"])

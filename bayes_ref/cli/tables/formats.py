@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ...errors import BayesRefError
 from ..terminal import counted, listed
-from .records import Record
+from .records import Record, cleaned
 
 _ARFF_WORD = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
 _LIBSVM_ROW = re.compile(r"[-+]?\d[\d.,]*(\s+(qid|0|[1-9]\d*):[-+.\deE]+)*\s*")
@@ -38,36 +38,38 @@ def refuse_other_formats(lines: Sequence[str], source: str) -> None:
         )
 
 
-def orange_columns(records: Sequence[Record], separator: str) -> Declared | None:
-    """Return what Orange's rows of types and roles say, if they follow the first record."""
-    if len(records) < 2 or records[1].line != records[0].line + 1:
+def orange_columns(records: Sequence[Record], separator: str) -> tuple[Declared, int] | None:
+    """Return what Orange's rows of types and roles say below a header, and their last line."""
+    if len(records) < 3:
         return None
-    types = records[1].cells  # a list of values is a type too
-    cells = next((r.cells for r in records[2:3] if r.line == records[1].line + 1), [""])
+    (line, types), (last, cells) = records[1:3]
     roles = [{word for word in cell.split() if "=" not in word} for cell in cells]
+    if not all(words <= _ORANGE_ROLES for words in roles):
+        if last == line + 1:
+            return None
+        last, cells, roles = line, [""], []  # the row of roles was empty
     # Single letters are common in data too, so ask for a whole word, or tabs and an empty role.
-    telling = {"class"} in roles or ("" in cells and separator == "\t" and len(records) > 2)
     if not (
-        telling
+        ({"class"} in roles or ("" in cells and separator == "\t"))
         and _ORANGE_TYPES.intersection(types)
-        and all(kind in _ORANGE_TYPES or " " in kind or not kind for kind in types)
-        and all(words <= _ORANGE_ROLES for words in roles)
+        and all(kind in _ORANGE_TYPES or " " in kind or not kind for kind in types)  # or its values
     ):
         return None
     labels = [j for j, words in enumerate(roles) if words & {"class", "c"}]
     text = [j for j, kind in enumerate(types) if kind in _ORANGE_TEXT]
-    return Declared(
+    declared = Declared(
         [j for j, kind in enumerate(types) if kind in _ORANGE_NUMBERS],
         [j for j, kind in enumerate(types) if kind not in {*_ORANGE_NUMBERS, "t", "time", ""}],
         [*text, *(j for j, words in enumerate(roles) if words)],
         labels[-1] if labels else None,
     )
+    return declared, last
 
 
-def is_arff(lines: Iterable[str]) -> bool:
-    """Tell whether the first word outside the comments is one of ARFF's."""
+def is_arff(lines: Sequence[str]) -> bool:
+    """Tell whether the lines start as ARFF does, or hold the line that ends its header."""
     first = next((words[0] for words in map(_arff_words, lines) if words), "")
-    return first.lower() in ("@relation", "@attribute")
+    return first.lower() == "@relation" or any(line.strip().lower() == "@data" for line in lines)
 
 
 class Arff:
@@ -135,5 +137,5 @@ def _arff_words(line: str) -> list[str]:
 
 def _unquoted(word: str) -> str:
     if len(word) < 2 or word[0] != word[-1] or word[0] not in "'\"":
-        return word
-    return re.sub(r"""\\(['"%\\])""", r"\1", word[1:-1]).strip()
+        return cleaned(word)
+    return cleaned(re.sub(r"""\\(['"%\\])""", r"\1", word[1:-1]))

@@ -30,6 +30,7 @@ _WIDE_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # as copied from a terminal
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -102,7 +103,7 @@ def _bounded(text: io.TextIOWrapper, source: str, most_bytes: int | None) -> Ite
         elif _CONTROL.search(line):
             problem = "holds binary data, not text"
         else:
-            yield line.replace("\0", " ")  # padding, in fixed-width exports
+            yield _COLOUR.sub("", line).replace("\0", " ")  # zeros pad fixed-width exports
             continue
         raise BayesRefError(f"{source}, line {number} {problem}; save the table as UTF-8 CSV")
 

@@ -74,7 +74,7 @@ def split(
                     _check_for_rows(pending, separator, {width, len(cells)}, place)
             width = len(cells) or width
             if pending[0].strip(_PADDING) and not _DECORATION.fullmatch(pending[0]):
-                yield Record(number, [_cleaned(cell) for cell in cells])
+                yield Record(number, [cleaned(cell) for cell in cells])
             number += len(pending)
             pending.clear()
     except csv.Error:
@@ -114,11 +114,10 @@ def _prepared(line: str, separator: str) -> str:
     return line
 
 
-def _cleaned(cell: str) -> str:
+def cleaned(cell: str) -> str:
+    """Return a cell without its padding and single quotes, and with its accents composed."""
     if not cell.isascii():
         cell = unicodedata.normalize("NFC", cell).replace("\xa0", " ").replace("\u202f", " ")
-    if "\x1b" in cell:
-        cell = re.sub(r"\x1b\[[0-9;]*m", "", cell)  # colours, copied from a terminal
     cell = cell.replace(UNIT_SEPARATOR, " ").strip(_PADDING)
     if cell.startswith("'") and (quoted := re.fullmatch("'([^']*)'", cell)):
         return quoted[1].strip(_PADDING)

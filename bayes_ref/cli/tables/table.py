@@ -103,9 +103,9 @@ class Table:
 
     def _find_header(self, sample: list[Record], expected: Expected) -> tuple[_Header, int]:
         """Return the header's cells, and the line from which on everything is data."""
-        if self.reading.header is None and (declared := orange_columns(sample, self.separator)):
-            self.declared, self.format = declared, "Orange's format"
-            return sample[0].cells, sample[0].line + 3
+        if self.reading.header is not False and (orange := orange_columns(sample, self.separator)):
+            (self.declared, last), self.format = orange, "Orange's format"
+            return sample[0].cells, last + 1
         finder = StartFinder(sample, self.separator, self.reading.missing, expected, self.source)
         titles, header = finder.find(self.reading.header)
         if titles:
