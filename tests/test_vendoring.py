@@ -1,6 +1,7 @@
 """The folder alone is the library: under any name, in any place, with nothing installed."""
 
 import ast
+import re
 import shutil
 import subprocess
 import sys
@@ -102,6 +103,25 @@ def test_the_tools_and_their_data_work_from_a_zip_under_another_name(tmp_path, a
     assert expected in done.stdout
 
 
+def test_the_documented_zip_runs_without_compiling_anything(tmp_path):
+    page = (PACKAGE.parent / "docs" / "vendoring.md").read_text(encoding="utf-8")
+    commands = re.findall(r"^\$ python3 (.*)", page, re.MULTILINE)
+    assert len(commands) == 2
+    copy(tmp_path / "bayes_ref", tools=False)
+    for command in commands:
+        subprocess.run([sys.executable, *command.split()], cwd=tmp_path, check=True)
+    shutil.rmtree(tmp_path / "bayes_ref")
+    code = """
+import zipimport
+zipimport._compile_source = None  # so that falling back to the source fails
+import bayes_ref as br
+model = br.loads(br.dumps(br.fit_lda([0, 1, 2, 4, 5, 6], list("aaabbb"))))
+print(f"{model.posterior(2.5)['a']:.6f}", br.__file__[-4:])
+"""
+    done = isolated(tmp_path / "bayes_ref.zip", code, tmp_path)
+    assert (done.stdout, done.stderr) == ("0.952574 .pyc\n", "")
+
+
 @pytest.fixture(scope="module")
 def watched_import(tmp_path_factory):
     """The audit events of importing everything, those of opening a file, and the modules loaded."""
@@ -128,5 +148,8 @@ def test_importing_touches_no_file_but_modules(watched_import):
 
 
 @pytest.mark.skipif(sys.implementation.name != "cpython", reason="others start with other modules")
-def test_importing_leaves_slow_modules_for_later(watched_import):
-    assert not {"json", "pathlib", "tempfile", "shutil", "argparse"}.intersection(watched_import[2])
+def test_fitting_and_deciding_leave_slow_modules_for_later(tmp_path):
+    code = "import bayes_ref as br; br.fit_lda([0, 1, 4, 5], 'a a b b'.split()).decide(1)"
+    loaded = isolated(PACKAGE.parent, code + "; print(*sys.modules)", tmp_path).stdout.split()
+    assert "bayes_ref.classifiers" in loaded
+    assert not {"json", "pathlib", "tempfile", "shutil", "argparse"}.intersection(loaded)
