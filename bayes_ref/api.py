@@ -34,6 +34,7 @@ from .classifiers.nonparametric import (
 )
 from .classifiers.predictive import fit_predictive as fit_predictive
 from .classifiers.scoring import Score as Score, cross_validate as cross_validate, score as score
+from .classifiers.statistics import SufficientStatistics as SufficientStatistics
 from .decision.classifier import BayesClassifier as BayesClassifier
 from .decision.explanation import Explanation as Explanation
 from .decision.forms import (

@@ -73,6 +73,7 @@ SPECIAL = {
     "ParameterPosterior": {"data": [1.0]},
     "SphericalGaussian": PLANE,
     "StudentT": PLANE,
+    "SufficientStatistics": {"model": "naive-bayes", "x": [1.0, "b"], "label": "a"},
     "Vector": {"entries": XS},
     "cross_validate": {"fit": br.fit_lda, "folds": [0, 1, 2, 0, 1, 2]},
     "estimate_mixture": {"components": 1},
@@ -91,21 +92,7 @@ SPECIAL = {
 }
 # Options that are given although they have a default, to be quick or to reach their entries.
 GIVEN = AMOUNTS | {"priors", "loss", "k"}
-# Arguments that are known to let another exception out.
-LEFT_OUT = {
-    "Matrix": {"rows"},
-    "NeighborDensity.fit": {"p"},
-    "NeighborSearch": {"metric", "p"},
-    "Vector": {"entries"},
-    "fit_categorical_nb": {"X"},
-    "fit_knn": {"metric", "p"},
-    "fit_lda": {"ddof"},
-    "fit_min_distance": {"ddof"},
-    "fit_predictive": {"belief"},
-    "fit_spherical": {"ddof"},
-    "minkowski": {"p"},
-}
-ALWAYS_REFUSED = {"Dirichlet.sample", "NeighborDensity.sample"}
+ALWAYS_REFUSED = {"SufficientStatistics.fit", "Dirichlet.sample", "NeighborDensity.sample"}
 # A record of results, and methods that the library calls with values that it has checked.
 NOT_FOR_INPUT = {"Explanation", "Score", "entropy", "log_density", "feature_terms", "refit"}
 REFERENCE = (Path(__file__).resolve().parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
@@ -132,6 +119,8 @@ def sound_call(name):
     known = {**SOUND, **special, **SPECIAL.get(name, {})}
     arguments = {}
     for key, parameter in inspect.signature(function).parameters.items():
+        if parameter.kind is parameter.VAR_KEYWORD:
+            continue
         if parameter.default is parameter.empty or key in GIVEN or key in special:
             assert key in known, f"add a sound value for {name}'s {key!r} to SOUND or SPECIAL"
             arguments[key] = known[key]
@@ -158,7 +147,7 @@ def escapes(name):
     found, rng = {}, Random(name)
     for key in inspect.signature(function).parameters:
         for label, bad in BAD.items():
-            if (key in AMOUNTS and label in HUGE) or key in LEFT_OUT.get(name, ()):
+            if key in AMOUNTS and label in HUGE:
                 continue
             if callable(bad) and (key == "rule" or callable(sound.get(key))):
                 continue  # what the caller's own function raises is the caller's

@@ -1,4 +1,7 @@
+import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -35,3 +38,11 @@ def test_the_readme_leads_to_every_page():
 def test_ci_runs_the_readmes_test_command():
     command = (ROOT / ".ci" / "run").read_text(encoding="utf-8").splitlines()[-1]
     assert f"\n{command}\n" in (ROOT / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(sys.platform == "emscripten", reason="no processes")
+def test_the_multiprocessing_example_runs(tmp_path):
+    page = (ROOT / "docs" / "text-and-streams.md").read_text(encoding="utf-8")
+    (script := tmp_path / "example.py").write_text(re.search(r"```python\n(.*?)```", page, re.S)[1])
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    assert subprocess.check_output([sys.executable, script], env=environment).split() == [b"odd"]

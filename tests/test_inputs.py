@@ -95,13 +95,13 @@ def test_named_tuples_are_matched_by_name():
     assert br.fit_qda(X, Y, feature_names=spaced).posterior(row(spaced, 3, 4)) == expected
 
 
-def test_named_training_rows_follow_the_first():
+def test_named_training_rows_are_matched_by_name():
     rows = [dict(list(zip(NAMES, x))[:: (-1) ** i]) for i, x in enumerate(X)]
     tuples = [namedtuple("Row", row)(**row) for row in rows]
-    for given in (rows, tuples):
-        assert br.fit_qda(given, Y) == br.fit_qda(X, Y, feature_names=NAMES)
-        assert inputs.named_table(iter(given), None) == (X, tuple(NAMES))
-    with pytest.raises(br.BayesRefError, match="row 1: expected 2 columns"):
+    assert inputs.named_table(iter(tuples), None) == (X, tuple(NAMES))
+    assert inputs.named_table(iter(rows), NAMES) == (X, tuple(NAMES))
+    assert br.fit_qda(rows, Y) == br.fit_qda(rows, Y, feature_names=sorted(NAMES))
+    with pytest.raises(br.BayesRefError, match="row 0, column 'depth': the value is missing"):
         br.fit_qda([rows[0], {**rows[1], "depth": 1}, *rows[2:]], Y)
 
 

@@ -78,3 +78,13 @@ def test_nist(public_data, name):
     assert [normal.mean, *gaussian.mean] == approx([mean] * 2, rel=1e-14)
     deviations = [math.sqrt(normal.variance), gaussian.factor[0][0]]
     assert deviations == approx([deviation] * 2, rel=limit, abs=0)
+
+
+@pytest.mark.parametrize(("name", "errors"), [("lda", 1247), ("qda", 501)])
+def test_letter(public_data, name, errors):
+    rows = read(public_data / "letter" / "letterdata.csv")
+    X, y = [list(map(float, row[1:])) for row in rows], [row[0] for row in rows]
+    statistics = br.SufficientStatistics(name)
+    statistics.update(X[:16000], y[:16000])
+    for model in (getattr(br, f"fit_{name}")(X[:16000], y[:16000]), statistics.fit()):
+        assert len(mistakes(model, X[16000:], y[16000:])) == errors

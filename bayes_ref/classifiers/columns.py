@@ -15,10 +15,14 @@ ByColumn = Optional[
     Union[Mapping[str, Setting], Mapping[int, Setting], Iterable[Optional[Setting]]]
 ]
 
+MIXED = (
+    "the column mixes numbers and categories, as with {}; correct it, use None for a missing "
+    "value, or set the column's kind to 'categorical'"
+)
 KINDS = {
     "gaussian": inputs.Column(inputs.number, may_be_missing=True),
     "categorical": inputs.Column(category, may_be_missing=True),
-    "bernoulli": inputs.Column(inputs.binary, may_be_missing=True),
+    "bernoulli": inputs.BIT,
 }
 
 
@@ -60,24 +64,22 @@ def column_kinds(
         with error_context(column=j, names=names):
             if kind is None:
                 told = declared is not None or j in coded
-                kind = "categorical" if told else _kind_of([row[j] for row in table])
-            if declared is not None and kind != "categorical":
-                raise BayesRefError(f"a {kind} column has no categories; leave them out")
+                kind = "categorical" if told else _kind_of_column([row[j] for row in table])
             found.append(checks.choice(kind, "a kind", KINDS))
     return found
 
 
-def _kind_of(column: Sequence[object]) -> str:
-    values = list(map(checks.plain, column))
-    words = [k for k, value in enumerate(values) if isinstance(value, (str, bool))]
-    others = [
-        k for k, v in enumerate(values) if not (isinstance(v, (str, bool)) or checks.is_missing(v))
-    ]
-    if words and others:
-        stray = min(words, others, key=len)[0]
-        raise BayesRefError(
-            f"the column mixes numbers and categories, as with {checks.show(values[stray])}; "
-            "correct it, use None for a missing value, or set the column's kind to 'categorical'",
-            row=stray,
-        )
-    return "categorical" if words else "gaussian"
+def kind_of(cell: object) -> str:
+    """Return the kind that a value shows, or "" for a missing one."""
+    value = checks.plain(cell)
+    if isinstance(value, (str, bool)):
+        return "categorical"
+    return "" if checks.is_missing(value) else "gaussian"
+
+
+def _kind_of_column(column: Sequence[object]) -> str:
+    kinds = list(map(kind_of, column))
+    if "categorical" in kinds and "gaussian" in kinds:
+        stray = kinds.index(min("categorical", "gaussian", key=kinds.count))
+        raise BayesRefError(MIXED.format(checks.show(column[stray])), row=stray)
+    return "categorical" if "categorical" in kinds else "gaussian"

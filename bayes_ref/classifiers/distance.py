@@ -10,9 +10,9 @@ from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
 from ..inputs import checks
 from ..inputs.checks import AnyLabel
-from .gaussian import shared_covariance, shared_variance
+from .gaussian import class_moments, shared_covariance, shared_variance
 from .nonparametric import fit_knn
-from .training import training
+from .training import summary_of
 
 
 def fit_min_distance(
@@ -38,7 +38,8 @@ def fit_min_distance(
     ['a', 'b']
     """
     checks.choice(metric, "metric", ("euclidean", "mahalanobis"))
-    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    data = summary_of(X, y, weights, feature_names)
+    ridge = data.regularize(regularization)
     settings = (
         "equal" if priors is None and not prior_smoothing else priors,
         loss,
@@ -46,8 +47,7 @@ def fit_min_distance(
     )
     if metric == "mahalanobis":
         return data.classifier(shared_covariance(data, ddof, ridge), *settings)
-    varies = data.per_class(lambda rows, _: any(tuple(row) != tuple(rows[0]) for row in rows))
-    if any(ridge) or any(varies.values()):
+    if any(ridge) or any(data.spread(j, label) for label in data.classes for j in data.kept):
         return data.classifier(shared_variance(data, ddof, ridge), *settings)
-    means = [data.rows[own[0]] for own in data.members.values()]
+    means = [[column.mean for column in own] for own in class_moments(data)]
     return data.classifier(fit_knn(means, data.classes, k=1).densities, *settings)

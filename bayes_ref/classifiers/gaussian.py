@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import chain
+from typing import cast
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
-from ..densities.gaussian import Gaussian, fit_gaussian, mean_and_factor, with_ridge
-from ..densities.moments import checked_factor, checked_variance, divisor
-from ..densities.spherical import SphericalGaussian, mean_and_variance
+from ..densities.gaussian import Gaussian
+from ..densities.moments import checked_variance, divisor, fitted_factor
+from ..densities.spherical import SphericalGaussian
 from ..errors import error_context
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import Floats, dot, norm, sqrt, total
-from ..numerics.linalg import sum_of_factors
-from .training import Training, training
+from .summary import Moments, Summary
+from .training import summary_of
 
 
 def fit_qda(
@@ -35,9 +37,14 @@ def fit_qda(
     >>> round(model.posterior(2.5)[0], 6)
     0.952574
     """
-    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
-    densities = data.per_class(lambda rows, ws: fit_gaussian(rows, ws, ddof=ddof, ridge=ridge))
-    return data.classifier(densities, priors, loss, prior_smoothing)
+    data = summary_of(X, y, weights, feature_names)
+    ridge = data.regularize(regularization)
+
+    def fit_class(label: Label) -> Gaussian:
+        mu, A = data.scatter(label, divisor([data.sizes[label]], ddof))
+        return Gaussian.from_factor(mu, fitted_factor(A, ridge, mu))
+
+    return data.classifier(data.per_class(fit_class), priors, loss, prior_smoothing)
 
 
 def fit_lda(
@@ -57,7 +64,8 @@ def fit_lda(
     >>> round(fit_lda([0, 1, 2, 4, 5, 6], [0, 0, 0, 1, 1, 1]).log_posterior(10)[0], 6)
     -42.0
     """
-    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    data = summary_of(X, y, weights, feature_names)
+    ridge = data.regularize(regularization)
     return data.classifier(shared_covariance(data, ddof, ridge), priors, loss, prior_smoothing)
 
 
@@ -78,32 +86,38 @@ def fit_spherical(
     >>> fit_spherical([[0, 0], [2, 2], [5, 5], [7, 7]], ["a", "a", "b", "b"]).densities["b"]
     SphericalGaussian(mean=(6.0, 6.0), variance=1.0)
     """
-    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    data = summary_of(X, y, weights, feature_names)
+    ridge = data.regularize(regularization)
     return data.classifier(shared_variance(data, ddof, ridge), priors, loss, prior_smoothing)
 
 
-def shared_covariance(data: Training[float], ddof: int, ridge: Floats) -> dict[Label, Gaussian]:
+def shared_covariance(data: Summary, ddof: int, ridge: Floats) -> dict[Label, Gaussian]:
     """Give each class its own mean, and the covariance pooled over all of them."""
-    N = divisor(data.weights, ddof, means=len(data.classes))
-    means, factors = zip(*data.per_class(lambda rows, ws: mean_and_factor(rows, ws, N)).values())
-    L = with_ridge(sum_of_factors(*factors), ridge)
+    N = divisor(list(data.sizes.values()), ddof, means=len(data.classes))
+    means, scatters = zip(*data.per_class(lambda label: data.scatter(label, N)).values())
+    A = [list(chain(*parts)) for parts in zip(*scatters)]  # the classes' rows, stacked
     with error_context(names=data.places):
-        checked_factor(L, _typical_centre(data, means))
+        L = fitted_factor(A, ridge, _typical_centre(data, means))
     return {label: Gaussian.from_factor(mu, L) for label, mu in zip(data.classes, means)}
 
 
-def shared_variance(
-    data: Training[float], ddof: int, ridge: Floats
-) -> dict[Label, SphericalGaussian]:
+def shared_variance(data: Summary, ddof: int, ridge: Floats) -> dict[Label, SphericalGaussian]:
     """Give each class its own mean, and the variance pooled over all classes and columns."""
-    N = divisor(data.weights, ddof, means=len(data.classes))
-    means, parts = zip(*data.per_class(lambda rows, ws: mean_and_variance(rows, ws, N)).values())
-    variance = total(parts) + dot(ridge, ridge) / len(ridge)
+    N, moments = divisor(list(data.sizes.values()), ddof, len(data.classes)), class_moments(data)
+    means = [[column.mean for column in own] for own in moments]
+    pooled = total(column.size / N * column.variance for own in moments for column in own)
+    variance = (pooled + dot(ridge, ridge)) / len(ridge)
     checked_variance(variance, max(_typical_centre(data, means)))
     return {label: SphericalGaussian(mu, variance) for label, mu in zip(data.classes, means)}
 
 
-def _typical_centre(data: Training[float], means: Iterable[Floats]) -> Floats:
+def class_moments(data: Summary) -> list[list[Moments]]:
+    """Return the moments of each kept column in each class, where no value is missing."""
+    found = data.per_class(lambda label: [cast(Moments, data.moments(label, j)) for j in data.kept])
+    return list(found.values())
+
+
+def _typical_centre(data: Summary, means: Iterable[Floats]) -> Floats:
     """Return each column's root mean square over the rows' class means."""
     roots = list(map(sqrt, data.frequencies(0)))
     return [norm(root * mu for root, mu in zip(roots, column)) for column in zip(*means)]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
@@ -47,10 +46,8 @@ def fit_classifier(
     data = checked_training(table, y, weights, names, [any_column] * len(table[0]))
     if not isinstance(estimator, (Mapping, list, tuple)):
         estimator = [estimator] * len(data.classes)
-    densities = {
-        label: data.fit_class(label, partial(_fit, own, weights is not None))
-        for label, own in zip(data.classes, by_class(estimator, data.classes, "the estimators"))
-    }
+    own = dict(zip(data.classes, by_class(estimator, data.classes, "the estimators")))
+    densities = data.per_class(lambda c: _fit(own[c], weights is not None, *data.of_class(c)))
     return data.classifier(densities, priors, loss, prior_smoothing)
 
 

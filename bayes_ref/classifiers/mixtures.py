@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterable, Mapping
-from functools import partial
+from collections.abc import Iterable
+from typing import cast
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
@@ -13,7 +13,6 @@ from ..errors import ConvergenceWarning
 from ..estimation.em import MixtureFit
 from ..estimation.gaussian_mixture import Covariance, best_of_starts
 from ..inputs.checks import AnyLabel, Label
-from ..numerics.arithmetic import FloatRows, Floats
 from .training import training
 
 
@@ -45,20 +44,21 @@ def fit_mixtures(
     >>> model.predict([1, 10, 19])
     ['a', 'b', 'a']
     """
-    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
-    if not isinstance(components, Mapping):
-        components = dict.fromkeys(data.classes, components)  # type: ignore[arg-type]
+    data = training(X, y, weights, feature_names)
+    ridge = data.regularize(regularization)
+    given = components if hasattr(components, "items") else [components] * len(data.classes)
+    M = dict(zip(data.classes, cast("list[int]", by_class(given, data.classes, "components"))))
 
-    def fit(M: int, rows: FloatRows, ws: Floats) -> MixtureFit:
+    def fit_class(label: Label) -> MixtureFit:
+        rows, ws = data.of_class(label)
         return best_of_starts(
-            rows, ws, ridge, M, seed, covariance, restarts, max_iterations, tolerance
+            rows, ws, ridge, M[label], seed, covariance, restarts, max_iterations, tolerance
         )
 
-    densities = {}
-    for label, M in zip(data.classes, by_class(components, data.classes, "components")):
-        result = data.fit_class(label, partial(fit, M))  # type: ignore[arg-type]
-        densities[label] = result.mixture
-        if not result.converged:
+    fits = data.per_class(fit_class)
+    for label, fit in fits.items():
+        if not fit.converged:
             problem = f"EM did not converge in {max_iterations} steps; raise max_iterations"
             warnings.warn(f"class {label!r}: {problem}", ConvergenceWarning, stacklevel=2)
+    densities = {label: fit.mixture for label, fit in fits.items()}
     return data.classifier(densities, priors, loss, prior_smoothing)

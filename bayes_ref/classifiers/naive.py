@@ -2,24 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
+from itertools import starmap
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
-from ..densities.base import Row, SupportsLogPdf, numbers
-from ..densities.bernoulli import fit_bernoulli
-from ..densities.categorical import categories_of, fit_categorical
+from ..densities.base import Density
+from ..densities.bernoulli import Bernoulli
+from ..densities.categorical import Categorical, categories_of
+from ..densities.counts import smoothed
 from ..densities.independent import Independent
-from ..densities.moments import observed
-from ..densities.multinomial import COUNT, fit_multinomial
-from ..densities.normal import fit_normal
+from ..densities.moments import checked_variance, divisor
+from ..densities.multinomial import Multinomial
+from ..densities.normal import Normal
 from ..errors import BayesRefError, error_context
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
-from ..numerics.arithmetic import Floats
+from .accumulator import BITS, COUNTS, summed
 from .columns import KINDS, ByColumn, by_column, column_kinds
+from .summary import Moments, Summary
+from .sums import Exact, ExactSummary, exact, rounded
 from .training import checked_training
+
+_ALL_MISSING = "every value is missing; fill some in, or remove the column"
 
 
 def fit_naive_bayes(
@@ -46,33 +53,37 @@ def fit_naive_bayes(
     >>> fit_naive_bayes(rows, ["a", "a", "b", "b"]).predict([[None, "red"], [7.0, "green"]])
     ['a', 'b']
     """
-    checks.number(smoothing, "smoothing", least=0)
-    table, names = inputs.named_table(X, feature_names)
-    declared = by_column(categories, "categories", names, len(table[0]))
-    kind_of = column_kinds(X, table, kinds, declared, names)
-    data = checked_training(table, y, weights, names, [KINDS[kind] for kind in kind_of])
-    values = {}
-    for j in (j for j, kind in enumerate(kind_of) if kind == "categorical"):
-        with error_context(column=j, names=names):
-            values[j] = categories_of(observed(data.columns[j], data.weights)[0], declared[j])
+    alpha = checks.number(smoothing, "smoothing", least=0)
+    data, kind_of, declared = _data(X, y, weights, feature_names, kinds, categories)
+    values = _categories(data, kind_of, declared)
     gaussian = [j for j, kind in enumerate(kind_of) if kind == "gaussian"]
-    data, ridge = data.regularized(regularization, gaussian)
-    kept = [j for j in range(len(kind_of)) if j not in data.ignored]
+    ridges = data.regularize(regularization, gaussian)
 
-    def fit_feature(j: int, xs: Sequence[Label], ws: Floats, added: float) -> SupportsLogPdf:
+    @cache  # most words of a text occur just as often as many others
+    def bernoulli(ones: Exact, zeros: Exact) -> Bernoulli:
+        p, q = smoothed([rounded(ones), rounded(zeros)], alpha)
+        return Bernoulli(p, q=q)
+
+    def fit_feature(label: Label, j: int, ridge: float) -> Density:
+        if kind_of[j] == "gaussian":
+            return _normal(data.moments(label, j), ddof, ridge)
+        n = data.counts(label, j)
         if kind_of[j] == "bernoulli":
-            return fit_bernoulli(numbers(xs), ws, smoothing)
-        if values.get(j):
-            return fit_categorical(xs, ws, smoothing, values[j])
-        if not xs:
-            raise BayesRefError("every value is missing; fill some in, or remove the column")
-        return fit_normal(numbers(xs), ws, ddof=ddof, ridge=added)
+            return bernoulli(exact(n.get(1, 0.0)), exact(n.get(0, 0.0)))
+        if not values[j]:
+            raise BayesRefError(_ALL_MISSING)
+        return Categorical(dict(zip(values[j], smoothed([n.get(v, 0) for v in values[j]], alpha))))
 
-    def fit_class(rows: Sequence[Row], ws: Floats) -> Independent:
-        parts = []
-        for place, (j, column, added) in enumerate(zip(kept, data.columns_of(rows), ridge)):
-            with error_context(column=place):
-                parts.append(fit_feature(j, *observed(column, ws), added))
+    def fit_class(label: Label) -> Independent:
+        parts: list[Density] = []
+        try:
+            if isinstance(data, ExactSummary) and set(kind_of) == {"bernoulli"}:
+                parts.extend(starmap(bernoulli, data.ones_and_zeros(label)))
+            else:
+                parts.extend(map(partial(fit_feature, label), data.kept, ridges))
+        except BayesRefError as error:
+            error.column = len(parts)
+            raise
         return Independent(parts)
 
     return data.classifier(data.per_class(fit_class), priors, loss, prior_smoothing)
@@ -121,6 +132,8 @@ def fit_bernoulli_nb(
     feature_names: Iterable[str] | None = None,
 ) -> BayesClassifier[AnyLabel | Decision]:
     """Fit P(xⱼ = 1|Cₖ) = (ones + α)/(Nₖ + 2α) for features that are 0 or 1.
+
+    In a row that is a mapping, an absent key is 0 and any count above 0 is 1.
 
     >>> fit_bernoulli_nb([1, 1, 0, 0], ["a", "a", "a", "b"]).densities["a"].parts
     (Bernoulli(p=0.6),)
@@ -182,11 +195,67 @@ def fit_multinomial_nb(
 ) -> BayesClassifier[AnyLabel | Decision]:
     """Fit θⱼₖ = (cⱼₖ + α)/(∑ᵢ cᵢₖ + αD) for rows of counts, where cⱼₖ totals column j in class k.
 
+    In a row that is a mapping, such as a ``Counter`` of words, an absent key is 0.
+
     >>> model = fit_multinomial_nb([[2, 0], [1, 1]], [0, 1], smoothing=0)
     >>> round(model.posterior([1, 0])[0], 6)
     0.666667
     """
+    data = summed(COUNTS, X, y, weights, feature_names)
+
+    def fit_class(label: Label) -> Multinomial:
+        return Multinomial(smoothed(list(map(rounded, data.totals(label))), smoothing))
+
+    return data.classifier(data.per_class(fit_class), priors, loss, prior_smoothing)
+
+
+def _data(
+    X: inputs.Table,
+    y: Iterable[Label],
+    weights: inputs.Weights,
+    feature_names: Iterable[str] | None,
+    kinds: str | ByColumn[str],
+    categories: ByColumn[Iterable[Label]],
+) -> tuple[Summary, Sequence[str], Sequence[Iterable[Label] | None]]:
+    """Return the checked data, each column's kind, and the categories declared for it."""
+    if isinstance(X, ExactSummary) or (isinstance(kinds, str) and kinds == "bernoulli"):
+        sums = summed(BITS, X, y, weights, feature_names)
+        return sums, sums.kinds, by_column(categories, "categories", sums.names, sums.width)
+    X = inputs.rereadable(X)
     table, names = inputs.named_table(X, feature_names)
-    data = checked_training(table, y, weights, names, [COUNT] * len(table[0]))
-    densities = data.per_class(lambda rows, ws: fit_multinomial(rows, ws, smoothing))
-    return data.classifier(densities, priors, loss, prior_smoothing)
+    declared = by_column(categories, "categories", names, len(table[0]))
+    kind_of = column_kinds(X, table, kinds, declared, names)
+    if set(kind_of) == {"bernoulli"}:  # that is Bernoulli naive Bayes, where an absent key is 0
+        return summed(BITS, X, y, weights, names), kind_of, declared
+    return (
+        checked_training(table, y, weights, names, [KINDS[k] for k in kind_of]),
+        kind_of,
+        declared,
+    )
+
+
+def _categories(
+    data: Summary, kind_of: Sequence[str], declared: Sequence[Iterable[Label] | None]
+) -> Mapping[int, Sequence[Label]]:
+    """Return the values of each categorical column: as declared, or as any class has them."""
+    seen: dict[int, list[Label]] = {
+        j: [] for j, kind in enumerate(kind_of) if kind == "categorical"
+    }
+    for label in data.classes:
+        for j, values in seen.items():
+            values.extend(data.counts(label, j))
+    for j, own in enumerate(declared):
+        if j in seen or own is not None:
+            with error_context(column=j, names=data.names):
+                if j not in seen:
+                    raise BayesRefError(f"a {kind_of[j]} column has no categories; leave them out")
+                seen[j] = categories_of(seen[j], own)
+    return seen
+
+
+def _normal(moments: Moments | None, ddof: int, ridge: float) -> Normal:
+    if moments is None:
+        raise BayesRefError(_ALL_MISSING)
+    N, mu, variance = moments
+    variance *= N / divisor([N], ddof)
+    return Normal(mu, checked_variance(variance + ridge * ridge, abs(mu)))

@@ -13,7 +13,7 @@ from ..densities.kernel import Kernel, fit_kernel_density
 from ..densities.neighbor import NeighborLikelihood
 from ..densities.neighbor_search import Metric, NeighborSearch, Ties
 from ..errors import error_context
-from ..inputs.checks import AnyLabel
+from ..inputs.checks import AnyLabel, Label
 from .training import Training, training
 
 
@@ -39,9 +39,12 @@ def fit_parzen(
     >>> fit_parzen([0, 1], [1, 2], bandwidth=1, priors=[0.9, 0.1]).decide(0.6)
     1
     """
-    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    data = training(X, y, weights, feature_names)
+    ridge = data.regularize(regularization)
     h = bandwidth if isinstance(bandwidth, str) else _for_kept(data, bandwidth, "bandwidth")
-    densities = data.per_class(lambda rows, ws: fit_kernel_density(rows, ws, h, kernel, ridge))
+    densities = data.per_class(
+        lambda label: fit_kernel_density(*data.of_class(label), h, kernel, ridge)
+    )
     return data.classifier(densities, priors, loss, prior_smoothing)
 
 
@@ -66,7 +69,8 @@ def fit_histogram(
     >>> fit_histogram([0.1, 0.4, 0.6, 1.5], ["a", "a", "b", "b"], width=1).predict([0.5, 1.2])
     ['a', 'b']
     """
-    data, ridge = training(X, y, weights, feature_names).regularized(regularization)
+    data = training(X, y, weights, feature_names)
+    ridge = data.regularize(regularization)
     with error_context(names=data.places):
         h = (
             scott_width(data.rows, data.weights, ridge)
@@ -74,8 +78,12 @@ def fit_histogram(
             else _for_kept(data, width, "width")
         )
     x0 = _for_kept(data, origin, "origin", positive=False)
-    densities = data.per_class(lambda rows, ws: Histogram.fit(rows, width=h, origin=x0, weights=ws))
-    return data.classifier(densities, priors, loss, prior_smoothing)
+
+    def fit_class(label: Label) -> Histogram:
+        rows, ws = data.of_class(label)
+        return Histogram.fit(rows, width=h, origin=x0, weights=ws)
+
+    return data.classifier(data.per_class(fit_class), priors, loss, prior_smoothing)
 
 
 def fit_knn(
@@ -108,13 +116,11 @@ def fit_knn(
     return data.classifier(densities, priors, loss, prior_smoothing)
 
 
-def _for_kept(
-    data: Training[float], given: Width, name: str, *, positive: bool = True
-) -> list[float]:
+def _for_kept(data: Training, given: Width, name: str, *, positive: bool = True) -> list[float]:
     values = per_column(
         inputs.by_name(given, data.names),
-        len(data.rows[0]) + len(data.ignored),
+        data.width,
         name,
         positive=positive,
     )
-    return [value for j, value in enumerate(values) if j not in data.ignored]
+    return [values[j] for j in data.kept]

@@ -8,9 +8,11 @@ from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
 from ..densities.moments import average
+from ..densities.student import StudentT
 from ..errors import BayesRefError
 from ..estimation.wishart import NormalInverseWishart
-from ..inputs.checks import AnyLabel
+from ..inputs import checks
+from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import real
 from ..numerics.linalg import diagonal
 from .training import training
@@ -38,12 +40,18 @@ def fit_predictive(
     """
     data = training(X, y, weights, feature_names)
     if belief is None:
-        data, sigmas = data.regularized(1)
-        centre = [average(column, data.weights) for column in data.columns]
+        sigmas = data.regularize(1)
+        centre = [average(column, data.weights) for column in zip(*data.rows)]
         belief = NormalInverseWishart(
             centre, diagonal(sigmas), strength=1 / real(100), dof=len(centre) + 2
         )
     elif not isinstance(belief, NormalInverseWishart):
-        raise BayesRefError(f"belief must be a NormalInverseWishart or None, got {belief!r}")
-    densities = data.per_class(lambda rows, ws: belief.update(rows, weights=ws).predictive())
-    return data.classifier(densities, priors, loss, prior_smoothing)
+        raise BayesRefError(
+            f"belief must be a NormalInverseWishart or None, got {checks.show(belief)}"
+        )
+
+    def fit_class(label: Label) -> StudentT:
+        rows, ws = data.of_class(label)
+        return belief.update(rows, weights=ws).predictive()
+
+    return data.classifier(data.per_class(fit_class), priors, loss, prior_smoothing)

@@ -241,7 +241,7 @@ def _outcomes(model: BayesClassifier, rows: Sequence[object], labels: list[Label
     if (all_voting := _with_all_ties(model)) is None:
         with suppress(ImpossiblePointError):  # a whole table is quicker, but stops at one
             truths = iter(labels)
-            return model._each_row(rows, lambda g: outcome(g, next(truths)))
+            return model.each_row(rows, lambda g: outcome(g, next(truths)))
     return inputs.read_rows(zip(rows, labels), one_row)
 
 

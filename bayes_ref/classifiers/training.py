@@ -1,119 +1,87 @@
-"""Training data, checked once and split by class."""
+"""Training rows, checked once and split by class."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import Generic, TypeVar, cast
+from typing import cast
 
 from .. import inputs
-from ..decision.classifier import BayesClassifier
-from ..densities.base import NUMBER, Row, SupportsLogPdf, number_rows, numbers
-from ..densities.counts import smoothed
-from ..densities.moments import ridge_for, total_weight
+from ..densities.base import NUMBER, Row, number_rows, numbers
+from ..densities.moments import (
+    average,
+    mean_and_scatter,
+    mean_square,
+    observed,
+    spread,
+    total_weight,
+)
 from ..errors import BayesRefError, error_context
 from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
-from ..numerics.arithmetic import Floats
+from ..inputs.checks import Label
+from ..numerics.arithmetic import FloatRows, Floats, total
 from ..numerics.linalg import columns_of
-
-Fitted = TypeVar("Fitted")
-Value = TypeVar("Value", float, inputs.Cell)
+from .summary import Moments, Summary
 
 
-@dataclass(frozen=True)
-class Training(Generic[Value]):
-    """Row rows of positive weight. The ``ignored`` columns are already taken out of them."""
+class Training(Summary):
+    """A checked ``table`` of rows, whose ``weights`` are all positive."""
 
-    rows: Sequence[Sequence[Value]]
-    labels: Sequence[Label]
-    weights: Floats
-    names: inputs.Names
-    ignored: tuple[int, ...] = ()
-    only_floats: bool = False
-
-    @cached_property
-    def classes(self) -> tuple[Label, ...]:
-        return checks.classes(self.labels)
-
-    @cached_property
-    def members(self) -> dict[Label, list[int]]:
-        """Each class's row numbers."""
-        found: dict[Label, list[int]] = {label: [] for label in self.classes}
-        for k, label in enumerate(self.labels):
-            found[label].append(k)
-        return found
-
-    @cached_property
-    def columns(self) -> Sequence[Sequence[Value]]:
-        return self.columns_of(self.rows)
-
-    def columns_of(self, rows: Sequence[Sequence[Value]]) -> Sequence[Sequence[Value]]:
-        """Return the columns of some of the rows."""
-        return columns_of(number_rows(rows)) if self.only_floats else list(zip(*rows))
-
-    @property
-    def places(self) -> list[int | str]:
-        """What messages call each remaining column."""
-        width = len(self.rows[0]) + len(self.ignored)
-        return [self.names[j] if self.names else j for j in range(width) if j not in self.ignored]
-
-    def per_class(
-        self, fit: Callable[[Sequence[Sequence[Value]], Floats], Fitted]
-    ) -> dict[Label, Fitted]:
-        """Fit each class from its own rows and weights alone."""
-        return {label: self.fit_class(label, fit) for label in self.classes}
-
-    def fit_class(
-        self, label: Label, fit: Callable[[Sequence[Sequence[Value]], Floats], Fitted]
-    ) -> Fitted:
-        """Fit one class, and name it in any error."""
-        own = self.members[label]
-        with error_context(label=label, names=self.places):
-            return fit([self.rows[k] for k in own], [self.weights[k] for k in own])
-
-    def regularized(
-        self, r: float, numeric: Iterable[int] | None = None
-    ) -> tuple[Training[Value], Floats]:
-        """Return the data, and for each column the root of r × its overall variance.
-
-        With r > 0 a constant column would stay singular, and tells nothing: it is ignored.
-        """
-        width = len(self.rows[0])
-        if not checks.number(r, "regularization", least=0):
-            return self, [0] * width
-        ridge: list[float | None] = [0] * width
-        for j in range(width) if numeric is None else numeric:
-            ridge[j] = ridge_for([numbers(self.columns[j])], self.weights, r)[0] or None
-        kept = [j for j, size in enumerate(ridge) if size is not None]
-        if not kept:
-            raise BayesRefError("every column is constant, so nothing tells the classes apart")
-        ignored = tuple(j for j, size in enumerate(ridge) if size is None)
-        rows = [tuple(row[j] for j in kept) for row in self.rows] if ignored else self.rows
-        return replace(self, rows=rows, ignored=ignored), [ridge[j] or 0 for j in kept]
-
-    def frequencies(self, smoothing: float) -> Floats:
-        """Return P̂ᵢ = Nᵢ/N, or (Nᵢ + α)/(N + αM) when smoothed."""
-        alpha = checks.number(smoothing, "prior_smoothing", least=0)
-        N = [total_weight([self.weights[k] for k in own]) for own in self.members.values()]
-        return smoothed(N, alpha)
-
-    def classifier(
+    def __init__(
         self,
-        densities: Mapping[Label, SupportsLogPdf],
-        priors: object,
-        loss: object,
-        prior_smoothing: float,
-    ) -> BayesClassifier[AnyLabel]:
-        """Put fitted densities together with the priors and the loss."""
-        if priors is None:
-            priors = self.frequencies(prior_smoothing)
-        elif prior_smoothing:
-            raise BayesRefError("prior_smoothing is for estimated priors; give it or priors")
-        build: Callable[..., BayesClassifier[AnyLabel]] = BayesClassifier  # which checks both
-        return build(priors, densities, loss, feature_names=self.names, ignored=self.ignored)
+        table: Sequence[Row],
+        labels: Sequence[Label],
+        weights: Floats,
+        names: inputs.Names,
+        only_floats: bool,
+    ) -> None:
+        self.table, self.weights, self._only_floats = table, weights, only_floats
+        self.members: dict[Label, list[int]] = {label: [] for label in checks.classes(labels)}
+        for k, label in enumerate(labels):
+            self.members[label].append(k)
+        self._weights = {c: [weights[k] for k in own] for c, own in self.members.items()}
+        self._columns: dict[Label | None, Sequence[Row]] = {}
+        sizes = {label: total_weight(ws) for label, ws in self._weights.items()}
+        super().__init__(sizes, names, len(table[0]))
+
+    @cached_property
+    def rows(self) -> FloatRows:
+        """The kept columns of every row, once ``regularize`` has chosen them."""
+        table = number_rows(self.table)
+        return [tuple(row[j] for j in self.kept) for row in table] if self.ignored else table
+
+    def of_class(self, label: Label) -> tuple[FloatRows, Floats]:
+        """Return one class's ``rows`` and their weights."""
+        return [self.rows[k] for k in self.members[label]], self._weights[label]
+
+    def moments(self, label: Label, j: int) -> Moments | None:
+        values, ws = self._observed(j, label)
+        if not values:
+            return None
+        N, mu = total_weight(ws), average(numbers(values), ws)
+        return Moments(N, mu, mean_square(numbers(values), mu, ws, N))
+
+    def scatter(self, label: Label, N: float) -> tuple[Floats, FloatRows]:
+        return mean_and_scatter(*self.of_class(label), N)
+
+    def spread(self, j: int, label: Label | None = None) -> float:
+        values, ws = self._observed(j, label)
+        return spread(numbers(values), ws) if values else 0
+
+    def counts(self, label: Label, j: int) -> Mapping[Label, float]:
+        found: dict[Label, list[float]] = {}
+        for value, w in zip(*self._observed(j, label)):
+            found.setdefault(value, []).append(w)
+        return {value: total(ws) for value, ws in found.items()}
+
+    def _observed(self, j: int, label: Label | None) -> tuple[Sequence[Label], Floats]:
+        if label not in self._columns:
+            rows = self.table if label is None else [self.table[k] for k in self.members[label]]
+            columns = columns_of(number_rows(rows)) if self._only_floats else list(zip(*rows))
+            self._columns = {label: columns}  # one class at a time, to spare memory
+        ws = self.weights if label is None else self._weights[label]
+        return observed(self._columns[label][j], ws)
 
 
 def training(
@@ -121,11 +89,20 @@ def training(
     y: Iterable[Label],
     weights: inputs.Weights,
     feature_names: Iterable[str] | None,
-) -> Training[float]:
+) -> Training:
     """Check training data that hold numbers only."""
     table, names = inputs.named_table(X, feature_names)
-    data = checked_training(table, y, weights, names, [NUMBER] * len(table[0]))
-    return cast("Training[float]", data)
+    return checked_training(table, y, weights, names, [NUMBER] * len(table[0]))
+
+
+def summary_of(
+    X: inputs.Table,
+    y: Iterable[Label],
+    weights: inputs.Weights,
+    feature_names: Iterable[str] | None,
+) -> Summary:
+    """Do the same for a fit that can also start from sums, which then come in place of X."""
+    return X if isinstance(X, Summary) else training(X, y, weights, feature_names)
 
 
 def checked_training(
@@ -134,15 +111,12 @@ def checked_training(
     weights: inputs.Weights,
     names: inputs.Names,
     columns: Sequence[inputs.Column],
-) -> Training[inputs.Cell]:
+) -> Training:
     """Leave out the rows of weight 0, and check every other cell and label."""
-    given = inputs.labels(y)
-    if len(given) != len(table):
-        raise BayesRefError(f"got {len(given)} labels for {len(table)} rows; give one per row")
-    ws = inputs.weights(weights, len(table))
+    given, ws = labels_and_weights(y, weights, len(table))
     table, given = list(compress(table, ws)), list(compress(given, ws))
     floats = all(c.read is inputs.number for c in columns) and inputs.clean_matrix(table)
-    labels: list[Label] = given  # type: ignore[assignment]
+    labels = cast("list[Label]", given)
     try:
         with error_context(names=names):
             rows: Sequence[Row] = floats or inputs.read_rows(
@@ -154,3 +128,13 @@ def checked_training(
         error.row = list(compress(range(len(ws)), ws))[error.row or 0]
         raise
     return Training(rows, labels, list(filter(None, ws)), names, only_floats=bool(floats))
+
+
+def labels_and_weights(
+    y: object, weights: inputs.Weights, size: int
+) -> tuple[list[object], Floats]:
+    """Return an unchecked label and a checked weight for each of so many rows."""
+    given = inputs.labels(y)
+    if len(given) != size:
+        raise BayesRefError(f"got {len(given)} labels for {size} rows; give one per row")
+    return given, inputs.weights(weights, size)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Generic, TypeVar, cast, overload
+from typing import Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
 from ..densities.base import (
@@ -37,6 +37,8 @@ from .priors_and_loss import (
 )
 
 Answer = TypeVar("Answer")
+
+_BLOCK = 500  # rows that are evaluated together
 
 
 @dataclass(frozen=True, init=False)
@@ -151,6 +153,17 @@ class BayesClassifier(Frozen, Generic[Class]):
         """Return the decision of least risk, or else the likeliest class. Ties go to the first."""
         return self.best_decisions(self.discriminants_of(self.read(x)))[0]
 
+    def log_evidence(self, x: inputs.Point) -> float:
+        """Return ln p(x) = ln ∑ᵢ pᵢ(x)Pᵢ, which is low for a row unlike the training rows.
+
+        It cannot see what the model skips: missing values, unseen categories and words, and
+        ignored columns. For k-NN, whose likelihoods leave out the ball's volume, it tells nothing.
+        """
+        value = rule.log_evidence(self._log_joints.whole(self._without_unseen(self.read(x))))
+        if value != value:
+            raise BayesRefError(OVERFLOW)
+        return value
+
     def explain(self, x: inputs.Point) -> Explanation:
         """Return the working, from priors to decision. It prints as a table."""
 
@@ -158,7 +171,7 @@ class BayesClassifier(Frozen, Generic[Class]):
             return dict(zip(self.classes, values))
 
         row = self.read(x)
-        seen, g = self._without_unseen(row), self.discriminants_of(row)
+        seen, g = list(self._without_unseen(row)), self.discriminants_of(row)
         used = self._used or range(len(row))
         names = [self.feature_names[j] if self.feature_names else f"x{j + 1}" for j in used]
         terms = [p.feature_terms(seen) for p in self.class_densities if self._log_joints.is_naive]
@@ -191,15 +204,15 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     def predict(self, X: inputs.Table) -> list[Class]:
         """Return each row's decision."""
-        return self._each_row(X, lambda g: self.best_decisions(g)[0])
+        return self.each_row(X, lambda g: self.best_decisions(g)[0])
 
     def predict_proba(self, X: inputs.Table) -> list[list[float]]:
         """Return each row's posteriors, in the order of ``classes``."""
-        return self._each_row(X, rule.posteriors)
+        return self.each_row(X, rule.posteriors)
 
     def predict_log_proba(self, X: inputs.Table) -> list[list[float]]:
         """Return each row's log posteriors, in the order of ``classes``."""
-        return self._each_row(X, rule.log_posteriors)
+        return self.each_row(X, rule.log_posteriors)
 
     # The same densities, with other priors or another loss
 
@@ -236,7 +249,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         """For each column of x, "number" or "category"."""
         return tuple("category" if c.read is inputs.any_value else "number" for c in self._columns)
 
-    @property
+    @cached_property
     def skips_missing(self) -> bool:
         """Whether x may have missing values."""
         return any(column.may_be_missing for column in self._described_columns)
@@ -246,17 +259,29 @@ class BayesClassifier(Frozen, Generic[Class]):
     def read(self, x: object) -> Row:
         """Return the checked values of the columns that the densities describe."""
         self.check_precision()
+        if self._sparse_reader:
+            return self._read_sparse(x, self._sparse_reader)
         row: Row | None = inputs.clean_floats(x, self._plain_width)
         if row is None:
             with error_context(names=self.feature_names):
-                row = read_row(inputs.by_name(x, self.feature_names), self._columns)
+                x = inputs.by_name(x, self.feature_names, may_lack=self.skips_missing)
+                row = read_row(x, self._columns)
         return [row[j] for j in self._used] if self.ignored else row
 
     def discriminants_of(self, row: Row) -> Floats:
         """Return the discriminants of a row that ``read`` has checked."""
-        g = self._log_joints(self._without_unseen(row) if self._seen_categories else row)
-        if is_possible(g):
-            return g
+        g = self._log_joints(self._without_unseen(row))
+        return g if is_possible(g) else self._refuse(row, g)
+
+    def decision_scores(self, g: Floats) -> Floats:
+        """Return a number for each decision, which is greatest for the best."""
+        return rule.risk_scores(g, self._log_regrets) if self.loss else g
+
+    def best_decisions(self, g: Floats) -> list[Class]:
+        """Return the best decision for these discriminants, and then any tied with it."""
+        return [self.decisions[i] for i in rule.minimum_error(self.decision_scores(g))]
+
+    def _refuse(self, row: Row, g: Floats) -> NoReturn:
         if all(g_i == -INFINITY for g_i in g):
             raise ImpossiblePointError(
                 f"every class has density or prior zero at {checks.show(list(row))}, so there is "
@@ -271,27 +296,51 @@ class BayesClassifier(Frozen, Generic[Class]):
                     )
         raise BayesRefError(OVERFLOW)
 
-    def decision_scores(self, g: Floats) -> Floats:
-        """Return a number for each decision, which is greatest for the best."""
-        return rule.risk_scores(g, self._log_regrets) if self.loss else g
-
-    def best_decisions(self, g: Floats) -> list[Class]:
-        """Return the best decision for these discriminants, and then any tied with it."""
-        return [self.decisions[i] for i in rule.minimum_error(self.decision_scores(g))]
+    def _read_sparse(self, x: object, reader: inputs.Column) -> inputs.SparseRow:
+        """Read counts or bits in time that follows the entries present. Unknown words drop out."""
+        if not inputs.is_mapping(x):
+            with error_context(names=self.feature_names):
+                return inputs.read_sparse(
+                    inputs.by_name(x, self.feature_names), reader, self.dimension
+                )
+        counts, place = inputs.by_text(cast("Mapping[object, object]", x)), self._positions
+        known = {name: n for name, n in counts.items() if name in place}
+        if len(known) < len(counts) and not self.feature_names:
+            raise BayesRefError(
+                "this model's columns have no names, so a mapping's keys must number them from 0 "
+                f"to {self.dimension - 1}; got {checks.show(list(counts))}"
+            )
+        entries = {place[name]: n for name, n in inputs.read_counts(known, reader).items()}
+        return inputs.SparseRow(entries, self.dimension)
 
     def _without_unseen(self, row: Row) -> Row:
         """Return the row with each category that no class has seen marked as missing."""
-        seen = self._seen_categories
+        if not (seen := self._seen_categories):
+            return row
         return [None if j in seen and v not in seen[j] else v for j, v in enumerate(row)]
 
-    def _each_row(self, X: object, answer: Callable[[Floats], Answer]) -> list[Answer]:
-        rows = inputs.raw_rows(X, self.feature_names)
+    def each_row(self, X: object, answer: Callable[[Floats], Answer]) -> list[Answer]:
+        """Return ``answer(g)`` for the discriminants g of each row of a table."""
+        rows = inputs.sparse_rows(X) or inputs.raw_rows(X, self.feature_names)
         if self.dimension > 1 and rows and checks.is_number(rows[0]):
             raise BayesRefError(
                 f"expected rows of {self.dimension} values, got a flat sequence; "
                 "for one observation pass [x], or call decide(x) or posterior(x)"
             )
-        return inputs.read_rows(rows, lambda x: answer(self.discriminants_of(self.read(x))))
+        self.check_precision()
+        if not (table := inputs.clean_table(rows, self._plain_width)):
+            return inputs.read_rows(rows, lambda x: answer(self.discriminants_of(self.read(x))))
+        if self.ignored:
+            table = [[row[j] for j in self._used] for row in table]
+        answers: list[Answer] = []
+        for start in range(0, len(table), _BLOCK):
+            block = table[start : start + _BLOCK]
+            for row, g in zip(block, self._log_joints.for_each(block)):
+                if not is_possible(g):
+                    with error_context(row=len(answers)):
+                        self._refuse(row, g)
+                answers.append(answer(g))
+        return answers
 
     def _with(self, priors: object, loss: object) -> BayesClassifier:
         self.check_precision()
@@ -314,6 +363,16 @@ class BayesClassifier(Frozen, Generic[Class]):
         each = [p.categories for p in self.class_densities]
         columns = set(each[0]).intersection(*each)
         return {j: {value for own in each for value in own[j]} for j in columns}
+
+    @cached_property
+    def _sparse_reader(self) -> inputs.Column | None:
+        """How every column is read, if this is multinomial or Bernoulli naive Bayes."""
+        readers = set(self._columns)
+        return next((r for r in (inputs.COUNT, inputs.BIT) if readers == {r}), None)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {str(key): j for j, key in enumerate(self.feature_names or range(self.dimension))}
 
     @cached_property
     def _used(self) -> list[int]:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
 
 from .. import inputs
-from ..numerics.arithmetic import Floats, dot, log
+from ..numerics.arithmetic import dot, log, log_product
 from .base import Density, Row, random_source
 from .counts import smoothed, with_complement
 
@@ -36,7 +37,8 @@ class Bernoulli(Density):
     ) -> Bernoulli:
         """Estimate p̂ = (ones + α)/(N + 2α)."""
         xs, ws = inputs.weighted(inputs.column(data, inputs.binary), weights)
-        return cls.with_parameters_of(fit_bernoulli(xs, ws, smoothing))
+        p, q = smoothed([dot(ws, xs), dot(ws, [1 - x for x in xs])], smoothing)
+        return cls.with_parameters_of(Bernoulli(p, q=q))
 
     def sample(self, rng: Random) -> int:
         rng = random_source(rng)
@@ -46,11 +48,29 @@ class Bernoulli(Density):
     def column_readers(self) -> tuple[inputs.Column, ...]:
         return (inputs.Column(inputs.binary),)
 
+    @cached_property
+    def _w(self) -> float:
+        return log(self.p) - log(self.q or 1)
+
     outcomes = ((0, 1),)
     parameter_count = 1
 
 
-def fit_bernoulli(xs: Floats, weights: Floats, smoothing: float) -> Bernoulli:
-    """Fit checked values."""
-    p, q = smoothed([dot(weights, xs), dot(weights, [1 - x for x in xs])], smoothing)
-    return Bernoulli(p, q=q)
+class IndependentBits:
+    """ln p(x) = w₀ + ∑ⱼ wⱼxⱼ, as in ``bernoulli_discriminant``, which needs only the ones of x.
+
+    A bit that is never 0 would make w₀ and its wⱼ infinite, so it is kept out of both.
+    """
+
+    def __init__(self, coins: Sequence[Bernoulli]) -> None:
+        self._coins = coins
+        self._never_zero = [j for j, coin in enumerate(coins) if not coin.q]
+        self._w0 = log_product(coin.q or 1 for coin in coins)
+
+    def terms(self, entries: Mapping[int, inputs.Cell]) -> list[float]:
+        """Return terms that add up to ln p(x), given the bits that are 1 or missing."""
+        if not all(j in entries for j in self._never_zero):
+            return [log(0)]
+        coins = self._coins
+        terms = [coins[j]._w if bit else -log(coins[j].q or 1) for j, bit in entries.items()]
+        return [self._w0, *terms]

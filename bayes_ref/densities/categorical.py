@@ -47,8 +47,9 @@ class Categorical(Density):
     ) -> Categorical:
         """Estimate θ̂ⱼ = (nⱼ + α)/(N + αJ), over the J values seen or declared."""
         xs, ws = inputs.weighted(inputs.column(data, category), weights)
-        fitted = fit_categorical(xs, ws, smoothing, categories_of(xs, categories))
-        return cls.with_parameters_of(fitted)
+        values = categories_of(xs, categories)
+        theta = smoothed(tally(xs, ws, values), smoothing)
+        return cls.with_parameters_of(Categorical(dict(zip(values, theta))))
 
     def sample(self, rng: Random) -> Label:
         rng = random_source(rng)
@@ -86,13 +87,6 @@ def categories_of(seen: Iterable[Label], declared: Iterable[Label] | None) -> li
             f"{checks.show(unknown[0])} is not among the declared categories; add it to them"
         )
     return allowed
-
-
-def fit_categorical(
-    xs: Sequence[Label], weights: Floats, smoothing: float, values: Sequence[Label]
-) -> Categorical:
-    """Fit checked values."""
-    return Categorical(dict(zip(values, smoothed(tally(xs, weights, values), smoothing))))
 
 
 def tally(xs: Sequence[Label], weights: Floats, values: Sequence[Label]) -> list[float]:

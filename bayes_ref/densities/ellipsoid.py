@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from operator import sub, truediv
 
 from ..numerics.arithmetic import FloatRows, Floats, log_product, log_tau, minus, norm
-from ..numerics.linalg import diagonal, solve_factored, solve_lower
+from ..numerics.linalg import diagonal, solve_factored, solve_lower, solve_lower_for_each
 
 
 class Ellipsoid:
@@ -41,6 +43,17 @@ class Ellipsoid:
         """Return the logarithm of ``gaussian_density``, which itself underflows 40σ out."""
         d = self.distance(x)
         return -d * d / 2 - self._log_normaliser
+
+    def log_densities(self, columns: FloatRows) -> Floats:
+        """Return ``log_density`` for each row of a table of floats, by whole columns for speed."""
+        z: Sequence[Iterable[float]]
+        if self.full:
+            centred = [[x - mu for x in column] for column, mu in zip(columns, self.mean)]
+            z = solve_lower_for_each(self.full, centred)
+        else:
+            z = [[(x - mu) / s for x in xs] for xs, mu, s in zip(columns, self.mean, self.scales)]
+        log_normaliser = self._log_normaliser
+        return [-d * d / 2 - log_normaliser for d in map(math.hypot, *z)]
 
     @cached_property
     def _log_normaliser(self) -> float:

@@ -15,7 +15,11 @@ from ..numerics.arithmetic import FloatRows, Floats, dot, real, sqrt
 from ..numerics.precision import precise
 from .base import Density, Row, number_rows, numbers, random_source
 from .ellipsoid import Ellipsoid
-from .moments import average, checked_factor, deviations, divisor, scatter_columns
+from .moments import (
+    divisor,
+    fitted_factor,
+    mean_and_scatter,
+)
 
 # Rounding the entries of Σ by 1e-16 moves its factor by about the square root of that.
 _GIVEN_RESOLUTION = 3e-8
@@ -115,21 +119,9 @@ class Gaussian(Density):
 def fit_gaussian(
     rows: FloatRows, weights: Floats, *, ddof: int = 0, ridge: Floats = ()
 ) -> Gaussian:
-    """Fit checked rows, and add each ridgeⱼ² to the diagonal of Σ̂.
-
-    Σ̂ = AᵀA, where row k of A is √(wₖ/N)·(xₖ − μ̂). Factoring A, and never forming Σ̂, keeps
-    twice the digits when columns are nearly collinear.
-    """
-    mu, L = mean_and_factor(rows, weights, divisor(weights, ddof))
-    return Gaussian.from_factor(mu, checked_factor(with_ridge(L, ridge), mu))
-
-
-def mean_and_factor(rows: FloatRows, weights: Floats, N: float) -> tuple[Floats, FloatRows]:
-    """Return x̄, and the L with LLᵀ = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N, singular or not."""
-    columns = linalg.columns_of(rows)
-    mu = [average(column, weights) for column in columns]
-    A = scatter_columns(list(map(deviations, columns, mu)), weights, N)
-    return mu, linalg.gram_factor(A)
+    """Fit checked rows, and add each ridgeⱼ² to the diagonal of Σ̂."""
+    mu, A = mean_and_scatter(rows, weights, divisor(weights, ddof))
+    return Gaussian.from_factor(mu, fitted_factor(A, ridge, mu))
 
 
 def with_ridge(L: FloatRows, ridge: Floats) -> FloatRows:

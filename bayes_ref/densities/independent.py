@@ -20,10 +20,12 @@ from .base import (
     SupportsLogPdf,
     UserDensity,
     all_gaussian,
+    all_of,
     as_compatible_densities,
     numbers,
     random_source,
 )
+from .bernoulli import Bernoulli, IndependentBits
 from .ellipsoid import Ellipsoid
 from .line import Span
 from .moments import observed
@@ -35,7 +37,6 @@ class Independent(Density):
 
     ``features`` holds the parts as the library evaluates them.
 
-    >>> from .bernoulli import Bernoulli
     >>> coins = Independent([Bernoulli(0.5), Bernoulli(0.25)])
     >>> round(coins.pdf([1, 0]), 12), round(coins.pdf([None, 0]), 12)
     (0.375, 0.75)
@@ -48,9 +49,7 @@ class Independent(Density):
         given = tuple(checks.sequence(parts, "parts"))
         if not given:
             raise BayesRefError("Independent needs at least one part; give a density per feature")
-        self.set_fields(
-            parts=given, features=tuple(as_compatible_densities([part], 1)[0] for part in given)
-        )
+        self.set_fields(parts=given, features=as_compatible_densities(given, 1))
 
     is_naive = True
 
@@ -60,8 +59,15 @@ class Independent(Density):
         return total(self.feature_terms(x))
 
     def feature_terms(self, x: Row) -> Floats:
-        """Return each ln pⱼ(xⱼ)."""
+        """Return each ln pⱼ(xⱼ), or for a sparse row of bits fewer terms with the same sum."""
+        if isinstance(x, inputs.SparseRow) and self._bits:
+            return self._bits.terms(x.entries)
         return [real(0) if v is None else p.log_density((v,)) for p, v in zip(self.features, x)]
+
+    @cached_property
+    def _bits(self) -> IndependentBits | None:
+        coins = all_of(Bernoulli, self.features)
+        return IndependentBits(coins) if coins else None
 
     @property
     def dimension(self) -> int:
@@ -124,9 +130,9 @@ class Independent(Density):
 
     @cached_property
     def column_readers(self) -> tuple[inputs.Column, ...]:
-        return tuple(
-            inputs.Column(p.column_readers[0].read, may_be_missing=True) for p in self.features
-        )
+        reads = [p.column_readers[0].read for p in self.features]
+        reader = {read: inputs.Column(read, may_be_missing=True) for read in set(reads)}
+        return tuple(map(reader.__getitem__, reads))
 
     @property
     def parameter_count(self) -> int:

@@ -8,8 +8,10 @@ Gaussians with one covariance, and the sum over features for naive Bayes.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from operator import sub
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import repeat
+from operator import add, neg, sub
 
 from ..numerics.arithmetic import INFINITY, Floats, dot, log, minus, norm, real, total
 from ..numerics.precision import DIGITS, context, is_precise, more_digits
@@ -54,15 +56,29 @@ class LogJoints:
         """Return each ln pᵢ(x) + ln Pᵢ with nothing left out: ``log_discriminant``."""
         return [p.log_density(x) + log_P for p, log_P in zip(self.densities, self.log_priors)]
 
+    def whole_for_each(self, rows: Sequence[Row]) -> Sequence[Floats]:
+        """Return the same for many rows. Gaussians work by columns, to the very same floats."""
+        if len(rows) > 8 and self.gaussians and not is_precise():
+            columns = list(zip(*rows))
+            with suppress(TypeError, OverflowError, ValueError):  # a missing or an extreme value
+                logs = [gaussian.log_densities(columns) for gaussian in self.gaussians]
+                joints = (map(add, own, repeat(log_P)) for own, log_P in zip(logs, self.log_priors))
+                return list(zip(*joints))
+        return list(map(self.whole, rows))
+
+    def for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:
+        """Return what calling it on each row would."""
+        if self.is_linear or not self.gaussians:
+            return map(self, rows)
+        wholes = self.whole_for_each(rows)
+        return (g if self.is_resolved(g) else self(x) for x, g in zip(rows, wholes))
+
     def is_resolved(self, g: Floats) -> bool:
         """Tell whether whole joints are small enough, or far enough apart, to be compared."""
-        if not is_possible(g):
-            return False
-        size = abs(max(g))
-        if size <= self.cancellation or len(g) == 1:
-            return True
-        second, first = sorted(g)[-2:]
-        return self._keeps_digits(size, first - second)
+        top = max(g)
+        if -self.cancellation <= top <= self.cancellation or len(g) == 1:
+            return is_possible(g)
+        return is_possible(g) and self._keeps_digits(abs(top), top - sorted(g)[-2])
 
     def _keeps_digits(self, size: float, difference: float) -> bool:
         near_overflow = size > 1e300 and not is_precise()  # a rival's −∞ may then be false
@@ -100,12 +116,14 @@ class LogJoints:
         if not is_possible(g):
             return g, False
         best = terms[g.index(max(g))]
-        less_best, size = [-term for term in best], norm(best)
-        g = [total(own + less_best) for own in terms]
-        rivals = [(norm(own), g_i) for own, g_i in zip(terms, g) if own is not best]
-        return g, all(
-            self._keeps_digits(size + (own if g_i > -INFINITY else 0), -g_i) for own, g_i in rivals
-        )
+        less_best, size = list(map(neg, best)), norm(best)
+        g = [0.0 if own is best else total(own + less_best) for own in terms]
+        for own, g_i in zip(terms, g):
+            # The roundings are independent and one to a term, so they grow as the terms' norm.
+            rounded = (size + (norm(own) if g_i > -INFINITY else 0)) / 4
+            if own is not best and not self._keeps_digits(rounded, -g_i):
+                return g, False
+        return g, True
 
     def _in_more_digits(self, x: Row, rough: Floats) -> Floats:
         """Evaluate x again in twice the digits, and so on until the differences are resolved."""

@@ -17,11 +17,12 @@ from ..numerics.arithmetic import (
     Floats,
     dot,
     norm,
+    real,
     sqrt,
     sum_of_squares,
     total,
 )
-from ..numerics.linalg import first_dependent_column, transpose
+from ..numerics.linalg import columns_of, diagonal, first_dependent_column, gram_factor, transpose
 
 Value = TypeVar("Value")
 
@@ -87,7 +88,7 @@ def mean_square(xs: Floats, mu: float, weights: Floats, N: float) -> float:
 
 def spread(xs: Floats, weights: Floats) -> float:
     """Return the standard deviation σ̂, even where σ̂² is beyond the range of floats."""
-    return norm(scatter_columns([deviations(xs, average(xs, weights))], weights, total(weights))[0])
+    return norm(scatter_columns([xs], [average(xs, weights)], weights, total(weights))[0])
 
 
 def ridge_for(columns: Iterable[Floats], weights: Floats, r: float) -> list[float]:
@@ -105,11 +106,18 @@ def observed(column: Sequence[Value | None], weights: Floats) -> tuple[Sequence[
     return [x for x in column if x is not None], list(compress(weights, present))
 
 
-def scatter_columns(centred: FloatRows, weights: Floats, N: float) -> list[list[float]]:
-    """Return the columns of the A with AᵀA = Σ̂: its row k is √(wₖ/N)·(xₖ − μ)."""
+def mean_and_scatter(rows: FloatRows, weights: Floats, N: float) -> tuple[Floats, FloatRows]:
+    """Return x̄, and the columns of an A with AᵀA = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N."""
+    columns = columns_of(rows)
+    mu = [average(column, weights) for column in columns]
+    return mu, scatter_columns(columns, mu, weights, N)
+
+
+def scatter_columns(columns: FloatRows, mu: Floats, weights: Floats, N: float) -> FloatRows:
+    """Return the columns of the A whose row k is √(wₖ/N)·(xₖ − μ)."""
     root_of = {w: sqrt(w / N) for w in set(weights)}
     roots = [root_of[w] for w in weights]
-    return [list(map(mul, roots, column)) for column in centred]
+    return [[(x - m) * root for x, root in zip(xs, roots)] for xs, m in zip(columns, mu)]
 
 
 def weighted_sum(xs: Iterable[float], weights: Floats, N: float) -> float:
@@ -127,11 +135,11 @@ def total_weight(weights: Floats) -> float:
 
 def divisor(weights: Floats, ddof: int, means: int = 1) -> float:
     """Return N, less ``ddof`` for each mean that was estimated."""
-    N = total_weight(weights) - checks.whole(ddof, "ddof") * means
+    N = total_weight(weights) - real(checks.whole(ddof, "ddof")) * means
     if N <= 0:
         raise BayesRefError(
-            f"ddof={ddof} needs more than {ddof * means} rows' worth of weight, "
-            f"got {total(weights):g}; use ddof=0 or add rows"
+            f"ddof={checks.show(ddof)} needs more than {float(ddof) * means:g} rows' worth of "
+            f"weight, got {total(weights):g}; use ddof=0 or add rows"
         )
     return N
 
@@ -146,11 +154,17 @@ def checked_variance(variance: float, size: float) -> float:
     return variance
 
 
-def checked_factor(L: FloatRows, centre: Floats) -> FloatRows:
-    """Return the factor of an estimated Σ = LLᵀ, if data about ``centre`` show it not singular."""
+def fitted_factor(A: FloatRows, ridge: Floats, centre: Floats) -> FloatRows:
+    """Return the L with LLᵀ = AᵀA + diag(ridge²), if data about ``centre`` show it not singular.
+
+    Factoring A, and never forming AᵀA, keeps twice the digits when columns are nearly collinear.
+    """
+    L = gram_factor(A, diagonal(ridge) if any(ridge) else None)
     sizes = [norm([*row, c]) for row, c in zip(L, centre)]  # those of the uncentred columns
     if not total(sizes) < INFINITY:
         raise BayesRefError("the values are too large for floats; rescale them")
+    if all(r > RESOLUTION * len(L) * size for r, size in zip(ridge or [0], sizes)):
+        return L  # the ridge alone is enough, which spares the search
     column = first_dependent_column(L, sizes, RESOLUTION)
     if column is not None:
         raise SingularCovarianceError(

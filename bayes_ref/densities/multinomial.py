@@ -6,15 +6,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
+from typing import cast
 
 from .. import inputs
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, epsilon, log, real, total
-from .base import Density, Row, number_rows, numbers, random_source
+from .base import Density, Row, number_rows, random_source
 from .counts import log_multinomial, smoothed
 from .line import Span
-
-COUNT = inputs.Column(inputs.count, may_be_missing=True)
 
 
 @dataclass(frozen=True, init=False)
@@ -42,13 +41,19 @@ class Multinomial(Density):
         self.set_fields(probabilities=theta, _excess=excess if abs(excess) < 4 * epsilon() else 0)
 
     def log_density(self, x: Row) -> float:
-        counts = [n or 0 for n in numbers(x)]
-        return log_multinomial(counts, self.probabilities) - total(counts) * self._excess
+        counts = {j: n for j, n in _entries(x) if n}
+        ns, theta = list(counts.values()), [self.probabilities[j] for j in counts]
+        return log_multinomial(ns, theta) - total(ns) * self._excess
 
     def feature_terms(self, x: Row) -> Floats:
-        """Return each xⱼ ln θⱼ. The factorials are the same for every class."""
-        pairs = zip(numbers(x), self.probabilities)
-        return [n * (log(theta) - self._excess) if n else real(0) for n, theta in pairs]
+        """Return each xⱼ ln θⱼ that x holds. The factorials are the same for every class."""
+        log_theta = self._log_theta
+        return [n * log_theta[j] if n else real(0) for j, n in _entries(x)]
+
+    @cached_property
+    def _log_theta(self) -> Floats:
+        log_of = {theta: log(theta) - self._excess for theta in set(self.probabilities)}
+        return list(map(log_of.__getitem__, self.probabilities))
 
     @classmethod
     def fit(
@@ -56,7 +61,7 @@ class Multinomial(Density):
     ) -> Multinomial:
         """Estimate θ̂ⱼ = (cⱼ + α)/(∑ᵢ cᵢ + αD), where cⱼ totals column j."""
         rows = inputs.read_rows(
-            inputs.table(data), lambda row: inputs.read_row(row, [COUNT] * len(row))
+            inputs.table(data), lambda row: inputs.read_row(row, [inputs.COUNT] * len(row))
         )
         return cls.with_parameters_of(fit_multinomial(*inputs.weighted(rows, weights), smoothing))
 
@@ -79,7 +84,7 @@ class Multinomial(Density):
 
     @cached_property
     def column_readers(self) -> tuple[inputs.Column, ...]:
-        return (COUNT,) * self.dimension
+        return (inputs.COUNT,) * self.dimension
 
     @property
     def parameter_count(self) -> int:
@@ -90,3 +95,9 @@ def fit_multinomial(rows: Sequence[Row], weights: Floats, smoothing: float) -> M
     """Fit checked rows."""
     c = [dot(weights, [n or 0 for n in column]) for column in zip(*number_rows(rows))]
     return Multinomial(smoothed(c, smoothing))
+
+
+def _entries(x: Row) -> Iterable[tuple[int, float]]:
+    """Return each count with its column. A sparse row has only those that are not zero."""
+    entries = x.entries.items() if isinstance(x, inputs.SparseRow) else enumerate(x)
+    return cast("Iterable[tuple[int, float]]", entries)

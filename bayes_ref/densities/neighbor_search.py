@@ -49,9 +49,10 @@ class NeighborSearch(Frozen):
     metric: Metric | None
 
     def __init__(self, rows: inputs.Table, *, p: float = 2, metric: Metric | None = None) -> None:
-        if metric is not None and (not callable(metric) or p != 2):
+        if metric is not None and (not callable(metric) or checked_order(p) != 2):
             raise BayesRefError(
-                f"give either p or a function metric(a, b); got p={p!r} and metric={metric!r}"
+                "give either p or a function metric(a, b); "
+                f"got p={checks.show(p)} and metric={checks.show(metric)}"
             )
         self.set_fields(rows=tuple(inputs.matrix(rows)), p=checked_order(p), metric=metric)
 
@@ -145,7 +146,7 @@ def minkowski(a: inputs.Point, b: inputs.Point, p: float = 2) -> float:
 
 def checked_order(p: object) -> float:
     """Return p if Lₚ is a metric: below 1 it breaks d(x, z) ≤ d(x, y) + d(y, z)."""
-    order = INFINITY if p == INFINITY else checks.number(p, "p")
+    order = INFINITY if not checks.is_missing(p) and p == INFINITY else checks.number(p, "p")
     if order < 1:
         raise BayesRefError(f"p must be at least 1, or Lp is not a metric; got {p!r}")
     return order

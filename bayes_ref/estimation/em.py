@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 from .. import inputs
 from ..densities.base import Row
@@ -113,10 +114,9 @@ def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[list[list[float]], li
 
     It equals ``em_e_step``, but starts from logarithms, since the densities may underflow.
     """
-    gamma, log_densities = [], []
-    for x in rows:
-        whole = mixture.log_joints.whole(x)
-        g = whole if mixture.log_joints.is_resolved(whole) else mixture.log_joints(x)
+    gamma, log_densities, log_joints = [], [], mixture.log_joints
+    for x, whole in zip(rows, log_joints.whole_for_each(rows)):
+        g = whole if log_joints.is_resolved(whole) else log_joints(x)
         if not is_possible(g):
             raise ImpossiblePointError(
                 f"the mixture's density at {checks.show(list(x))} is zero or infinite; "
@@ -144,7 +144,7 @@ def maximise(
         if not any(ws):
             raise _collapse(m, "no row belongs to it")
         try:
-            components.append(family.refit(*inputs.weighted(list(rows), ws), ridge))
+            components.append(family.refit(list(compress(rows, ws)), list(filter(None, ws)), ridge))
         except (SingularCovarianceError, ZeroDivisionError) as error:
             raise _collapse(m, "it has lost its spread") from error
         pi.append(total(ws) / N)

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 from .. import inputs
 from ..densities.frozen import Frozen
-from ..densities.gaussian import lower_factor, mean_and_factor
+from ..densities.gaussian import lower_factor
+from ..densities.moments import mean_and_scatter
 from ..densities.student import StudentT
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import minus, sqrt, total
-from ..numerics.linalg import scaled, sum_of_factors
+from ..numerics.linalg import gram_factor, scaled
 
 
 @dataclass(frozen=True, init=False)
@@ -52,11 +53,11 @@ class NormalInverseWishart(Frozen):
         self.check_precision()
         rows, ws = inputs.weighted(inputs.matrix(data, len(self.mean)), weights)
         N, kappa = total(ws), self.strength
-        x_bar, scatter = mean_and_factor(rows, ws, 1)
-        shift = [[sqrt(kappa * N / (kappa + N)) * d] for d in minus(x_bar, self.mean)]
+        x_bar, scatter = mean_and_scatter(rows, ws, 1)
+        shift = [sqrt(kappa * N / (kappa + N)) * d for d in minus(x_bar, self.mean)]
         return NormalInverseWishart(
             [(kappa * m + N * x) / (kappa + N) for m, x in zip(self.mean, x_bar)],
-            sum_of_factors(self.factor, scatter, shift),
+            gram_factor([[*column, d] for column, d in zip(scatter, shift)], self.factor),
             strength=kappa + N,
             dof=self.dof + N,
         )

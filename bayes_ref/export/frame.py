@@ -42,7 +42,7 @@ def _log_sum_exp(logs):
 RULE = '''\
 def _discriminants(x):
     """Return each log joint, against the class whose likelihood is greatest."""
-    possible, log_ratio = _comparison(_read(x))
+    possible, log_ratio = _comparison(x)
     rivals = [i for i in possible if PRIORS[i]]
     if not rivals:
         raise ValueError("every class has density or prior zero at x, so there is no posterior")
@@ -86,10 +86,12 @@ READING = '''\
 def _read(x):
     """Return the checked values of the columns in use, with None for a missing one."""
     if FEATURE_NAMES and hasattr(x, "keys"):
+        x = {str(key): x[key] for key in x.keys()}
+        may_lack = SKIPS_MISSING and all(key in FEATURE_NAMES for key in x)  # else it is misspelt
         for name in FEATURE_NAMES:
-            if name not in x:
+            if name not in x and not may_lack:
                 raise ValueError("x has no column %r; give each of FEATURE_NAMES" % name)
-        x = [x[name] for name in FEATURE_NAMES]
+        x = [x.get(name) for name in FEATURE_NAMES]
     if isinstance(x, (dict, set, bytes)):
         raise ValueError("x must be a list of values, in the order of the columns")
     try:
@@ -98,12 +100,11 @@ def _read(x):
         x = [x]
     if len(x) != len(KINDS):
         raise ValueError("expected %d values in x, got %d" % (len(KINDS), len(x)))
-    row = [_cell(j, value) for j, value in enumerate(x)]
+    row = [_cell(j, value, KINDS[j]) for j, value in enumerate(x)]
     return [value for j, value in enumerate(row) if j not in IGNORED]
 
 
-def _cell(j, value):
-    kind = KINDS[j]
+def _cell(j, value, kind):
     if hasattr(value, "tolist"):  # a NumPy scalar
         value = value.tolist()
     if value is None or type(value).__name__ == "NAType" or value != value:

@@ -32,6 +32,7 @@ def _solve(L, b):
 _OWN_COVARIANCES = '''\
 def _comparison(x):
     """Gaussians, each with its own covariance L L'."""
+    x = _read(x)
     z = [_solve(L, [v - mu for v, mu in zip(x, mean)]) for mean, L in zip(MEANS, FACTORS)]
 
     def log_ratio(i, j):
@@ -53,6 +54,7 @@ _PLANES = {}
 
 def _comparison(x):
     """Gaussians with one covariance L L': w'(x - x0), where x0 is the midpoint of the means."""
+    x = _read(x)
 
     def log_ratio(i, j):
         if (i, j) not in _PLANES:  # solve L L' w = the means' difference
@@ -71,7 +73,7 @@ _NAIVE_BAYES = '''\
 def _comparison(x):
     """Naive Bayes: a sum over the columns. A missing value or an unseen category tells nothing."""
     normals, powers = [], []
-    for (family, table), v in zip(COLUMNS, x):
+    for (family, table), v in zip(COLUMNS, _read(x)):
         if family == "normal" and v is not None:  # a mean and a standard deviation for each class
             normals.append((v, table))
         elif family == "multinomial" and v:
@@ -88,11 +90,35 @@ def _comparison(x):
             terms += [gap * (z_i / 2 + z_j / 2), _log_quotient(sigma_j, sigma_i)]
         return _total(terms)
 
-    return [i for i in range(len(CLASSES)) if all(p[i] for _, p in powers)], log_ratio
+    return [i for i in range(len(CLASSES)) if all(p[i] for _, p in powers)], log_ratio'''
 
+_SPARSE = '''\
+def _comparison(x):
+    """Counts or bits, in time that follows the entries present. An absent key is zero."""
+    if hasattr(x, "tolist") or not hasattr(x, "keys"):
+        entries = {j: v for j, v in enumerate(_read(x)) if v != 0}
+    else:
+        known = [(POSITIONS[str(key)], x[key]) for key in x if str(key) in POSITIONS]
+        if len(known) < len(x) and not FEATURE_NAMES:
+            raise ValueError("the columns have no names, so x's keys must number them from 0")
+        counts = [(j, _cell(j, v, "count")) for j, v in known]
+        entries = {j: v and (1 if ZEROS else v) for j, v in counts if v != 0}
+    # Each bit that is 1 or missing takes its factor out of the probability of all zeros.
+    powers = [(v, ONES[j]) for j, v in entries.items() if v]
+    powers += [(-1, ZEROS[j]) for j in entries if ZEROS]
 
+    def log_ratio(i, j):
+        terms = [n * _log_quotient(p[i], p[j]) for n, p in powers]
+        return _total(terms + [LOG_ALL_ZEROS[i], -LOG_ALL_ZEROS[j]])
+
+    def is_possible(i):
+        return all(p[i] for _, p in powers) and all(j in entries for j in NEVER_ZERO[i])
+
+    return filter(is_possible, range(len(CLASSES))), log_ratio'''
+
+_LOG_QUOTIENT = """\
 def _log_quotient(a, b):
-    return math.log(a / b) if 1e-30 < a / b < 1e30 else math.log(a) - math.log(b)'''
+    return math.log(a / b) if 1e-30 < a / b < 1e30 else math.log(a) - math.log(b)"""
 
 _SUPPORTED = (
     "export takes Gaussian classes (qda, lda, spherical, min-distance) and naive Bayes with "
@@ -114,10 +140,18 @@ def form_of(model: BayesClassifier) -> Form:
     gaussians = all_gaussian(densities)
     shared = bool(gaussians) and all(map(gaussians[0].shares_covariance, gaussians))
     if counts := all_of(Multinomial, densities):
-        thetas = zip(*(p.probabilities for p in counts))
+        thetas = list(zip(*(p.probabilities for p in counts)))
+        if not model.ignored:
+            return _sparse(model, thetas, [])
         return _naive_bayes([("count", "multinomial", theta) for theta in thetas])
     if naive := all_of(Independent, densities):
-        return _naive_bayes([_column(parts) for parts in zip(*(p.features for p in naive))])
+        columns = list(zip(*(p.features for p in naive)))
+        coins = [all_of(Bernoulli, parts) for parts in columns]
+        if all(coins) and not model.ignored:
+            return _sparse(
+                model, [[c.p for c in own] for own in coins], [[c.q for c in own] for own in coins]
+            )
+        return _naive_bayes(list(map(_column, columns)))
     if not gaussians:
         raise _unsupported(densities)
     return _shared(gaussians) if shared else _own(gaussians)
@@ -141,7 +175,22 @@ def _shared(classes: Sequence[Ellipsoid]) -> Form:
 
 def _naive_bayes(columns: Sequence[tuple[str, str, object]]) -> Form:
     kinds, tables = [column[0] for column in columns], [column[1:] for column in columns]
-    return Form(kinds, {"COLUMNS": tables}, [_NAIVE_BAYES])
+    return Form(kinds, {"COLUMNS": tables}, [_NAIVE_BAYES, _LOG_QUOTIENT])
+
+
+def _sparse(model: BayesClassifier, ones: FloatRows, zeros: FloatRows) -> Form:
+    """Return the form for θ by column and class, or for bits with their P(1) and P(0)."""
+    by_class: FloatRows = list(zip(*zeros)) or [()] * len(ones[0])
+    with precise():  # against the first class, so that a large sum does not round the differences
+        logs = [log_product(q or 1 for q in own) for own in by_class]
+    constants: dict[str, object] = {
+        "POSITIONS": {str(c): j for j, c in enumerate(model.feature_names or range(len(ones)))},
+        "ONES": ones,
+        "ZEROS": [[q or 1.0 for q in column] for column in zeros],
+        "NEVER_ZERO": [[j for j, q in enumerate(own) if not q] for own in by_class],
+        "LOG_ALL_ZEROS": [float(value - logs[0]) for value in logs],
+    }
+    return Form(["0 or 1" if zeros else "count"] * len(ones), constants, [_SPARSE, _LOG_QUOTIENT])
 
 
 def _column(parts: Sequence[Density]) -> tuple[str, str, object]:

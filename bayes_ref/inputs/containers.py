@@ -8,7 +8,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Mapping
-from fractions import Fraction
 from typing import Optional, cast
 
 from ..errors import BayesRefError
@@ -98,9 +97,11 @@ def _is_usual(value: object) -> bool:
     return type(value).__name__ in _USUAL and code in _NUMBER_CODES
 
 
-def _long_float(x: float) -> float | Fraction:
+def _long_float(x: float) -> object:
     """Keep the digits that a float lacks, for ``precise()``."""
     rounded = float(x)
+    from fractions import Fraction  # slow to import, and seldom needed
+
     return Fraction(*x.as_integer_ratio()) if math.isfinite(rounded) and rounded != x else rounded
 
 

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from typing import Optional, cast
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Optional, TypeVar, cast
 
 from ..errors import BayesRefError
 from . import checks
 from .checks import show
 
 Names = Optional[tuple[str, ...]]
+Value = TypeVar("Value")
 
 
 def checked_names(names: Iterable[object] | None, dimension: int | None) -> Names:
@@ -30,6 +31,13 @@ def checked_names(names: Iterable[object] | None, dimension: int | None) -> Name
 def names_of(keys: Sequence[object] | None) -> Names:
     """Return columns' keys as text, unless they only count the columns from 0."""
     return None if keys is None or _count_from_zero(keys) else _as_text(keys)
+
+
+def by_text(row: Mapping[object, Value]) -> Mapping[str, Value]:
+    """Return a mapping with its keys as text, which is what names are."""
+    if set(map(type, row)) <= {str}:
+        return cast("Mapping[str, Value]", row)
+    return dict(zip(checked_names(list(row), None) or (), row.values()))
 
 
 def are_positions(keys: Sequence[object], names: Sequence[str]) -> bool:

@@ -12,7 +12,7 @@ from ..numerics.precision import is_precise
 from . import checks
 from .checks import Label, is_missing, show
 from .containers import Keys, column_keys, method, plain
-from .names import Names, are_positions, positions
+from .names import Names, are_positions, by_text, positions
 
 Cell = Optional[Label]
 Row = tuple[Cell, ...]
@@ -74,6 +74,8 @@ class Column:
 
 def cells(x: object, dimension: int | None = None) -> Sequence[object]:
     """Return one observation's cells. It may be a bare value, or a table of one row."""
+    if type(x) is list and len(x) == dimension:
+        return x
     values = plain(x)
     bare = isinstance(values, (str, bytes)) or not isinstance(values, Iterable)
     row = [values] if bare else checks.sequence(values, "a row")
@@ -134,11 +136,17 @@ def row_keys(x: object) -> Keys:
     return list(getattr(x, "_fields", ())) or column_keys(x)
 
 
-def by_name(x: Raw, names: Names) -> Raw | list[float]:
-    """Put a row that names its cells into the order of ``names``. Return any other as it is."""
+def by_name(x: Raw, names: Names, *, may_lack: bool = False) -> Raw | list[float]:
+    """Put a row that names its cells into the order of ``names``. Return any other as it is.
+
+    A mapping that ``may_lack`` names has None for those, unless it also holds an unknown one,
+    which is how a misspelling looks.
+    """
     if names is None or (keys := row_keys(x)) is None:
         return x
     if isinstance(x, Mapping):
+        if may_lack and len(x) < len(names) and (given := by_text(x)).keys() <= set(names):
+            return [cast(float, given.get(name)) for name in names]
         values: Sequence[object] = list(x.values())
     elif isinstance(x, tuple):
         if set(keys).isdisjoint(names):

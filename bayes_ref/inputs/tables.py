@@ -13,8 +13,9 @@ from ..numerics.precision import is_precise
 from . import checks
 from .checks import show
 from .containers import Keys, column_at, column_keys, method, plain
-from .names import Names, are_positions, checked_names, names_of, positions
+from .names import Names, are_positions, by_text, checked_names, names_of, positions
 from .rows import Entry, Raw, Reader, by_name, cells, clean_floats, row_keys, vector
+from .sparse import is_mapping
 
 Table = Iterable[object]
 Weights = Optional[Iterable[float]]
@@ -24,7 +25,7 @@ _FLOAT, _FLOAT_OR_INT, _LIST_OR_TUPLE = {float}, {float, int}, {list, tuple}
 
 def raw_rows(X: object, names: Names = None) -> list[object]:
     """Return a table's rows unchecked, with a frame's columns in the order of ``names``."""
-    if (keys := _keys(X)) is None:
+    if (keys := table_keys(X)) is None:
         return checks.sequence(X, "the data")
     rows = _rows_of_columns(X) if isinstance(X, Mapping) else checks.sequence(X, "the data")
     if names is None or are_positions(keys, names):
@@ -38,7 +39,7 @@ def column_names(X: object) -> Names:
     if isinstance(X, (list, tuple)) and X:
         keys = row_keys(X[0])
         return None if isinstance(X[0], tuple) and _has_stand_ins(keys) else names_of(keys)
-    return names_of(_keys(X))
+    return names_of(table_keys(X))
 
 
 def table(X: object, dimension: int | None = None) -> list[Sequence[object]]:
@@ -70,7 +71,10 @@ def named_table(
     X: Table, feature_names: Iterable[object] | None
 ) -> tuple[list[Sequence[object]], Names]:
     """Return the unchecked cells, and the columns' names as given or as the table has them."""
-    source = X if _keys(X) is not None else raw_rows(X)  # an iterator can be read only once
+    source = rereadable(X)
+    if mappings := mapping_rows(source):
+        keys = checked_names(feature_names, None) or _names_in(mappings)
+        return read_rows(mappings, lambda row: cells(by_name(row, keys, may_lack=True))), keys
     rows, own = table(source), column_names(source)
     names = checked_names(own if feature_names is None else feature_names, len(rows[0]))
     if own and names and not {b for a, b in zip(own, names) if a != b}.isdisjoint(own):
@@ -78,9 +82,25 @@ def named_table(
     return rows, names
 
 
+def rereadable(X: Table) -> Table:
+    """Return a table that can be read twice, which an iterator cannot."""
+    return X if table_keys(X) is not None else raw_rows(X)
+
+
+def mapping_rows(X: object) -> list[Mapping[object, object]]:
+    """Return a list whose rows are all mappings, and nothing for any other table."""
+    return X if isinstance(X, list) and all(map(is_mapping, X)) else []
+
+
+def _names_in(rows: Iterable[Mapping[object, object]]) -> tuple[str, ...]:
+    """Return the rows' keys: in their order if all rows agree on it, and otherwise sorted."""
+    orders = set(read_rows(rows, lambda row: tuple(by_text(row))))
+    return orders.pop() if len(orders) == 1 else tuple(sorted(set(chain(*orders))))
+
+
 def categorical_columns(X: object) -> set[int]:
     """Return the positions of the columns whose type says that they hold categories."""
-    if (keys := _keys(X)) is None:
+    if (keys := table_keys(X)) is None:
         return set()
     if method(X, "itertuples"):
         types = list(getattr(X, "dtypes", ()))
@@ -127,6 +147,13 @@ def clean_matrix(rows: Sequence[Sequence[object]]) -> Sequence[Sequence[float]] 
     except OverflowError:
         return None
     return numbers if types == _FLOAT else [(*map(float, r),) for r in numbers]
+
+
+def clean_table(rows: Sequence[object], dimension: int | None) -> Sequence[Sequence[float]] | None:
+    """Do the same for rows that have yet to be checked for their type and length."""
+    listed = cast("Sequence[Sequence[object]]", rows)
+    plain_rows = set(map(type, rows)) <= _LIST_OR_TUPLE and set(map(len, listed)) == {dimension}
+    return clean_matrix(listed) if plain_rows else None
 
 
 def matrix(X: object, dimension: int | None = None) -> list[tuple[float, ...]]:
@@ -177,7 +204,7 @@ def weighted(rows: list[Entry], given: Weights) -> tuple[list[Entry], list[float
     return list(compress(rows, ws)), list(filter(None, ws))
 
 
-def _keys(X: object) -> Keys:
+def table_keys(X: object) -> Keys:
     """Return the columns' keys, if the table is held by columns."""
     is_dict = isinstance(X, Mapping) and not method(X, "toarray")  # as one sparse format is
     return row_keys(X) if is_dict else column_keys(X)

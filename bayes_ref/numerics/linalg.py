@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from array import array
-from itertools import chain, combinations
+from itertools import chain, combinations, repeat
+from operator import mul, sub, truediv
 
 from ..errors import BayesRefError, SingularCovarianceError
 from .arithmetic import (
@@ -78,33 +80,26 @@ def cholesky(A: FloatRows) -> list[list[float]]:
     return L
 
 
-def qr(columns: FloatRows) -> tuple[list[Floats], list[list[float]]]:
-    """Return Q's columns and the upper triangular R of A = QR, given A's columns.
+def gram_factor(columns: FloatRows, start: FloatRows | None = None) -> list[tuple[float, ...]]:
+    """Return the lower triangular L with LLᵀ = AᵀA + SSᵀ, given A's columns and a lower S.
 
-    This is modified Gram–Schmidt, whose R is as accurate as Householder's. Q is orthogonal
-    only as far as A is well conditioned. A dependent column leaves a zero on R's diagonal.
+    Forming AᵀA first would square the condition number, and lose twice the digits. These are
+    Householder's reflections on Sᵀ above A, which without an S are modified Gram–Schmidt.
+    A dependent column leaves a zero on the diagonal.
 
-    >>> qr([[3, 4], [0, 5]])[1]
-    [[5.0, 4.0], [0.0, 3.0]]
+    >>> gram_factor([[3, 4], [0, 5]])
+    [(5.0, 0.0), (4.0, 3.0)]
     """
-    Q = list(columns)
-    R = diagonal([0] * len(Q))
-    for i in range(len(Q)):
-        R[i][i] = length = norm(Q[i])
-        if length:
-            Q[i] = q = [a / length for a in Q[i]]
-            for j in range(i + 1, len(Q)):
-                R[i][j] = r = long_dot(q, Q[j])
-                Q[j] = [a - r * b for a, b in zip(Q[j], q)]
-    return Q, R
-
-
-def gram_factor(columns: FloatRows) -> list[tuple[float, ...]]:
-    """Return the lower triangular L with LLᵀ = AᵀA, given A's columns.
-
-    Forming AᵀA first would square the condition number, and lose twice the digits.
-    """
-    return transpose(qr(columns)[1])
+    A = list(columns)
+    R = list(map(list, transpose(start))) if start else diagonal([0] * len(A))
+    for i, row in enumerate(R):
+        if length := norm([row[i], *A[i]]):
+            cosine, q, row[i] = row[i] / length, [a / length for a in A[i]], length
+            for j in range(i + 1, len(A)):
+                before, row[j] = row[j], cosine * row[j] + long_dot(q, A[j])
+                r = (before + row[j]) / (1 + cosine)
+                A[j] = [a - r * b for a, b in zip(A[j], q)]
+    return transpose(R)
 
 
 def sum_of_factors(*factors: FloatRows) -> list[tuple[float, ...]]:
@@ -129,6 +124,16 @@ def solve_lower(L: FloatRows, b: Floats) -> list[float]:
     return z
 
 
+def solve_lower_for_each(L: FloatRows, b: FloatRows) -> FloatRows:
+    """Do the same for many b at once, given and returned by coordinate, to the very same floats."""
+    z: list[Floats] = []
+    for i, row in enumerate(L):
+        products = [map(mul, repeat(a), z_k) for a, z_k in zip(row, z)]
+        known = map(math.fsum, zip(*products)) if z else repeat(0.0)
+        z.append(list(map(truediv, map(sub, b[i], known), repeat(row[i]))))
+    return z
+
+
 def solve_upper(R: FloatRows, b: Floats) -> list[float]:
     """Return the z with Rz = b, for upper triangular R."""
     return solve_lower([row[::-1] for row in R[::-1]], b[::-1])[::-1]
@@ -150,13 +155,16 @@ def first_dependent_column(L: FloatRows, sizes: Floats, resolution: float) -> in
     Each column is measured in its own ``size``, so that units play no part. With L scaled
     so, the test is 1/‖L⁻¹‖_F < resolution, on ever larger leading blocks.
     """
-    unit: list[Floats] = []
+    inverse: list[list[float]] = []  # by columns, each from the diagonal down
     inverse_norm = 0.0
     for j, (row, size) in enumerate(zip(L, sizes)):
         if not row[j] > resolution * size:
             return j
-        unit.append([a / size for a in row[: j + 1]] + [0.0] * (len(L) - j - 1))
-        last_row = solve_upper(transpose(unit)[: j + 1], [0.0] * j + [1.0])
+        unit = [a / row[j] for a in row[:j]]
+        last_row = [-dot(unit[k:], column) for k, column in enumerate(inverse)] + [size / row[j]]
+        inverse.append([])
+        for column, entry in zip(inverse, last_row):
+            column.append(entry)
         inverse_norm = norm([inverse_norm, *last_row])
         if not inverse_norm * resolution <= 1:
             return j

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Union, get_args, get_origin
 
+from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import LossTable
 from ..densities.base import Density
@@ -13,6 +14,7 @@ from ..densities.kernel import KernelDensity
 from ..densities.neighbor_search import NeighborSearch
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, FloatRows
+from . import statistics
 from .families import BY_BIN, BY_CATEGORY, FAMILIES, Field
 from .values import Entry
 
@@ -25,8 +27,12 @@ _SIMPLE: dict[object, Callable[[Entry], object]] = {
 }
 
 
-def decoded(version: int, model: Entry, searches: Entry) -> BayesClassifier | Density:
+def decoded(
+    version: int, model: Entry, searches: Entry
+) -> BayesClassifier | Density | SufficientStatistics:
     """Return the model that a file's "model" and "searches" describe."""
+    if model.field("type").text() == statistics.TYPE and version >= statistics.VERSION:
+        return statistics.decoded_statistics(model)
     is_classifier = model.field("type").text() == "classifier"
     reader = _Reader(version, searches.each(_search))
     return reader.classifier(model) if is_classifier else reader.density(model)

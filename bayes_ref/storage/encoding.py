@@ -7,12 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
+from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
 from ..densities.frozen import Frozen
 from ..densities.kernel import KernelDensity
 from ..densities.neighbor_search import NeighborSearch
 from ..errors import BayesRefError, PrecisionError, error_context
 from ..numerics.arithmetic import INFINITY
+from . import statistics
 from .families import BY_BIN, FAMILIES, Field
 from .values import tagged
 
@@ -26,6 +28,8 @@ def encoded(model: object) -> tuple[int, Object]:
             "cannot save a model built inside `with precise():`, as a file holds only floats; "
             "build it outside, and load it inside if you need more digits there"
         )
+    if type(model) is SufficientStatistics:
+        return statistics.VERSION, {"model": statistics.encoded_statistics(model), "searches": []}
     writer = _Writer()
     described = (
         writer.classifier(model) if type(model) is BayesClassifier else writer.density(model)

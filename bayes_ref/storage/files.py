@@ -5,6 +5,7 @@ from __future__ import annotations
 from os import PathLike, fspath
 from pathlib import Path
 
+from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
 from ..densities.base import Density, SupportsLogPdf
 from ..errors import BayesRefError
@@ -19,8 +20,8 @@ from .values import Entry
 FORMAT = "bayes-ref"
 
 
-def dumps(model: BayesClassifier | SupportsLogPdf) -> str:
-    """Return a built-in density or classifier as JSON, or refuse what cannot be stored whole.
+def dumps(model: BayesClassifier | SupportsLogPdf | SufficientStatistics) -> str:
+    """Return a model or statistics as JSON, or refuse what cannot be stored whole.
 
     >>> from ..densities.normal import Normal
     >>> print(dumps(Normal(0, 0.5)))
@@ -40,7 +41,7 @@ def dumps(model: BayesClassifier | SupportsLogPdf) -> str:
     return laid_out({"format": FORMAT, "version": version, "checksum": crc, **body}) + "\n"
 
 
-def loads(text: str | bytes) -> BayesClassifier | Density:
+def loads(text: str | bytes) -> BayesClassifier | Density | SufficientStatistics:
     """Return the model in a model file's text. Nothing in the text is ever run.
 
     >>> from ..densities.normal import Normal
@@ -54,25 +55,28 @@ def loads(text: str | bytes) -> BayesClassifier | Density:
     return _read(text, "the text")
 
 
-def save(model: BayesClassifier | SupportsLogPdf, path: str | PathLike[str]) -> None:
+def save(
+    model: BayesClassifier | SupportsLogPdf | SufficientStatistics, path: str | PathLike[str]
+) -> None:
     """Write ``dumps(model)`` as UTF-8. Whatever goes wrong, an older file stays as it was."""
     text = dumps(model)
     with replacing(_checked_path(path, "dumps")) as stream:
         stream.write(text)
 
 
-def load(path: str | PathLike[str]) -> BayesClassifier | Density:
+def load(path: str | PathLike[str]) -> BayesClassifier | Density | SufficientStatistics:
     """Return the model in a file. Its predictions are the saved model's, to the last bit."""
     file = Path(_checked_path(path, "loads"))
     return _read(file.read_bytes(), str(file))
 
 
 def load_classifier(path: str | PathLike[str]) -> BayesClassifier:
-    """Return the classifier in a file, and refuse a file that holds only a density."""
+    """Return the classifier in a file, and refuse a file that holds anything else."""
     model = load(path)
     if not isinstance(model, BayesClassifier):
+        held = "a density" if isinstance(model, Density) else "statistics"
         raise BayesRefError(
-            f"{fspath(path)} holds a density, not a classifier; read it with load, "
+            f"{fspath(path)} holds {held}, not a classifier; read it with load, "
             "or make a classifier with `bayes-ref fit`"
         )
     return model
@@ -85,7 +89,7 @@ def _checked_path(path: object, other: str) -> str:
     return name
 
 
-def _read(content: str | bytes, source: str) -> BayesClassifier | Density:
+def _read(content: str | bytes, source: str) -> BayesClassifier | Density | SufficientStatistics:
     remedy = "restore it from a copy, or save the model again"
     try:
         document = parsed(_text(content))

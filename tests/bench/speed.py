@@ -76,6 +76,14 @@ def one_row(X, y):
     theirs = each(online.predict_proba_one, [dict(enumerate(query)) for query in queries])
     times = (t / 20 for t in seconds(ours, theirs, rounds=40))
     versus("One row, Gaussian naive Bayes", *times, 8, "river")
+    wide, far = data(1000, 100), [[1e70] * 10] * 20
+    for work, (fit, peer), table, rows in [
+        ("naive Bayes on 100 columns", PAIRS["Gaussian naive Bayes"], wide, data(200, 100, 1)[0]),
+        ("LDA at x = 1e70", PAIRS["LDA"], (X, y), far),
+    ]:
+        ours = each(fit(*table).posterior, rows)
+        theirs = each(peer().fit(*table).predict_proba, [[row] for row in rows])
+        versus(f"One row, {work}", *(t / len(rows) for t in seconds(ours, theirs)))
     X, y = data(100_000, 3)
     queries = data(100, 3, seed=1)[0]
     ours = each(br.fit_knn(X, y, k=5).posterior, queries)
@@ -93,9 +101,9 @@ def new_process():
 def whole_tables(X, y):
     for (name, (fit, peer)), target in zip(PAIRS.items(), (1 / 3, None, 1 / 10)):
         versus(f"Fit {name}", *seconds(partial(fit, X, y), partial(peer().fit, X, y)), target)
-    for name, (fit, peer) in PAIRS.items():
+    for (name, (fit, peer)), target in zip(PAIRS.items(), (1 / 7, None, 1 / 25)):
         tasks = partial(fit(X, y).predict_proba, X), partial(peer().fit(X, y).predict_proba, X)
-        versus(f"10,000 posteriors, {name}", *seconds(*tasks, rounds=5))
+        versus(f"10,000 posteriors, {name}", *seconds(*tasks, rounds=5), target)
     ours = each(br.KernelDensity.fit(X, bandwidth=1).log_pdf, X[:100])
     theirs = partial(KernelDensity(bandwidth=1).fit(X).score_samples, X[:100])
     versus("Kernel density at 100 points", *seconds(ours, theirs, rounds=3))
@@ -105,7 +113,9 @@ def whole_tables(X, y):
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
         versus(
-            "Five EM steps, 3 full covariances", *seconds(ours, partial(mixture.fit, X), rounds=3)
+            "Five EM steps, 3 full covariances",
+            *seconds(ours, partial(mixture.fit, X), rounds=3),
+            1 / 40,
         )
 
 
@@ -142,6 +152,17 @@ def precision(X, y):
         line(name, show(floats), show(digits), f"{digits / floats:.0f}×")
 
 
+def wide_tables():
+    header("Fit 50 rows of 200 columns", "Time")
+    X, y = data(50, 200)
+    for name, task in {
+        "QDA, regularized": partial(br.fit_qda, X, y, regularization=1e-6),
+        "LDA, regularized": partial(br.fit_lda, X, y, regularization=1e-6),
+        "`fit_predictive`": partial(br.fit_predictive, X, y),
+    }.items():
+        line(name, show(*seconds(task, rounds=3)))
+
+
 def exact_error():
     header("`bayes_error` of two Gaussians, D = 20", "Error", "Relative uncertainty", "Time")
     first, second = data(200, 20)[0], data(200, 20, seed=1)[0]
@@ -152,8 +173,13 @@ def exact_error():
         )
         found = br.bayes_error(model)
         (duration,) = seconds(partial(br.bayes_error, model), rounds=3)
-        doubt = f"{found.uncertainty / found.value:.0e}"
-        line("Far apart" if shift else "Overlapping", f"{found.value:.2g}", doubt, show(duration))
+        uncertainty = f"{found.uncertainty / found.value:.0e}"
+        line(
+            "Far apart" if shift else "Overlapping",
+            f"{found.value:.2g}",
+            uncertainty,
+            show(duration),
+        )
 
 
 def main():
@@ -165,6 +191,7 @@ def main():
     new_process()
     whole_tables(X, y)
     growth(X, y)
+    wide_tables()
     precision(X, y)
     exact_error()
 

@@ -13,6 +13,8 @@ from tests.storage.models import CONSTANT_FIRST, EVERY_KIND, LABELS, ODD_LABELS
 EXPORTED = "qda lda spherical min-distance gaussian-nb bernoulli-nb categorical-nb multinomial-nb"
 EXPORTED = [*EXPORTED.split(), "naive-bayes", "loss", "ignored-column", "odd-categories"]
 HOSTILE = ['"""\nraise SystemExit(1)\n"""', "'); raise SystemExit(1) #"]
+TEXTS = [{"win": 2, "cash": 1}, {"cash": 1, "now": 1}, {"lunch": 1, "now": 1}, {"lunch": 3}]
+MESSAGES = [*TEXTS, {}, {"now": 4, "new": 1}, {"cash": None, "now": 1, "win": 0}, {"win": -1}]
 FAR = [[3.5, -999999], [3.5, -1e100]]
 
 # Runs beside model.py. Labels travel as numbers, so that no Python's way to print text matters.
@@ -129,6 +131,18 @@ def _edge_cases():
             br.fit_gaussian_nb(CONSTANT_FIRST, LABELS, regularization=0.1),
             [[None, 1, 2], [99, None, 2], ["x", 1, 2], [1, 2]],
         ),
+        "absent is missing": (
+            br.fit_gaussian_nb(
+                CONSTANT_FIRST, LABELS, regularization=0.1, feature_names=list("uvw")
+            ),
+            [{"v": 1}, {"v": 1, "W": 2}, {}],
+        ),
+        **{
+            f"words, {fit.__name__}, {alpha}": (fit(TEXTS, list("sshh"), smoothing=alpha), MESSAGES)
+            for fit in (br.fit_multinomial_nb, br.fit_bernoulli_nb)
+            for alpha in (0, 1)
+        },
+        "words by number": (EVERY_KIND["multinomial-nb"][0], [{1: 2}, {"win": 1}]),
         "by name": (
             br.fit_qda(line, halves, feature_names=["x"]),
             [{"x": 2, "other": None}, {"y": 2}],

@@ -22,9 +22,13 @@ def test_cholesky_and_what_follows_from_it():
 
 
 def test_qr_of_a_textbook_matrix():
-    Q, R = linalg.qr([[12, 6, -4], [-51, 167, 24], [4, -68, -41]])
-    assert flat(R) == approx([14, 21, -14, 0, 175, -70, 0, 0, 35])
-    assert Q[0] == approx([6 / 7, 3 / 7, -2 / 7])
+    L = linalg.gram_factor([[12, 6, -4], [-51, 167, 24], [4, -68, -41]])
+    assert flat(zip(*L)) == approx([14, 21, -14, 0, 175, -70, 0, 0, 35])
+
+
+def test_a_factor_takes_in_more_rows():
+    L = linalg.gram_factor([[1, 2], [3, -1]], [[2, 0], [1, 3]])
+    assert flat(linalg.product(L, linalg.transpose(L))) == approx([9, 3, 3, 20])
 
 
 def test_eigenvalues_of_the_second_difference_matrix():

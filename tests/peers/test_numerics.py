@@ -138,7 +138,12 @@ def test_qr_has_the_cholesky_factor_of_the_gram_matrix(title):
         return L.T.tolist()
 
     columns = list(zip(*TABLES[title].X))
-    check(lambda columns: linalg.qr(reals(columns))[1], true, columns, scale=normwise)
+    check(
+        lambda columns: linalg.transpose(linalg.gram_factor(reals(columns))),
+        true,
+        columns,
+        scale=normwise,
+    )
 
 
 @pytest.mark.parametrize("name", MATRICES)

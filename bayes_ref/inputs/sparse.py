@@ -1,0 +1,101 @@
+"""Rows of counts or bits, held by the entries that are not zero."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import compress
+from typing import Protocol, TypeVar, cast, overload
+
+from ..errors import BayesRefError
+from .containers import method
+from .rows import Cell, Column, binary, cells, count
+
+Key = TypeVar("Key", int, str)
+
+COUNT, BIT = Column(count, may_be_missing=True), Column(binary, may_be_missing=True)
+_NUMBERS = {int, float, bool}
+
+
+class SparseRow(Sequence[Cell]):
+    """A row of ``width`` cells, which are zero but for the ``entries`` by position."""
+
+    def __init__(self, entries: Mapping[int, Cell], width: int) -> None:
+        self.entries, self.width = entries, width
+
+    def __len__(self) -> int:
+        return self.width
+
+    def __iter__(self) -> Iterator[Cell]:
+        return (self.entries.get(j, 0.0) for j in range(self.width))
+
+    @overload
+    def __getitem__(self, index: int) -> Cell: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Cell]: ...
+    def __getitem__(self, index: int | slice) -> Cell | Sequence[Cell]:
+        return list(self)[index]
+
+
+class _Listable(Protocol):
+    def tolist(self) -> list[int]: ...
+
+
+class _CompressedRows(Protocol):
+    shape: tuple[int, ...]
+    indptr: _Listable
+    indices: _Listable
+    data: _Listable
+
+    def sum_duplicates(self) -> None: ...
+
+
+def sparse_rows(X: object) -> list[SparseRow] | None:
+    """Return the unchecked rows of one of SciPy's sparse matrices, without filling in its zeros."""
+    if not (to_rows := method(X, "tocsr")) or len(getattr(X, "shape", ())) != 2:
+        return None
+    matrix = cast(_CompressedRows, to_rows(copy=True))
+    matrix.sum_duplicates()
+    starts, columns, values = matrix.indptr.tolist(), matrix.indices.tolist(), matrix.data.tolist()
+    return [
+        SparseRow(dict(zip(columns[a:b], values[a:b])), matrix.shape[1])
+        for a, b in zip(starts, starts[1:])
+    ]
+
+
+def is_mapping(x: object) -> bool:
+    """Tell whether a row is a mapping by column. One of SciPy's formats only looks like one."""
+    return type(x) is dict or (isinstance(x, Mapping) and not method(x, "tocsr"))
+
+
+def read_sparse(x: object, column: Column, width: int | None) -> SparseRow:
+    """Check a row whose cells are in order, and keep those that are not zero."""
+    if type(x) is not list and (rows := sparse_rows(x)) and len(rows) == 1:
+        x = rows[0]
+    if isinstance(x, SparseRow) and width in (None, x.width):
+        return SparseRow(_checked(x.entries, column), x.width)
+    row = cells(x, width)
+    keep = row if set(map(type, row)) <= _NUMBERS else [True] * len(row)
+    return SparseRow(_checked(dict(compress(enumerate(row), keep)), column), len(row))
+
+
+def read_counts(counts: Mapping[Key, object], column: Column) -> dict[Key, Cell]:
+    """Check a mapping's counts, and keep those that are not zero. For bits, any other is 1."""
+    found = _checked(counts, COUNT)
+    return found if column is COUNT else {key: n and 1 for key, n in found.items()}
+
+
+def _checked(entries: Mapping[Key, object], column: Column) -> dict[Key, Cell]:
+    ns = cast("Collection[float]", entries.values())
+    if set(map(type, ns)) <= _NUMBERS:  # the usual case, quickly. NaN fails a comparison.
+        usual = ns and min(ns) > 0 and max(ns) < 1e300 and sum(ns) < 1e300
+        if usual and (column is COUNT or set(ns) == {1}):
+            return cast("dict[Key, Cell]", entries)
+    found = {}
+    for key, value in entries.items():
+        try:
+            if (cell := column(value)) != 0:
+                found[key] = cell
+        except BayesRefError as error:
+            error.column = key
+            raise
+    return found

@@ -1,0 +1,87 @@
+"""Time text models and sufficient statistics beside their peers, for docs/speed.md.
+
+The text is the SMS Spam Collection, which is read from the folder in BAYES_REF_DATA.
+"""
+
+import json
+import os
+import random
+from functools import partial
+from pathlib import Path
+
+from river import naive_bayes
+from sklearn.feature_extraction import DictVectorizer
+from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+
+import bayes_ref as br
+from tests.bench.speed import data, each, header, line, peak_memory, versus
+from tests.bench.timing import seconds
+
+TEXT_MODELS = {
+    "multinomial": (br.fit_multinomial_nb, naive_bayes.MultinomialNB, MultinomialNB),
+    "Bernoulli": (br.fit_bernoulli_nb, naive_bayes.BernoulliNB, BernoulliNB),
+}
+
+
+def learnt(learner, X, y):
+    model = learner()
+    for x, label in zip(X, y):
+        model.learn_one(x, label)
+    return model
+
+
+def text(folder):
+    lines = (Path(folder) / "sms" / "counts.jsonl").read_text(encoding="utf-8").splitlines()
+    y, X = zip(*map(json.loads, lines))
+    X, y, queries = X[:4459], y[:4459], X[4459:4509]
+    vectorizer = DictVectorizer().fit(X)
+    # Each peer gets its quickest form: river's Bernoulli model visits every word, and
+    # scikit-learn is handed rows that are already vectorized.
+    online = each(learnt(naive_bayes.MultinomialNB, X, y).predict_proba_one, queries)
+    for name, (fit, learner, peer) in TEXT_MODELS.items():
+        tasks = partial(fit, X, y), partial(learnt, learner, X, y)
+        versus(f"SMS, {name}: fit", *seconds(*tasks, rounds=7), 1, "river")
+        line(f"SMS, {name}: its peak memory", f"{peak_memory(tasks[0]) / 1e6:.1f} MB", "", "", "")
+        batch = peer().fit(vectorizer.transform(X), y)
+        theirs = each(batch.predict_proba, [vectorizer.transform(query) for query in queries])
+        ours, *others = (
+            t / 50 for t in seconds(each(fit(X, y).posterior, queries), online, theirs)
+        )
+        for time, who in zip(others, ("river, multinomial", "scikit-learn")):
+            versus(f"SMS, {name}: one message", ours, time, 5, who)
+
+
+def one_row_at_a_time():
+    X, y = data(5000)
+    mappings = [{f"x{j}": value for j, value in enumerate(row)} for row in X]
+
+    def added(rows):
+        statistics = br.SufficientStatistics("gaussian-nb")
+        for x, label in zip(rows, y):
+            statistics.add(x, label)
+
+    tasks = partial(added, X), partial(added, mappings)
+    *ours, theirs = seconds(*tasks, partial(learnt, naive_bayes.GaussianNB, mappings, y), rounds=7)
+    for held, time in zip(("list", "dict"), ours):
+        versus(f"`add`, a {held} of 10 columns", time / 5000, theirs / 5000, 1 / 3, "river")
+
+
+def memory():
+    def stream(size):
+        rng, statistics = random.Random(0), br.SufficientStatistics("qda")
+        rows = ([rng.gauss(k % 3, 1) for _ in range(3)] for k in range(size))
+        statistics.update(rows, (k % 3 for k in range(size)))
+        statistics.fit()
+
+    header("QDA on 3 columns, from a generator", "Peak memory")
+    stream(100)  # so that no import is counted
+    for size in (10_000, 1_000_000):
+        line(f"{size:,} rows", f"{peak_memory(partial(stream, size)) / 1e3:.0f} kB")
+
+
+if __name__ == "__main__":
+    header("Work", "bayes_ref", "Peer", "We are", "Target")
+    if folder := os.environ.get("BAYES_REF_DATA"):
+        text(folder)
+    one_row_at_a_time()
+    memory()
