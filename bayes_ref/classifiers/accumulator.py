@@ -43,6 +43,7 @@ class Accumulator:
         self.order: tuple[Key, ...] | None = names or ()
         self.labels: dict[Label, Label] = {}
         self._sums = Sums()
+        self._gaussian_order: tuple[Key, ...] = ()  # in which a row of floats needs no more checks
         self._waiting: list[tuple[Label, tuple[Key, ...], Row, Exact]] = []
 
     def add(self, x: object, label: object, weight: object, keys: inputs.Names = None) -> None:
@@ -51,7 +52,7 @@ class Accumulator:
         w = 1 if usual else exact(checks.number(weight, "a weight", least=0))
         if not w:
             return
-        name = checks.label(label)
+        name = label if type(label) is str or type(label) is int else checks.label(label)
         if type(self.labels.get(name)) is not type(name):
             checks.classes([*self.labels, name])
         if self.layout in (COUNTS, BITS):
@@ -108,21 +109,24 @@ class Accumulator:
 
     def _add_dense(self, x: object, label: Label, w: Exact, named: inputs.Names) -> None:
         x, keys = self._in_order(x, named)
-        cells = inputs.cells(x, len(keys) if keys else None) if keys != () else []
-        keys = tuple(range(len(cells))) if keys is None else keys
-        kinds = [self.columns.get(key) or self._declared(key) for key in keys]
-        row: Row | None = inputs.clean_floats(cells, len(keys))
-        if row is None or set(kinds) != {"gaussian"}:
-            with error_context(names=keys):
-                kinds = list(inputs.read_row(cells, [partial(self._kind, key) for key in keys]))
-                readers = [KINDS[kind or "gaussian"] for kind in kinds]
-                row = inputs.read_row(
-                    cells, readers if self.layout.skips_missing else repeat(NUMBER)
-                )
-        self._admit(keys, kinds)
+        usual = keys and keys == self._gaussian_order and inputs.clean_floats(x, len(keys))
+        keys, row = (keys, usual) if keys and usual else self._read(x, keys)
         self._waiting.append((label, keys, row, w))
         if len(self._waiting) == BLOCK:
             self.sums()
+
+    def _read(self, x: object, keys: tuple[Key, ...] | None) -> tuple[tuple[Key, ...], Row]:
+        """Check a row cell by cell, and take note of its columns."""
+        cells = inputs.cells(x, len(keys) if keys else None) if keys != () else []
+        keys = tuple(range(len(cells))) if keys is None else keys
+        with error_context(names=keys):
+            kinds = list(inputs.read_row(cells, [partial(self._kind, key) for key in keys]))
+            readers = [KINDS[kind or "gaussian"] for kind in kinds]
+            row = inputs.read_row(cells, readers if self.layout.skips_missing else repeat(NUMBER))
+        self._admit(keys, kinds)
+        if set(kinds) == {"gaussian"}:
+            self._gaussian_order = keys
+        return keys, row
 
     def _add_sparse(self, x: object, label: Label, w: Exact, named: inputs.Names) -> None:
         reader = inputs.BIT if self.layout == BITS else inputs.COUNT
@@ -138,7 +142,9 @@ class Accumulator:
                 row = inputs.read_sparse(x, reader, len(known) if known else None)
             keys = known or tuple(range(row.width))
             entries = {keys[j]: n for j, n in row.entries.items()}
-        if keys is not self.order:
+        if self.order is None:  # as it soon is for text, and then the columns have names
+            self.columns.update(dict.fromkeys(keys, self.layout.kind))
+        elif keys is not self.order:
             self._admit(keys, [self.layout.kind] * len(keys))
         self._sums.add_sparse(label, entries, w, reader is inputs.BIT)
 
@@ -146,6 +152,8 @@ class Accumulator:
         """Return a row with its cells in the order of its columns' keys, and those if known."""
         if self.names:
             return inputs.by_name(x, self.names, may_lack=self.layout.skips_missing), self.names
+        if type(x) is list and not named and self.order:
+            return x, self.order
         if inputs.is_mapping(x):
             cells = inputs.by_text(cast("Mapping[object, object]", x))
             return list(cells.values()), tuple(cells)
@@ -174,7 +182,7 @@ class Accumulator:
         """Take note of a row's columns, if the model can have them beside the earlier ones."""
         columns, first = self.columns, not self.labels and not self.names
         if not first and keys != self.order:
-            named = all(isinstance(next(iter(own), ""), str) for own in (keys, columns))
+            named = int not in (type(next(iter(keys), "")), type(next(iter(columns), "")))
             if not named or not (self.layout.skips_missing or columns.keys() == set(keys)):
                 raise BayesRefError(
                     f"the columns {checks.show(list(keys))} differ from the earlier "
@@ -183,7 +191,9 @@ class Accumulator:
             self.order = None
         elif first:
             self.order = keys
-        if not all(map(columns.get, keys)):
+        if self.layout.kind:
+            columns.update(zip(keys, kinds))
+        else:
             columns.update((key, kind) for key, kind in zip(keys, kinds) if not columns.get(key))
 
 

@@ -58,7 +58,7 @@ class Sums:
     def add_sparse(self, label: Label, entries: Mapping[Key, Cell], w: Exact, bits: bool) -> None:
         """Add one row of counts or bits, given by its entries that are not zero."""
         self.add(label, SIZE, {"": w})
-        if w == 1 and set(map(type, entries.values())) == {int}:  # as words are counted
+        if w == 1 and set(map(type, entries.values())) <= {int}:  # as words are counted
             self.add(label, SUMS, cast(Table, entries))
             return
         self.add(label, SUMS, {c: w * exact(cast(float, n)) for c, n in entries.items() if n})

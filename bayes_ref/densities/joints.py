@@ -9,8 +9,7 @@ Gaussians with one covariance, and the sum over features for naive Bayes.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
-from itertools import repeat
+from itertools import chain, repeat
 from operator import add, neg, sub
 
 from ..numerics.arithmetic import INFINITY, Floats, dot, log, minus, norm, real, total
@@ -20,6 +19,7 @@ from .base import Density, Row, all_gaussian, numbers
 # How many times larger than their difference (or than 1) two joints may be. Floats then leave
 # an error near 1e-14 in the difference, and 64 digits one near 1e-57.
 FLOAT_CANCELLATION, PRECISE_CANCELLATION = 128, 10**6
+_BLOCK = 500  # rows whose columns stay in the processor's cache
 
 
 class LogJoints:
@@ -56,15 +56,20 @@ class LogJoints:
         """Return each ln pᵢ(x) + ln Pᵢ with nothing left out: ``log_discriminant``."""
         return [p.log_density(x) + log_P for p, log_P in zip(self.densities, self.log_priors)]
 
-    def whole_for_each(self, rows: Sequence[Row]) -> Sequence[Floats]:
+    def whole_for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:
         """Return the same for many rows. Gaussians work by columns, to the very same floats."""
-        if len(rows) > 8 and self.gaussians and not is_precise():
-            columns = list(zip(*rows))
-            with suppress(TypeError, OverflowError, ValueError):  # a missing or an extreme value
-                logs = [gaussian.log_densities(columns) for gaussian in self.gaussians]
-                joints = (map(add, own, repeat(log_P)) for own, log_P in zip(logs, self.log_priors))
-                return list(zip(*joints))
-        return list(map(self.whole, rows))
+        if len(rows) < 8 or not self.gaussians or is_precise():
+            return map(self.whole, rows)
+        blocks = (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))
+        return chain.from_iterable(map(self._by_columns, blocks))
+
+    def _by_columns(self, rows: Sequence[Row]) -> Iterable[Floats]:
+        columns = list(zip(*rows))
+        try:
+            logs = [gaussian.log_densities(columns) for gaussian in self.gaussians]
+        except TypeError:  # a value is missing
+            return map(self.whole, rows)
+        return zip(*[map(add, own, repeat(log_P)) for own, log_P in zip(logs, self.log_priors)])
 
     def for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:
         """Return what calling it on each row would."""

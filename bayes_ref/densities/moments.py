@@ -16,6 +16,7 @@ from ..numerics.arithmetic import (
     FloatRows,
     Floats,
     dot,
+    long_dot,
     norm,
     real,
     sqrt,
@@ -39,7 +40,7 @@ def mean(X: inputs.Table, *, weights: inputs.Weights = None) -> list[float]:
     [1.6666666666666667, 20.0]
     """
     rows, ws = inputs.weighted(inputs.matrix(X), weights)
-    return [average(column, ws) for column in transpose(rows)]
+    return column_averages(transpose(rows), ws)
 
 
 def covariance(
@@ -62,12 +63,18 @@ def average(xs: Floats, weights: Floats) -> float:
     >>> average([1.0, 2.0, 6.0], [1.0, 1.0, 1.0])
     3.0
     """
-    if _all_equal(xs):
-        return xs[0]  # the division could round it, and give a constant a spread
+    return column_averages([xs], weights)[0]
+
+
+def column_averages(columns: FloatRows, weights: Floats) -> list[float]:
+    """Return the same for each column. It is ``ml_gaussian_mean``, for weighted rows."""
     N = total_weight(weights)
-    mu = weighted_sum(xs, weights, N)
+    if _all_equal(weights):  # the division could round a constant, and so give it a spread
+        return [xs[0] if _all_equal(xs) else weighted_sum(xs, weights, N) for xs in columns]
     # Around a row that outweighs the others, one ulp in the mean would count as spread.
-    return mu if _all_equal(weights) else mu + weighted_sum(deviations(xs, mu), weights, N)
+    fractions = [w / N for w in weights]
+    rough = [xs[0] if _all_equal(xs) else _finite(long_dot(fractions, xs)) for xs in columns]
+    return [mu + _finite(long_dot(fractions, deviations(xs, mu))) for xs, mu in zip(columns, rough)]
 
 
 def deviations(xs: Floats, centre: float) -> list[float]:
@@ -109,14 +116,16 @@ def observed(column: Sequence[Value | None], weights: Floats) -> tuple[Sequence[
 def mean_and_scatter(rows: FloatRows, weights: Floats, N: float) -> tuple[Floats, FloatRows]:
     """Return x̄, and the columns of an A with AᵀA = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N."""
     columns = columns_of(rows)
-    mu = [average(column, weights) for column in columns]
+    mu = column_averages(columns, weights)
     return mu, scatter_columns(columns, mu, weights, N)
 
 
 def scatter_columns(columns: FloatRows, mu: Floats, weights: Floats, N: float) -> FloatRows:
     """Return the columns of the A whose row k is √(wₖ/N)·(xₖ − μ)."""
-    root_of = {w: sqrt(w / N) for w in set(weights)}
-    roots = [root_of[w] for w in weights]
+    if _all_equal(weights):
+        roots = [sqrt(weights[0] / N)] * len(weights)
+    else:
+        roots = [sqrt(w / N) for w in weights]
     return [[(x - m) * root for x, root in zip(xs, roots)] for xs, m in zip(columns, mu)]
 
 

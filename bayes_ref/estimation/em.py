@@ -116,16 +116,16 @@ def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[list[list[float]], li
     """
     gamma, log_densities, log_joints = [], [], mixture.log_joints
     for x, whole in zip(rows, log_joints.whole_for_each(rows)):
-        g = whole if log_joints.is_resolved(whole) else log_joints(x)
-        if not is_possible(g):
+        g, top = whole, max(whole)
+        if not log_joints.is_resolved(whole) and not is_possible(g := log_joints(x)):
             raise ImpossiblePointError(
                 f"the mixture's density at {checks.show(list(x))} is zero or infinite; "
                 "start from components that cover every row"
             )
-        joints = exponentials(g, max(g))
+        joints = exponentials(g, top if g is whole else max(g))
         evidence = total(joints)
         gamma.append([joint / evidence for joint in joints])
-        log_densities.append(max(whole) + log(evidence))
+        log_densities.append(top + log(evidence))
     return gamma, log_densities
 
 

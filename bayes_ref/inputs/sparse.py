@@ -81,7 +81,9 @@ def read_sparse(x: object, column: Column, width: int | None) -> SparseRow:
 def read_counts(counts: Mapping[Key, object], column: Column) -> dict[Key, Cell]:
     """Check a mapping's counts, and keep those that are not zero. For bits, any other is 1."""
     found = _checked(counts, COUNT)
-    return found if column is COUNT else {key: n and 1 for key, n in found.items()}
+    if column is COUNT:
+        return found
+    return dict.fromkeys(found, 1) if found is counts else {k: n and 1 for k, n in found.items()}
 
 
 def _checked(entries: Mapping[Key, object], column: Column) -> dict[Key, Cell]:

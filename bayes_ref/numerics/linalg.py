@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import math
 from array import array
-from itertools import chain, combinations, repeat
-from operator import mul, sub, truediv
+from itertools import chain, combinations
 
 from ..errors import BayesRefError, SingularCovarianceError
 from .arithmetic import (
@@ -91,6 +89,8 @@ def gram_factor(columns: FloatRows, start: FloatRows | None = None) -> list[tupl
     [(5.0, 0.0), (4.0, 3.0)]
     """
     A = list(columns)
+    if A and len(A[0]) >= LONG and (L := _factor_if_well_conditioned(A, start or ())):
+        return list(map(tuple, L))
     R = list(map(list, transpose(start))) if start else diagonal([0] * len(A))
     for i, row in enumerate(R):
         if length := norm([row[i], *A[i]]):
@@ -100,6 +100,22 @@ def gram_factor(columns: FloatRows, start: FloatRows | None = None) -> list[tupl
                 r = (before + row[j]) / (1 + cosine)
                 A[j] = [a - r * b for a, b in zip(A[j], q)]
     return transpose(R)
+
+
+def _factor_if_well_conditioned(A: FloatRows, S: FloatRows) -> FloatRows | None:
+    """Return that L through AᵀA, in a third of the time, if so few digits are at stake."""
+    gram = [[long_dot(a, b) for b in A[: i + 1]] for i, a in enumerate(A)]
+    for row, s in zip(gram, S):
+        row[:] = [entry + dot(s, t) for entry, t in zip(row, S)]
+    if not all(1e-250 < row[-1] < 1e250 for row in gram):
+        return None
+    try:
+        L = cholesky(gram)
+    except SingularCovarianceError:
+        return None
+    # The inverse correlation matrix has a trace of D at best, and may exceed that by 30.
+    sizes, resolution = [sqrt(row[-1]) for row in gram], 1 / sqrt(len(A) + 30)
+    return L if first_dependent_column(L, sizes, resolution) is None else None
 
 
 def sum_of_factors(*factors: FloatRows) -> list[tuple[float, ...]]:
@@ -119,18 +135,28 @@ def solve_lower(L: FloatRows, b: Floats) -> list[float]:
     [1.0, 2.0]
     """
     z: list[float] = []
-    for i, row in enumerate(L):
-        z.append((b[i] - dot(row, z)) / row[i])  # dot stops where z does
+    if is_precise():
+        for row, b_i in zip(L, b):
+            z.append((b_i - dot(row, z)) / row[len(z)])  # dot stops where z does
+        return z
+    for row, b_i in zip(L, b):  # in floats, a plain loop is quicker
+        for z_k, a in zip(z, row):
+            b_i -= a * z_k
+        z.append(b_i / row[len(z)])
     return z
 
 
 def solve_lower_for_each(L: FloatRows, b: FloatRows) -> FloatRows:
     """Do the same for many b at once, given and returned by coordinate, to the very same floats."""
     z: list[Floats] = []
-    for i, row in enumerate(L):
-        products = [map(mul, repeat(a), z_k) for a, z_k in zip(row, z)]
-        known = map(math.fsum, zip(*products)) if z else repeat(0.0)
-        z.append(list(map(truediv, map(sub, b[i], known), repeat(row[i]))))
+    for i, (row, rest) in enumerate(zip(L, b)):
+        for k in range(0, i - 2, 3):  # three terms a pass, which halves the time
+            (p, q, r), columns = row[k : k + 3], zip(rest, *z[k : k + 3])
+            rest = [b_i - p * u - q * v - r * w for b_i, u, v, w in columns]
+        for p, z_k in zip(row[i - i % 3 : i], z[i - i % 3 :]):
+            rest = [b_i - p * u for b_i, u in zip(rest, z_k)]
+        pivot = row[i]
+        z.append([b_i / pivot for b_i in rest])
     return z
 
 

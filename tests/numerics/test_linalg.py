@@ -59,3 +59,22 @@ def test_the_search_covers_its_error_inside_and_at_an_end():
     inside = maximise(lambda x: math.log(x) - x / 3, 0.1, 50)
     assert abs(inside.value - 3) <= inside.uncertainty < 1e-5
     assert maximise(lambda x: -x, 2, 5).value == 2
+
+
+@pytest.mark.parametrize("step", [2.0, 2.0**-22])
+def test_a_long_table_keeps_its_digits_whichever_route_it_takes(step):
+    # u and v are orthogonal, of length 40.
+    u, v = [1.0, -1.0] * 800, [1.0, 1.0, -1.0, -1.0] * 400
+    columns = [u, [3 * a + step * b for a, b in zip(u, v)]]
+    assert flat(linalg.gram_factor(columns)) == approx([40, 0, 120, 40 * step], rel=1e-13)
+    widened = linalg.gram_factor(columns, [[30, 0], [0, 0]])
+    assert flat(widened) == approx([50, 0, 96, math.hypot(72, 40 * step)], rel=1e-13)
+
+
+@pytest.mark.parametrize("size", range(1, 9))
+def test_solving_by_columns_gives_the_very_same_floats(size):
+    rng = random.Random(size)
+    L = [[rng.gauss(0, 1) for _ in range(size)] for _ in range(size)]
+    bs = [[rng.gauss(0, 1) for _ in L] for _ in range(3)]
+    by_columns = linalg.solve_lower_for_each(L, linalg.transpose(bs))
+    assert list(map(list, zip(*by_columns))) == [linalg.solve_lower(L, b) for b in bs]
