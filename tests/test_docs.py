@@ -36,7 +36,9 @@ def test_the_readme_leads_to_every_page():
 
 
 def test_ci_runs_the_readmes_test_command():
-    command = (ROOT / ".ci" / "run").read_text(encoding="utf-8").splitlines()[-1]
+    lines = (ROOT / ".ci" / "run").read_text(encoding="utf-8").splitlines()
+    command = lines[lines.index("# The README's test command.") + 1]
+    assert "pytest" in command
     assert f"\n{command}\n" in (ROOT / "README.md").read_text(encoding="utf-8")
 
 
