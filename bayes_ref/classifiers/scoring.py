@@ -256,7 +256,7 @@ def _with_all_ties(model: BayesClassifier) -> BayesClassifier | None:
 
 
 def _rows(X: object, names: inputs.Names = None) -> Sequence[object]:
-    return inputs.raw_rows(X, names)
+    return inputs.sparse_rows(X) or inputs.raw_rows(X, names)
 
 
 def _labels(y: object, size: int) -> list[Label]:

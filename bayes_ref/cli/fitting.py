@@ -5,12 +5,14 @@ from __future__ import annotations
 import argparse
 import inspect
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import TypeVar
 
 from ..classifiers.names import MODELS
+from ..classifiers.statistics import LAYOUTS, SufficientStatistics
 from ..decision.classifier import BayesClassifier
 from ..errors import (
     BayesRefError,
@@ -27,6 +29,8 @@ from .tables.spelling import TRUTH, folded
 from .terminal import Progress, counted, listed, say
 
 REGULARIZATION = 0.001
+# Up to this size a fit holds the rows, and gives the very model that Python's fit_* does.
+MOST_CELLS = 500_000
 
 Result = TypeVar("Result")
 
@@ -131,6 +135,7 @@ class Fitter:
     settings: dict[str, object]
     priors_and_loss: PriorsAndLoss
     notes: list[str] = field(default_factory=list)
+    _summed: tuple[Dataset, SufficientStatistics] | None = None
 
     def with_remedies(self, data: Dataset, work: Callable[[Dataset], Result]) -> Result:
         """Do work that calls ``fit``, from the start again after each new remedy.
@@ -156,22 +161,41 @@ class Fitter:
                 raise BayesRefError(f"{self.name}: {error}") from None
 
     def fit_all(self, data: Dataset) -> BayesClassifier:
-        """Fit to all the rows that ``with_remedies`` hands out."""
-        return self.fit(data, data.rows, data.labels)
+        """Fit to all the rows that ``with_remedies`` hands out: from their sums, if many."""
+        rows, columns = len(data.lines), len(data.columns)
+        if self.name not in LAYOUTS or rows * columns <= MOST_CELLS or rows < columns:
+            return self.fit(data, data.rows, data.labels)
+        if self._summed is None or self._summed[0] is not data:  # a remedy may need them again
+            sums = SufficientStatistics(self.name, feature_names=data.names, **self._kinds(data))
+            sums.update(data.each_row(), data.labels)
+            self._summed = data, sums
+        fit = partial(self._summed[1].fit, **self.settings)
+        return self._finished(fit, data.names, zip(data.each_row(), data.labels))
 
     def fit(self, data: Dataset, rows: Sequence[Row], labels: Sequence[Label]) -> BayesClassifier:
         """Fit to some of those rows."""
-        options = dict(self.settings, feature_names=data.names)
-        if MODELS[self.name].columns == "mixed":
-            options["kinds"] = {column.name: _KINDS[column.kind] for column in data.columns}
+        options = {**self.settings, **self._kinds(data), "feature_names": data.names}
+        fit = partial(MODELS[self.name].fit, rows, labels, **options)
+        return self._finished(fit, data.names, zip(rows, labels))
+
+    def _kinds(self, data: Dataset) -> dict[str, list[str]]:
+        mixed = MODELS[self.name].columns == "mixed"
+        return {"kinds": [_KINDS[column.kind] for column in data.columns]} if mixed else {}
+
+    def _finished(
+        self,
+        fit: Callable[[], BayesClassifier],
+        names: Sequence[str],
+        labelled: Iterable[tuple[Row, Label]],
+    ) -> BayesClassifier:
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
             try:
-                model = MODELS[self.name].fit(rows, labels, **options)
+                model = fit()
             except BayesRefError as error:
-                if isinstance(error.column, str) and error.column in data.names:
-                    j = data.names.index(error.column)
-                    if all(x[j] is None for x, y in zip(rows, labels) if error.label in (None, y)):
+                if isinstance(error.column, str) and error.column in names:
+                    j = names.index(error.column)
+                    if all(x[j] is None for x, y in labelled if error.label in (None, y)):
                         raise _UnobservedError(error.problem, column=error.column) from None
                 raise
         for warning in caught:

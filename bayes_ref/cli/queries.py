@@ -18,6 +18,8 @@ from .tables.spelling import TRUTH, Vocabulary, folded
 from .tables.table import Table
 from .terminal import say
 
+_Reader = Callable[[str, int], Label]  # from a cell's text and its line
+
 
 def expected_by(model: BayesClassifier) -> Expected:
     """Return the names and categories that a table for this model should show."""
@@ -29,32 +31,33 @@ def queries(
     model: BayesClassifier, table: Table, spare: Collection[int]
 ) -> Iterator[tuple[Record, list[Cell]]]:
     """Match the columns now, and then yield each record with its observation."""
-    numbered = [f"column {j + 1}" for j in range(len(model.feature_kinds))]
+    is_number = [kind == "number" for kind in model.feature_kinds]
+    numbered = [f"column {j + 1}" for j in range(len(is_number))]
     positions = match_columns(table, model.feature_names or numbered, spare)
-    readers = [_reader(model, feature, table, j) for feature, j in enumerate(positions)]
+    readers = {
+        j: (_number_reader if is_number[feature] else _category_reader)(model, feature, table, j)
+        for feature, j in enumerate(positions)
+    }
+    zero = None if "0" in table.reading.missing else 0.0
+
+    def cell(record: Record, j: int) -> Cell:
+        text = record.cells[j]
+        try:
+            return None if text in table.reading.missing else readers[j](text, record.line)
+        except BayesRefError as error:
+            raise BayesRefError(f"{table.place(record.line, j)}: {error}") from None
 
     def observation(record: Record) -> list[Cell]:
-        x: list[Cell] = []
-        for j, read in zip(positions, readers):
-            text = record.cells[j]
-            try:
-                x.append(None if text in table.reading.missing else read(text, record.line))
-            except BayesRefError as error:
-                raise BayesRefError(f"{table.place(record.line, j)}: {error}") from None
-        return x
+        cells = record.cells  # of a text's thousands of counts, nearly all are 0
+        return [
+            zero if cells[j] == "0" and numeric else cell(record, j)
+            for j, numeric in zip(positions, is_number)
+        ]
 
     return ((record, observation(record)) for record in table.rows())
 
 
-def decided(model: BayesClassifier, x: Sequence[Cell]) -> tuple[Label, list[float]]:
-    """Return the decision and the discriminants, evaluating the densities once for both."""
-    g = list(model.discriminants(x).values())
-    return model.best_decisions(g)[0], g
-
-
-def _reader(
-    model: BayesClassifier, feature: int, table: Table, j: int
-) -> Callable[[str, int], Label]:
+def _category_reader(model: BayesClassifier, feature: int, table: Table, j: int) -> _Reader:
     known = Vocabulary(_categories(model, feature))
     warned = False
 
@@ -69,8 +72,10 @@ def _reader(
             )
         return text if value is None else value
 
-    if model.feature_kinds[feature] == "category":
-        return category
+    return category
+
+
+def _number_reader(model: BayesClassifier, feature: int, table: Table, j: int) -> _Reader:
     number = table.number_reader(j)
     if any(isinstance(part, Bernoulli) for part in _parts(model, feature)):
         return lambda text, _: TRUTH[folded(text)] if folded(text) in TRUTH else number(text)

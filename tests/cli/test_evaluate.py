@@ -1,9 +1,11 @@
 import math
 import random
+import re
 
 import pytest
 
 from bayes_ref.classifiers.names import MODELS
+from bayes_ref.cli.cost import Work
 from tests.cli.running import evaluate, refusal, succeed, write
 
 # Variance 2/3 about 1 and 5, so the log odds of a are 18 - 6x under equal priors.
@@ -170,12 +172,42 @@ def test_turning_words_into_0_and_1_is_announced(tmp_path):
         assert ("read yes and true as 1" in notes) == said
 
 
-def test_slow_mixtures_are_announced_with_the_remedy(tmp_path, monkeypatch):
-    options = write(tmp_path, blobs()), "--model", "mixtures", "--folds", 2
-    assert "restarts=1" not in evaluate(*options)[1]
-    monkeypatch.setattr("bayes_ref.cli.commands.evaluate._SLOW_MIXTURES", 44)
-    assert "--set restarts=1" in evaluate(*options)[1]
+def test_long_work_is_announced_and_reported_model_by_model(tmp_path, monkeypatch):
+    options = write(tmp_path, blobs()), "--model", "mixtures", "--model", "lda", "--folds", 2
+    monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG", math.inf)
+    assert not re.search("restarts=1|may take|so far", evaluate(*options)[1])
+    monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG", 0)
+    result, notes = evaluate(*options)
+    assert "2 models may take about" in notes and "--set restarts=1" in notes
+    assert f"[2/2] lda: {result['models']['lda']['errors']} errors in 45 rows" in notes
     assert "restarts=1" not in evaluate(*options, "--set", "restarts=2")[1]
+
+
+def test_a_slow_model_runs_only_if_it_is_asked_for(tmp_path, monkeypatch):
+    options = write(tmp_path, blobs()), "--folds", 2
+    monkeypatch.setattr(Work, "seconds", lambda _, model: {"knn": 600, "qda": 180}.get(model, 0))
+    result, notes = evaluate(*options, "--set", "regularization=0.1")
+    assert result["too_slow"] == ["qda", "knn"] and not {"qda", "knn"} & set(result["models"])
+    assert "qda (about 3 minutes), knn (about 10 minutes)" in notes and "--model qda" in notes
+    for asked in ("--model", "knn"), ("--set", "k=3"), ("--ties", "all"):
+        assert "knn" in evaluate(*options, *asked)[0]["models"]
+    monkeypatch.setattr(Work, "seconds", lambda _, model: 100 if model == "lda" else 900)
+    assert list(evaluate(*options)[0]["models"]) == ["lda"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "classes", "slow"),
+    [
+        (150, 4, 3, set()),
+        (50, 200, 2, set()),
+        (20_000, 16, 26, {"parzen", "knn"}),
+        (20_000, 2, 2, {"parzen"}),
+        (100, 2000, 2, {"qda", "lda", "predictive"}),
+    ],
+)
+def test_what_counts_as_slow(rows, columns, classes, slow):
+    work = Work(10, rows * 9 // 10, columns, classes, rows)
+    assert {name for name in MODELS if work.seconds(name) > 60} - {"mixtures"} == slow
 
 
 def test_an_option_that_text_cannot_give_is_not_offered():

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import json
+import sys
+import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,6 +14,7 @@ from ...classifiers.names import MODELS
 from ...classifiers.scoring import Score, stratified_folds
 from ...errors import BayesRefError
 from ...inputs import checks
+from ..cost import Work, duration
 from ..dataset import Dataset, load_dataset, load_test
 from ..fitting import Fitter, read_settings, suits
 from ..options import add_model_options, add_table_options
@@ -21,10 +24,8 @@ from ..scoring import Scored, score_model
 from ..tables.columns import BINARY, CATEGORIES, NUMBERS
 from ..terminal import Progress, counted, listed, say
 
-# These compare each row with every other, which takes minutes at this size and hours beyond.
-_PAIRWISE, _MOST_PAIRS = ("parzen", "knn"), 10_000**2
-# Rows fitted, over all folds, at which EM's restarts take about half a minute.
-_SLOW_MIXTURES = 8000
+# In seconds: work that is worth a word of progress, and a model that is not run unasked.
+_LONG, _TOO_LONG = 5, 60
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -36,13 +37,14 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         epilog="Example: bayes-ref evaluate iris --model lda --model knn --set k=3",
     )
     add_table_options(parser)
+    on_request = [name for name, model in MODELS.items() if model.on_request]
     parser.add_argument(
         "--model",
         metavar="NAME",
         choices=MODELS,
         action="append",
-        help=f"one of {', '.join(MODELS)}; repeatable (default: all that suit the columns, but "
-        f"not {' or '.join(name for name, model in MODELS.items() if model.on_request)})",
+        help=f"one of {', '.join(MODELS)}; repeatable (default: all that suit the columns and "
+        f"would not take minutes, but not {' or '.join(on_request)})",
     )
     add_model_options(parser)
     group = parser.add_argument_group("scoring")
@@ -66,15 +68,14 @@ def run(args: argparse.Namespace) -> int:
         test = load_test(args, args.test, data)
         data = _binary_in_both(data, test)
         method = f"Scored on the {counted(len(test.lines), 'row')} of the test table."
-    tested = len(test.lines if isinstance(test, Dataset) else test)
-    names = list(dict.fromkeys(args.model or _suitable(data, tested)))
+    work = _work(data, test)
+    names = list(dict.fromkeys(args.model or _suitable(data)))
     settings = read_settings(args, names)
     priors_and_loss = read_priors_and_loss(args, data.classes)
-    fitted = len(data.lines) * (folds - 1 if args.test is None else 1)
-    if "mixtures" in names and "restarts" not in settings["mixtures"] and fitted > _SLOW_MIXTURES:
-        say("note: mixtures may take minutes; --set restarts=1 does a third of the work")
-    fitters = [Fitter(name, settings[name], priors_and_loss) for name in names]
-    scores, skipped = _score_all(fitters, data, test, by_name=bool(args.model))
+    slow = [] if args.model else _too_slow(settings, work)
+    fitters = [Fitter(name, settings[name], priors_and_loss) for name in names if name not in slow]
+    is_long = _announce(fitters, work)
+    scores, skipped = _score_all(fitters, data, test, by_name=bool(args.model), is_long=is_long)
     ranking = Ranking(scores, with_loss=priors_and_loss.loss is not None)
     tied = "knn" in scores and "ties" not in settings["knn"] and _warn_of_ties(ranking.own["knn"])
     excused = args.priors or priors_and_loss.loss or (tied and ranking.best == "knn")
@@ -82,7 +83,8 @@ def run(args: argparse.Namespace) -> int:
         _warn_of_label(ranking.shared[ranking.best], data.label_name)
     if args.json:
         result = {"rows": len(data.lines), "label": data.label_name, **ranking.as_json()}
-        print(json.dumps({**result, "skipped": skipped}, indent=2, allow_nan=False))
+        result.update(skipped=skipped, too_slow=slow)
+        print(json.dumps(result, indent=2, allow_nan=False))
     else:
         print(ranking.as_text(method))
     return 0
@@ -116,7 +118,7 @@ def _binary_in_both(data: Dataset, test: Dataset) -> Dataset:
     return replace(data, columns=columns)
 
 
-def _suitable(data: Dataset, tested: int) -> list[str]:
+def _suitable(data: Dataset) -> list[str]:
     names = [name for name, model in MODELS.items() if not model.on_request and suits(name, data)]
     kinds = {column.kind for column in data.columns if column.varies}
     if {NUMBERS, CATEGORIES} <= kinds:
@@ -124,26 +126,63 @@ def _suitable(data: Dataset, tested: int) -> list[str]:
             f"note: only {listed(names)} takes both numbers and categories; "
             "name another with --model to try it on the columns that it can take"
         )
-    slow = [name for name in names if name in _PAIRWISE and len(data.lines) * tested > _MOST_PAIRS]
+    return names
+
+
+def _work(data: Dataset, test: Dataset | Mapping[int, int]) -> Work:
+    rows, shape = len(data.lines), (len(data.columns), len(data.classes))
+    if isinstance(test, Dataset):
+        return Work(1, rows, *shape, len(test.lines))
+    folds = len(set(test.values()))
+    return Work(folds, rows - rows // folds, *shape, rows)
+
+
+def _too_slow(settings: Mapping[str, Mapping[str, object]], work: Work) -> list[str]:
+    """Return the models to pass over: never the quickest, nor those that alone take an option."""
+    limit = max(_TOO_LONG, min(map(work.seconds, settings)))
+    quick = [name for name in settings if work.seconds(name) <= limit]
+    taken = {option for name in quick for option in settings[name]}
+    slow = [name for name in settings if name not in quick and taken.issuperset(settings[name])]
     if slow:
-        say(f"note: passed over {listed(slow)}, slow on so many rows; --model runs any model")
-    return [name for name in names if name not in slow]
+        times = listed((f"{name} (about {duration(work.seconds(name))})" for name in slow), 20)
+        say(f"note: passed over {times}; name one to run it, as in --model {slow[0]}")
+    return slow
+
+
+def _announce(fitters: Sequence[Fitter], work: Work) -> bool:
+    """Say how long the work will take, if it is long."""
+    seconds = sum(work.seconds(fitter.name) for fitter in fitters)
+    if seconds > _LONG:
+        say(f"note: scoring {counted(len(fitters), 'model')} may take about {duration(seconds)}")
+        if any(f.name == "mixtures" and "restarts" not in f.settings for f in fitters):
+            say("note: for mixtures, --set restarts=1 does a third of the work")
+    return seconds > _LONG
 
 
 def _score_all(
-    fitters: Sequence[Fitter], data: Dataset, test: Dataset | Mapping[int, int], *, by_name: bool
+    fitters: Sequence[Fitter],
+    data: Dataset,
+    test: Dataset | Mapping[int, int],
+    *,
+    by_name: bool,
+    is_long: bool,
 ) -> tuple[dict[str, Scored], dict[str, str]]:
     """A model that fails stops the command if the user named it or set one of its options."""
-    scores, skipped = {}, {}
+    scores, skipped, start = {}, {}, time.monotonic()
     with Progress() as progress:
-        for fitter in fitters:
+        for number, fitter in enumerate(fitters, 1):
             chosen = by_name or bool(fitter.settings)
             try:
                 scores[fitter.name] = score_model(fitter, data, test, progress)
+                found = scores[fitter.name].score
+                result = f"{counted(found.errors, 'error')} in {counted(found.tested, 'row')}"
             except BayesRefError as error:
                 if chosen:
                     raise
-                skipped[fitter.name] = str(error)
+                skipped[fitter.name], result = str(error), "skipped"
+            elapsed = time.monotonic() - start
+            if (is_long or elapsed > _LONG) and not sys.stderr.isatty():
+                say(f"[{number}/{len(fitters)}] {fitter.name}: {result} ({elapsed:.0f} s so far)")
     if not scores:
         raise BayesRefError(next(iter(skipped.values())))
     notes: dict[str, list[str]] = {}

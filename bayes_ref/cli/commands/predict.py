@@ -16,7 +16,7 @@ from ...storage import load_classifier
 from ..options import add_prior_and_loss_options, add_reading_options, reading
 from ..output import check_output, writing
 from ..priors_and_loss import read_priors_and_loss
-from ..queries import decided, expected_by, queries
+from ..queries import expected_by, queries
 from ..tables.numbers import is_number
 from ..tables.table import open_table
 from ..terminal import Progress, counted, printable, say
@@ -101,8 +101,8 @@ def _answer(model: BayesClassifier, x: list[Cell], *, explain: bool) -> tuple[li
     try:
         if explain:
             return [model.explain(x)], ""
-        decision, g = decided(model, x)
-        return [decision, *rule.posteriors(g)], ""
+        g = model.discriminants_of(model.read(x))
+        return [model.best_decisions(g)[0], *rule.posteriors(g)], ""
     except ImpossiblePointError:
         return [], "every class has density zero there"
 

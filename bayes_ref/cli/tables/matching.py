@@ -23,7 +23,8 @@ def match_columns(table: Table, names: Sequence[str], spare: Collection[int] = (
             taken = listed(j + 1 for j in free)
             say(f"note: {table.source}: took its columns {taken}, in order, as {listed(names)}")
         return free
-    found = [find_name(name, table.names) for name in names]
+    exact = {name: j for j, name in enumerate(table.names)}
+    found = [exact[name] if name in exact else find_name(name, table.names) for name in names]
     positions = [j for j in found if j is not None]
     if len(set(positions)) == len(names):
         return positions

@@ -21,7 +21,8 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-# Most cells, which are worth a short cut: a decimal point that cannot be grouping thousands.
+# Most cells, which are worth a short cut: digits, with no point that could group thousands.
+_DIGITS = re.compile(r"-?[0-9]{1,15}")
 _USUAL = re.compile(r"-?[0-9]{1,15}\.(?:[0-9]{1,2}|[0-9]{4,20})")
 _UNIT = re.compile(r"^(?P<sign>[-+−]?)(?P<before>[%$€£¥₹]) ?| ?(?P<after>[%$€£¥₹])$")
 _DRESSED = re.compile(r"[-(]?[$€£¥<>~]? ?-?\d[\d.,' ]*(?:[-)%$€£¥]| ?[a-zA-Zµ°/]{1,4})?")
@@ -43,7 +44,7 @@ def marks_of(text: str) -> str:
 
 def is_number(text: str) -> bool:
     """Tell whether the text is a number under either decimal mark."""
-    return bool(marks_of(text))
+    return bool(_DIGITS.fullmatch(text) or marks_of(text))
 
 
 def is_dressed_number(text: str) -> bool:
@@ -96,7 +97,7 @@ class NumberReader:
             if unit != self._unit:
                 raise BayesRefError(f"{show(text)} lacks the others' {self._unit}; correct it")
             text = bare
-        if self.mark == "." and _USUAL.fullmatch(text):
+        if (self.mark == "." and _USUAL.fullmatch(text)) or _DIGITS.fullmatch(text):
             return float(text)
         plain = text if text.isascii() else text.translate(_PLAIN)
         mark = self.mark or self._settle(plain)
