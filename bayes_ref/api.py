@@ -42,6 +42,7 @@ from .decision.forms import (
     quadratic_discriminants as quadratic_discriminants,
 )
 from .decision.priors_and_loss import reject_loss as reject_loss
+from .decision.surface import decision_surface as decision_surface
 from .decision.two_classes import (
     hyperplane as hyperplane,
     likelihood_ratio_test as likelihood_ratio_test,

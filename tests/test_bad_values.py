@@ -52,6 +52,7 @@ SOUND = {
     **{"factor": FACTOR, "strength": 1.0, "features": 3, "truth": 0.5, "theta": 1.0},
     **{"priors": [0.3, 0.7], "loss": [[0, 2], [1, 0]], "family": br.Exponential, "f": abs},
     **{"rng": Random(0), "text": br.dumps(NORMAL), "path": "model.json", "smoothing": 1.0},
+    "columns": [0],
 }
 PLANE = {"mean": [1.0, 2.0], "x": [1.0, 2.0], "data": X}
 SPECIAL = {
@@ -62,6 +63,8 @@ SPECIAL = {
     "Categorical": {"probabilities": {"a": 0.3, "b": 0.7}, "x": "a", "data": Y},
     "Dirichlet": {"alphas": {"a": 2, "b": 3}, "x": [0.3, 0.7], "data": Y},
     "Gaussian": {**PLANE, "covariance": [[4.0, 2.0], [2.0, 10.0]]},
+    "Gaussian.conditional": {"given": {0: 1.0}},
+    "Gaussian.transformed": {"A": FACTOR, "b": [1.0, 2.0]},
     "Histogram": {**PLANE, "counts": {(0, 1): 2.0}, "width": [2.0, 2.0]},
     "Independent": {**PLANE, "parts": [NORMAL, br.Exponential(2)]},
     "KernelDensity": {**PLANE, "bandwidth": [1.0, 2.0]},
@@ -93,6 +96,7 @@ SPECIAL = {
 # Options that are given although they have a default, to be quick or to reach their entries.
 GIVEN = AMOUNTS | {"priors", "loss", "k"}
 ALWAYS_REFUSED = {"SufficientStatistics.fit", "Dirichlet.sample", "NeighborDensity.sample"}
+ALWAYS_REFUSED |= {f"{p}.marginal" for p in ("Dirichlet", "Multinomial", "NeighborDensity")}
 # A record of results, and methods that the library calls with values that it has checked.
 NOT_FOR_INPUT = {"Explanation", "Score", "entropy", "log_density", "feature_terms", "refit"}
 REFERENCE = (Path(__file__).resolve().parents[1] / "docs" / "api.md").read_text(encoding="utf-8")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from random import Random
 from typing import Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
@@ -14,6 +15,7 @@ from ..densities.base import (
     Row,
     SupportsLogPdf,
     as_compatible_densities,
+    checked_columns,
     common_readers,
     read_row,
 )
@@ -214,7 +216,24 @@ class BayesClassifier(Frozen, Generic[Class]):
         """Return each row's log posteriors, in the order of ``classes``."""
         return self.each_row(X, rule.log_posteriors)
 
-    # The same densities, with other priors or another loss
+    def sample(self, n: int, seed: int = 0) -> tuple[list[list[inputs.Cell]], list[Class]]:
+        """Draw n rows and their labels: each class by its prior, and then x from its density.
+
+        An ignored column holds zeros.
+        """
+        self.check_precision()
+        rng, densities = Random(checks.seed(seed)), dict(zip(self.classes, self.class_densities))
+        priors, X, y = list(map(float, self.priors.values())), [], []
+        for _ in range(checks.whole(n, "n")):
+            (label,) = rng.choices(self.classes, priors)
+            row = cast("list[inputs.Cell]", list(inputs.cells(densities[label].sample(rng))))
+            for j in self.ignored:
+                row.insert(j, 0.0)
+            X.append(row)
+            y.append(label)
+        return X, y
+
+    # The same densities, with other priors, another loss or fewer columns
 
     def with_priors(self, priors: Priors) -> BayesClassifier[Class]:
         """Return a copy with other priors: "equal", a mapping, or a sequence in class order."""
@@ -224,13 +243,41 @@ class BayesClassifier(Frozen, Generic[Class]):
         """Return a copy with another loss, or with None for least error."""
         return cast("BayesClassifier[Class | Decision]", self._with(self.priors, loss))
 
+    def marginal(self, columns: Iterable[int | str]) -> BayesClassifier[Class]:
+        """Return the classifier for when only these columns are seen, in this order.
+
+        Give their names, or their numbers from 0. The others are integrated out of each density.
+        """
+        self.check_precision()
+        chosen = checked_columns(columns, self.dimension, self.feature_names)
+        place = {j: i for i, j in enumerate(self._used)}
+        if not (described := [place[j] for j in chosen if j in place]):
+            raise BayesRefError("the model ignores all of these columns; add one that it uses")
+        densities = {}
+        for label, p in zip(self.classes, self.class_densities):
+            with error_context(label=label):
+                densities[label] = p.marginal(described)
+        build: Callable[..., BayesClassifier[Class]] = BayesClassifier
+        return build(
+            self.priors,
+            densities,
+            self.loss,
+            feature_names=self.feature_names and [self.feature_names[j] for j in chosen],
+            ignored=[i for i, j in enumerate(chosen) if j not in place],
+        )
+
     # What it takes and gives
 
     @cached_property
     def decisions(self) -> tuple[Class, ...]:
-        """The classes, and then any decisions that the loss adds."""
+        """The classes and then any decisions that the loss adds, or else the loss's actions."""
         labels = tuple(self.loss[self.classes[0]]) if self.loss else self.classes
         return cast("tuple[Class, ...]", labels)
+
+    @property
+    def decides_classes(self) -> bool:
+        """Whether the decisions start with the classes. If not, no decision is a class."""
+        return self.decisions[0] == self.classes[0]
 
     @cached_property
     def loss_matrix(self) -> FloatRows:

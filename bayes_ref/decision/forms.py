@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import inputs
-from ..densities.base import all_of
+from ..densities.base import Density, all_of
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
 from ..densities.ellipsoid import Ellipsoid
@@ -43,10 +43,17 @@ class LinearDiscriminant:
             x = [float(cells[j] == value) for j, value in self.one_hot]
         return dot(self.w, inputs.vector(x, len(self.w))) + self.w0
 
+    def __sub__(self, other: LinearDiscriminant) -> LinearDiscriminant:
+        """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x), which knows nothing of a loss."""
+        if not isinstance(other, LinearDiscriminant):
+            return NotImplemented
+        _check_alike((len(self.w), self.one_hot), (len(other.w), other.one_hot))
+        return LinearDiscriminant(tuple(minus(self.w, other.w)), self.w0 - other.w0, self.one_hot)
+
 
 @dataclass(frozen=True)
 class QuadraticDiscriminant:
-    """The function g(x) = xᵀWx + wᵀx + w₀. Subtracting two gives their decision surface gᵢⱼ = 0.
+    """The function g(x) = xᵀWx + wᵀx + w₀.
 
     >>> QuadraticDiscriminant(((-0.5,),), (2.0,), 1.0)(2)
     3.0
@@ -61,9 +68,19 @@ class QuadraticDiscriminant:
         return dot(point, apply(self.W, point)) + dot(self.w, point) + self.w0
 
     def __sub__(self, other: QuadraticDiscriminant) -> QuadraticDiscriminant:
-        """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x)."""
+        """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x), which knows nothing of a loss."""
+        if not isinstance(other, QuadraticDiscriminant):
+            return NotImplemented
+        _check_alike(len(self.w), len(other.w))
         W = tuple(tuple(minus(a, b)) for a, b in zip(self.W, other.W))
         return QuadraticDiscriminant(W, tuple(minus(self.w, other.w)), self.w0 - other.w0)
+
+
+def _check_alike(columns: object, others: object) -> None:
+    if columns != others:
+        raise BayesRefError(
+            "the two discriminants have different columns or categories; take both from one model"
+        )
 
 
 def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDiscriminant]:
@@ -107,25 +124,36 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
     forms = {}
     for label, density in zip(model.classes, model.class_densities):
         P, gaussian = model.priors[label], density.gaussian
-        parts = density.features if isinstance(density, Independent) else [density]
         with error_context(label=label):
             if first and gaussian and first.shares_covariance(gaussian):
                 g = _shared_covariance(gaussian, P)
-            elif coins := all_of(Bernoulli, parts):
-                g = _bernoulli(coins, P)
-            elif tables := all_of(Categorical, parts):
-                g = _categorical(tables, P)
-            elif isinstance(density, Multinomial):
-                g = _multinomial(density, P)
+            elif found := discrete_discriminant(density, P):
+                g = found
             else:
                 raise BayesRefError(
                     "only Gaussians with one covariance and Bernoulli, categorical or multinomial "
                     "naive Bayes are linear; for other Gaussians use quadratic_discriminants"
                 )
             if not all(abs(w) < INFINITY for w in g.w):
-                raise BayesRefError("a probability is 0, so a weight is infinite; use smoothing")
+                raise BayesRefError("a weight is beyond the range of floats; rescale the features")
         forms[label] = LinearDiscriminant(widened(g.w, model), g.w0, g.one_hot)
     return forms
+
+
+def discrete_discriminant(density: Density, P: float) -> LinearDiscriminant | None:
+    """Return the discriminant of a class of Bernoulli, categorical or multinomial naive Bayes."""
+    parts = density.features if isinstance(density, Independent) else [density]
+    if coins := all_of(Bernoulli, parts):
+        g = _bernoulli(coins, P)
+    elif tables := all_of(Categorical, parts):
+        g = _categorical(tables, P)
+    elif isinstance(density, Multinomial):
+        g = _multinomial(density, P)
+    else:
+        return None
+    if not all(abs(w) < INFINITY for w in g.w):
+        raise BayesRefError("a probability is 0, so a weight is infinite; use smoothing")
+    return g
 
 
 def _shared_covariance(gaussian: Ellipsoid, P: float) -> LinearDiscriminant:

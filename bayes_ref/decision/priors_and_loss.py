@@ -34,20 +34,22 @@ LossTable = Mapping[Label, Mapping[Label, float]]
 Loss = Optional[Union[Keyed[Label, Keyed[Decision, float]], Iterable[Iterable[float]]]]
 
 
-def by_class(given: object, classes: Sequence[Label], name: str) -> list[object]:
+def by_class(
+    given: object, classes: Sequence[Label], name: str, kind: str = "classes"
+) -> list[object]:
     """Return one entry per class, from a mapping by label or a sequence in class order."""
     if not hasattr(given, "items"):
         entries = checks.sequence(given, name)
         if len(entries) != len(classes):
             raise BayesRefError(
-                f"{name} must have one entry for each of the classes {checks.show(list(classes))}"
+                f"{name} must have one entry for each of the {kind} {checks.show(list(classes))}"
                 f", in that order; got {len(entries)}"
             )
         return entries
     mapping = checks.mapping(given, name)
     if set(mapping) != set(classes):
         raise BayesRefError(
-            f"{name} must name exactly the classes {checks.show(list(classes))}, "
+            f"{name} must name exactly the {kind} {checks.show(list(classes))}, "
             f"got {checks.show(list(mapping))}"
         )
     return [mapping[label] for label in classes]
@@ -67,18 +69,38 @@ def checked_priors(priors: object, classes: Sequence[Label]) -> Mapping[Label, f
 
 
 def checked_loss(loss: object, classes: Sequence[Label]) -> LossTable | None:
-    """Return λ[truth][decision]. The decisions are the classes, and then any that were added."""
+    """Return λ[truth][decision]. The decisions are the classes and any added, or else actions."""
     if loss is None:
         return None
     rows = by_class(inputs.keyed_rows(loss), classes, "the loss")
     named = [checks.mapping(row, "a row of the loss") for row in rows if hasattr(row, "items")]
-    keys = dict.fromkeys([*classes, *(key for row in named for key in row)])
-    decisions = [checks.label(key, "a decision") for key in keys]
+    keys = [checks.label(key, "a decision") for row in named for key in row]
+    # One class among the keys means that all are meant, so that a mistyped one is no action.
+    are_actions = keys and not set(map(_spelling, keys)) & set(map(_spelling, classes))
+    decisions = list(dict.fromkeys(keys if are_actions else [*classes, *keys]))
+    if keys and len(named) == len(rows) and (absent := [c for c in decisions if c not in keys]):
+        raise BayesRefError(
+            f"the loss's decisions {checks.show(list(dict.fromkeys(keys)))} lack the class "
+            f"{checks.show(absent[0])}; name exactly the classes and any added decisions, "
+            "or only actions that are named unlike any class"
+        )
+    kind = "classes" if len(decisions) == len(classes) and not are_actions else "decisions"
     table = {}
     for truth, row in zip(classes, rows):
-        costs = by_class(row, decisions, f"the loss's row for {truth!r}")
+        costs = by_class(row, decisions, f"the loss's row for {truth!r}", kind)
         table[truth] = FrozenDict(zip(decisions, (checks.number(c, "a loss") for c in costs)))
     return FrozenDict(table)
+
+
+def _spelling(label: Label) -> Label:
+    """Return what is left of a label if its case, its padding and its type were mistyped."""
+    if not isinstance(label, str):
+        return label
+    text = label.strip().casefold()
+    try:
+        return float({"false": "0", "true": "1"}.get(text, text)) if text != "nan" else text
+    except ValueError:
+        return text
 
 
 def reject_loss(

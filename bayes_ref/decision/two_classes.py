@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .. import inputs
 from ..errors import BayesRefError
@@ -31,6 +31,9 @@ class Hyperplane:
 
     w: tuple[float, ...]
     x0: tuple[float, ...]
+    # The decisions on the positive and the negative side.
+    first: Label | None = field(default=None, repr=False, compare=False)
+    second: Label | None = field(default=None, repr=False, compare=False)
 
     def __call__(self, x: inputs.Point) -> float:
         return dot(self.w, minus(inputs.vector(x, len(self.w)), self.x0))
@@ -55,13 +58,13 @@ def likelihood_ratio_test(model: BayesClassifier, x: inputs.Point) -> RatioTest:
 
 def ratio_threshold(model: BayesClassifier, first: Label, second: Label) -> float:
     """Return (P₂/P₁)·(λ₂₁ − λ₂₂)/(λ₁₂ − λ₁₁)."""
-    if model.loss and len(model.decisions) > 2:
+    if model.loss and (len(model.decisions), len(model.classes)) != (2, 2):
         raise BayesRefError(
-            "with a loss and more than two decisions, no one ratio settles the matter; "
-            "use decide, or with_loss(None)"
+            "with a loss, one ratio settles the matter only for two classes and two decisions; "
+            "use decide, decision_surface or with_loss(None)"
         )
-    pair = first, second
-    loss = [[model.loss[k][i] if model.loss else float(k != i) for i in pair] for k in pair]
+    pair, answers = (first, second), _answers(model, first, second)
+    loss = [[model.loss[k][i] if model.loss else float(k != i) for i in answers] for k in pair]
     if loss[0][1] <= loss[0][0]:
         raise BayesRefError(
             f"the ratio test needs a mistake on {first!r} to cost more than the right answer; "
@@ -74,6 +77,13 @@ def ratio_threshold(model: BayesClassifier, first: Label, second: Label) -> floa
         among_two = Vector([P1, P2]) / (real(P1) + P2)
         threshold = likelihood_ratio_threshold(among_two, loss)
     return real(threshold)
+
+
+def _answers(model: BayesClassifier, first: Label, second: Label) -> list[Label]:
+    """Return the two classes, or else the two actions with the first class's better one first."""
+    if model.loss and not model.decides_classes:
+        return sorted(model.decisions, key=model.loss[first].__getitem__)
+    return [first, second]
 
 
 def hyperplane(
@@ -97,7 +107,7 @@ def hyperplane(
         raise BayesRefError(f"name two of the classes {list(model.classes)}")
     i, j = (required_gaussian(model, c, "a hyperplane") for c in (first, second))
     if not i.shares_covariance(j):
-        raise BayesRefError("the covariances differ; subtract two quadratic_discriminants instead")
+        raise BayesRefError("the covariances differ, so the boundary bends; use decision_surface")
     threshold = ratio_threshold(model, first, second)  # Pⱼ/Pᵢ, when there is no loss
     if i.mean == j.mean or not 0 < threshold < INFINITY:
         raise BayesRefError(
@@ -110,4 +120,4 @@ def hyperplane(
         (a + b) / 2 + log(threshold) / distance * (d / distance)
         for a, b, d in zip(i.mean, j.mean, delta)
     ]
-    return Hyperplane(widened(w, model), widened(x0, model))
+    return Hyperplane(widened(w, model), widened(x0, model), *_answers(model, first, second))

@@ -75,6 +75,14 @@ class Density(Frozen):
         """Draw one observation."""
         raise BayesRefError(f"a {type(self).__name__} cannot be sampled; use another density")
 
+    def marginal(self: Family, columns: Iterable[int]) -> Family:
+        """Return the density of these columns, in this order. They count from 0."""
+        self.check_precision()
+        chosen = checked_columns(columns, self.dimension)
+        if chosen == list(range(self.dimension)):
+            return self
+        return (Density if _overrides_density(type(self)) else type(self)).marginal_of(self, chosen)  # type: ignore[return-value]
+
     # What a family says of itself
 
     def log_density(self, x: Row) -> float:
@@ -84,6 +92,12 @@ class Density(Frozen):
     def feature_terms(self, x: Row) -> Floats:
         """Return terms that add up to ln p(x), less any that the whole family has in common."""
         return [self.log_density(x)]
+
+    def marginal_of(self, columns: Sequence[int]) -> Density:
+        """Return ``marginal`` for checked columns."""
+        raise BayesRefError(
+            f"a {type(self).__name__} has no marginal; fit it again to those columns alone"
+        )
 
     @property
     def dimension(self) -> int:
@@ -216,6 +230,10 @@ class Density(Frozen):
         copy.set_fields(**{name: _converted(v) for name, v in self.__getstate__().items()})
         return copy
 
+    def unrounded(self) -> Density:
+        """Return the same, but from the numbers that were given, where it keeps rounded ones."""
+        return self.in_current_precision()
+
     @classmethod
     def with_parameters_of(cls: type[Family], fitted: Density) -> Family:
         """Return a fit as this class, so that a subclass's ``fit`` keeps its own ``log_pdf``."""
@@ -259,6 +277,13 @@ class UserDensity(Density):
         if isinstance(p, Density) and not _defines(p, "fit"):
             return p.with_parameters_of(cast(Density, p.refit(rows, weights, ridge)))
         return _own_fit(p, rows, weights)
+
+    def marginal_of(self, columns: Sequence[int]) -> Density:
+        if not _defines(self.density, "marginal"):
+            name = type(self.density).__name__
+            raise BayesRefError(f"{name} needs its own method marginal(columns)")
+        own = cast(Density, self.density).marginal(columns)
+        return as_compatible_densities([own], len(columns))[0]
 
     def in_current_precision(self) -> UserDensity:
         return self  # its values are taken as given
@@ -313,6 +338,26 @@ def read_row(x: object, columns: Sequence[Column]) -> Row:
     return inputs.read_row(cells, columns or [ANY_VALUE] * len(cells))
 
 
+def checked_columns(columns: object, dimension: int, names: inputs.Names = None) -> list[int]:
+    """Return the numbers of some distinct columns, given by number from 0 or by name."""
+    if not dimension:
+        raise BayesRefError("the number of columns is not known; give the model feature_names")
+    place, chosen = {name: j for j, name in enumerate(names or ())}, []
+    for key in map(checks.plain, checks.sequence(columns, "columns")):
+        if type(key) is int and 0 <= key < dimension:
+            chosen.append(key)
+        elif (name := key if isinstance(key, str) else checks.show(key)) in place:
+            chosen.append(place[name])
+        else:
+            raise BayesRefError(
+                f"there is no column {checks.show(key)}; give numbers from 0 to {dimension - 1}"
+                + (f", or names among {checks.show(names)}" if names else "")
+            )
+    if not chosen or len(set(chosen)) < len(chosen):
+        raise BayesRefError(f"give at least one column, and each once; got {checks.show(chosen)}")
+    return chosen
+
+
 def random_source(rng: Random) -> Random:
     """Return ``rng``, or a Random on its ``random()`` if it is another kind, such as NumPy's."""
     if isinstance(rng, Random):
@@ -326,7 +371,8 @@ def random_source(rng: Random) -> Random:
 def as_compatible_densities(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...]:
     """Return densities of one dimension, with any that is not a family's own as a UserDensity."""
     given = list(densities)
-    for p in given:
+    distinct = {id(p): p for p in given}  # a text model has thousands of parts, and few differ
+    for p in distinct.values():
         if isinstance(p, Density):
             p.check_precision()
         elif isinstance(p, type) or not callable(getattr(p, "log_pdf", None)):
@@ -334,15 +380,17 @@ def as_compatible_densities(densities: Iterable[object], dimension: int = 0) -> 
                 f"a density must be an object with log_pdf(x), such as Normal(0, 1); "
                 f"got {checks.show(p)}"
             )
-    sizes = sorted({dimension, *(p.dimension for p in given if isinstance(p, Density))} - {0})
+    known = (p.dimension for p in distinct.values() if isinstance(p, Density))
+    sizes = sorted({dimension, *known} - {0})
     if len(sizes) > 1:
         raise BayesRefError(f"the densities must describe the same columns, not {sizes} of them")
-    return tuple(
-        p
+    evaluated = {
+        key: p
         if isinstance(p, Density) and not _overrides_density(type(p))
         else UserDensity(cast(SupportsLogPdf, p), max(sizes, default=0))
-        for p in given
-    )
+        for key, p in distinct.items()
+    }
+    return tuple(map(evaluated.__getitem__, map(id, given)))
 
 
 def common_readers(densities: Sequence[Density]) -> tuple[Column, ...]:

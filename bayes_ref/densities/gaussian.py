@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from random import Random
+from typing import TYPE_CHECKING, cast
 
 from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
+from ..inputs import checks
 from ..numerics import linalg
-from ..numerics.arithmetic import FloatRows, Floats, dot, real, sqrt
+from ..numerics.arithmetic import INFINITY, FloatRows, Floats, dot, norm, real, sqrt
 from ..numerics.precision import precise
-from .base import Density, Row, number_rows, numbers, random_source
+from .base import Density, Row, checked_columns, number_rows, numbers, random_source
 from .ellipsoid import Ellipsoid
 from .moments import (
     divisor,
@@ -21,23 +24,31 @@ from .moments import (
     mean_and_scatter,
 )
 
+if TYPE_CHECKING:
+    from ..numerics.matrix import Matrix, Vector
+
 # Rounding the entries of Σ by 1e-16 moves its factor by about the square root of that.
 _GIVEN_RESOLUTION = 3e-8
 
+Rows = tuple[tuple[float, ...], ...]
 
-@dataclass(frozen=True, init=False)
+
+@dataclass(frozen=True, init=False, repr=False)
 class Gaussian(Density):
     """The density p(x) = exp(−½(x − μ)ᵀΣ⁻¹(x − μ)) / ((2π)^(D/2) √det Σ).
 
     Σ is held as its lower triangular ``factor`` L, with Σ = LLᵀ. Then the quadratic form is
-    ‖z‖² for z = L⁻¹(x − μ), and nothing is inverted.
+    ‖z‖² for z = L⁻¹(x − μ), and nothing is inverted. Two are equal if their means and factors are.
 
+    >>> Gaussian([0, 0], [[2, 0], [0, 2]])
+    Gaussian(mean=(0.0, 0.0), covariance=((2.0, 0.0), (0.0, 2.0)))
     >>> round(Gaussian([0, 0], [[2, 0], [0, 2]]).pdf([0, 0]), 7)
     0.0795775
     """
 
     mean: tuple[float, ...]
     factor: tuple[tuple[float, ...], ...]
+    _given = cast(Rows, ())  # Σ. It is no field, since only the factor is compared and saved.
 
     def __init__(
         self,
@@ -53,11 +64,17 @@ class Gaussian(Density):
                 raise BayesRefError(
                     "the mean and the covariance name their columns differently; align them"
                 )
-            self.set_fields(mean=mu, factor=factor_of_covariance(covariance, len(mu)))
+            Sigma = _symmetric(covariance, len(mu))
+            self.set_fields(mean=mu, factor=factor_of_covariance(Sigma), _given=Sigma)
         elif factor is not None and covariance is None:
             self.set_fields(mean=mu, factor=lower_factor(factor, len(mu)))
         else:
             raise BayesRefError("give a Gaussian its covariance or its factor, and not both")
+
+    def __repr__(self) -> str:
+        """Show Σ, unless only the factor has the digits to build this Gaussian again."""
+        spread = f"covariance={self._stated}" if self._stated else f"factor={self.factor}"
+        return f"{type(self).__name__}(mean={self.mean}, {spread})"
 
     def log_density(self, x: Row) -> float:
         return self.gaussian.log_density(numbers(x))
@@ -91,8 +108,20 @@ class Gaussian(Density):
 
     @property
     def covariance(self) -> tuple[tuple[float, ...], ...]:
-        """Σ = LLᵀ."""
-        return tuple(tuple(dot(a, b) for b in self.factor) for a in self.factor)
+        """Σ as it was given, or else LLᵀ."""
+        return self._stated or _gram(self.factor)
+
+    @cached_property
+    def _stated(self) -> Rows:
+        """A Σ with exactly this factor, if one was given or has few digits, as after loading."""
+        if self._given or self.built_precisely:
+            return self._given
+        with precise(False), suppress(BayesRefError):
+            S = _without_noise(_gram(self.factor), 1e-15)
+            short = tuple(tuple(float(f"{a:.13g}") for a in row) for row in S)
+            if factor_of_covariance(short) == self.factor:
+                return short
+        return ()
 
     def mahalanobis(self, x: inputs.Point) -> float:
         """Return d = √((x − μ)ᵀΣ⁻¹(x − μ)).
@@ -102,6 +131,87 @@ class Gaussian(Density):
         """
         self.check_precision()
         return self.gaussian.distance(numbers(self.read(x)))
+
+    def marginal_of(self, columns: Sequence[int]) -> Gaussian:
+        mu = [self.mean[j] for j in columns]
+        if self._stated:
+            return Gaussian(mu, _block(self._stated, columns))
+        return Gaussian(mu, factor=linalg.gram_factor([self.factor[j] for j in columns]))
+
+    def conditional(self, given: Mapping[int, float]) -> Gaussian:
+        """Return the density of the other columns a, given the values of the columns b.
+
+        It is 𝒩(μ_a + Σ_ab Σ_bb⁻¹ (x_b − μ_b), Σ_aa − Σ_ab Σ_bb⁻¹ Σ_ba), which can be read from
+        the factor of Σ with b put first.
+
+        >>> Gaussian([1, 2], [[4, 2], [2, 3]]).conditional({0: 3})
+        Gaussian(mean=(3.0,), covariance=((2.0,),))
+        """
+        self.check_precision()
+        if not (values := checks.mapping(given, "the given values")):
+            return self
+        b, x = checked_columns(list(values), self.dimension), inputs.vector(list(values.values()))
+        if not (a := [j for j in range(self.dimension) if j not in b]):
+            raise BayesRefError("every column is given, so no density is left; leave one out")
+        with precise():
+            L, n = linalg.cholesky(_block(self.unrounded().covariance, b + a)), len(b)
+            z = linalg.solve_lower(L[:n], [real(v) - self.mean[j] for v, j in zip(x, b)])
+            mu = [self.mean[j] + dot(row[:n], z) for j, row in zip(a, L[n:])]
+            Sigma = _gram([row[n:] for row in L[n:]])
+        return rounded_gaussian(mu, Sigma)
+
+    def transformed(self, A: inputs.Table, b: inputs.Point | None = None) -> Gaussian:
+        """Return 𝒩(Aμ + b, AΣAᵀ), the density of Ax + b. A's rows must be independent.
+
+        >>> Gaussian([1, 2], [[4, 2], [2, 3]]).transformed([[1, 1]], [10])
+        Gaussian(mean=(13.0,), covariance=((11.0,),))
+        """
+        self.check_precision()
+        rows = inputs.matrix(A, self.dimension)
+        shift = [0.0] * len(rows) if b is None else inputs.vector(b, len(rows))
+        with precise():
+            mu = [dot(row, self.mean) + b_i for row, b_i in zip(rows, shift)]
+            Sigma = linalg.product(
+                linalg.product(rows, self.unrounded().covariance), linalg.transpose(rows)
+            )
+        try:
+            return rounded_gaussian(mu, Sigma)
+        except SingularCovarianceError:
+            raise SingularCovarianceError(
+                "A's rows are dependent, so Ax has no density; drop a row that others determine"
+            ) from None
+
+    def principal_axes(self) -> tuple[Vector, Matrix]:
+        """Return Σ's eigenvalues, largest first, and a matrix with a unit eigenvector in each row.
+
+        >>> Gaussian([0, 0], [[1, 0], [0, 4]]).principal_axes()
+        (Vector([4.0, 1.0]), Matrix([[0.0, 1.0], [1.0, 0.0]]))
+        """
+        from ..numerics.matrix import Matrix, Vector  # which a fit or a decision need not load
+
+        self.check_precision()
+        with precise(self.built_precisely or not _suits_floats(self.factor)):
+            variances, axes = linalg.symmetric_eigen(self.unrounded().covariance)
+        if not all(0 < real(variance) < INFINITY for variance in variances):
+            raise BayesRefError("a variance is beyond the range of floats; rescale the features")
+        order = sorted(range(self.dimension), key=variances.__getitem__, reverse=True)
+        axes = [axis if max(axis, key=abs) > 0 else [0 - a for a in axis] for axis in axes]
+        return Vector(real(variances[i]) for i in order), Matrix(map(real, axes[i]) for i in order)
+
+    def whitening(self) -> Matrix:
+        """Return A = L⁻¹, so that AΣAᵀ = I. Any rotation of it whitens too.
+
+        >>> Gaussian([0, 0], [[4, 2], [2, 2]]).whitening()
+        Matrix([[0.5, 0.0], [-0.5, 1.0]])
+        """
+        from ..numerics.matrix import Matrix
+
+        self.check_precision()
+        identity = linalg.diagonal([1] * self.dimension)
+        return Matrix(linalg.solve_lower(self.factor, column) for column in identity).T
+
+    def unrounded(self) -> Gaussian:
+        return Gaussian(self.mean, self._stated) if self._stated else self.in_current_precision()
 
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)
@@ -129,8 +239,44 @@ def with_ridge(L: FloatRows, ridge: Floats) -> FloatRows:
     return linalg.sum_of_factors(L, linalg.diagonal(ridge)) if any(ridge) else L
 
 
-def factor_of_covariance(covariance: inputs.Table, D: int) -> tuple[tuple[float, ...], ...]:
-    """Return the L of a given Σ, which must be symmetric and positive definite."""
+def rounded_gaussian(mean: Floats, Sigma: FloatRows) -> Gaussian:
+    """Build from a μ and Σ of 64 digits: by Σ if rounding it loses nothing, and else by L."""
+    with precise():
+        L = linalg.cholesky(Sigma)
+        if linalg.first_dependent_column(L, list(map(norm, L)), 1e-25) is not None:
+            raise SingularCovarianceError("the covariance is singular; add to its diagonal")
+        by_covariance = _suits_floats(L)
+        S = _without_noise(Sigma, 1e-60)
+    mu, rows = list(map(real, mean)), [list(map(real, row)) for row in (S if by_covariance else L)]
+    return Gaussian(mu, rows) if by_covariance else Gaussian(mu, factor=rows)
+
+
+def _suits_floats(L: FloatRows) -> bool:
+    """Tell whether LLᵀ is far enough from singular, and from overflow, to stand in for L."""
+    sigmas = list(map(norm, L))
+    in_range = all(1e-70 < sigma < 1e70 for sigma in sigmas)
+    return in_range and linalg.first_dependent_column(L, sigmas, 0.03) is None
+
+
+def _without_noise(S: FloatRows, rounding: float) -> FloatRows:
+    """Return Σ with zeros for the correlations that only rounding has made."""
+    sigmas = [sqrt(row[j]) for j, row in enumerate(S)]
+    return [
+        [0.0 if abs(a) < rounding * s * t else a for a, t in zip(row, sigmas)]
+        for row, s in zip(S, sigmas)
+    ]
+
+
+def _gram(F: FloatRows) -> Rows:
+    return tuple(tuple(dot(a, b) for b in F) for a in F)
+
+
+def _block(S: FloatRows, columns: Sequence[int]) -> FloatRows:
+    return [[S[i][j] for j in columns] for i in columns]
+
+
+def _symmetric(covariance: inputs.Table, D: int) -> Rows:
+    """Return a given Σ, which must be symmetric but for rounding."""
     S = [list(row) for row in _square(covariance, D, "covariance")]
     sigmas = [sqrt(abs(S[j][j])) for j in range(D)]
     for j, i in combinations(range(D), 2):
@@ -140,7 +286,13 @@ def factor_of_covariance(covariance: inputs.Table, D: int) -> tuple[tuple[float,
                 f"and [{j}][{i}] is {S[j][i]!r}; make them equal"
             )
         S[i][j] = S[j][i] = S[i][j] + (S[j][i] - S[i][j]) / 2
-    L = linalg.cholesky(S)
+    return tuple(map(tuple, S))
+
+
+def factor_of_covariance(S: FloatRows) -> Rows:
+    """Return the L of a symmetric Σ, which must be positive definite."""
+    L, D = linalg.cholesky(S), len(S)
+    sigmas = [sqrt(S[j][j]) for j in range(D)]
     if any(L[j][j] < sigmas[j] / 10 for j in range(D)):  # a pivot has cancelled
         with precise():
             L = linalg.cholesky(S)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -85,6 +85,13 @@ class Histogram(Density):
     @property
     def dimension(self) -> int:
         return len(self.width)
+
+    def marginal_of(self, columns: Sequence[int]) -> Histogram:
+        found: dict[tuple[int, ...], list[float]] = {}
+        for m, count in self.counts.items():
+            found.setdefault(tuple(m[j] for j in columns), []).append(count)
+        h, x0 = ([own[j] for j in columns] for own in (self.width, self.origin))
+        return Histogram({m: total(found[m]) for m in found}, h, x0)
 
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)

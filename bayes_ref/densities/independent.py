@@ -73,6 +73,9 @@ class Independent(Density):
     def dimension(self) -> int:
         return len(self.parts)
 
+    def marginal_of(self, columns: Sequence[int]) -> Independent:
+        return Independent(self.parts[j] for j in columns)
+
     def sample(self, rng: Random) -> tuple[object, ...]:
         rng = random_source(rng)
         return tuple(inputs.cells(part.sample(rng))[0] for part in self.features)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import add, truediv
@@ -118,6 +118,12 @@ class KernelDensity(Density):
     @property
     def dimension(self) -> int:
         return len(self.bandwidth)
+
+    def marginal_of(self, columns: Sequence[int]) -> KernelDensity:
+        if callable(self.kernel):
+            raise BayesRefError("a window of your own has no known marginal; fit those columns")
+        h, *rows = ([row[j] for j in columns] for row in (self.bandwidth, *self.rows))
+        return KernelDensity(rows, h, self.kernel, self.weights)
 
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)

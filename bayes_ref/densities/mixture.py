@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -62,6 +62,9 @@ class Mixture(Density):
     @property
     def dimension(self) -> int:
         return self.parts[0].dimension
+
+    def marginal_of(self, columns: Sequence[int]) -> Mixture:
+        return Mixture(self.weights, [part.marginal(columns) for part in self.parts])
 
     def sample(self, rng: Random) -> inputs.Point:
         rng = random_source(rng)

@@ -9,6 +9,7 @@ from random import Random
 from typing import cast
 
 from .. import inputs
+from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, epsilon, log, real, total
 from .base import Density, Row, number_rows, random_source
@@ -71,6 +72,14 @@ class Multinomial(Density):
     @property
     def dimension(self) -> int:
         return len(self.probabilities)
+
+    def marginal_of(self, columns: Sequence[int]) -> Multinomial:
+        if len(columns) == self.dimension:
+            return Multinomial([self.probabilities[j] for j in columns])
+        raise BayesRefError(
+            "a Multinomial has no marginal, as it needs the total of all counts; "
+            "fit it again to those columns alone"
+        )
 
     def sample(self, rng: Random, *, trials: int = 1) -> tuple[int, ...]:
         """Draw counts that total ``trials``."""

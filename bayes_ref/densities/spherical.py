@@ -50,6 +50,9 @@ class SphericalGaussian(Density):
     def dimension(self) -> int:
         return len(self.mean)
 
+    def marginal_of(self, columns: Sequence[int]) -> SphericalGaussian:
+        return SphericalGaussian([self.mean[j] for j in columns], self.variance)
+
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)
         return tuple(mu + sqrt(self.variance) * rng.normalvariate(0, 1) for mu in self.mean)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
@@ -11,6 +12,7 @@ from .. import inputs
 from ..inputs import checks
 from ..numerics.arithmetic import dot, log, log1p, real, sqrt, tau
 from ..numerics.calculus import Estimate, ladder
+from ..numerics.linalg import gram_factor
 from ..numerics.precision import is_precise, precise
 from ..numerics.special import digits_for_log_gammas, log_gamma
 from .base import Density, Row, ellipsoid_span, numbers, random_source
@@ -63,6 +65,10 @@ class StudentT(Density):
     @property
     def dimension(self) -> int:
         return len(self.mean)
+
+    def marginal_of(self, columns: Sequence[int]) -> StudentT:
+        L = gram_factor([self.factor[j] for j in columns])
+        return StudentT([self.mean[j] for j in columns], L, self.dof)
 
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)

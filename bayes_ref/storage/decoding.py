@@ -15,7 +15,7 @@ from ..densities.neighbor_search import NeighborSearch
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, FloatRows
 from . import statistics
-from .families import BY_BIN, BY_CATEGORY, FAMILIES, Field
+from .families import ACTIONS_VERSION, BY_BIN, BY_CATEGORY, FAMILIES, Field
 from .values import Entry
 
 _SIMPLE: dict[object, Callable[[Entry], object]] = {
@@ -55,7 +55,7 @@ class _Reader:
             BayesClassifier,
             classes.paired(labels, [prior.number() for _, prior, _ in rows]),
             classes.paired(labels, [self.density(density) for _, _, density in rows]),
-            None if loss.value is None else _loss(loss, labels),
+            None if loss.value is None else _loss(loss, labels, self.version),
             feature_names=None if names.value is None else names.each(Entry.text),
             ignored=ignored.each(Entry.integer),
         )
@@ -103,9 +103,10 @@ class _Reader:
         return entry.each(lambda one: self._value(inner, one))
 
 
-def _loss(entry: Entry, labels: Sequence[Label]) -> LossTable:
-    added, matrix = entry.fields("added_decisions", "matrix")
-    decisions = [*labels, *added.each(Entry.label)]
+def _loss(entry: Entry, labels: Sequence[Label], version: int) -> LossTable:
+    has_actions = version >= ACTIONS_VERSION and entry.has("actions")
+    named, matrix = entry.fields("actions" if has_actions else "added_decisions", "matrix")
+    decisions = [*([] if has_actions else labels), *named.each(Entry.label)]
     return matrix.paired(labels, matrix.each(lambda row: row.paired(decisions, row.numbers())))
 
 

@@ -15,7 +15,7 @@ from ..densities.neighbor_search import NeighborSearch
 from ..errors import BayesRefError, PrecisionError, error_context
 from ..numerics.arithmetic import INFINITY
 from . import statistics
-from .families import BY_BIN, FAMILIES, Field
+from .families import ACTIONS_VERSION, BY_BIN, FAMILIES, Field
 from .values import tagged
 
 Object = dict[str, object]
@@ -56,9 +56,12 @@ class _Writer:
             classes.append({"label": tagged(label), "prior": prior, "density": density})
         loss = None
         if model.loss:
-            added = list(map(tagged, model.decisions[len(model.classes) :]))
-            matrix = [list(row.values()) for row in model.loss.values()]
-            loss = {"added_decisions": added, "matrix": matrix}
+            decisions, matrix = list(map(tagged, model.decisions)), model.loss_matrix
+            if model.decides_classes:
+                loss = {"added_decisions": decisions[len(model.classes) :], "matrix": matrix}
+            else:
+                loss = {"actions": decisions, "matrix": matrix}
+                self.version = max(self.version, ACTIONS_VERSION)
         return {
             "type": "classifier",
             "feature_names": model.feature_names and list(map(tagged, model.feature_names)),

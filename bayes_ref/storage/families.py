@@ -100,4 +100,5 @@ FAMILIES = [
     Family("neighbor-share", NeighborLikelihood, added={"ties": 2}),
 ]
 
-VERSION = max(max([family.version, *family.added.values()]) for family in FAMILIES)
+ACTIONS_VERSION = 2  # the first with a loss whose decisions are not the classes
+VERSION = max(ACTIONS_VERSION, *(v for f in FAMILIES for v in (f.version, *f.added.values())))

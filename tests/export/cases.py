@@ -12,6 +12,7 @@ from tests.storage.models import CONSTANT_FIRST, EVERY_KIND, LABELS, ODD_LABELS
 
 EXPORTED = "qda lda spherical min-distance gaussian-nb bernoulli-nb categorical-nb multinomial-nb"
 EXPORTED = [*EXPORTED.split(), "naive-bayes", "loss", "ignored-column", "odd-categories"]
+EXPORTED += ["actions"]
 HOSTILE = ['"""\nraise SystemExit(1)\n"""', "'); raise SystemExit(1) #"]
 TEXTS = [{"win": 2, "cash": 1}, {"cash": 1, "now": 1}, {"lunch": 1, "now": 1}, {"lunch": 3}]
 MESSAGES = [*TEXTS, {}, {"now": 4, "new": 1}, {"cash": None, "now": 1, "win": 0}, {"win": -1}]

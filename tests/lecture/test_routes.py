@@ -71,6 +71,7 @@ USES = {
     "minkowski": lambda: br.minkowski(X[0], X[1], 3),
     "likelihood_ratio_test": partial(br.likelihood_ratio_test, line(), 0.5),
     "hyperplane": partial(br.hyperplane, br.fit_lda(X, y), 0, 1),
+    "decision_surface": partial(br.decision_surface, br.fit_lda(X, y), 0, 1),
     "linear_discriminants": partial(list, map(br.linear_discriminants, linear_models())),
     "quadratic_discriminants": lambda: sub(*br.quadratic_discriminants(plane()).values()),
     "maximum_entropy": lambda: br.maximum_entropy(low=0, mean=2),

@@ -52,6 +52,7 @@ def classifiers():
         "b": {"a": 1, "b": -0.1, "c": 3, "reject": 0.4, 7: 2},
         "c": {"a": 5, "b": 1, "c": 0, "reject": 0.4, 7: 2},
     }
+    actions = {"a": {"wait": 0, 7: 2}, "b": {"wait": 3, 7: 0.5}, "c": {"wait": 1, 7: 1.5}}
     own_families = {1.0: br.Exponential(2), 2.0: br.Uniform(1, 4), 3.0: br.Binomial(4, 0.3)}
     odd = [True, 2, 3.0, "3", 2**70, "\ud800", "é"]
     return found | {
@@ -65,6 +66,7 @@ def classifiers():
             NUMBERS[5::5],
         ),
         "loss": (br.fit_lda(NUMBERS, LABELS, priors=[0.2, 0.5, 0.3], loss=loss), NUMBERS[::3]),
+        "actions": (br.fit_lda(NUMBERS, LABELS, loss=actions), NUMBERS[::3]),
         "ignored-column": (
             br.fit_qda(CONSTANT_FIRST, LABELS, regularization=0.1),
             CONSTANT_FIRST[::5],
