@@ -189,7 +189,7 @@ def _keywords(plan: Plan, waived: set[str]) -> Options:
 
 def _call(start: str, keywords: Options, conventions: Options) -> str:
     texts = {name: literal(value) for name, value in {**keywords, **conventions}.items()}
-    short = (f"{name}={text if len(text) < 200 else name}" for name, text in texts.items())
+    short = (f"{name}={text if len(text) < 600 else name}" for name, text in texts.items())
     return f"oracle.{start}, {', '.join(short)})"
 
 

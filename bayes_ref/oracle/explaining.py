@@ -11,10 +11,10 @@ from ..numerics.precision import precise
 from .dtypes import DTYPES
 from .expectation import offset_ratio, within
 from .judging import Failure, Trial, judge
+from .problem import Problem
 from .values import leaves, numbers, parts, shape
 from .variants import USUAL_FLOORS, Variant, floor_effects, floor_kinds, variants
 
-_MOST_NUMBERS = 3000  # a larger input is too slow to try variants on
 # After so many findings that nothing explains, the rest are not searched, or not for pairs.
 _SEARCHES, _PAIR_SEARCHES = 6, 2
 _NO_ANSWER = (ValueError, ArithmeticError, TypeError, LookupError)
@@ -30,7 +30,7 @@ class Explainer:
 
     def same_cause(self, original: Failure, small: Failure) -> bool:
         """Tell whether shrinking has kept clear of a fault that is known from another finding."""
-        if original.problem.size > _MOST_NUMBERS or original.mismatch.kind != "differs":
+        if not _is_small(original.problem) or original.mismatch.kind != "differs":
             return True
         if small.expectation.rule == "one-of":  # a few labels match many variants
             return True
@@ -40,7 +40,7 @@ class Explainer:
         """Return a variant that fits."""
         if small.mismatch.kind in ("shape", "unreadable") and small.problem.subject.is_classifier:
             return _other_output(original)
-        if small.mismatch.kind != "differs" or small.problem.size > _MOST_NUMBERS:
+        if small.mismatch.kind != "differs" or not _is_small(small.problem):
             return None
         if small.problem.subject.is_classifier and not small.problem.count("classes"):
             return None  # a vectors file has a model's answers, and not the model
@@ -50,7 +50,7 @@ class Explainer:
         for variant in self.found:
             if all(_fits(variant, seen) for seen in evidence):
                 return variant
-        if original.problem.size <= _MOST_NUMBERS and self.misses < _SEARCHES:
+        if _is_small(original.problem) and self.misses < _SEARCHES:
             evidence.insert(1, original)
             for variant in self._variants(small, original):
                 if all(_fits(variant, seen) for seen in evidence):
@@ -101,6 +101,11 @@ class Explainer:
             yield from (
                 v for v in amounts() if _fits(v, small) and all(_fits(v, t) for t in passed)
             )
+
+
+def _is_small(problem: Problem) -> bool:
+    """A larger input is too slow to try variants on."""
+    return problem.size <= 3000 and problem.count("queries") * problem.count("classes") <= 500
 
 
 def _free_numbers(failure: Failure) -> int:
@@ -173,7 +178,7 @@ def _other_output(failure: Failure) -> Variant | None:
 def _narrower_type(failure: Failure) -> Variant | None:
     """Name a type that holds every result exactly, and whose rounding is as large as the error."""
     output = failure.outcome.output
-    if not any(64 * x % 1 for x in numbers(output)):  # any type holds these
+    if not any(8 * x % 1 for x in numbers(output)):  # any type holds these
         return None
     for dtype in (
         own for own in reversed(DTYPES.values()) if own.bits < failure.problem.dtype.bits

@@ -114,7 +114,14 @@ def solve(problem: Problem, steps: Steps | None = None) -> Value:
 
 
 def effective(problem: Problem) -> Problem:
-    """Leave out rows of weight 0, and the constant columns that regularization ignores."""
+    """Leave out rows of weight 0, and the constant columns that regularization ignores.
+
+    A relative variance floor becomes an absolute one first. Like scikit-learn's, it has no weights.
+    """
+    if relative := problem.settings.relative_variance_floor:
+        largest = max(_real_variances(problem, Sample(problem.X, [1.0] * len(problem.X))))
+        floor = problem.settings.variance_floor + relative * largest
+        problem = problem.with_options(variance_floor=floor, relative_variance_floor=0)
     if problem.settings.weights is not None and 0 in problem.settings.weights:
         problem = problem.keeping("rows", [i for i, w in enumerate(weights(problem)) if w])
     if problem.settings.regularization or problem.subject.name == "predictive":
@@ -200,18 +207,16 @@ def priors(problem: Problem) -> Floats:
 
 
 def _added_variances(problem: Problem) -> list[float]:
-    """Return what regularization and the variance floors add to each column's variance."""
-    settings, D = problem.settings, len(problem.kinds)
-    if not (settings.regularization or settings.relative_variance_floor):
-        return [settings.variance_floor] * D
+    """Return what regularization and the variance floor add to each column's variance."""
+    floor, r = problem.settings.variance_floor, problem.settings.regularization
+    if not r:
+        return [floor] * len(problem.kinds)
+    return [floor + r * v for v in _real_variances(problem, whole_sample(problem))]
 
-    def variances(sample: Sample) -> list[float]:
-        reals = (kind == "gaussian" for kind in problem.kinds)
-        return [sample.column_moments(j)[1] if is_real else 0 for j, is_real in enumerate(reals)]
 
-    largest = max(variances(Sample(problem.X, [1.0] * len(problem.X))))
-    floor = settings.variance_floor + settings.relative_variance_floor * largest
-    return [floor + settings.regularization * v for v in variances(whole_sample(problem))]
+def _real_variances(problem: Problem, sample: Sample) -> list[float]:
+    kinds = enumerate(problem.kinds)
+    return [sample.column_moments(j)[1] if kind == "gaussian" else 0 for j, kind in kinds]
 
 
 def _widened(Sigma: Matrix, added: Floats, steps: Steps) -> Matrix:

@@ -16,9 +16,9 @@ from .families.hard import POLICIES
 from .judging import Failure, Trial, is_refusal, judge
 from .plan import names
 from .report import Finding, Report
-from .shrinking import Shrunk, shrink
+from .shrinking import ALONE, Shrunk, shrink
 from .subjects import MODEL
-from .values import Options, Value, copied, leaves
+from .values import Options, Value, copied, numbers
 from .variants import Variant
 
 OWN_DATA = "own-data"
@@ -118,7 +118,7 @@ def _finding(
     mixed = case.family == OWN_DATA or failure.problem.subject == MODEL
     is_sound = failure.mismatch.in_tail or (case.family == OWN_DATA and is_rounding(failure))
     hard = case.hard or (mixed and is_sound and not variant)
-    refuses = small.expectation.rule == "refuse"
+    hard &= not _is_misplaced_column(case, failure, shrunk)
     finding = Finding(
         family=case.family,
         hard=hard,
@@ -131,7 +131,7 @@ def _finding(
         code=runner.code(small.problem),
         hint=_hint(case, hard, failure, shrunk, earlier),
         least_size=shrunk.least_size,
-        policy=(case.family in POLICIES or refuses) and not (refuses and small.outcome.fault),
+        policy=_is_policy(case, small, earlier),
     )
     return finding, variant
 
@@ -149,6 +149,13 @@ def _changes_on_repeat(failure: Failure, runner: Runner) -> bool:
     ) and not is_rounding(failure)
 
 
+def _is_policy(case: Case, failure: Failure, earlier: Sequence[Finding]) -> bool:
+    """A crash on singular data is no policy, nor is a failure that ordinary cases show too."""
+    if failure.expectation.rule == "refuse":
+        return failure.mismatch.kind == "answered"
+    return case.family in POLICIES and all(finding.hard for finding in earlier)
+
+
 def _hint(
     case: Case, hard: bool, original: Failure, shrunk: Shrunk, earlier: Sequence[Finding]
 ) -> str:
@@ -157,7 +164,7 @@ def _hint(
 
     if shrunk.remark == _REPEAT:
         return _STATE
-    if "one query" in shrunk.remark:
+    if shrunk.remark == ALONE:
         return _BATCH
     if hard and not case.hard:
         return purpose("far-query" if original.mismatch.in_tail else "large-offset")
@@ -165,21 +172,21 @@ def _hint(
         return _ORDINARY_FIRST
     if shrunk.least_size and case.family == "large-offset":
         return _OTHER_ROUTE
-    if shrunk.least_size and case.family == "many-features" and not _is_out_of_range(original):
+    if case.hard and not hard:
         return purpose("many-columns")
-    if (
-        not hard
-        and original.problem.large
-        and not shrunk.least_size
-        and shrunk.failure.problem.size < 100
-    ):
+    is_small = shrunk.failure.problem.size < 100 and not shrunk.least_size
+    if is_small and original.problem.large and not hard:
         return "This fails on a small input too."
     return purpose(case.family)
 
 
-def _is_out_of_range(failure: Failure) -> bool:
-    results = leaves(failure.outcome.output)
-    return not all(isinstance(x, float) and x and math.isfinite(x) for x in results)
+def _is_misplaced_column(case: Case, original: Failure, shrunk: Shrunk) -> bool:
+    """Tell a wrong loop over many columns from a product that leaves the range, and gives NaN."""
+    if case.family != "many-features" or original.expectation.rule != "close":
+        return False
+    results = numbers(original.outcome.output or 0)
+    is_finite = any(results) and all(map(math.isfinite, results))
+    return is_finite and bool(shrunk.least_size) and shrunk.failure.mismatch.excess > 10
 
 
 def _conventions(causes: Sequence[tuple[bool, Variant | None]]) -> Options:

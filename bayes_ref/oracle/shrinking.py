@@ -16,9 +16,13 @@ from .candidate import Runner
 from .expectation import Expectation, expect, merely_sane, rough_answers, within
 from .judging import Failure, Mismatch, Trial, judge
 from .problem import Problem
-from .subjects import AXES, MODEL
+from .subjects import AXES, MODEL, SEARCHES
 from .values import leaves
 
+ALONE = "passes with one query at a time"
+
+_AXES = ("columns", "classes", "rows")
+_LEAST_TILE = 4
 # The work allowed for one finding: so many tries, or so many input numbers over all tries.
 _TRIES, _NUMBERS = 150, 40_000
 _LONG = 32  # beyond this many rows, columns, classes or queries, the size may be the cause
@@ -83,7 +87,7 @@ class _Search:
 
     def run(self) -> None:
         count = self.original.problem.count
-        axes = [a for a in ("columns", "classes", "rows") if _can_cut(self.original.problem, a)]
+        axes = [a for a in _AXES if _can_cut(self.original.problem, a)]
         if count("queries") > _LONG and not self.keep_failing_query():
             self.find_least("queries")
         for axis in axes:
@@ -104,24 +108,22 @@ class _Search:
     def find_least(self, axis: str) -> None:
         """Find the least size that fails, by doubling and then halving the gap.
 
-        Sizes just above a power of two are tried, so that no tile hides by dividing them all.
+        The sizes 2ⁿ + 1 come first, since no tile divides two of them in a row.
         """
         start, count = self.best, self.best.problem.count(axis)
-        low, high, tried = 1, count, False
+        low, high, size, tried = 1, count, 2, False
         while low + 1 < high and not self.runner.given_up:
-            size = (
-                2 * low - 1 + (low == 1)
-                if high == count and 2 * low - 1 < high
-                else (low + high) // 2
-            )
             trial = self.attempt(start, axis, _ends(size, count))
             if trial and trial.mismatch and _is_alike(start.mismatch, trial.mismatch):
-                high, self.fault = size, trial.mismatch
+                is_first, high, self.fault = high == count, size, trial.mismatch
                 self.keep(Failure(*trial[:3], trial.mismatch))
+                size = high - 1 if is_first else (low + high) // 2  # most tiles are 2ⁿ
             else:
                 low, tried = size, trial is not None
+                size = 2 * low - 1 if high == count >= 2 * low else (low + high) // 2
         # If it is the size that matters, no smaller part of the input fails.
-        if tried and high > 4 and not self.cut(axis, levels=2):
+        levels = 2 if self.best.problem.size < _NUMBERS / 10 else 1
+        if tried and high > _LEAST_TILE and not self.cut(axis, levels):
             self.settled = axis
 
     def cut(self, axis: str, levels: int | None = None) -> bool:
@@ -172,21 +174,28 @@ class _Search:
                 trial = self.attempt(small, axis, kept)
             return bool(trial and not trial.mismatch)
 
-        count = small.problem.count
-        if self.settled and passes(self.settled, _ends((n := count(self.settled)) - 1, n)):
-            return Shrunk(small, f"passes with {n - 1} {self.settled}, fails with {n}", n)
+        def size_decides(axis: str, kept: Sequence[int]) -> bool:
+            """It passes with one entry less, and fails again with any other in its place."""
+            is_known = self.settled or axis == "classes"
+            return passes(axis, kept) and (bool(is_known) or not passes(axis, [kept[0], *kept]))
+
+        problem, count = small.problem, small.problem.count
+        # Rounding, and answers that move in steps, can come and go with any one row.
+        is_steady = small.expectation.rule == "close" and small.mismatch.excess > 100
+        is_steady &= problem.subject.name not in SEARCHES and not problem.has_windows
+        axes = [axis for axis in _AXES if is_steady and _can_cut(problem, axis)]
+        for axis in [self.settled] if self.settled else ["queries", *axes]:
+            n = count(axis)
+            left_out = [n - 2] if self.settled else range(n)[-8:]
+            parts = ([*range(i), *range(i + 1, n)] for i in left_out)
+            if n > _LEAST_TILE and all(size_decides(axis, kept) for kept in parts):
+                return Shrunk(small, f"passes with {n - 1} {axis}, fails with {n}", n)
         if count("queries") > 1 and all(
-            passes("queries", [i]) for i in range(min(count("queries"), 8))
+            passes("queries", [i]) for i in range(count("queries"))[:8]
         ):
-            return Shrunk(small, "passes with one query at a time")
-        gross = small.error > 1e-3 and small.mismatch.kind == "differs"
-        if (
-            gross
-            and 1 < count("rows") <= _LONG
-            and small.expectation.rule == "close"
-            and not small.problem.settings.batches
-            and passes("rows", range(count("rows"))[::-1])
-        ):
+            return Shrunk(small, ALONE)
+        is_plain = is_steady and small.error > 1e-3 and not problem.settings.batches
+        if is_plain and 1 < count("rows") <= _LONG and passes("rows", range(count("rows"))[::-1]):
             return Shrunk(small, "passes with the rows in reverse order")
         return Shrunk(small)
 

@@ -1,11 +1,16 @@
 import json
+import math
 import re
+import shlex
 import shutil
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+import bayes_ref as br
 from bayes_ref.cli.main import main
 from tests.oracle.quick import LARGE
 
@@ -80,6 +85,8 @@ def test_a_programs_finding_is_a_shrunk_request(check):
         ("reply = {'error': 'no \\x1b[2J'}", "raised an error: no \\x1b[2J"),
         ("reply = {'result': None}", "where a number belongs"),
         ("reply = {'result': '-inf'}", "result is -inf"),
+        ("reply = {'result': ['-Inf']}", "result is -inf"),
+        ("reply = {'result': 'NA'}", "result is NaN"),
     ],
 )
 def test_a_program_may_misbehave_on_one_case(check, step, words):
@@ -141,3 +148,47 @@ def test_the_manuals_javascript(check, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     status, said = check(*command.split())
     assert (status, said.split("\n")[0]) == (0, shown)
+
+
+def test_the_programs_own_dashes_reach_it(check):
+    step = "assert sys.argv[1:] == ['--', '--flag', '--']"
+    assert check("minkowski", *program(step), "--", "--flag", "--")[0] == 0
+
+
+def test_conventions_come_with_the_command_that_checks_against_them(check):
+    manhattan = program('reply["result"] = math.fsum(abs(u - v) for u, v in zip(a, b))')
+    command = shlex.split(
+        check("minkowski", *manhattan)[1].partition("them:")[2].partition("Not run")[0]
+    )
+    assert command[:6] == ["bayes-ref", "check", "minkowski", "--set", "p=1", "--"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_hung_program_ends_with_the_check():
+    step = "print('hung', file=sys.stderr, flush=True); time.sleep(60)"
+    command = [sys.executable, "-m", "bayes_ref", "check", "minkowski", *program(step)]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as process:
+        assert process.stderr.readline() == b"hung\n"
+        process.terminate()
+        process.communicate(timeout=20)  # the pipe closes only when the program has gone too
+    assert process.returncode == -signal.SIGTERM
+
+
+def test_a_saved_model_and_its_vectors(check, tmp_path):
+    model, vectors = tmp_path / "model.json", tmp_path / "vectors.json"
+    br.save(br.fit_lda([0, 1, 2, 4, 5, 6], ["inf"] * 3 + ["nan"] * 3, loss=[[0, 1], [5, 0]]), model)
+    server = """
+import json, sys
+for line in sys.stdin:
+    queries = json.loads(line)["inputs"]["queries"]
+    print(json.dumps({"result": ["nan" if x > %r else "inf" for (x,) in queries]}), flush=True)
+"""
+    right, wrong = (
+        ("--", sys.executable, "-S", "-c", server % at) for at in (3 - math.log(5) / 6, 3)
+    )
+    assert check(model, "--returns", "label", *right)[0] == 0
+    assert "the loss is ignored" in check(model, "--returns", "label", *wrong)[1]
+    assert main(["vectors", str(model), "--returns", "label", "-o", str(vectors)]) == 0
+    assert json.loads(vectors.read_text())["version"] == 2
+    assert [check(model, "--vectors", vectors, *own)[0] for own in (right, wrong)] == [0, 1]
+    assert main(["vectors", str(model), "-o", str(model)]) == 2

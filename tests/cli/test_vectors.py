@@ -5,6 +5,8 @@ import pytest
 
 from bayes_ref import oracle
 from bayes_ref.cli.main import main
+from tests.oracle.library import float_path
+from tests.oracle.quick import only
 
 
 def test_a_file_can_be_judged_by_its_documented_rule_alone(capsys):
@@ -45,3 +47,20 @@ def test_bad_arguments_leave_the_file_alone(tmp_path, capsys, arguments, words):
     assert main(["vectors", *arguments, "-o", str(tmp_path / "v.json")]) == 2
     assert words in capsys.readouterr().err
     assert (tmp_path / "v.json").read_text() == "mine"
+
+
+def test_new_options_are_sent_only_on_request_and_need_version_2(tmp_path):
+    path, allow = tmp_path / "v.json", ",".join(only("unbalanced", "missing", "batches"))
+    for flags, version, extra in (
+        ([], 1, set()),
+        (["--vary", "missing,batches"], 2, {"missing", "batches"}),
+    ):
+        assert main(["vectors", "bernoulli-nb", "--allow", allow, *flags, "-o", str(path)]) == 0
+        document = json.loads(path.read_text())
+        always = {"prior_smoothing", "priors", "smoothing", "weights"}
+        assert (document["version"], set(document["cases"][0]["options"])) == (
+            version,
+            always | extra,
+        )
+    holed = [case for case in oracle.read_vectors(path) if case.family == "missing"]
+    assert oracle.check(holed, float_path("bernoulli-nb"))

@@ -21,7 +21,7 @@ def families(report):
 
 
 def test_a_careful_implementation_agrees():
-    report = oracle.check("gaussian-nb", naive.right)
+    report = oracle.check("gaussian-nb", naive.right, allow=quick.LARGE)
     assert (report.verdict, report.findings) == ("agrees", ())
     assert {"large-offset/1e+09", "truly-singular/1e+00"} <= set(report.passed)
     assert report.too_sensitive == ("far-query/remote",)

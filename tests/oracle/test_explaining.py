@@ -77,3 +77,32 @@ def test_a_wrong_label_is_not_put_down_to_equal_priors():
     X, y = [[0.0], [1.0], [5.0], [7.0]], [0, 0, 1, 1]
     report = oracle.compare("min-distance", lambda X, y, Q: [0] * len(Q), X, y, X, output="label")
     assert "only the priors" not in report.findings[0].explanation
+
+
+def test_two_conventions_at_once_are_explained_and_the_call_is_printed():
+    def like_mlpack(X, y, queries):
+        return naive.naive_bayes(X, y, queries, ddof=1, added=1e-10)
+
+    def like_opencv(X, y, queries):
+        return naive.naive_bayes(X, y, queries, [1 / len(set(y))] * len(set(y)), ddof=1)
+
+    for mine, conventions in [
+        (like_mlpack, {"ddof": 1, "variance_floor": 1e-10}),
+        (like_opencv, {"ddof": 1, "priors": "equal"}),
+    ]:
+        report = quick.check("gaussian-nb", mine, "unbalanced")
+        assert report.conventions == conventions
+        assert report.call in str(report)
+        assert eval(report.call, {"oracle": oracle, mine.__name__: mine})
+
+
+def test_rounding_far_from_zero_is_neither_wrong_nor_a_floor():
+    report = oracle.compare("covariance", naive.one_pass_covariance, [[2019.0], [2020.0], [2022.0]])
+    (finding,) = report.findings
+    assert (report.verdict, finding.explanation) == ("fragile", "")
+    assert "Centre before squaring" in finding.hint
+
+
+def test_one_wrong_number_is_no_evidence_of_a_floor():
+    report = oracle.compare("covariance", lambda X: [[2.2537]], [[-1.0], [2.0]])
+    assert (report.verdict, report.findings[0].explanation) == ("wrong", "")

@@ -67,9 +67,9 @@ def test_the_answers_come_from_the_file(tmp_path):
 @pytest.mark.parametrize(
     ("subject", "settings", "digest"),
     [
-        ("covariance", {"vary": ["weights"], "allow": quick.LARGE}, "74b6e7ed3133c5e7"),
-        ("minkowski", {"vary": ["p"], "dtype": "float32"}, "545bc974ed2e1a2f"),
-        ("gaussian-nb", {}, "d546e2c5f8dfd456"),
+        ("covariance", {"vary": ["weights"], "allow": quick.LARGE}, "fecb7843fc84e674"),
+        ("minkowski", {"vary": ["p"], "dtype": "float32"}, "e0422d33428d74f6"),
+        ("gaussian-nb", {}, "90d5fb46006e2608"),
     ],
 )
 def test_every_python_writes_the_same_bytes(subject, settings, digest):

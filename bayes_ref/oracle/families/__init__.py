@@ -76,7 +76,7 @@ def suite(plan: Plan, waived: Collection[str] = ()) -> Suite:
     return Suite(cases, not_run)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=12)
 def _recent(plan: str) -> dict[str, Suite]:
     """Return the families made so far for a plan, since the truth is slow to find."""
     return {}

@@ -57,7 +57,7 @@ def arguments(d: Draws, table: Table, family: str) -> Options:
 def _responsibilities(d: Draws, own: int, count: int) -> list[float]:
     """Return a row of γ that is exact in any type, and largest for the row's own class."""
     row = [0.0] * count
-    for m, part in (own, 0.5), (d.choice(range(count)), 0.3125), (d.choice(range(count)), 0.1875):
+    for m, part in (own, 0.625), (d.choice(range(count)), 0.25), (d.choice(range(count)), 0.125):
         row[m] += part
     return row
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import combinations
 from operator import mul
 from random import Random
 
@@ -28,7 +29,9 @@ TYPICAL = "typical"
 
 Query = list[Leaf]
 
-_POINTS, _WORDS = 120, 30
+_POINTS, _PAIRS = 120, 45  # typical queries, and pairs of decisions to search between
+_WORDS = 30  # in a typical document
+_SPARE = 16  # neighbours beyond the k-th to look for ties in
 _ULPS = 8  # far enough to cross any edge that rounding could put on the other side
 
 
@@ -46,10 +49,7 @@ def model_suite(plan: Plan, model: BayesClassifier, queries: object = None) -> S
         )
     sensitivity = max(map(fitted.sensitivity, typical))
     margin = max(1e-6, 5 * plan.floor, 5 * plan.dtype.margin * sensitivity)
-    boundaries = Boundaries(
-        fitted.problem(typical), typical, fitted.real, margin, fitted.rng.random
-    )
-    close = fitted.sure(boundaries.close_calls(min(64, 8 * len(model.decisions))))
+    close = fitted.sure(fitted.close_calls(typical, margin))
     wanted = [
         (TYPICAL, "from-each-class", typical),
         ("close-call", "each-boundary", close),
@@ -119,6 +119,16 @@ class _Fitted:
         except BayesRefError as error:
             raise BayesRefError(f"{error}, or give some typical rows as queries=") from None
 
+    def close_calls(self, typical: Sequence[Query], margin: float) -> list[Query]:
+        """Search between each two decisions, and then between any queries."""
+        examples = {self.model.decide(x): x for x in typical}.values()
+        pairs = list(combinations(examples, 2))
+        points = [x for pair in self.rng.sample(pairs, min(len(pairs), _PAIRS)) for x in pair]
+        search = Boundaries(
+            self.problem(typical), [*points, *typical], self.real, margin, self.rng.random
+        )
+        return search.close_calls(2 * len(points) + 12)
+
     def far(self, x: Query, reach: float) -> Query:
         """Move x by so many spreads, or make a document so many times as long."""
         if isinstance(self.model.class_densities[0], Multinomial):
@@ -186,12 +196,21 @@ class _Fitted:
         return largest / _ULPS
 
     def _has_tied_neighbors(self, x: Query) -> bool:
-        density = self.model.class_densities[0]
-        if not isinstance(density, NeighborLikelihood) or density.k == len(density.search.rows):
+        """Tell whether rows of several classes contend for the k-th place."""
+        densities = [p for p in self.model.class_densities if isinstance(p, NeighborLikelihood)]
+        if not densities:
             return False
-        *_, last, beyond = density.search.nearest(x, density.k + 1)
+        search, k = densities[0].search, densities[0].k
+        nearest = search.nearest(x, min(k + _SPARE, len(search.rows)))
         rounding = _ULPS * self.plan.dtype.epsilon * math.fsum(map(abs, numbers(x)))
-        return beyond.distance - last.distance <= rounding + self.plan.floor * last.distance
+        reach = nearest[k - 1].distance
+        tied = {
+            n.row for n in nearest if abs(n.distance - reach) <= rounding + self.plan.floor * reach
+        }
+        if not any(n.row in tied for n in nearest[k:]):
+            return False
+        has_more = nearest[-1].row in tied and len(nearest) < len(search.rows)
+        return has_more or not any(tied <= p.members for p in densities)
 
 
 def _read(model: BayesClassifier, given: object) -> list[Query]:

@@ -118,7 +118,7 @@ def columns_in_range(d: Draws) -> int:
 
 
 def wide(d: Draws, columns: int, queries: int = 0) -> Table:
-    """Return a table in units that keep each column's density near 1."""
+    """Return a table in units that keep both its determinant and its density in range."""
     if d.name in ("qda", "em-step"):
         sizes = [2 * columns, 2 * columns + 9]
     elif d.name in ("lda", "gaussian") or d.plan.settings.metric == "mahalanobis":
@@ -126,10 +126,11 @@ def wide(d: Draws, columns: int, queries: int = 0) -> Table:
     else:
         sizes = [14, 17] if d.plan.subject.has("queries") else [3, 4]
     table = d.table(columns, sizes, gap=0.1, correlation=0.1, marked=True)
-    unit = 0.25 if columns > 37 else 0.5
     # Without its last column, a search must find other neighbours.
-    last = unit * math.sqrt(columns) / 2 if d.name in SEARCHES else unit
-    table = table.mapped(lambda x, j: x * unit if j < columns - 1 else digits(x * last, 5))
+    units = [0.6] * (len(table.kinds) - 1) + [
+        math.isqrt(columns) / 3 if d.name in SEARCHES else 0.6
+    ]
+    table = table.mapped(lambda x, j: digits(x * units[j], 4))
     if "count" in table.kinds:  # short documents
         kept = 0.06 if columns > 37 else 0.2
         for row in table.X + table.queries:

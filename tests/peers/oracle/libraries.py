@@ -10,8 +10,9 @@ from sklearn import discriminant_analysis, mixture, naive_bayes, neighbors
 
 @dataclass(frozen=True)
 class Peer:
-    """``faults`` and ``documented`` give each failing family its reading. A default that differs
-    from the reference's is a ``convention``: ``plain`` keeps it, and ``mine`` turns it off.
+    """``faults`` and ``documented`` give each failing family its reading.
+
+    ``conventions`` are the settings that make the reference share the library's ``default``.
     """
 
     package: str
@@ -20,9 +21,13 @@ class Peer:
     mine: object
     faults: dict = field(default_factory=dict)
     documented: dict = field(default_factory=dict)
-    settings: dict = field(default_factory=dict)
-    convention: str = ""
-    plain: object = None
+    output: object = None
+    conventions: dict = field(default_factory=dict)
+    default: str = ""
+
+    @property
+    def settings(self):
+        return {"output": self.output, **self.conventions}
 
 
 def lda(**options):
@@ -33,16 +38,16 @@ def lda(**options):
     return mine
 
 
-def qda(X, y, queries):
-    return discriminant_analysis.QuadraticDiscriminantAnalysis().fit(X, y).predict_proba(queries)
-
-
-def gaussian_nb(**options):
-    def mine(X, y, queries, weights=None):
-        model = naive_bayes.GaussianNB(**options)
-        return model.fit(X, y, sample_weight=weights).predict_proba(queries)
+def qda(**options):
+    def mine(X, y, queries):
+        model = discriminant_analysis.QuadraticDiscriminantAnalysis(**options)
+        return model.fit(X, y).predict_proba(queries)
 
     return mine
+
+
+def gaussian_nb(X, y, queries, weights=None):
+    return naive_bayes.GaussianNB().fit(X, y, sample_weight=weights).predict_proba(queries)
 
 
 def counting(model):
@@ -64,11 +69,8 @@ def kernel_density(X, queries, bandwidth):
     return neighbors.KernelDensity(bandwidth=bandwidth).fit(X).score_samples(queries)
 
 
-def one_component(**options):
-    def mine(X, queries):
-        return mixture.GaussianMixture(1, random_state=0, **options).fit(X).score_samples(queries)
-
-    return mine
+def one_component(X, queries):
+    return mixture.GaussianMixture(1, random_state=0).fit(X).score_samples(queries)
 
 
 def minkowski(a, b, p=2):
@@ -79,8 +81,8 @@ def kd_tree(X, queries, k=1):
     return spatial.KDTree(X).query(queries, k)[1]
 
 
-def covariance(**options):
-    return lambda X: np.cov(X, rowvar=False, **options)
+def covariance(X):
+    return np.cov(X, rowvar=False)
 
 
 def river_gaussian_nb(X, y, queries):
@@ -91,10 +93,17 @@ def river_gaussian_nb(X, y, queries):
     return [[P[c] for c in sorted(P)] for P in found]
 
 
-LOGS = {"output": "log_proba"}
-ONE_MINUS_P = "With two classes the first probability is 1 − p, so its logarithm drops to −708.4."
-ZERO_COUNTS = {"zero-counts": "With `alpha=0`, a zero count gives NaN where the answer exists."}
-DROPS = "Directions below `tol` are dropped"
+ONE_MINUS_P = (
+    "With two classes the first probability is 1 − p, which rounds to 0. `predict_log_proba` "
+    "replaces an exact 0 by 2.2e-308, whose logarithm is −708.4."
+)
+ZERO_COUNTS = {
+    "zero-counts": "With `alpha=0` a zero count gives NaN. The entry on `force_alpha` warns of "
+    "numerical errors near 0."
+}
+DROPS = "Directions whose singular values are below `tol` are dropped"
+ABSOLUTE = "`tol` is an absolute threshold on the eigenvalues"
+EXPANDED = "The entry on `euclidean_distances` warns of this, and the estimator's does not."
 
 PEERS = [
     Peer(
@@ -102,15 +111,14 @@ PEERS = [
         "LinearDiscriminantAnalysis()",
         "lda",
         lda(),
+        {"far-query": ONE_MINUS_P},
         {
-            "far-query": ONE_MINUS_P,
-            "far-class": "One far class changes the posteriors among the near ones.",
-        },
-        {
+            "far-class": f"{DROPS}. Beside one far class, that is the direction between "
+            "the near ones.",
             "near-collinear": f"{DROPS}, whatever they tell of the class.",
             "truly-singular": f"{DROPS}, so singular data get an answer.",
         },
-        LOGS,
+        "log_proba",
     ),
     Peer(
         "scikit-learn",
@@ -120,41 +128,43 @@ PEERS = [
         {
             "large-offset": "The linear form is taken about the origin, and cancels.",
             "far-query": ONE_MINUS_P,
-            "far-class": "Log probabilities stop at −708.4.",
+            "far-class": "Logarithms are taken of the probabilities, so one that has underflowed "
+            "to 0 gives −708.4.",
             "near-collinear": "Forming the covariance loses twice the digits that the data do.",
         },
         {"truly-singular": "A least-squares solution stands in for the inverse."},
-        LOGS,
+        "log_proba",
     ),
     Peer(
         "scikit-learn",
         "QuadraticDiscriminantAnalysis()",
         "qda",
-        qda,
+        qda(),
+        {},
         {
-            "small-units": "Well-conditioned data are refused as singular in small units.",
-            "truly-singular": "Singular data are accepted in large units.",
+            "small-units": f"{ABSOLUTE}, so sound data in small units are refused.",
+            "near-collinear": f"{ABSOLUTE}, and one below it is refused.",
+            "truly-singular": f"{ABSOLUTE}, so singular data in large units are accepted.",
         },
-        {"near-collinear": "An eigenvalue below `tol` is refused."},
     ),
     Peer(
         "scikit-learn",
-        "GaussianNB(var_smoothing=0)",
+        "GaussianNB()",
         "gaussian-nb",
-        gaussian_nb(var_smoothing=0),
+        gaussian_nb,
         {
             "far-query": "Far from the data the probabilities do not sum to 1.",
             "tiny-weights": "A class whose weights total 1e-8 or less gets no estimates.",
         },
-        {"truly-singular": "With its smoothing turned off, a zero variance gives NaN."},
-        convention="`GaussianNB()` has `var_smoothing=1e-9`",
-        plain=gaussian_nb(),
+        conventions={"relative_variance_floor": 1e-9},
+        default="`var_smoothing=1e-9`",
     ),
     Peer(
         "scikit-learn",
         "BernoulliNB(alpha)",
         "bernoulli-nb",
         counting(naive_bayes.BernoulliNB),
+        {},
         ZERO_COUNTS,
     ),
     Peer(
@@ -162,6 +172,7 @@ PEERS = [
         "MultinomialNB(alpha)",
         "multinomial-nb",
         counting(naive_bayes.MultinomialNB),
+        {},
         ZERO_COUNTS,
     ),
     Peer(
@@ -169,22 +180,26 @@ PEERS = [
         "CategoricalNB(alpha)",
         "categorical-nb",
         counting(naive_bayes.CategoricalNB),
-        {"new-category": "A category that training did not see raises `IndexError`."},
+        {},
+        {
+            "new-category": "Categories must lie in the range that was fitted, or that "
+            "`min_categories` declares. Another raises `IndexError`."
+        },
     ),
     Peer(
         "scikit-learn",
         'KNeighborsClassifier(algorithm="brute")',
         "knn",
         knn,
-        {"large-offset": "Squared distances cancel, and the wrong neighbours vote."},
+        {"large-offset": f"Squared distances cancel, and the wrong neighbours vote. {EXPANDED}"},
     ),
     Peer(
         "scikit-learn",
         "NearestCentroid()",
         "min-distance",
         nearest_centroid,
-        {"large-offset": "Squared distances cancel, and the farther mean wins."},
-        settings={"output": "label"},
+        {"large-offset": f"Squared distances cancel, and the farther mean wins. {EXPANDED}"},
+        output="label",
     ),
     Peer(
         "scikit-learn",
@@ -195,15 +210,12 @@ PEERS = [
     ),
     Peer(
         "scikit-learn",
-        "GaussianMixture(1, reg_covar=0)",
+        "GaussianMixture(1)",
         "gaussian",
-        one_component(reg_covar=0),
-        {
-            "near-collinear": "Forming the covariance loses twice the digits that the data do.",
-            "integer-input": "Integer queries get another density than the same floats.",
-        },
-        convention="`GaussianMixture(1)` has `reg_covar=1e-6`",
-        plain=one_component(),
+        one_component,
+        {"integer-input": "Integer queries get another density than the same floats."},
+        conventions={"variance_floor": 1e-6},
+        default="`reg_covar=1e-6`",
     ),
     Peer(
         "scipy",
@@ -215,11 +227,11 @@ PEERS = [
     Peer("scipy", "KDTree", "neighbors", kd_tree),
     Peer(
         "numpy",
-        "cov(bias=True)",
+        "cov()",
         "covariance",
-        covariance(bias=True),
-        convention="`cov()` is the unbiased estimate",
-        plain=covariance(),
+        covariance,
+        conventions={"ddof": 1},
+        default="the unbiased estimate",
     ),
     Peer(
         "river",

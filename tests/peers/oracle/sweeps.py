@@ -1,4 +1,4 @@
-"""The two sweeps, at any one seed."""
+"""The sweeps, at any one seed."""
 
 import functools
 import inspect
@@ -8,11 +8,12 @@ import numpy as np
 from bayes_ref import oracle
 from bayes_ref.oracle.subjects import SUBJECTS
 from tests.oracle.library import float_path
-from tests.peers.oracle import careful, textbook
-from tests.peers.oracle.planted import BUGS
+from tests.oracle.quick import LARGE, only
+from tests.peers.oracle import careful, planted, speed_bugs, textbook
+from tests.peers.oracle.fast import Fast
+from tests.peers.oracle.speed_bugs import OUTPUTS, TILES, returning
 
 DTYPES = ("float64", "float32")
-OUTPUTS = {"proba": np.exp, "log_proba": lambda logs: logs, "label": lambda g: g.argmax(axis=1)}
 
 # A subject, and the options that are fixed. Every other option that can vary does.
 SETTINGS = {
@@ -23,46 +24,66 @@ SETTINGS = {
     "kde, box": ("kde", {"kernel": "box"}),
     "histogram, scott": ("histogram", {"width": None}),
 }
+TILED = [name for name in SUBJECTS if hasattr(Fast, name.replace("-", "_"))]
 
 
 def candidate(module, subject, dtype, output):
     function = getattr(module, subject.replace("-", "_"), None)
-    if function is None:
-        return None
-    typed = functools.partial(function, np.dtype(dtype).type)
-
-    @functools.wraps(typed)
-    def mine(*arguments, **options):
-        result = typed(*arguments, **options)
-        return OUTPUTS[output](result) if output else result
-
-    return mine
+    return function and returning(output, functools.partial(function, np.dtype(dtype).type))
 
 
-def assert_no_false_alarm(setting, dtype, seed):
+def assert_agrees(cases, mine):
+    report = oracle.check(cases, mine)
+    assert report.verdict == "agrees", str(report)
+    return report
+
+
+def assert_no_false_alarm(setting, dtype, seed, allow=()):
     subject, options = SETTINGS[setting]
     turn = seed + list(SETTINGS).index(setting) + DTYPES.index(dtype)
-    output = list(OUTPUTS)[turn % 3] if SUBJECTS[subject].is_classifier else None
+    output = list(OUTPUTS)[turn % 4] if SUBJECTS[subject].is_classifier else None
     mine = candidate(careful, subject, dtype, output)
-    vary = [
-        name for name in SUBJECTS[subject].defaults if name in inspect.signature(mine).parameters
-    ]
-    vary = [name for name in vary if name not in ("kernel", *options)]
-    cases = oracle.cases(subject, output=output, dtype=dtype, seed=seed, vary=vary, **options)
-    for sound in mine, float_path(subject, output):
-        report = oracle.check(cases, sound)
-        assert report.verdict == "agrees", str(report)
-        assert not report.not_run
+    tiled = getattr(
+        Fast(np.dtype(dtype).type, TILES[turn % len(TILES)]), subject.replace("-", "_"), None
+    )
+    declared = {name for f in (mine, tiled) if f for name in inspect.signature(f).parameters}
+    vary = declared.intersection(SUBJECTS[subject].options) - {"kernel", *options}
+    cases = oracle.cases(
+        subject, output=output, dtype=dtype, seed=seed, vary=vary, allow=allow, **options
+    )
+    assert_agrees(cases, mine)
+    slow = seed or dtype != "float64"  # the library's own floats meet the large cases once
+    assert_agrees(
+        [c for c in cases if not (slow and c.unpacked()[0].large)], float_path(subject, output)
+    )
+    if tiled and not options:
+        assert_agrees(cases, returning(output, tiled))
     if not options and (plain := candidate(textbook, subject, dtype, output)):
-        report = oracle.check([case for case in cases if not case.hard], plain)
-        assert report.verdict == "agrees", str(report)
+        assert_agrees([case for case in cases if not case.hard], plain)
 
 
 def assert_caught(name, seed):
-    bug = BUGS[name]
-    report = oracle.check(bug.subject, bug.function, seed=seed, **bug.settings)
+    """The bugs in the mathematics need no large case."""
+    bug = planted.BUGS[name]
+    allow = LARGE if bug.verdict == "fragile" else [*LARGE, "large-offset", "many-features"]
+    report = oracle.check(bug.subject, bug.function, seed=seed, allow=allow, **bug.settings)
     assert report.verdict == bug.verdict, str(report)
     if bug.verdict == "wrong":
         assert bug.sign in report.findings[0].explanation, str(report)
     else:
         assert bug.sign in [finding.family for finding in report.findings], str(report)
+
+
+def assert_speed_bug_is_caught(name, seed):
+    """Only the family that should find it is run. A family's cases do not depend on the others."""
+    bug = speed_bugs.BUGS[name]
+    tiles = [tile for tile in TILES if tile <= bug.largest_tile]
+    tile = tiles[(list(speed_bugs.BUGS).index(name) + 3 * seed) % len(tiles)]
+    report = oracle.check(
+        bug.subject, bug.make(tile), seed=seed, allow=only(bug.family), **bug.settings
+    )
+    assert report.findings, f"tile {tile}: {report}"
+    if bug.axis:
+        remark = f"passes with {tile} {bug.axis}, fails with {tile + 1}"
+        assert remark in report.findings[0].message, f"tile {tile}: {report}"
+    assert len(str(report)) < 10_000

@@ -1,10 +1,12 @@
 import re
 
+import numpy as np
 import pytest
 
 from bayes_ref import oracle
 from bayes_ref.oracle.subjects import SUBJECTS
-from tests.peers.oracle import findings
+from tests.oracle import quick
+from tests.peers.oracle import findings, libraries
 from tests.peers.oracle.libraries import PEERS
 
 FENCE = re.compile(r"```python\n(.*?)```", re.DOTALL)
@@ -20,17 +22,28 @@ def test_known_faults_are_found_unaided(i):
         assert failing == {*peer.faults, *peer.documented}, str(report)
 
 
+@pytest.mark.parametrize("peer", [p for p in PEERS if p.conventions], ids=lambda peer: peer.title)
+def test_conventions_are_named(peer):
+    report = findings.undeclared(peer)
+    assert (report.verdict, report.conventions) == ("wrong", peer.conventions)
+
+
 @pytest.mark.parametrize(
-    ("title", "words"),
+    ("subject", "mine", "family"),
     [
-        ("GaussianNB(var_smoothing=0)", "1e-09 × the largest column's variance"),
-        ("GaussianMixture(1, reg_covar=0)", "1e-06 is added to every variance"),
-        ("cov(bias=True)", "N − 1"),
+        ("lda", libraries.lda, "far-class"),
+        ("qda", libraries.qda, "small-units"),
+        ("qda", libraries.qda, "near-collinear"),
+        ("lda", libraries.lda, "near-collinear"),
     ],
 )
-def test_conventions_are_named(title, words):
-    (peer,) = (peer for peer in PEERS if peer.title == title)
-    assert words in findings.explanation_of_default(peer)[1]
+def test_what_is_put_down_to_tol_goes_with_it(subject, mine, family):
+    def probabilities(**options):
+        function = mine(**options)
+        return (lambda *data: np.exp(function(*data))) if subject == "lda" else function
+
+    assert not quick.check(subject, probabilities(), family, floor=1e-3)
+    assert quick.check(subject, probabilities(tol=1e-30), family, floor=1e-3)
 
 
 def test_page_is_current_outside_its_examples():

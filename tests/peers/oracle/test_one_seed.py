@@ -1,20 +1,33 @@
 import pytest
 
 from bayes_ref.oracle.subjects import SUBJECTS
-from tests.peers.oracle import sweeps
-from tests.peers.oracle.planted import BUGS
+from tests.oracle.quick import LARGE, only
+from tests.peers.oracle import planted, speed_bugs, sweeps
 
 
 @pytest.mark.parametrize("dtype", sweeps.DTYPES)
 @pytest.mark.parametrize("setting", sweeps.SETTINGS)
 def test_no_false_alarm(setting, dtype):
-    sweeps.assert_no_false_alarm(setting, dtype, seed=0)
+    sweeps.assert_no_false_alarm(setting, dtype, seed=0, allow=[*LARGE, "large-offset"])
 
 
-@pytest.mark.parametrize("name", sorted(BUGS))
+@pytest.mark.parametrize("setting", sweeps.TILED)
+def test_no_false_alarm_on_long_sums(setting):
+    sweeps.assert_no_false_alarm(setting, "float32", seed=0, allow=only(*LARGE, "large-offset"))
+
+
+@pytest.mark.parametrize("name", sorted(planted.BUGS))
 def test_planted_bug_is_caught(name):
     sweeps.assert_caught(name, seed=0)
 
 
+# Shrinking 65,600 rows takes some seconds, which only the sweeps spend.
+@pytest.mark.parametrize(
+    "name", [name for name in sorted(speed_bugs.BUGS) if "16 bits" not in name]
+)
+def test_speed_bug_is_caught(name):
+    sweeps.assert_speed_bug_is_caught(name, seed=0)
+
+
 def test_every_subject_has_a_planted_bug():
-    assert {bug.subject for bug in BUGS.values()} == set(SUBJECTS)
+    assert {bug.subject for bug in planted.BUGS.values()} == set(SUBJECTS)

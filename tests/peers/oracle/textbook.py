@@ -15,11 +15,12 @@ def moments(T, X):
 def pdf(Q, mu, S):
     d = np.asarray(Q, mu.dtype) - mu
     form = np.einsum("qi,ij,qj->q", d, np.linalg.inv(S), d)
-    return np.exp(-form / 2) / np.sqrt(float(2 * np.pi) ** len(mu) * np.linalg.det(S))
+    return np.exp(-form / 2) / (float(2 * np.pi) ** (len(mu) / 2) * np.sqrt(np.linalg.det(S)))
 
 
 def classes_of(T, X, y):
-    return [np.asarray(X, T)[np.equal(y, c)] for c in range(max(y) + 1)]
+    X, y = np.asarray(X, T), np.asarray(y)
+    return [X[y == c] for c in range(y.max() + 1)]
 
 
 def bayes(densities, sizes):
