@@ -12,6 +12,7 @@ from ..densities.base import NUMBER, Row
 from ..errors import BayesRefError, error_context
 from ..inputs import checks
 from ..inputs.checks import Label
+from ..numerics.precision import is_precise
 from .columns import KINDS, MIXED, kind_of
 from .sums import Exact, ExactSummary, Key, Sums, exact
 from .training import labels_and_weights
@@ -37,7 +38,7 @@ class Accumulator:
     and the model's columns are then sorted, so that the order of the rows plays no part.
     """
 
-    def __init__(self, layout: Layout, names: inputs.Names, kinds: Mapping[str, str]) -> None:
+    def __init__(self, layout: Layout, names: inputs.Names, kinds: Mapping[Key, str]) -> None:
         self.layout, self.names, self.kinds = layout, names, dict(kinds)
         self.columns: dict[Key, str] = {name: self._declared(name) for name in names or ()}
         self.order: tuple[Key, ...] | None = names or ()
@@ -102,8 +103,8 @@ class Accumulator:
         """Return the sums as a fit needs them."""
         if not self.labels or not self.columns:
             raise BayesRefError("the data have no rows or no columns; give at least one of each")
-        if unknown := set(self.kinds).difference(map(str, self.columns)):
-            raise BayesRefError(f"kinds names no column with {min(unknown)!r}; give feature_names")
+        if unknown := self.kinds.keys() - self.columns.keys():
+            raise BayesRefError(f"kinds names no column with {unknown.pop()!r}; correct it")
         kinds = {key: kind or "gaussian" for key, kind in self.model_columns().items()}
         return ExactSummary(self.sums(), kinds)
 
@@ -123,6 +124,8 @@ class Accumulator:
             kinds = list(inputs.read_row(cells, [partial(self._kind, key) for key in keys]))
             readers = [KINDS[kind or "gaussian"] for kind in kinds]
             row = inputs.read_row(cells, readers if self.layout.skips_missing else repeat(NUMBER))
+        if is_precise():
+            _check_size(row)
         self._admit(keys, kinds)
         if set(kinds) == {"gaussian"}:
             self._gaussian_order = keys
@@ -142,6 +145,8 @@ class Accumulator:
                 row = inputs.read_sparse(x, reader, len(known) if known else None)
             keys = known or tuple(range(row.width))
             entries = {keys[j]: n for j, n in row.entries.items()}
+        if is_precise():
+            _check_size(entries.values())
         if self.order is None:  # as it soon is for text, and then the columns have names
             self.columns.update(dict.fromkeys(keys, self.layout.kind))
         elif keys is not self.order:
@@ -152,22 +157,21 @@ class Accumulator:
         """Return a row with its cells in the order of its columns' keys, and those if known."""
         if self.names:
             return inputs.by_name(x, self.names, may_lack=self.layout.skips_missing), self.names
-        if type(x) is list and not named and self.order:
-            return x, self.order
-        if inputs.is_mapping(x):
-            cells = inputs.by_text(cast("Mapping[object, object]", x))
-            return list(cells.values()), tuple(cells)
-        if named := named or inputs.names_of(inputs.row_keys(x)):
-            return x, named
-        if self.order is None:
+        if type(x) is not list or named:
+            if inputs.is_mapping(x):
+                cells = inputs.by_text(cast("Mapping[object, object]", x))
+                return list(cells.values()), tuple(cells)
+            if named := named or inputs.names_of(inputs.row_keys(x)):
+                return x, named
+        if self.labels and not _are_numbered(self.columns):
             raise BayesRefError(
-                "earlier rows named their columns in several orders, so this one must name its "
-                "own; give mappings, or give feature_names"
+                "earlier rows named their columns, so this one must name its own; "
+                "give mappings, or give feature_names"
             )
         return x, self.order or None
 
     def _declared(self, key: Key) -> str:
-        return self.kinds.get(str(key), self.layout.kind)
+        return self.kinds.get(key, self.layout.kind)
 
     def _kind(self, key: Key, cell: object) -> str:
         """Return a column's kind, as declared or as its values show."""
@@ -181,8 +185,12 @@ class Accumulator:
     def _admit(self, keys: tuple[Key, ...], kinds: Sequence[str]) -> None:
         """Take note of a row's columns, if the model can have them beside the earlier ones."""
         columns, first = self.columns, not self.labels and not self.names
+        if not _are_numbered(keys) and any(type(key) is int for key in self.kinds):
+            raise BayesRefError(
+                "kinds numbers the columns, and this row names them; give feature_names"
+            )
         if not first and keys != self.order:
-            named = int not in (type(next(iter(keys), "")), type(next(iter(columns), "")))
+            named = not _are_numbered(keys) and not _are_numbered(columns)
             if not named or not (self.layout.skips_missing or columns.keys() == set(keys)):
                 raise BayesRefError(
                     f"the columns {checks.show(list(keys))} differ from the earlier "
@@ -195,6 +203,17 @@ class Accumulator:
             columns.update(zip(keys, kinds))
         else:
             columns.update((key, kind) for key, kind in zip(keys, kinds) if not columns.get(key))
+
+
+def _check_size(cells: Iterable[inputs.Cell]) -> None:
+    """Refuse a number of ``precise()`` that is too large to sum, before anything has changed."""
+    for cell in cells:
+        if isinstance(cell, float):
+            exact(cell)
+
+
+def _are_numbered(keys: Iterable[Key]) -> bool:
+    return type(next(iter(keys), None)) is int
 
 
 def summed(

@@ -226,7 +226,7 @@ def _data(
     declared = by_column(categories, "categories", names, len(table[0]))
     kind_of = column_kinds(X, table, kinds, declared, names)
     if set(kind_of) == {"bernoulli"}:  # that is Bernoulli naive Bayes, where an absent key is 0
-        return summed(BITS, X, y, weights, names), kind_of, declared
+        return summed(BITS, inputs.mapping_rows(X) or table, y, weights, names), kind_of, declared
     return (
         checked_training(table, y, weights, names, [KINDS[k] for k in kind_of]),
         kind_of,
@@ -248,7 +248,9 @@ def _categories(
         if j in seen or own is not None:
             with error_context(column=j, names=data.names):
                 if j not in seen:
-                    raise BayesRefError(f"a {kind_of[j]} column has no categories; leave them out")
+                    raise BayesRefError(
+                        f"a {kind_of[j]} column has no categories; leave them out, or set its kind"
+                    )
                 seen[j] = categories_of(seen[j], own)
     return seen
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from itertools import repeat, zip_longest
@@ -15,6 +16,7 @@ from ..inputs.checks import Label
 from .accumulator import BITS, COUNTS, Accumulator, Layout
 from .columns import KINDS, ByColumn, by_column
 from .names import MODELS
+from .sums import Key
 
 _CORRELATED = Layout("gaussian", skips_missing=False, correlated=True)
 LAYOUTS = {
@@ -57,7 +59,10 @@ class SufficientStatistics:
             raise BayesRefError(f"{model} has one kind of column; use 'naive-bayes' to set kinds")
         if isinstance(kinds, str):
             layout, kinds = Layout(checks.choice(kinds, "a kind", KINDS)), None
-        self.accumulator = Accumulator(layout, names or None, _kinds_by_key(kinds, names))
+        declared = _kinds_by_key(kinds, names)
+        if names and list(declared.values()) == ["bernoulli"] * len(names):
+            layout, declared = BITS, {}  # that is Bernoulli naive Bayes, where an absent key is 0
+        self.accumulator = Accumulator(layout, names or None, declared)
 
     def add(self, x: inputs.Point, label: Label, *, weight: float = 1) -> None:
         """Add one row. A bad one raises, and leaves the statistics as they were."""
@@ -70,9 +75,9 @@ class SufficientStatistics:
         part, end = self.accumulator.without_rows(), object()
         keys = inputs.checked_names(inputs.names_of(inputs.table_keys(X)), None)
         if not part.layout.kind:  # a frame's types may declare categories, as they do in a fit
-            coded = {
-                str((keys or part.names or range(j + 1))[j]) for j in inputs.categorical_columns(X)
-            }
+            by_name = keys and set(part.names or ()) <= set(keys)
+            places = keys if by_name else part.names
+            coded = [places[j] if places else j for j in inputs.categorical_columns(X)]
             part.kinds = dict.fromkeys(coded, "categorical") | part.kinds
         rows = inputs.sparse_rows(X) or (
             X if inputs.table_keys(X) is None else inputs.raw_rows(X, part.names)
@@ -95,10 +100,11 @@ class SufficientStatistics:
 
     def fit(self, **options: object) -> BayesClassifier:
         """Return the model of the rows so far. The keywords are those of its ``fit_*`` function."""
-        if fixed := options.keys() & {"weights", "feature_names", "kinds"}:
+        if fixed := options.keys() & {"X", "y", "weights", "feature_names", "kinds"}:
             raise BayesRefError(f"{min(fixed)} is settled as the rows are added; give it there")
         fit = MODELS[self.model].fit
-        checks.function(fit, fit.__name__, "X", "y", **dict.fromkeys(options, "..."))
+        if unknown := options.keys() - inspect.signature(fit).parameters.keys():
+            raise BayesRefError(f"{fit.__name__} has no option {min(unknown)}; see help for it")
         return fit(self.accumulator.summary(), (), **options)
 
     def __add__(self, other: SufficientStatistics) -> SufficientStatistics:
@@ -143,17 +149,22 @@ class SufficientStatistics:
         return self.model, self.accumulator.layout, self.accumulator.names, self.accumulator.kinds
 
 
-def _kinds_by_key(kinds: ByColumn[str], names: inputs.Names) -> dict[str, str]:
-    """Return the kinds that were given, by their columns' names or positions as text."""
-    given: Mapping[object, object]
+def _kinds_by_key(kinds: ByColumn[str], names: inputs.Names) -> dict[Key, str]:
+    """Return the kinds that were given, by their columns' names or else as they were keyed."""
+    given: Iterable[tuple[object, object]]
     if names:
-        given = dict(zip(names, by_column(kinds, "kinds", names, len(names))))
+        given = zip(names, by_column(kinds, "kinds", names, len(names)))
     elif hasattr(kinds, "items"):
-        given = checks.mapping(kinds, "kinds")
+        given = checks.mapping(kinds, "kinds").items()
     else:
-        given = dict(enumerate(() if kinds is None else checks.sequence(kinds, "kinds")))
-    by_text = inputs.by_text(given).items()
-    return {key: checks.choice(kind, "a kind", KINDS) for key, kind in by_text if kind is not None}
+        given = enumerate(() if kinds is None else checks.sequence(kinds, "kinds"))
+    return {
+        key if isinstance(key, str) else checks.whole(key, "a column"): checks.choice(
+            kind, "a kind", KINDS
+        )
+        for key, kind in given
+        if kind is not None
+    }
 
 
 def _stream(values: object, name: str) -> Iterator[object]:

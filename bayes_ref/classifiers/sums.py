@@ -164,7 +164,10 @@ class ExactSummary(Summary):
 
 def exact(x: float) -> Exact:
     """Return a number of either precision without rounding."""
-    numerator, denominator = x.as_integer_ratio()
+    try:
+        numerator, denominator = x.as_integer_ratio()
+    except OverflowError:
+        raise BayesRefError("the value has too many digits to be summed; rescale it") from None
     return numerator if denominator == 1 else Fraction(numerator, denominator)
 
 

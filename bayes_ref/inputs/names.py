@@ -44,8 +44,11 @@ def are_positions(keys: Sequence[object], names: Sequence[str]) -> bool:
     """Tell whether a frame's or a series' keys only number its columns.
 
     pandas numbers unnamed columns from 0, and dropping some leaves other rising integers.
-    Those are names all the same if the model's own names are integers.
+    Those are names all the same if the model's own names are integers. A model that was
+    fitted on such a frame has no real names, so any others go by position too.
     """
+    if _left_from_numbering(names) and set(names).isdisjoint(_as_text(keys)):
+        return True
     if _count_from_zero(keys):
         return not set(names) <= set(_as_text(keys))
     if not all(type(key) is int for key in keys) or any(n.lstrip("-").isdigit() for n in names):
@@ -66,6 +69,12 @@ def positions(keys: Sequence[object], names: Sequence[str]) -> list[int]:
             f"the model needs exactly one column named {missing}, and got {show(list(present))}; "
             "rename the columns, or pass plain rows in the order of feature_names"
         ) from None
+
+
+def _left_from_numbering(names: Sequence[str]) -> bool:
+    """Tell whether these count the columns from 0, but for a few that were dropped."""
+    numbers = map(str, range(2 * len(names) + 1))
+    return all(name in numbers for name in names)  # which uses them up, so they must rise
 
 
 def _count_from_zero(keys: Sequence[object]) -> bool:

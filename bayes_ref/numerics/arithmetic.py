@@ -107,7 +107,8 @@ def total(terms: Iterable[float]) -> float:
     1.0
     """
     if is_precise():
-        return Precise(_add(map(digits, terms)))
+        wider = context_with(2 * context().prec)
+        return Precise(context().plus(reduce(wider.add, map(digits, terms), Decimal(0))))
     if iter(terms) is terms:
         terms = tuple(terms)  # they may be needed twice
     try:

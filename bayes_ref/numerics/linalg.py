@@ -12,12 +12,10 @@ from .arithmetic import (
     Floats,
     dot,
     epsilon,
-    log,
     long_dot,
     norm,
     real,
     sqrt,
-    total,
 )
 from .precision import is_precise
 
@@ -168,11 +166,6 @@ def solve_upper(R: FloatRows, b: Floats) -> list[float]:
 def solve_factored(L: FloatRows, b: Floats) -> list[float]:
     """Return Σ⁻¹b, given the L with Σ = LLᵀ."""
     return solve_upper(transpose(L), solve_lower(L, b))
-
-
-def log_determinant(L: FloatRows) -> float:
-    """Return ln det Σ, given the L with Σ = LLᵀ."""
-    return 2 * total(log(row[i]) for i, row in enumerate(L))
 
 
 def first_dependent_column(L: FloatRows, sizes: Floats, resolution: float) -> int | None:

@@ -28,7 +28,7 @@ def encoded_statistics(statistics: SufficientStatistics) -> dict[str, object]:
         "has_feature_names": bool(held.names),
         "kinds": held.layout.kind,
         "columns_in_order": held.order is not None,
-        "declared_kinds": [[tagged(name), kind] for name, kind in sorted(held.kinds.items())],
+        "declared_kinds": [[tagged(c), held.kinds[c]] for c in sorted(held.kinds, key=repr)],
         "columns": [[tagged(key), kind] for key, kind in held.model_columns().items()],
         "sums": [
             {

@@ -4,6 +4,7 @@ import copy
 import math
 import pickle
 import random
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 
@@ -151,9 +152,11 @@ def test_what_cannot_be_merged_or_fitted_says_why():
         "labels mix": lambda: numbers + statistics_of("naive-bayes", [1.5], [1]),
         "no rows": br.SufficientStatistics("lda").fit,
         "weights is settled": lambda: words.fit(weights=[1]),
-        "bandwidth": lambda: words.fit(bandwidth=1),
+        "no option bandwidth": lambda: words.fit(bandwidth=1),
         "must be one of": lambda: br.SufficientStatistics("knn"),
         "names no column": statistics_of("naive-bayes", ["x"], "a", kinds={"u": "gaussian"}).fit,
+        "must name its own": lambda: statistics_of("multinomial-nb", [{"u": 1}, [2]], "ab"),
+        "kinds numbers": lambda: statistics_of("naive-bayes", [{1: 2}], "a", kinds={1: "gaussian"}),
     }
     for message, call in refusals.items():
         with pytest.raises(br.BayesRefError, match=message):
@@ -173,3 +176,28 @@ def test_memory_does_not_grow_with_the_rows(monkeypatch):
         return found
 
     assert peak(3000) < 2 * peak(300)
+
+
+@pytest.mark.parametrize("names", [None, ["u", "v"]])
+def test_columns_that_are_all_bits_have_zero_for_an_absent_key(names):
+    rows, kinds = [{"u": 1}, {"u": 0, "v": 1}, {"v": 1}], {"u": "bernoulli", "v": "bernoulli"}
+    model = statistics_of("naive-bayes", rows, "aab", kinds=kinds, feature_names=names).fit()
+    assert [part.p for p in model.densities.values() for part in p.parts] == [
+        0.5,
+        0.5,
+        1 / 3,
+        2 / 3,
+    ]
+    assert model == br.fit_naive_bayes(
+        map(iter, [[1, 0], [0, 1], [0, 1]]), list("aab"), kinds=kinds, feature_names=["u", "v"]
+    )
+
+
+@pytest.mark.parametrize("name", ["qda", "multinomial-nb"])
+def test_a_precise_number_too_large_to_sum_changes_nothing(name):
+    statistics = statistics_of(name, [1, 2], "aa")
+    with br.precise():
+        for x, w in ((Decimal("1e20000"), 1), (1, Decimal("1e20000"))):
+            with pytest.raises(br.BayesRefError, match="too many digits"):
+                statistics.add(x, "b", weight=w)
+    assert statistics == statistics_of(name, [1, 2], "aa")

@@ -15,7 +15,7 @@ L = [[2, 0, 0], [6, 1, 0], [-8, 5, 3]]
 
 def test_cholesky_and_what_follows_from_it():
     assert linalg.cholesky(S) == L
-    assert linalg.log_determinant(L) == approx(math.log(36))
+    assert Ellipsoid.from_factor([0, 0, 0], L).log_sqrt_det == approx(math.log(6))
     assert linalg.solve_factored(L, [-20, -43, 192]) == approx([1, 2, 3])
     with pytest.raises(SingularCovarianceError):
         linalg.cholesky([[1, 2], [2, 1]])

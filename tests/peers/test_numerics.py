@@ -7,6 +7,7 @@ import pytest
 from mpmath import fdot, mp, mpf
 
 import bayes_ref as br
+from bayes_ref.densities.ellipsoid import Ellipsoid
 from bayes_ref.numerics import arithmetic, linalg, special
 from tests.peers import truth
 from tests.peers.promises import check, convert, logarithm, normwise, relative
@@ -121,7 +122,11 @@ MATRICES = {
 def test_cholesky_solve_and_determinant(name):
     def ours(A, b):
         L = linalg.cholesky(mirrored(reals(A)))
-        return [*L, linalg.solve_factored(L, reals(b)), linalg.log_determinant(L)]
+        return [
+            *L,
+            linalg.solve_factored(L, reals(b)),
+            2 * Ellipsoid.from_factor(b, L).log_sqrt_det,
+        ]
 
     def true(A, b):
         inverse, det = truth.inverse_and_determinant(mirrored(A))

@@ -58,3 +58,14 @@ def test_sparse_matrices_are_never_made_dense(name, peer, held, monkeypatch):
     statistics = br.SufficientStatistics(name)
     statistics.update(table, y)
     assert statistics.fit() == model
+
+
+def test_numbered_frames_are_read_as_a_fit_reads_them():
+    frame = pd.DataFrame({1: pd.Categorical([1, 2, 1, 3, 3, 2]), 2: [1, 2, 3, 4, 5, 7]})
+    statistics = br.SufficientStatistics("naive-bayes", feature_names=["u", "v"])
+    statistics.update(frame, list("aaabbb"))
+    assert statistics.fit().feature_kinds == ("category", "number")
+    headerless = br.fit_naive_bayes(frame, list("aaabbb"))
+    expected = headerless.predict_proba(frame.values.tolist())
+    assert headerless.predict_proba(frame.set_axis(["u", "v"], axis=1)) == expected
+    assert headerless.predict_proba(frame[[2, 1]]) == expected
