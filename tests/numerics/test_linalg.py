@@ -5,6 +5,7 @@ import pytest
 from pytest import approx
 
 from bayes_ref import SingularCovarianceError
+from bayes_ref.densities.ellipsoid import Ellipsoid
 from bayes_ref.numerics import linalg
 from bayes_ref.numerics.calculus import integrate, ladder, maximise
 from tests.problems import flat
