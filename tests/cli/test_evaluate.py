@@ -175,7 +175,7 @@ def test_turning_words_into_0_and_1_is_announced(tmp_path):
 def test_long_work_is_announced_and_reported_model_by_model(tmp_path, monkeypatch):
     options = write(tmp_path, blobs()), "--model", "mixtures", "--model", "lda", "--folds", 2
     monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG", math.inf)
-    assert not re.search("restarts=1|may take|so far", evaluate(*options)[1])
+    assert not re.search("restarts=1|may take|errors in", evaluate(*options)[1])
     monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG", 0)
     result, notes = evaluate(*options)
     assert "2 models may take about" in notes and "--set restarts=1" in notes

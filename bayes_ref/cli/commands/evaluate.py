@@ -168,7 +168,7 @@ def _score_all(
     is_long: bool,
 ) -> tuple[dict[str, Scored], dict[str, str]]:
     """A model that fails stops the command if the user named it or set one of its options."""
-    scores, skipped, start = {}, {}, time.monotonic()
+    scores, skipped, unsaid, start = {}, {}, [], time.monotonic()
     with Progress() as progress:
         for number, fitter in enumerate(fitters, 1):
             chosen = by_name or bool(fitter.settings)
@@ -181,8 +181,10 @@ def _score_all(
                     raise
                 skipped[fitter.name], result = str(error), "skipped"
             elapsed = time.monotonic() - start
+            unsaid.append(f"[{number}/{len(fitters)}] {fitter.name}: {result}, at {elapsed:.0f} s")
             if (is_long or elapsed > _LONG) and not sys.stderr.isatty():
-                say(f"[{number}/{len(fitters)}] {fitter.name}: {result} ({elapsed:.0f} s so far)")
+                say("\n".join(unsaid))
+                unsaid.clear()
     if not scores:
         raise BayesRefError(next(iter(skipped.values())))
     notes: dict[str, list[str]] = {}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..terminal import counted, say
@@ -21,6 +22,9 @@ class Comments:
         plain = [record for record in sample if not self._is_remark(record)] or sample
         self._least, self._most = usual_shape(plain)
         self._seen = {cell for record in plain for cell in record.cells[1:]} - {""}
+        if not self._by_spaces:  # every row of some class may start with a mark
+            ends = Counter(cell for record in sample for cell in record.cells[1:][-1:] if cell)
+            self._seen.update(cell for cell, count in ends.items() if count > 1)
         self._numbers_first = is_number(plain[-1].cells[0])
         self._header: Record | None = None
         start = next(record.line for record in plain if record.reach >= self._least)

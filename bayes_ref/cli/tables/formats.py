@@ -28,7 +28,7 @@ class Declared(NamedTuple):
 
 def refuse_other_formats(lines: Sequence[str], source: str) -> None:
     """Name the formats whose first lines would otherwise pass for a table's."""
-    if re.match(r'\s*(\[\s*[{\[]|\{\s*"|<[!?a-z]+[ >])', "".join(lines[:5])):
+    if re.match(r'\s*(\[\s*[{\["]|\{\s*"|<[!?a-z]+[ >])', "".join(lines[:5])):
         raise BayesRefError(f"{source} holds JSON or markup, not a table; save it as CSV")
     rows = [row for line in lines if (row := line.partition("#")[0].strip())]
     if any(":" in row for row in rows) and all(map(_LIBSVM_ROW.fullmatch, rows)):
@@ -50,7 +50,7 @@ def orange_columns(records: Sequence[Record], separator: str) -> tuple[Declared,
         last, cells, roles = line, [""], []  # the row of roles was empty
     # Single letters are common in data too, so ask for a whole word, or tabs and an empty role.
     if not (
-        ({"class"} in roles or ("" in cells and separator == "\t"))
+        ({"class"} in roles or ("" in cells and all(types) and separator == "\t"))
         and _ORANGE_TYPES.intersection(types)
         and all(kind in _ORANGE_TYPES or " " in kind or not kind for kind in types)  # or its values
     ):

@@ -6,12 +6,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import islice
 
 from ...errors import BayesRefError
 from ...inputs.checks import show
 
 MARKS = {"point": ".", "comma": ","}
 
+_ENOUGH_PROOFS = 10_000
 _PLAIN = str.maketrans("−０１２３４５６７８９．＋－’", "-0123456789.+-'")
 
 
@@ -21,8 +23,8 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-# Most cells, which are worth a short cut: digits, with no point that could group thousands.
-_DIGITS = re.compile(r"-?[0-9]{1,15}")
+# Short cuts for most cells: plain numbers, whole ones, and those whose point is surely decimal.
+_DECIMAL, _DIGITS = re.compile(r"-?[0-9]+(?:\.[0-9]+)?"), re.compile("-?[0-9]{1,15}")
 _USUAL = re.compile(r"-?[0-9]{1,15}\.(?:[0-9]{1,2}|[0-9]{4,20})")
 _UNIT = re.compile(r"^(?P<sign>[-+−]?)(?P<before>[%$€£¥₹]) ?| ?(?P<after>[%$€£¥₹])$")
 _DRESSED = re.compile(r"[-(]?[$€£¥<>~]? ?-?\d[\d.,' ]*(?:[-)%$€£¥]| ?[a-zA-Zµ°/]{1,4})?")
@@ -44,7 +46,7 @@ def marks_of(text: str) -> str:
 
 def is_number(text: str) -> bool:
     """Tell whether the text is a number under either decimal mark."""
-    return bool(_DIGITS.fullmatch(text) or marks_of(text))
+    return bool(_DECIMAL.fullmatch(text) or marks_of(text))
 
 
 def is_dressed_number(text: str) -> bool:
@@ -81,8 +83,9 @@ def not_a_number(text: str) -> str:
 
 def proven_marks(texts: Iterable[str]) -> list[str]:
     """Return the decimal marks that some of the texts cannot do without, commonest first."""
-    counts = Counter(marks_of(text) for text in texts if "." in text or "," in text)
-    return [mark for mark, _ in counts.most_common() if len(mark) == 1]
+    marks = (marks_of(text) for text in texts if "." in text or "," in text)
+    counts = Counter(islice((mark for mark in marks if len(mark) == 1), _ENOUGH_PROOFS))
+    return [mark for mark, _ in counts.most_common()]
 
 
 class NumberReader:
