@@ -23,10 +23,13 @@ class Work(NamedTuple):
         fit, decision = N * (2 + 0.5 * D) + 20 * M * D, 15 + M * (3 + 0.3 * D)
         if model in ("qda", "predictive"):
             fit += (0.1 * N + 2 * M) * D**2
-            decision += 0.07 * M * D**2
+            decision += (0.07 if D < 100 else 0.3) * M * D**2  # wide rows may need more digits
         elif model == "lda":
             fit += (0.1 * N + 2) * D**2
             decision += 0.07 * D**2
+        elif model in ("bernoulli-nb", "categorical-nb", "multinomial-nb"):
+            fit += N * D
+            decision += 0.7 * M * D
         elif model == "parzen":
             decision += N * (0.7 + 0.015 * D)
         elif model == "knn":  # in a few columns, a tree passes over most rows

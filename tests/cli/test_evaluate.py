@@ -177,7 +177,9 @@ def test_long_work_is_announced_and_reported_model_by_model(tmp_path, monkeypatc
     monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG", math.inf)
     assert not re.search("restarts=1|may take|errors in", evaluate(*options)[1])
     monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG", 0)
+    monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG_FILE", 0)
     result, notes = evaluate(*options)
+    assert notes.startswith("note: reading")
     assert "2 models may take about" in notes and "--set restarts=1" in notes
     assert f"[2/2] lda: {result['models']['lda']['errors']} errors in 45 rows" in notes
     assert "restarts=1" not in evaluate(*options, "--set", "restarts=2")[1]

@@ -9,13 +9,14 @@ import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from ...classifiers.names import MODELS
 from ...classifiers.scoring import Score, stratified_folds
 from ...errors import BayesRefError
 from ...inputs import checks
 from ..cost import Work, duration
-from ..dataset import Dataset, load_dataset, load_test
+from ..dataset import MOST_BYTES, Dataset, load_dataset, load_test
 from ..fitting import Fitter, read_settings, suits
 from ..options import add_model_options, add_table_options
 from ..priors_and_loss import read_priors_and_loss
@@ -26,6 +27,7 @@ from ..terminal import Progress, counted, listed, say
 
 # In seconds: work that is worth a word of progress, and a model that is not run unasked.
 _LONG, _TOO_LONG = 5, 60
+_LONG_FILE = 10_000_000  # bytes
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -58,6 +60,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 def run(args: argparse.Namespace) -> int:
     folds = checks.whole(10 if args.folds is None else args.folds, "--folds", least=2)
+    size = Path(args.table).stat().st_size if Path(args.table).is_file() else 0
+    if _LONG_FILE < size <= MOST_BYTES:
+        say(f"note: reading the {size / 1e6:.0f} MB of {args.table}")
     data = load_dataset(args)
     test: Dataset | dict[int, int]
     if args.test is None:
