@@ -10,6 +10,11 @@ from .analysis.error import (
     nearest_neighbor_bound as nearest_neighbor_bound,
     nearest_neighbor_error as nearest_neighbor_error,
 )
+from .analysis.operating import (
+    minimax as minimax,
+    neyman_pearson as neyman_pearson,
+    roc_curve as roc_curve,
+)
 from .analysis.performance import assess_rule as assess_rule
 from .analysis.regions import decision_regions as decision_regions
 from .classifiers.distance import fit_min_distance as fit_min_distance

@@ -87,9 +87,12 @@ SPECIAL = {
     "fit_naive_bayes": {"kinds": ["gaussian", "categorical"]},
     "maximum_entropy": {"mean": 1.0, "variance": 2.0},
     "maximum_entropy_on": {"moments": [1.5]},
+    "minimax": {"model": COINS},
     "minkowski": {"a": [0.0, 1.0], "b": [3.0, 5.0]},
     "nearest_neighbor_error": {"model": COINS},
+    "neyman_pearson": {"model": COINS, "positive": "a"},
     "reject_loss": {"classes": ["a", "b"]},
+    "roc_curve": {"model": COINS, "positive": "a"},
     "score": {"X": [0.0, 1.0, 0.5, 2.0, 3.0, 1.5]},
     "simulate_estimator": {"estimator": max, "sample": Random.random},
 }

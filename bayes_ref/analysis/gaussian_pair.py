@@ -9,7 +9,7 @@ from collections.abc import Callable
 from ..densities.ellipsoid import Ellipsoid
 from ..errors import BayesRefError
 from ..numerics import linalg
-from ..numerics.arithmetic import Floats, log, minus, real
+from ..numerics.arithmetic import Floats, minus, real
 from ..numerics.calculus import ROUNDING, Estimate, integrate, peak
 from ..numerics.precision import precise
 from ..numerics.special import normal_cdf
@@ -18,24 +18,22 @@ _HEADINGS = [cmath.rect(1, math.radians(angle)) for angle in (90, 60, 120)]
 
 
 def shared_covariance_misses(
-    first: Ellipsoid, second: Ellipsoid, threshold: float
+    first: Ellipsoid, second: Ellipsoid, t: float
 ) -> tuple[Estimate, Estimate]:
-    """Return the chances of a wrong answer for C₁ and for C₂, when C₁ needs p₁/p₂ ≥ T.
+    """Return the chances of a wrong answer for C₁ and for C₂, when C₁ needs ln(p₁/p₂) ≥ t.
 
-    They are Φ(−Δ/2 + ln T/Δ) and Φ(−Δ/2 − ln T/Δ), for the Mahalanobis distance Δ of the means.
+    They are Φ(−Δ/2 + t/Δ) and Φ(−Δ/2 − t/Δ), for the Mahalanobis distance Δ > 0 of the means.
 
     >>> first, second = Ellipsoid([0], [1], None), Ellipsoid([20], [1], None)
-    >>> f"{shared_covariance_misses(first, second, 1)[0].value:.3e}"
+    >>> f"{shared_covariance_misses(first, second, 0)[0].value:.3e}"
     '7.620e-24'
     """
     with precise():  # once per model, and then the covariance's condition does not matter
         delta = first.distance(list(map(real, second.mean)))
-        if not delta:
-            return Estimate(real(threshold > 1), 0), Estimate(real(threshold <= 1), 0)
-        shift = log(threshold) / delta
+        shift = t / delta
         zs = [-delta / 2 + shift, -delta / 2 - shift]
         misses = list(map(normal_cdf, zs))
-    # Σ's factor and T were rounded before they came here.
+    # Σ's factor and t were rounded before they came here.
     z_uncertainty = ROUNDING * float(
         _magnification(first) * (delta + abs(shift)) + bool(shift) / delta
     )
@@ -67,9 +65,8 @@ class GaussianPair:
         a, b = math.log(P1), math.log(P2)
         return self._invert(lambda s: s * a + (1 - s) * b - cmath.log(s) - cmath.log(1 - s))
 
-    def misses(self, threshold: float) -> tuple[Estimate, Estimate]:
-        """Return the chances of a wrong answer for C₁ and for C₂, when C₁ needs p₁/p₂ ≥ T."""
-        t = math.log(threshold)
+    def misses(self, t: float) -> tuple[Estimate, Estimate]:
+        """Return the chances of a wrong answer for C₁ and C₂, when C₁ needs ln(p₁/p₂) ≥ t."""
         first = self._invert(lambda s: (1 - s) * t - cmath.log(1 - s))
         second = self._invert(lambda s: -s * t - cmath.log(s))
         # Rounding moves the boundary, which changes each miss far more than their sum.

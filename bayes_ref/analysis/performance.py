@@ -6,19 +6,20 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 from ..decision.classifier import BayesClassifier
-from ..decision.two_classes import ratio_threshold
 from ..densities.base import Density, all_gaussian, bare, common_landmarks
-from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
-from ..numerics.arithmetic import Floats, dot, exp, total
+from ..numerics.arithmetic import Floats, dot, exp, minus, real, total
 from ..numerics.calculus import ROUNDING, Estimate
 from .domain import Table, analysable, tabulate
 from .gaussian_pair import GaussianPair, shared_covariance_misses
-from .regions import Partition, Rule, answer
+from .linear import gaussian_mass, linear_regions
+from .regions import Partition, ratio_regions
+from .rules import Rule, answer, checked_rule
 
 SUM = "sum"
 THRESHOLDS = "thresholds"
@@ -29,13 +30,16 @@ MONTE_CARLO = "Monte Carlo"
 
 Confusion = Sequence[Sequence[Estimate]]
 
+_NEVER = Estimate(0.0, 0.0)
+
 
 @dataclass(frozen=True)
 class Performance:
     """How a rule fares. ``confusion[truth][decision]`` is ∫ p(x|truth) dx over that region.
 
-    ``error`` is the chance of any answer but the true class, a rejection included. Where
-    the rule finds x impossible, the decision is None: an error, at the largest loss of its row.
+    ``error`` is the chance of any answer but the true class. It is the sum of ``rejected``, for
+    the decisions that are not classes, and ``wrong``. Where the rule finds x impossible, the
+    decision is None: a wrong one, at the largest loss of its row.
     """
 
     error: Estimate
@@ -43,6 +47,12 @@ class Performance:
     class_risks: Mapping[Label, float]
     confusion: Mapping[Label, Mapping[Label | None, float]]
     method: str
+    rejected: Estimate = _NEVER
+    wrong: Estimate = _NEVER
+
+    def __post_init__(self) -> None:
+        if self.wrong is self.rejected is _NEVER:  # neither was given
+            object.__setattr__(self, "wrong", self.error)
 
 
 def assess_rule(
@@ -56,8 +66,9 @@ def assess_rule(
 
         rₖ = ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx,   r = ∑ₖ rₖPₖ,   and Pₑ is r under the zero-one loss.
 
-    The rule gets a bare value for one feature, and else a tuple. Where the integrals have no
-    exact method, each class is drawn ``samples`` times.
+    The rule may also be a classifier, or a surface that stands for its two sides. A function gets
+    a bare value for one feature, and else a tuple. Where the integrals have no exact method,
+    each class is drawn ``samples`` times.
 
     >>> from ..densities.normal import Normal
     >>> model = BayesClassifier("equal", {1: Normal(0, 0.5), 2: Normal(1, 0.5)}, [[0, 0.5], [1, 0]])
@@ -65,13 +76,12 @@ def assess_rule(
     >>> round(midway.error.value, 5), round(midway.risk.value, 5)
     (0.23975, 0.17981)
     """
-    model = analysable(model)
-    if rule is not None:
-        checks.function(rule, "rule", "x")
+    rule, model = checked_rule(model, rule), analysable(model)
     confusion, method = exact_confusion(model, rule) or _sampled(model, rule, samples, seed)
     chances = [[cell.value for cell in row] for row in confusion]
     answers = _answers(model) if any(row[-1] for row in chances) else model.decisions
     mistakes = [[float(k != i) for i in answers] for k in model.classes]
+    rejections = [float(i is not None and i not in model.classes) for i in answers]
     costs = [[*row, max(row)][: len(answers)] for row in model.loss_matrix]
     draws = samples if method == MONTE_CARLO else 0
     return Performance(
@@ -80,6 +90,8 @@ def assess_rule(
         class_risks=dict(zip(model.classes, map(dot, costs, chances))),
         confusion={k: dict(zip(answers, row)) for k, row in zip(model.classes, chances)},
         method=method,
+        rejected=average_loss(model, confusion, [rejections] * len(mistakes), draws),
+        wrong=average_loss(model, confusion, [minus(row, rejections) for row in mistakes], draws),
     )
 
 
@@ -87,11 +99,12 @@ def exact_confusion(model: BayesClassifier, rule: Rule | None) -> tuple[Confusio
     """Return each ∫_Rᵢ pₖ(x) dx and the name of the method, if one applies without sampling."""
     if table := tabulate(model.class_densities):
         return _summed(model, rule, table), SUM
-    if rule is None and (pair := _two_gaussians(model)):
+    if rule is None and (pair := two_gaussians(model)):
         return pair
-    if common_landmarks(model.class_densities):
-        return _between_thresholds(model, rule), THRESHOLDS
-    return None
+    on_line = common_landmarks(model.class_densities)
+    if not (on_line and rule is None) and (found := _linear(model, rule)):
+        return found
+    return (between_thresholds(model, Partition(model, rule)), THRESHOLDS) if on_line else None
 
 
 def _answers(model: BayesClassifier) -> tuple[Label | None, ...]:
@@ -109,8 +122,8 @@ def _summed(model: BayesClassifier, rule: Rule | None, table: Table) -> Confusio
     ]
 
 
-def _between_thresholds(model: BayesClassifier, rule: Rule | None) -> Confusion:
-    partition = Partition(model, rule)
+def between_thresholds(model: BayesClassifier, partition: Partition) -> Confusion:
+    """Return each class's mass in each decision's intervals."""
 
     def chance(p: Density, decision: Label | None) -> Estimate:
         intervals = [(low, high) for low, high, given in partition.regions if given == decision]
@@ -125,27 +138,45 @@ def _between_thresholds(model: BayesClassifier, rule: Rule | None) -> Confusion:
     return [[chance(p, decision) for decision in _answers(model)] for p in model.class_densities]
 
 
-def _two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
-    gaussians = all_gaussian(model.class_densities)
-    if not len(gaussians) == len(model.decisions) == 2:
+def two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
+    """Return the confusion of two Gaussians' own decisions, from the tails of their ratio."""
+    if len(gaussians := all_gaussian(model.class_densities)) != 2:
         return None
-    try:
-        threshold = ratio_threshold(model, *model.classes)
-    except BayesRefError:  # the loss rewards mistakes, so the rule is no ratio test
-        return None
-    if not 0 < threshold < math.inf:
-        return None
-    if gaussians[0].shares_covariance(gaussians[1]):
-        (a, b), method = (
-            shared_covariance_misses(gaussians[0], gaussians[1], threshold),
-            CLOSED_FORM,
-        )
+    first, second = gaussians
+    if first.shares_covariance(second):
+        misses, method = partial(shared_covariance_misses, first, second), CLOSED_FORM
+        if first.mean == second.mean:
+            always = model.decide(first.mean)
+            return [[Estimate(real(i == always), 0) for i in _answers(model)]] * 2, method
     elif model.dimension > 1:
-        (a, b), method = GaussianPair(*gaussians).misses(threshold), CONTOUR
+        misses, method = partial(GaussianPair(first, second).misses), CONTOUR
     else:
         return None
-    right = [Estimate(1 - miss.value, miss.uncertainty + ROUNDING) for miss in (a, b)]
-    return [[right[0], a, Estimate(0, 0)], [b, right[1], Estimate(0, 0)]], method
+    regions, certain = ratio_regions(model), Estimate(real(1), ROUNDING)
+    tails = [(_NEVER, certain), *(misses(r.high) for r in regions[:-1]), (certain, _NEVER)]
+    rows: list[dict[Label | None, Estimate]] = [{}, {}]
+    for region, (a0, b0), (a1, b1) in zip(regions, tails, tails[1:]):
+        for row, more, less in ((rows[0], a1, a0), (rows[1], b0, b1)):
+            chance = max(more.value - less.value, real(0))
+            row[region.decision] = Estimate(chance, more.uncertainty + less.uncertainty)
+    return [[row.get(i, _NEVER) for i in _answers(model)] for row in rows], method
+
+
+def _linear(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] | None:
+    gaussians = all_gaussian(model.class_densities)
+    regions = linear_regions(model if rule is None else rule)
+    widths = {len(side.w) for region in regions.values() for side in region}
+    if not (gaussians and widths == {model.dimension} and set(regions) <= set(model.decisions)):
+        return None  # asking the rule itself then finds any fault
+    confusion: list[list[Estimate]] = []
+    for p in gaussians:
+        confusion.append([])
+        for i in _answers(model):
+            if not (mass := gaussian_mass(p, regions[i]) if i in regions else _NEVER):
+                return None
+            confusion[-1].append(mass)
+    slanted = isinstance(judge := rule or model, BayesClassifier) and len(judge.classes) > 2
+    return confusion, QUADRATURE if slanted and model.dimension > 1 else CLOSED_FORM
 
 
 def _sampled(

@@ -1,4 +1,4 @@
-"""The regions Rᵢ into which a decision rule cuts a line."""
+"""The regions Rᵢ into which a decision rule cuts a line, or the likelihood ratio's axis."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
+from itertools import combinations, groupby
 from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
@@ -13,13 +14,12 @@ from ..decision.rule import minimum_error
 from ..densities.base import all_gaussian, common_landmarks
 from ..densities.joints import is_possible
 from ..errors import BayesRefError, ImpossiblePointError
-from ..inputs import Point, checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, log, real
 from ..numerics.calculus import ROUNDING, bisect, ladder, peak, refined
+from ..numerics.precision import precise
 from .domain import described
-
-Rule = Callable[..., Label]
+from .rules import Rule, answer, checked_rule
 
 _FARTHEST = sys.float_info.max
 
@@ -44,28 +44,33 @@ def decision_regions(model: BayesClassifier, rule: Rule | None = None) -> list[R
     >>> [(round(region.high, 5), region.decision) for region in decision_regions(model)]
     [(-1.35956, 2), (1.35956, 1), (inf, 2)]
     """
-    model = described(model)
-    if rule is not None:
-        checks.function(rule, "rule", "x")
+    rule, model = checked_rule(model, rule), described(model)
     if not common_landmarks(model.class_densities):
         raise BayesRefError("regions need densities of one continuous feature; use assess_rule")
     return Partition(model, rule).regions
 
 
-def answer(model: BayesClassifier, rule: Rule | None, x: Point) -> Label | None:
-    """Return the rule's decision, or the model's own, or None at an impossible point."""
-    try:
-        if rule is None:
-            return model.decide(x)
-        decision = checks.plain(rule(x))
-    except ImpossiblePointError:
-        return None
-    if decision not in model.decisions:
-        raise BayesRefError(
-            f"the rule answered {checks.show(decision)} at {checks.show(x)}; it must answer one of "
-            f"{list(model.decisions)}, or the loss must add that decision"
-        )
-    return model.decisions[model.decisions.index(decision)]
+def ratio_regions(model: BayesClassifier) -> list[Region]:
+    """Return the intervals of ln(p₁/p₂) in which a model of two classes gives one answer.
+
+    Decisions i and j have equal risks at the ratio P₂(λ₂ᵢ − λ₂ⱼ) / (P₁(λ₁ⱼ − λ₁ᵢ)), which is
+    ``likelihood_ratio_threshold`` for any two decisions.
+    """
+    (P1, P2), (first, second) = model.priors.values(), model.loss_matrix
+    with precise():  # for its range: a difference of losses may overflow a float
+        fractions = [
+            (P2 * (real(second[i]) - second[j]), P1 * (real(first[j]) - first[i]))
+            for i, j in combinations(range(len(first)), 2)
+        ]
+        logs = [log(a / b) for a, b in fractions if a * b > 0]
+    ends = [-math.inf, *sorted(set(map(real, logs))), math.inf]
+
+    def decision(interval: tuple[float, float]) -> Label:
+        inside = (max(interval[0], -1e4) + min(interval[1], 1e4)) / 2
+        return model.best_decisions([inside + log(P1), log(P2)])[0]
+
+    runs = [(given, list(run)) for given, run in groupby(zip(ends, ends[1:]), decision)]
+    return [Region(run[0][0], run[-1][1], given) for given, run in runs]
 
 
 class Partition:
@@ -73,10 +78,15 @@ class Partition:
 
     The line is probed, and each change of answer is narrowed down to neighbouring floats. Floats
     cannot probe right up to the ``poles``, nor all the way out: ``unknown`` holds the intervals
-    there in which the answer might yet change.
+    there in which the answer might yet change. ``select`` may drop probes that would show nothing.
     """
 
-    def __init__(self, model: BayesClassifier, rule: Rule | None) -> None:
+    def __init__(
+        self,
+        model: BayesClassifier,
+        rule: Rule | None,
+        select: Callable[[list[float]], list[float]] = list,
+    ) -> None:
         self.model, self.rule = model, rule
         marks = common_landmarks(model.class_densities)
         span = min(marks[-1] - marks[0], _FARTHEST) or math.ulp(marks[0])
@@ -100,7 +110,7 @@ class Partition:
                 for limit, last, before in approaches
                 if self._lead_shrinks(before, last)
             ]
-            probes = self._without_tied_tail(self._without_tied_tail(probes)[::-1])[::-1]
+            probes = self._without_tied_tail(self._without_tied_tail(select(probes))[::-1])[::-1]
             probes = sorted({*probes, *self._closest_calls(probes)})
         self.regions = list(self._regions(probes))
 

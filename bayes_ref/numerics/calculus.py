@@ -182,8 +182,12 @@ def bisect(holds: Callable[[float], bool], inside: float, outside: float) -> tup
     >>> bisect(lambda x: x * x < 2, 0.0, 2.0)
     (1.414213562373095, 1.4142135623730951)
     """
-    for _ in range(2200):  # enough to halve the range of floats down to their least gap
+    for step in range(2200):  # enough to halve the range of floats down to their least gap
         middle = inside / 2 + outside / 2
+        near, far = sorted((inside, outside), key=abs)
+        if step > 16 and abs(far) > 4 * abs(near):  # closing in on 0 would take a thousand halvings
+            geometric = math.sqrt(abs(far)) * math.sqrt(abs(near) or math.ulp(0))
+            middle = 0.0 if near / far < 0 else math.copysign(geometric, far)
         if middle in (inside, outside):
             break
         inside, outside = (middle, outside) if holds(middle) else (inside, middle)

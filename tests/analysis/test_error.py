@@ -121,7 +121,7 @@ def test_the_exact_error_and_risk_agree_with_monte_carlo(seed):
     assert sampled.method == "Monte Carlo"
     assert abs(sampled.value - exact) < 4 * sampled.uncertainty < 0.03
     costly = pair.with_loss([[0, 3], [1, 0.2]])
-    risk, doubt = br.assess_rule(costly, costly.decide, samples=1500).risk
+    risk, doubt = br.assess_rule(costly, lambda x: costly.decide(x), samples=1500).risk
     assert abs(risk - br.assess_rule(costly).risk.value) < 4 * doubt < 0.1
 
 

@@ -1,0 +1,110 @@
+"""The likelihood ratio of two classes, which alone settles a decision under any priors and loss."""
+
+from __future__ import annotations
+
+import math
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache, partial
+from random import Random
+
+from ..decision.classifier import BayesClassifier
+from ..densities.base import Row, all_gaussian, bare, common_landmarks
+from ..errors import BayesRefError
+from ..inputs import checks
+from ..inputs.checks import Label
+from ..numerics.calculus import Estimate
+from . import performance
+from .domain import analysable, tabulate
+from .performance import Confusion
+from .regions import Partition, discriminants_on_line, ratio_regions
+from .rules import answer
+
+_TIE = 1e-11  # rounding may put a log ratio so near a threshold on either side of it
+_STANDARD_ERRORS = 4
+
+
+class LikelihoodRatio:
+    """How ln(p₁/p₂) is distributed in each class, kept for trying many thresholds.
+
+    Discrete outcomes, or else ``samples`` draws of each class, are sorted by their ratio once.
+    """
+
+    def __init__(self, model: BayesClassifier, samples: int, seed: int) -> None:
+        model = analysable(model)
+        if len(model.classes) != 2:
+            raise BayesRefError(
+                f"operating points are for two classes, not {len(model.classes)}; build a "
+                "BayesClassifier from two of the densities, or join the others in a Mixture"
+            )
+        n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
+        densities = model.class_densities
+        self._densities = dict(zip(model.classes, densities))  # these remember their landmarks
+        even = BayesClassifier("equal", self._densities)
+        gaussians = all_gaussian(densities)
+        self._draws, self._missed = 0, [0.0, 0.0]
+        # Each entry is a log ratio, its row, and the row's mass in each class.
+        entries: list[tuple[float, Row, float, float]] = []
+        if table := tabulate(densities):
+            self._missed = list(table.missed)
+            for x, a, b in zip(table.rows, table.logs[0], table.logs[1]):
+                if max(a, b) > -math.inf:
+                    entries.append((float(a - b), x, math.exp(a), math.exp(b)))
+        elif not (gaussians or common_landmarks(densities)):
+            self._draws = n
+            for k, p in enumerate(densities):
+                for x in (even.read(p.sample(rng)) for _ in range(n)):
+                    a, b = even.discriminants_of(x)
+                    entries.append((float(a - b), x, (1 - k) / n, k / n))
+        entries.sort(key=lambda entry: entry[0])
+        self._ratios, self._rows = [e[0] for e in entries], [e[1] for e in entries]
+        self._masses = [e[2] for e in entries], [e[3] for e in entries]
+        self._at = cache(partial(_log_ratio_on_line, even))
+
+    def confusion(self, model: BayesClassifier) -> tuple[Confusion, str]:
+        """Return each ∫_Rᵢ pₖ(x) dx and the method, for these classes with any priors and loss."""
+        model = BayesClassifier(model.priors, self._densities, model.loss)
+        if self._rows:
+            return self._counted(model), performance.MONTE_CARLO if self._draws else performance.SUM
+        if found := performance.two_gaussians(model):
+            return found
+        partition = Partition(model, None, select=partial(self._telling_probes, model))
+        return performance.between_thresholds(model, partition), performance.THRESHOLDS
+
+    def _counted(self, model: BayesClassifier) -> Confusion:
+        """Add up runs of the sorted rows. The model itself decides those at a threshold."""
+        runs: dict[Label | None, list[slice]] = {decision: [] for decision in model.decisions}
+        start = 0
+        for _, high, decision in ratio_regions(model):
+            ends = [bisect_left(self._ratios, high + side, start) for side in (-_TIE, _TIE)]
+            near, far = ends if high < math.inf else [len(self._rows)] * 2
+            runs[decision].append(slice(start, near))
+            for n in range(near, far):
+                runs[answer(model, None, bare(self._rows[n]))].append(slice(n, n + 1))
+            start = far
+        return [
+            [self._estimate([math.fsum(masses[s]) for s in own], missed) for own in runs.values()]
+            for masses, missed in zip(self._masses, self._missed)
+        ]
+
+    def _estimate(self, parts: Sequence[float], missed: float) -> Estimate:
+        """Return a chance. From draws its uncertainty covers Wilson's interval, rare events too."""
+        P, n, z = min(math.fsum(parts), 1.0), self._draws, _STANDARD_ERRORS
+        return Estimate(P, z * math.sqrt(P * (1 - P) / n) + z * z / n if n else 1e-12 * P + missed)
+
+    def _telling_probes(self, model: BayesClassifier, probes: list[float]) -> list[float]:
+        """Return the ends, and the probes around each place where the ratio turns or crosses."""
+        thresholds = [float(region.high) for region in ratio_regions(model)]
+        ratios = list(map(self._at, probes))
+        sides = [bisect_left(thresholds, r) if r == r else None for r in ratios]
+        kept = {*probes[:2], *probes[-2:]}
+        for i, (a, b, c) in enumerate(zip(ratios, ratios[1:], ratios[2:])):
+            turns = not (a < b < c or a > b > c) and abs(a - b) + abs(b - c) > 1e-13
+            if turns or sides[i] != sides[i + 1]:
+                kept.update(probes[i : i + 3])
+        return sorted(kept)
+
+
+def _log_ratio_on_line(even: BayesClassifier, x: float) -> float:
+    g = discriminants_on_line(even, x)
+    return float(g[0] - g[1]) if g else math.nan
