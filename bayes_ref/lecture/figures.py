@@ -112,7 +112,11 @@ def em_steps() -> Figure:
     for steps in (0, 3, 30):
         fit = em(X, start, max_iterations=steps, tolerance=0)
         title = f"Step {steps}: LL = {fit.log_likelihoods[-1]:.1f}".replace("-", "−")
-        figures.append(plot_mixture(fit.mixture, X, x_range=_SQUARE, y_range=_SQUARE, title=title))
+        figures.append(
+            plot_mixture(
+                fit.mixture, X, x_range=_SQUARE, y_range=_SQUARE, equal_scales=True, title=title
+            )
+        )
     return side_by_side(figures)
 
 
@@ -190,7 +194,9 @@ def _in_square(
     y: list[str] | None = None,
 ) -> Figure:
     """Both axes have one scale, so that right angles and circles look like themselves."""
-    return plot_classifier(model, X, y, x_range=_SQUARE, y_range=_SQUARE, title=title)
+    return plot_classifier(
+        model, X, y, x_range=_SQUARE, y_range=_SQUARE, equal_scales=True, title=title
+    )
 
 
 def _three_classes() -> tuple[list[tuple[float, ...]], list[str]]:

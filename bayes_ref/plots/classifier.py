@@ -11,7 +11,7 @@ from ..errors import BayesRefError
 from ..inputs import Cell, Row, checks
 from ..inputs.checks import Label
 from .decisions import Decisions
-from .extent import Range, axis_for
+from .extent import Range, axis_for, equally_scaled
 from .figure import Figure
 from .joints import joints_panel
 from .regions import regions_panel
@@ -27,12 +27,14 @@ def plot_classifier(
     at: inputs.Point = None,
     x_range: Range = None,
     y_range: Range = None,
+    equal_scales: bool = False,
     title: str = "",
 ) -> Figure:
     """Draw a model's decisions, and the rows ``X`` marked by their labels ``y``.
 
     One feature gives the curves Pᵢpᵢ(x) with the error shaded, and two give the regions. With
     more, two ``columns`` span a slice through the point ``at``, or else the centre of ``X``.
+    ``equal_scales`` gives a unit the same length on both axes of a plane.
 
     >>> from ..classifiers.gaussian import fit_qda
     >>> X, y = [0, 1, 2, 3, 5, 7], ["a", "a", "a", "b", "b", "b"]
@@ -58,6 +60,8 @@ def plot_classifier(
         densities = () if j in model.ignored else model.class_densities
         found = [item for density in densities for item in density.extent(own)]
         axes.append(axis_for(names[j], found, [row[j] for row in rows], given, option))
+    if equal_scales:
+        axes = equally_scaled(*axes)
     held = [f"{names[j]} = {_spelled(point[j])}" for j in range(D) if j not in pair]
     notes = [f"Slice at {', '.join(held)}"] if held else []
     panel = regions_panel(Decisions(model), axes, pair, point, rows, truths, str(title), notes)

@@ -10,7 +10,7 @@ from ..decision.classifier import BayesClassifier
 from ..densities.base import common_landmarks
 from ..errors import ImpossiblePointError
 from ..inputs import Cell
-from .marks import GREY, PAPER, Area, Key, key, styles
+from .marks import GREY, PAPER, Area, Key, Mark, key, styles
 from .svg import Place
 
 
@@ -19,31 +19,37 @@ class Decisions:
 
     def __init__(self, model: BayesClassifier) -> None:
         self.model = model
-        self.names = [*map(str, model.decisions), "no class is possible"]
-        self.classes, self.impossible = len(model.classes), len(model.decisions)
+        self.labels = list(dict.fromkeys([*model.classes, *model.decisions]))
+        self.names = [*map(str, self.labels), "no class is possible"]
+        self.classes, self.impossible = len(model.classes), len(self.labels)
         self.styles = styles(self.impossible)
 
     def at(self, x: Sequence[Cell]) -> int:
         try:
-            return self.model.decisions.index(self.model.decide(x))
+            return self.labels.index(self.model.decide(x))
         except ImpossiblePointError:
             return self.impossible
         except (ArithmeticError, ValueError):
             model, value = self.model, x[0]
             if len(x) == 1 and isinstance(value, float) and common_landmarks(model.class_densities):
                 g = discriminants_on_line(model, value)  # at a pole, or outside a formula's domain
-                return model.decisions.index(model.best_decisions(g)[0]) if g else self.impossible
+                return self.labels.index(model.best_decisions(g)[0]) if g else self.impossible
             if not model.ignored and any(p.log_pdf(x) == math.inf for p in model.class_densities):
                 return self.impossible  # a single point, which likewise has no posterior
             raise
 
     def area(self, k: int, rings: Sequence[Sequence[Place]]) -> Area:
-        """Return decision k's region. The first added decision is grey, unlike any class."""
+        """Return decision k's region. Beside the classes' regions, the first added one is grey."""
         if k == self.impossible:
             return Area(rings, PAPER, 1, GREY)
-        if k == self.classes:
+        if k == self.classes and self.model.decides_classes:
             return Area(rings, GREY, 0.42, GREY)
         return Area(rings, self.styles[k].colour, 0.22, GREY)
+
+    def class_key(self, k: int, *marks: Mark) -> Key:
+        """Return the legend of class k, which has a region only if it is also a decision."""
+        region = [self.area(k, [])] * self.model.decides_classes
+        return key(self.names[k], *region, *marks)
 
     def other_keys(self, seen: Iterable[int]) -> list[Key]:
         """Return the legend of the added decisions, and of impossible points if any were seen."""

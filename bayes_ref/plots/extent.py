@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Optional
 
 from ..densities.line import Span
@@ -45,6 +46,15 @@ def axis_for(
     margin = max((high - low) / 25, 8 * math.ulp(high)) if high > low else abs(low) / 10 or 1
     low = max([low - margin, *(span.floor for span in spans)])
     return Axis(name, *checked_range((low, high + margin), option), whole=whole)
+
+
+def equally_scaled(x: Axis, y: Axis) -> list[Axis]:
+    """Widen the shorter range about its middle, so that circles in a square panel are round."""
+    if x.categories or y.categories:
+        raise BayesRefError("an axis of categories has no scale; leave out equal_scales")
+    longest = max(axis.high - axis.low for axis in (x, y))
+    margins = [(longest - (axis.high - axis.low)) / 2 for axis in (x, y)]
+    return [replace(a, low=a.low - m, high=a.high + m) for a, m in zip((x, y), margins)]
 
 
 def checked_range(given: object, option: str) -> tuple[float, float]:

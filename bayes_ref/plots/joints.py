@@ -18,7 +18,7 @@ from .curves import Curve, bars, caps, height_axis, height_name, line, sampled_a
 from .decisions import Decisions
 from .extent import Range
 from .figure import Panel
-from .marks import GREY, INK, Area, Key, Lines, Mark, Points, Style, Tag, key, rectangle
+from .marks import GREY, INK, Area, Key, Lines, Mark, Points, Style, Tag, rectangle
 from .scatter import placed
 
 _STRIP, _RUG = 0.095, 0.12  # shares of the height, for the decisions and for the rows
@@ -65,7 +65,8 @@ def joints_panel(
     shades: list[Mark] = []
     marks: list[Mark] = []
     keys = []
-    shaded = all(p.is_normalised for p in model.class_densities)
+    normalised = all(p.is_normalised for p in model.class_densities)
+    shaded = normalised and model.decides_classes
     for k, (hs, style) in enumerate(zip(heights, decisions.styles)):
         wrong = [run for run in runs if run.decision != k]
         inside = [[i for i, u in enumerate(places) if r.left <= u <= r.right] for r in wrong]
@@ -84,12 +85,13 @@ def joints_panel(
         ]:
             drawn.append(Points(own, style))
         marks += drawn
-        keys.append(key(decisions.names[k], decisions.area(k, []), *drawn))
+        keys.append(decisions.class_key(k, *drawn))
     if unlabelled := [(u, _rug(v)) for i, (u, v) in points.items() if truths[i] is None]:
         marks.append(Points(unlabelled, Style(GREY)))
     keys += decisions.other_keys(run.decision for run in runs)
-    if shaded:
+    if normalised:
         notes = [*_assessment(model), *notes]
+    if shaded:
         halves = zip((rectangle(0, 0.5, 0, 1), rectangle(0.5, 1, 0, 1)), decisions.styles)
         keys.append(Key("error", tuple(Area([half], s.colour, _SHADE) for half, s in halves)))
     if not x.categories and 1 < len(runs) <= 5:
@@ -136,6 +138,8 @@ def _assessment(model: BayesClassifier) -> list[str]:
         found = assess_rule(model)
     except BayesRefError:  # a density of the user's own may not integrate; the curves still serve
         return []
+    if not model.decides_classes:
+        return [f"Risk = {svg.digits(found.risk.value)}"]
     risk = f", risk = {svg.digits(found.risk.value)}" if model.loss else ""
     counted = " with rejections" if model.decisions != model.classes else ""
     return [f"P(error) = {svg.digits(found.error.value)}{counted}{risk}"]

@@ -101,6 +101,19 @@ class Points(NamedTuple):
         )
 
 
+class Cross(NamedTuple):
+    """A mean: a shape that no class's rows have, with a white edge to stand out among them."""
+
+    place: Place
+
+    def draw(self, box: Box) -> str:
+        d = svg.path([box.pixels([self.place])]) + "m-4-4 8 8m0-8-8 8"
+        return "".join(
+            svg.element("path", d=d, stroke=colour, stroke_width=width, stroke_linecap="round")
+            for colour, width in ((PAPER, 5), (INK, 2))
+        )
+
+
 class Tag(NamedTuple):
     """The first of the ``wordings`` that fits in the share ``room`` of the width, if any does."""
 

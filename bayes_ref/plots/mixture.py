@@ -12,10 +12,10 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from .curves import Curve, curve_figure
 from .decisions import Decisions
-from .extent import Range, axis_for
+from .extent import Range, axis_for, equally_scaled
 from .figure import Figure, Panel
 from .marks import GREY, Lines, Mark, Points, Style, key
-from .scatter import ellipse_key, ellipses, placed, read_rows
+from .scatter import MEAN_KEY, ellipse_key, ellipses, mean_marks, placed, read_rows
 
 _DISTANCES = (1, 2)
 
@@ -27,12 +27,14 @@ def plot_mixture(
     feature_names: Iterable[str] | None = None,
     x_range: Range = None,
     y_range: Range = None,
+    equal_scales: bool = False,
     title: str = "",
 ) -> Figure:
     """Draw a mixture of one or two features.
 
     One gives the weighted components and their sum. Two give each Gaussian's ellipses, and
-    mark each row of ``X`` by the component that is most responsible for it.
+    mark each row of ``X`` by the component that is most responsible for it. ``equal_scales``
+    gives a unit the same length on both axes of a plane.
 
     >>> from ..estimation.gaussian_mixture import estimate_mixture
     >>> X = [0, 1, 2, 6, 7, 8]
@@ -61,16 +63,19 @@ def plot_mixture(
             (0, 1), names or ("x₁", "x₂"), (x_range, y_range), ("x_range", "y_range")
         )
     )
+    if equal_scales:
+        x, y = equally_scaled(x, y)
     # Responsibilities are posteriors, with the components as classes.
     owner = Decisions(BayesClassifier(mixture.weights, dict(enumerate(mixture.components))))
     places, notes = placed(rows, [x, y])
     owners = {i: owner.at(rows[i]) for i in places}
-    points, contours, keys = [], [], []
+    points, contours, centres, keys = [], [], [], []
     for m, style in enumerate([*owner.styles, Style(GREY)]):
         sample: list[Mark] = []
         if m < len(labels) and (rings := ellipses(mixture.components[m], x, y, _DISTANCES)):
             contours.append(Lines(rings, style, 1.6))
             sample.append(contours[-1])
+        centres += mean_marks(mixture.components[m], x, y) if m < len(labels) else []
         if own := [places[i] for i in places if owners[i] == m]:
             points.append(Points(own, style))
         if m < len(labels) or own:
@@ -78,6 +83,7 @@ def plot_mixture(
             keys.append(key(words, *sample, *[Points([], style)] * bool(rows)))
     if not points and not contours:
         raise BayesRefError("only Gaussian components have ellipses; give rows X to draw")
-    keys += [ellipse_key(_DISTANCES)] * bool(contours)
+    keys += [ellipse_key(_DISTANCES)] * bool(contours) + [MEAN_KEY] * bool(centres)
     notes.insert(0, "Weights " + ", ".join(f"{weight:.2g}" for weight in mixture.weights))
-    return Figure((Panel(x, y, [*points, *contours], keys, str(title), notes, square=True),))
+    marks: list[Mark] = [*points, *contours, *centres]
+    return Figure((Panel(x, y, marks, keys, str(title), notes, square=True),))

@@ -13,9 +13,9 @@ from . import svg
 from .axis import Axis
 from .decisions import Decisions
 from .figure import Panel
-from .marks import GREY, Box, Lines, Mark, Points, Style, Tag, key
+from .marks import GREY, Box, Lines, Mark, Points, Style, Tag
 from .outlines import CELLS, trace
-from .scatter import ellipse_key, ellipses, placed
+from .scatter import MEAN_KEY, ellipse_key, ellipses, mean_marks, placed
 from .svg import Place
 
 
@@ -42,23 +42,32 @@ def regions_panel(
     # A slice's ellipses would not be those of the densities, and many would hide the rows.
     plain = list(pair) == [0, 1] and len(point) == 2 and not decisions.model.ignored
     distances = () if not plain or (rows and decisions.classes > 5) else (2,) if rows else (1, 2)
-    contours, points, keys = [], [], []
+    contours, points, centres, keys = [], [], [], []
     for k, (density, style) in enumerate(zip(decisions.model.densities.values(), decisions.styles)):
         if distances and (rings := ellipses(density, x, y, distances)):
             contours.append(Lines(rings, style, 1.3))
-        sample: list[Mark] = [decisions.area(k, [])]
+        sample: list[Mark] = (
+            []
+            if decisions.model.decides_classes
+            else [Lines([], style, 1.3)] * bool(distances and rings)
+        )
+        centres += mean_marks(density, x, y) if plain else []
         if own := [place for i, place in places.items() if truths[i] == k]:
             points.append(Points(own, style))
         if any(truth is not None for truth in truths):
             sample.append(Points([], style))
-        keys.append(key(decisions.names[k], *sample))
+        keys.append(decisions.class_key(k, *sample))
     if unlabelled := [place for i, place in places.items() if truths[i] is None]:
         points.append(Points(unlabelled, Style(GREY)))
     keys += decisions.other_keys(regions.rings) + [ellipse_key(distances)] * bool(contours)
+    keys += [MEAN_KEY] * bool(centres)
     taken = [*places.values(), *(p for c in contours for ring in c.lines for p in ring)]
+    taken += [centre.place for centre in centres]
     names = _Names(regions.grid, decisions.names[: decisions.impossible], taken)
     areas = [decisions.area(k, rings) for k, rings in regions.rings.items()]
-    return Panel(x, y, [*areas, *contours, *points, names], keys, title, notes + lost, square=True)
+    return Panel(
+        x, y, [*areas, *contours, *points, *centres, names], keys, title, notes + lost, square=True
+    )
 
 
 class _Names(NamedTuple):

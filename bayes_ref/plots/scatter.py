@@ -10,10 +10,13 @@ from .. import inputs
 from ..densities.base import as_compatible_densities
 from ..inputs import Row
 from .axis import Axis
-from .marks import GREY, Key, Lines, Style, key
+from .marks import INK, Cross, Key, Lines, Style
 from .svg import Place
 
 MOST_POINTS = 2000
+MEAN_KEY = Key("mean", (Cross((0.5, 0.5)),))
+
+_CIRCLE = [(math.cos(math.tau * k / 60), math.sin(math.tau * k / 60)) for k in range(61)]
 
 
 def read_rows(X: inputs.Table | None, names: inputs.Names, dimension: int) -> list[Row]:
@@ -51,14 +54,24 @@ def ellipses(density: object, x: Axis, y: Axis, distances: Iterable[float]) -> l
         return []
     (a, _), (b, c) = ([float(entry) for entry in row] for row in view.factor)
     u, v, across, up = x.place(view.mean[0]), y.place(view.mean[1]), x.high - x.low, y.high - y.low
-    circle = [(math.cos(math.tau * k / 60), math.sin(math.tau * k / 60)) for k in range(61)]
     rings = [
-        [(u + d * a * s / across, v + d * (b * s + c * t) / up) for s, t in circle]
+        [(u + d * a * s / across, v + d * (b * s + c * t) / up) for s, t in _CIRCLE]
         for d in distances
     ]
     return [ring for ring in rings if any(0 <= u <= 1 and 0 <= v <= 1 for u, v in ring)]
 
 
+def mean_marks(density: object, x: Axis, y: Axis) -> list[Cross]:
+    """Return the mark of a Gaussian's mean, if it lies in view."""
+    view = as_compatible_densities([density])[0].gaussian
+    if not (view and x.holds(view.mean[0]) and y.holds(view.mean[1])):
+        return []
+    return [Cross((x.place(view.mean[0]), y.place(view.mean[1])))]
+
+
 def ellipse_key(distances: Sequence[float]) -> Key:
+    """Return an entry that shows the rings themselves: a line would pass for a boundary."""
+    radii = [d / max(distances) / 2 for d in distances]
+    rings = [[(0.5 + 0.9 * r * s, 0.5 + r * t) for s, t in _CIRCLE[::3]] for r in radii]
     words = "Mahalanobis distance " + " and ".join(map(str, distances))
-    return key(words, Lines([], Style(GREY), 1.3))
+    return Key(words, (Lines(rings, Style(INK), 1),))
