@@ -57,6 +57,7 @@ from .densities.binomial import Binomial as Binomial
 from .densities.categorical import Categorical as Categorical
 from .densities.empirical import EmpiricalCDF as EmpiricalCDF
 from .densities.exponential import Exponential as Exponential
+from .densities.function import as_density as as_density
 from .densities.gaussian import Gaussian as Gaussian
 from .densities.histogram import Histogram as Histogram
 from .densities.independent import Independent as Independent

@@ -78,6 +78,7 @@ SPECIAL = {
     "StudentT": PLANE,
     "SufficientStatistics": {"model": "naive-bayes", "x": [1.0, "b"], "label": "a"},
     "Vector": {"entries": XS},
+    "as_density": {"source": abs, "outcomes": [0, 1]},
     "cross_validate": {"fit": br.fit_lda, "folds": [0, 1, 2, 0, 1, 2]},
     "estimate_mixture": {"components": 1},
     "fit_bernoulli_nb": {"X": BITS},

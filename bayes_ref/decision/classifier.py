@@ -24,9 +24,9 @@ from ..densities.joints import LogJoints, is_possible
 from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
-from ..numerics.arithmetic import INFINITY, FloatRows, Floats, exp
+from ..numerics.arithmetic import INFINITY, FloatRows, Floats
 from . import rule
-from .explanation import Explanation
+from .explanation import Explanation, explanation
 from .priors_and_loss import (
     Class,
     Decision,
@@ -168,38 +168,19 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     def explain(self, x: inputs.Point) -> Explanation:
         """Return the working, from priors to decision. It prints as a table."""
-
-        def by_label(values: Iterable[float]) -> dict[Label, float]:
-            return dict(zip(self.classes, values))
-
         row = self.read(x)
-        seen, g = list(self._without_unseen(row)), self.discriminants_of(row)
-        used = self._used or range(len(row))
+        g, used = self.discriminants_of(row), self._used or range(len(row))
         names = [self.feature_names[j] if self.feature_names else f"x{j + 1}" for j in used]
-        terms = [p.feature_terms(seen) for p in self.class_densities if self._log_joints.is_naive]
-        log_likelihoods = [p.log_density(seen) for p in self.class_densities]
-        log_joints = self._log_joints.whole(seen)
-        posterior, log_evidence = rule.posteriors(g), rule.log_evidence(log_joints)
-        decision, *ties = self.best_decisions(g)
-        return Explanation(
-            x=dict(zip(names, row)),
-            prior=by_label(self.priors.values()),
-            log_shares={
-                n: by_label(t) for n, v, t in zip(names, seen, zip(*terms)) if v is not None
-            },
-            skipped=tuple(name for name, v in zip(names, seen) if v is None),
-            likelihood=by_label(map(exp, log_likelihoods)),
-            log_likelihood=by_label(log_likelihoods),
-            joint=by_label(map(exp, log_joints)),
-            log_joint=by_label(log_joints),
-            evidence=exp(log_evidence),
-            log_evidence=log_evidence,
-            posterior=by_label(posterior),
-            log_posterior=by_label(rule.log_posteriors(g)),
-            risk=dict(zip(self.decisions, rule.expected_losses(posterior, self.loss_matrix))),
-            decision=decision,
-            ties=tuple(ties),
-            note=self.class_densities[0].likelihood_note,
+        risks = rule.expected_losses(rule.posteriors(g), self.loss_matrix)
+        return explanation(
+            dict(zip(names, row)),
+            list(self._without_unseen(row)),
+            dict(zip(self.classes, self.class_densities)),
+            dict(self.priors.items()),
+            is_naive=self._log_joints.is_naive,
+            g=g,
+            risk=dict(zip(self.decisions, risks)),
+            best=self.best_decisions(g),
         )
 
     # Many observations

@@ -93,6 +93,14 @@ class Density(Frozen):
         """Return terms that add up to ln p(x), less any that the whole family has in common."""
         return [self.log_density(x)]
 
+    def component_terms(self, x: Row) -> Floats:
+        """Return the logarithms of parts that add up to p(x), if it is a mixture."""
+        return ()
+
+    def voters(self, x: Row) -> Sequence[tuple[float, int]] | None:
+        """Return the distance and number of each of its rows that counts at x, if it is k-NN's."""
+        return None
+
     def marginal_of(self, columns: Sequence[int]) -> Density:
         """Return ``marginal`` for checked columns."""
         raise BayesRefError(
@@ -378,7 +386,7 @@ def as_compatible_densities(densities: Iterable[object], dimension: int = 0) -> 
         elif isinstance(p, type) or not callable(getattr(p, "log_pdf", None)):
             raise BayesRefError(
                 f"a density must be an object with log_pdf(x), such as Normal(0, 1); "
-                f"got {checks.show(p)}"
+                f"got {checks.show(p)}; as_density makes one of a function or a SciPy distribution"
             )
     known = (p.dimension for p in distinct.values() if isinstance(p, Density))
     sizes = sorted({dimension, *known} - {0})

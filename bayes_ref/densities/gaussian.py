@@ -234,11 +234,6 @@ def fit_gaussian(
     return Gaussian.from_factor(mu, fitted_factor(A, ridge, mu))
 
 
-def with_ridge(L: FloatRows, ridge: Floats) -> FloatRows:
-    """Return the factor of LLᵀ + diag(ridge²)."""
-    return linalg.sum_of_factors(L, linalg.diagonal(ridge)) if any(ridge) else L
-
-
 def rounded_gaussian(mean: Floats, Sigma: FloatRows) -> Gaussian:
     """Build from a μ and Σ of 64 digits: by Σ if rounding it loses nothing, and else by L."""
     with precise():

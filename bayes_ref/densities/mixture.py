@@ -11,7 +11,7 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
-from ..numerics.arithmetic import log_sum_exp
+from ..numerics.arithmetic import Floats, log_sum_exp
 from ..numerics.calculus import Estimate
 from .base import (
     Density,
@@ -53,6 +53,9 @@ class Mixture(Density):
     def log_density(self, x: Row) -> float:
         """Return the logarithm of ``mixture_density``, whose terms may underflow."""
         return log_sum_exp(self.log_joints.whole(x))
+
+    def component_terms(self, x: Row) -> Floats:
+        return self.log_joints.whole(x)
 
     @cached_property
     def log_joints(self) -> LogJoints:

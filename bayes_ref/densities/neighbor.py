@@ -13,7 +13,7 @@ from ..numerics.arithmetic import log, real
 from ..numerics.metrics import log_ball_volume
 from .base import Density, Row, numbers
 from .line import Span
-from .neighbor_search import NeighborSearch, Ties
+from .neighbor_search import Neighbor, NeighborSearch, Ties
 
 
 @dataclass(frozen=True, init=False)
@@ -91,10 +91,13 @@ class NeighborLikelihood(Density):
         )
 
     def log_density(self, x: Row) -> float:
+        k_i = len(self.voters(x))
+        return log(real(k_i) / len(self.members))
+
+    def voters(self, x: Row) -> list[Neighbor]:
         ball = self.search.ball(numbers(x), self.k)
         voters = ball if self.ties == "all" else ball[: self.k]
-        k_i = sum(neighbor.row in self.members for neighbor in voters)
-        return log(real(k_i) / len(self.members))
+        return [neighbor for neighbor in voters if neighbor.row in self.members]
 
     def extent(self, column: int) -> list[Span]:
         return [_span_of_rows(self.search, column)]

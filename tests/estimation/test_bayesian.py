@@ -138,3 +138,22 @@ def test_a_family_need_not_exist_at_an_end_of_the_range():
         br.ml_estimate(br.Exponential, DATA, low=-5, high=99)
     with pytest.raises(br.BayesRefError, match=r"function of \(θ\)"):
         br.ml_estimate(br.Normal, DATA, low=0, high=99)
+
+
+def test_the_posterior_of_a_mean_with_full_covariances():
+    # Σ₀⁻¹ + 2Σ⁻¹ = diag(1, ½) + [[2, −2], [−2, 4]], and 2Σ⁻¹x̄ + Σ₀⁻¹μ₀ = (−2, 8) + (1, 0).
+    prior, Sigma = br.Gaussian([1, 0], [[1, 0], [0, 2]]), [[2, 1], [1, 1]]
+    rows = [[1, 2], [3, 4]]
+    found = br.mean_posterior(rows, Sigma, prior)
+    assert found.mean == (23 / 19, 44 / 19) == br.map_mean(rows, Sigma, prior)
+    assert found.covariance == ((9 / 19, 4 / 19), (4 / 19, 6 / 19))
+    assert br.mean_posterior([[2, 3]], Sigma, prior, weights=[2]) == found
+    stepwise = br.mean_posterior(rows[1:], Sigma, br.mean_posterior(rows[:1], Sigma, prior))
+    assert stepwise.mean == approx(found.mean, rel=1e-14)
+    assert br.mean_predictive(found, Sigma).covariance[0] == approx((47 / 19, 23 / 19))
+    assert br.mean_posterior([], Sigma, prior) == prior
+    vague = br.mean_posterior(rows, Sigma, br.SphericalGaussian([0, 0], 1e300))
+    assert vague == br.Gaussian([2, 3], [[1, 0.5], [0.5, 0.5]])
+    assert br.mean_posterior(rows, 2, prior).covariance == ((0.5, 0), (0, 2 / 3))
+    with pytest.raises(br.BayesRefError, match="in the covariance"):
+        br.mean_posterior(rows, [[1]], prior)

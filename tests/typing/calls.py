@@ -51,3 +51,12 @@ br.fit_qda(X, words, priors="eqaul")  # type: ignore[arg-type]
 br.fit_mixtures(X, words, covariance="diag")  # type: ignore[arg-type]
 br.fit_min_distance(X, words, metric="manhattan")  # type: ignore[arg-type]
 model.posterior([1, 2])[1]  # type: ignore[index]
+
+plane = br.Gaussian([0, 0], [[2, 1], [1, 2]])
+assert_type(plane.marginal([0]), br.Gaussian)
+assert_type(br.mean_posterior(X, [[2, 0], [0, 2]], plane), br.Gaussian)
+assert_type(br.mean_posterior([1, 2], 1, br.Normal(0, 1)), br.Normal)
+assert_type(model.marginal(["u", 1]).sample(5)[1], list[str])
+br.fit_qda(*model.sample(50, seed=1))
+assert_type(br.decision_surface(model, "a", "b")([1, 2]), float)
+br.BayesClassifier("equal", {"a": br.as_density(lambda x: 1.0), "b": br.Normal(0, 1)})
