@@ -85,6 +85,7 @@ def _total(terms):
 READING = '''\
 def _read(x):
     """Return the checked values of the columns in use, with None for a missing one."""
+    x = _with_names(x)
     if FEATURE_NAMES and hasattr(x, "keys"):
         x = {str(key): x[key] for key in x.keys()}
         may_lack = SKIPS_MISSING and all(key in FEATURE_NAMES for key in x)  # else it is misspelt
@@ -102,6 +103,18 @@ def _read(x):
         raise ValueError("expected %d values in x, got %d" % (len(KINDS), len(x)))
     row = [_cell(j, value, KINDS[j]) for j, value in enumerate(x)]
     return [value for j, value in enumerate(row) if j not in IGNORED]
+
+
+def _with_names(x):
+    """Return a named tuple or a NumPy record as a dict, if it names any of the features."""
+    if hasattr(x, "tocsr"):
+        raise ValueError("x is a sparse matrix; give its row as a list or a dict")
+    fields = getattr(x, "_fields", None) or getattr(getattr(x, "dtype", None), "names", None)
+    if not (FEATURE_NAMES and fields and any(name in FEATURE_NAMES for name in fields)):
+        return x
+    # A named tuple calls its field j "_j" where the name given was no identifier.
+    renamed = {"_%d" % j: name for j, name in enumerate(FEATURE_NAMES)}
+    return {renamed.get(name, name): value for name, value in zip(fields, x)}
 
 
 def _cell(j, value, kind):

@@ -95,7 +95,7 @@ def _comparison(x):
 _SPARSE = '''\
 def _comparison(x):
     """Counts or bits, in time that follows the entries present. An absent key is zero."""
-    if hasattr(x, "tolist") or not hasattr(x, "keys"):
+    if hasattr(x, "tolist") or hasattr(x, "tocsr") or not hasattr(x, "keys"):
         entries = {j: v for j, v in enumerate(_read(x)) if v != 0}
     else:
         known = [(POSITIONS[str(key)], x[key]) for key in x if str(key) in POSITIONS]

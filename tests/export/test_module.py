@@ -1,5 +1,6 @@
 import ast
 import enum
+from collections import namedtuple
 from decimal import Decimal
 from fractions import Fraction
 from types import ModuleType
@@ -123,3 +124,11 @@ def test_precise_neither_exports_nor_leaks_into_an_export():
         with pytest.raises(br.PrecisionError):
             module_source(br.fit_qda(NUMBERS, LABELS))
     assert inside == module_source(model)
+
+
+@pytest.mark.parametrize("fit", [br.fit_lda, br.fit_multinomial_nb])
+def test_a_named_tuple_is_matched_by_name(fit):
+    X = [[0, 7], [1, 9], [2, 6], [8, 1], [9, 3], [6, 1]]
+    module = exported(fit(X, list("aaabbb"), feature_names=["u", "v"]))
+    assert module.decide(namedtuple("Row", "v u")(1, 8)) == "b"
+    assert module.decide(namedtuple("Row", "p q")(1, 8)) == "a"
