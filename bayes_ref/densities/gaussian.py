@@ -15,7 +15,7 @@ from ..errors import BayesRefError, SingularCovarianceError
 from ..inputs import checks
 from ..numerics import linalg
 from ..numerics.arithmetic import INFINITY, FloatRows, Floats, dot, norm, real, sqrt
-from ..numerics.precision import precise
+from ..numerics.precision import is_precise, precise
 from .base import Density, Row, checked_columns, number_rows, numbers, random_source
 from .ellipsoid import Ellipsoid
 from .moments import (
@@ -236,9 +236,10 @@ def fit_gaussian(
 
 def rounded_gaussian(mean: Floats, Sigma: FloatRows) -> Gaussian:
     """Build from a μ and Σ of 64 digits: by Σ if rounding it loses nothing, and else by L."""
+    resolution = 1e-25 if is_precise() else 1e-14  # the second is a fit's limit too
     with precise():
         L = linalg.cholesky(Sigma)
-        if linalg.first_dependent_column(L, list(map(norm, L)), 1e-25) is not None:
+        if linalg.first_dependent_column(L, list(map(norm, L)), resolution) is not None:
             raise SingularCovarianceError("the covariance is singular; add to its diagonal")
         by_covariance = _suits_floats(L)
         S = _without_noise(Sigma, 1e-60)

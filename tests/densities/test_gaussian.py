@@ -86,6 +86,7 @@ def test_under_precise_the_digits_last():
         (lambda: P.conditional({0: 1, 1: 1, 2: 1}), "every column"),
         (lambda: P.conditional({3: 1}), "no column 3"),
         (lambda: P.transformed([[1, 1, 0], [3, 3, 0]]), "dependent"),
+        (lambda: P.transformed([[0.1, 0.7, 0], [0.3, 2.1, 0]]), "dependent"),
         (lambda: P.transformed([[1, 1]]), "expected 3"),
     ],
 )
