@@ -40,8 +40,6 @@ from .priors_and_loss import (
 
 Answer = TypeVar("Answer")
 
-_BLOCK = 500  # rows that are evaluated together
-
 
 @dataclass(frozen=True, init=False)
 class BayesClassifier(Frozen, Generic[Class]):
@@ -360,15 +358,10 @@ class BayesClassifier(Frozen, Generic[Class]):
             return inputs.read_rows(rows, lambda x: answer(self.discriminants_of(self.read(x))))
         if self.ignored:
             table = [[row[j] for j in self._used] for row in table]
-        answers: list[Answer] = []
-        for start in range(0, len(table), _BLOCK):
-            block = table[start : start + _BLOCK]
-            for row, g in zip(block, self._log_joints.for_each(block)):
-                if not is_possible(g):
-                    with error_context(row=len(answers)):
-                        self._refuse(row, g)
-                answers.append(answer(g))
-        return answers
+        return inputs.read_rows(
+            zip(table, self._log_joints.for_each(table)),
+            lambda pair: answer(pair[1]) if is_possible(pair[1]) else self._refuse(*pair),
+        )
 
     def _with(self, priors: object, loss: object) -> BayesClassifier:
         self.check_precision()

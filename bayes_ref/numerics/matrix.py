@@ -7,6 +7,7 @@ current precision, wherever its operands were made.
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set as AbstractSet
 from decimal import Decimal
 from functools import cache
@@ -342,6 +343,7 @@ class Matrix(Sequence[Vector]):
 
     def _repr_latex_(self) -> str:
         body = r" \\ ".join(" & ".join(map(str, row)) for row in self)
+        body = re.sub(r"e([-+]\d+)", lambda power: rf" \times 10^{{{int(power[1])}}}", body)
         return rf"$\begin{{bmatrix}} {body} \end{{bmatrix}}$"
 
 

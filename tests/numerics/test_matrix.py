@@ -141,3 +141,7 @@ def test_mistakes_are_named(mistake):
 def test_a_star_is_not_a_product_of_vectors():
     with pytest.raises(TypeError, match="outer"):
         Vector([1]) * Vector([1])
+
+
+def test_a_notebook_shows_exponents_as_powers_of_ten():
+    assert r"1 \times 10^{-5} & 2.5 \times 10^{20}" in Matrix([[1e-5, 2.5e20]])._repr_latex_()
