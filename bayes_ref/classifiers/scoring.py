@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -45,6 +45,11 @@ class Score:
     outcomes: tuple[Outcome, ...]
     classes: tuple[Label, ...]
     decisions: tuple[Label, ...]
+
+    @property
+    def decides_classes(self) -> bool:
+        """False if the loss names only actions, so that no decision is right or wrong."""
+        return self.classes[0] in self.decisions
 
     @property
     def tested(self) -> int:
@@ -112,15 +117,20 @@ class Score:
         header, *rows = self._table()
         body = "".join(f"<tr>{cells('th', row[:1])}{cells('td', row[1:])}</tr>" for row in rows)
         return (
+            '<div class="tex2jax_ignore mathjax_ignore">'  # or Jupyter typesets $…$
             f"<table>{cells('caption', [self._summary()])}"
-            f"<thead><tr>{cells('th', header)}</tr></thead><tbody>{body}</tbody></table>"
+            f"<thead><tr>{cells('th', header)}</tr></thead><tbody>{body}</tbody></table></div>"
         )
 
     def _summary(self) -> str:
-        parts = [f"{self.errors:,} of {self.tested:,} wrong ({self.error_rate:.1%})"]
-        parts += [f"{self.impossible:,} of them impossible"] if self.impossible else []
-        parts += [f"{self.rejected:,} rejected"] if self.rejected else []
-        if any(o.loss != (o.decision != o.truth) for o in self.outcomes):
+        if self.decides_classes:
+            parts = [f"{self.errors:,} of {self.tested:,} wrong ({self.error_rate:.1%})"]
+            parts += [f"{self.rejected:,} rejected"] if self.rejected else []
+        else:
+            parts = [f"{self.tested:,} tested"]
+        parts += [f"{self.impossible:,} impossible"] if self.impossible else []
+        zero_one = all(o.loss == (o.decision != o.truth) for o in self.outcomes)
+        if not (zero_one and self.decides_classes):
             parts.append(f"mean loss {float(self.mean_loss):.4g}")
         return ", ".join([*parts, f"log loss {float(self.log_loss):.4g}"])
 
@@ -193,7 +203,7 @@ def cross_validate(
         classes = checks.in_order([*classes, *part.classes])
         decisions.update(dict.fromkeys(part.decisions))
     in_order = tuple(outcomes[i] for i in range(len(labels)))
-    return Score(in_order, tuple(classes), tuple(dict.fromkeys([*classes, *decisions])))
+    return Score(in_order, tuple(classes), classes_first(classes, decisions))
 
 
 def stratified_folds(labels: Sequence[Label], folds: int, seed: int) -> list[int]:
@@ -208,6 +218,12 @@ def stratified_folds(labels: Sequence[Label], folds: int, seed: int) -> list[int
     order = sorted(range(len(labels)), key=lambda i: (rank[labels[i]], rng.random()))
     fold_of = {i: place % folds for place, i in enumerate(order)}
     return [fold_of[i] for i in range(len(labels))]
+
+
+def classes_first(classes: Sequence[Label], decisions: Collection[Label]) -> tuple[Label, ...]:
+    """Return all the classes and then the other decisions, or those alone if none is a class."""
+    first = classes if any(label in decisions for label in classes) else ()
+    return tuple(dict.fromkeys([*first, *decisions]))
 
 
 def loss_of(loss: LossTable | None, truth: Label, decision: Label | None) -> float:

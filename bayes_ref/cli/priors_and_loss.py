@@ -73,7 +73,10 @@ def _number(text: str, flag: str) -> float:
 def _by_class(
     names: Sequence[str], classes: Sequence[Label], what: str, *, others: bool = False
 ) -> list[Label]:
-    """Return the class that each name stands for. Every class must be named once."""
+    """Return the class that each name stands for. Every class must be named once.
+
+    Decisions may have ``others`` among them, and may then name no class at all.
+    """
     known = Vocabulary(classes)
     found = [name if (label := known.get(name)) is None else label for name in names]
     rule = f"name each of {listed(map(repr, classes), 20)} once"
@@ -82,7 +85,8 @@ def _by_class(
             raise BayesRefError(f"{what}: there is no class {label!r}; {rule}")
         if found.count(label) > 1:
             raise BayesRefError(f"{what}: {label!r} comes twice; {rule}")
-    if absent := [label for label in classes if label not in found]:
+    absent = [label for label in classes if label not in found]
+    if absent and not (others and found and len(absent) == len(classes)):
         raise BayesRefError(f"{what}: {absent[0]!r} is missing; {rule}")
     return found
 

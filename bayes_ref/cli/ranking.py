@@ -41,7 +41,8 @@ class Ranking:
         else:
             names = {label: str(label) for label in [*truths, *decisions]}
             heads = {**names, None: "(impossible)"}
-            if sum(len(heads[d]) for d in decisions) > _LONGEST_HEADER:
+            too_wide = sum(len(heads[d]) for d in decisions) > _LONGEST_HEADER
+            if too_wide and self.shared[self.best].decides_classes:
                 heads.update({label: f"[{k}]" for k, label in enumerate(truths, 1)})
                 names = {label: f"{heads[label]} {label}" for label in truths}
             header = ["", *(heads[d] for d in decisions)]
@@ -64,7 +65,8 @@ class Ranking:
         score = self.shared[self.best]
         made, rows = {o.decision for o in score.outcomes}, score.confusion
         others = checks.in_order(d for d in score.decisions if d in made and d not in score.classes)
-        decisions = [*score.classes, *others, *([None] if score.impossible else [])]
+        classes = score.classes if score.decides_classes else ()
+        decisions = [*classes, *others, *([None] if score.impossible else [])]
         return list(rows), decisions, [[row[d] for d in decisions] for row in rows.values()]
 
     def _figures(self, score: Score) -> dict[str, object]:
@@ -92,6 +94,8 @@ class Ranking:
                 row["impossible"] = score.impossible
             if self.with_loss:
                 row.update({"rejected": score.rejected, "mean loss": _decimal(score.mean_loss)})
+            if not score.decides_classes:
+                del row["errors"], row["error rate"], row["rejected"]
             rows.append(row)
         return aligned([list(rows[0]), *(list(row.values()) for row in rows)])
 

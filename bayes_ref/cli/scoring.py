@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
-from ..classifiers.scoring import Score, cross_validate, loss_of, score
+from ..classifiers.scoring import Score, classes_first, cross_validate, loss_of, score
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
 from ..inputs import Row
@@ -61,5 +61,5 @@ def score_model(
     # A model may lack a class that has few rows, but the table's classes and loss still apply.
     loss, classes = fitter.priors_and_loss.loss, tuple(data.classes)
     outcomes = (o._replace(loss=loss_of(loss, o.truth, o.decision)) for o in found.outcomes)
-    decisions = tuple(dict.fromkeys([*classes, *found.decisions]))
+    decisions = classes_first(classes, found.decisions)
     return Scored(Score(tuple(outcomes), classes, decisions), lines)

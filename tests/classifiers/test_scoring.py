@@ -48,6 +48,7 @@ def test_labels_stay_text_in_a_notebook_and_on_a_terminal():
     labels = ["<b>&", "\x1b[2J"]
     found = br.score(br.fit_knn([0, 1], labels, k=1), [0, 1], labels)
     assert "<th>&lt;b&gt;&amp;</th><td>0</td><td>1</td>" in found._repr_html_()
+    assert found._repr_html_().startswith('<div class="tex2jax_ignore mathjax_ignore">')
     assert "<b>" not in found._repr_html_() and "\x1b" not in str(found)
     assert repr(found) == "<Score: 0 of 2 wrong (0.0%), log loss 0>"
 
@@ -119,3 +120,12 @@ def test_an_error_names_its_row_in_the_whole_table(first):
 def test_refusals(call, message):
     with pytest.raises(br.BayesRefError, match=message):
         call()
+
+
+def test_actions_have_a_loss_and_no_errors():
+    loss = {"a": {"go": 0, "stop": 1}, "b": {"go": 4, "stop": 0.5}}
+    X, y = [0, 1, 2, 4, 5, 6, 1], list("aaabbbb")
+    found = br.score(MODEL.with_loss(loss), X, y)
+    assert found.confusion == {"a": {"go": 3, "stop": 0}, "b": {"go": 1, "stop": 3}}
+    assert str(found).startswith(f"7 tested, mean loss {5.5 / 7:.4g}, log loss")
+    assert br.cross_validate(lambda X, y: MODEL.with_loss(loss), X, y) == found

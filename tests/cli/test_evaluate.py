@@ -88,6 +88,18 @@ def test_a_rejection_is_a_loss_and_not_an_error(on_line):
     assert result["confusion"]["decisions"] == ["a", "b", "reject"]
 
 
+def test_a_loss_may_name_actions_alone(on_line, tmp_path):
+    loss = write(tmp_path, "truth,go,stop\na,0,1\nb,4,0.5\n", "loss.csv")
+    result = on_line("x,c\n0,a\n0,b\n6,b\n", "--loss", loss)
+    assert result["models"]["lda"]["mean_loss"] == 1.5
+    assert result["confusion"]["decisions"] == ["go", "stop"]
+    assert result["confusion"]["counts"] == [[1, 0], [1, 1]]
+    table = write(tmp_path, LINE)
+    out = succeed("evaluate", table, "--model", "lda", "--loss", loss).out
+    assert "mean loss" in out and "error" not in out
+    assert "'b' is missing" in refusal("evaluate", table, "--loss", '{"a":{"a":0,"go":1},"b":{}}')
+
+
 def test_an_impossible_point_is_an_error(tmp_path):
     train, test = write(tmp_path, LINE), write(tmp_path, "x,c\n1,a\n99,b\n", "test.csv")
     argv = train, "--test", test, "--model", "histogram", "--set", "width=3"

@@ -96,3 +96,11 @@ def test_the_output_is_neither_the_table_nor_another_format_nor_a_terminal(
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
     assert "-o plot.svg" in plot(path)[2]
     assert plot(path, "-o", "-")[1].startswith("<svg")
+
+
+def test_equal_scales_reach_the_plot():
+    columns = "--column", 1, "--column", 4, "--model", "lda", "-o", "-"
+    plain, equal = (
+        succeed("plot", "iris", *columns, *flag).out for flag in ([], ["--equal-scales"])
+    )
+    assert plain != equal

@@ -181,6 +181,8 @@ def _score_all(
                 scores[fitter.name] = score_model(fitter, data, test, progress)
                 found = scores[fitter.name].score
                 result = f"{counted(found.errors, 'error')} in {counted(found.tested, 'row')}"
+                if fitter.priors_and_loss.loss:
+                    result = f"mean loss {found.mean_loss:.4g}"
             except BayesRefError as error:
                 if chosen:
                     raise

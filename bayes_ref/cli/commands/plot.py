@@ -46,6 +46,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         help=f"one of {', '.join(MODELS)} (default: qda for numbers, and else naive-bayes)",
     )
     parser.add_argument("--title", help="the figure's title (default: the model and the label)")
+    parser.add_argument(
+        "--equal-scales", action="store_true", help="give a unit the same length on both axes"
+    )
     parser.add_argument("-o", "--output", metavar="FILE", help="the SVG file, or - to print it")
     add_model_options(parser)
     parser.set_defaults(run=run)
@@ -71,7 +74,9 @@ def run(args: argparse.Namespace) -> int:
     model, used = fit_named(name, data, args)
     title = f"{used.label_name}, by {name}" if args.title is None else args.title
     with Progress("drawing"):
-        svg = plot_classifier(model, used.rows, used.labels, title=title).svg
+        svg = plot_classifier(
+            model, used.rows, used.labels, title=title, equal_scales=args.equal_scales
+        ).svg
     with writing(args.output) as output:
         output.write(svg)
     wrote = "" if args.output in (None, "-") else f"; wrote {args.output}"
