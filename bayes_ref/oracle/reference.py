@@ -79,8 +79,9 @@ def log_bayes_rule(log_likelihoods: Floats, priors: Floats) -> Floats:
 
 def m_step(X: FloatRows, gamma: FloatRows, means: FloatRows | None = None) -> Mixture:
     """Take γ times each row's weight. Only a variant has any use for the old means."""
-    pi, mu, Sigma = formulas.em_m_step(X, gamma)
-    return pi * len(X) / total(map(total, gamma)), mu, Sigma
+    components = [Sample(X, gamma_m) for gamma_m in zip(*gamma)]
+    mu, Sigma = zip(*(component.moments() for component in components))
+    return _smoothed([component.N for component in components], 0), mu, Sigma
 
 
 class Steps(NamedTuple):
@@ -159,12 +160,16 @@ class Sample(NamedTuple):
 
     def moments(self) -> tuple[Vector, Matrix]:
         """Return μ̂ and Σ̂. Weights enter as γ does in the M-step."""
-        if len(self.X[0]) > _WIDE:  # the same sum of outer products, as one product of matrices
+        if len(self.X[0]) > _WIDE:  # the same sum of outer products, entry by entry
             mu = self.mean()
             A = Matrix(
                 (x - mu) * sqrt(w / self.N) for x, w in zip(map(Vector, self.X), self.weights)
             )
-            return mu, A.T @ A
+            columns = list(A.T)
+            lower = [[a @ b for b in columns[: i + 1]] for i, a in enumerate(columns)]
+            return mu, Matrix(
+                [*row, *(later[i] for later in lower[i + 1 :])] for i, row in enumerate(lower)
+            )
         _, (mu,), (Sigma,) = formulas.em_m_step(self.X, [[w] for w in self.weights])
         return mu, Sigma
 

@@ -17,7 +17,7 @@ from .expectation import Expectation, expect, merely_sane, rough_answers, within
 from .judging import Failure, Mismatch, Trial, judge
 from .problem import Problem
 from .subjects import AXES, MODEL, SEARCHES
-from .values import leaves
+from .values import leaves, rows
 
 ALONE = "passes with one query at a time"
 
@@ -226,6 +226,8 @@ def _can_cut(problem: Problem, axis: str) -> bool:
 def _rough_expectation(problem: Problem, before: Expectation) -> Expectation | None:
     sizes = Counter(problem.y if "y" in problem.inputs else [0] * problem.count("rows"))
     if problem.subject.is_classifier and len(sizes) < 2:
+        return None
+    if not all(map(any, rows(problem.inputs.get("gamma", [])))):  # a row has lost its components
         return None
     try:
         answer, others, _ = rough_answers(problem)

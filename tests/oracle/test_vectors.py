@@ -67,7 +67,7 @@ def test_the_answers_come_from_the_file(tmp_path):
 @pytest.mark.parametrize(
     ("subject", "settings", "digest"),
     [
-        ("covariance", {"vary": ["weights"], "allow": quick.LARGE}, "fecb7843fc84e674"),
+        ("covariance", {"vary": ["weights"], "allow": quick.LARGE}, "f50501e78ae08a7b"),
         ("minkowski", {"vary": ["p"], "dtype": "float32"}, "e0422d33428d74f6"),
         ("gaussian-nb", {}, "90d5fb46006e2608"),
     ],

@@ -18,6 +18,7 @@ MANY, THOUSAND = 521, 1031
 _CLASS_SIZES = (THOUSAND, MANY, 31)  # their sum is a prime too
 _DISTINCT = 100  # queries in a batch
 _BEYOND_16_BITS = 65_600
+_NO_INVERSE = ("covariance", "em-m-step")
 _WITHOUT_PRODUCTS = ("mean", "covariance", "minkowski", "em-m-step", *SEARCHES)
 
 
@@ -108,7 +109,9 @@ def most_columns(d: Draws) -> int:
         return 0
     if d.name == "em-step":
         return 67
-    return 131 if d.plan.subject.has_covariance(d.plan.options) and d.name != "covariance" else MANY
+    return (
+        131 if d.plan.subject.has_covariance(d.plan.options) and d.name not in _NO_INVERSE else MANY
+    )
 
 
 def columns_in_range(d: Draws) -> int:
@@ -123,6 +126,8 @@ def wide(d: Draws, columns: int, queries: int = 0) -> Table:
         sizes = [2 * columns, 2 * columns + 9]
     elif d.name in ("lda", "gaussian") or d.plan.settings.metric == "mahalanobis":
         sizes = [columns, columns + 9]
+    elif d.name in _NO_INVERSE and columns == MANY:
+        sizes = [7]
     else:
         sizes = [14, 17] if d.plan.subject.has("queries") else [3, 4]
     table = d.table(columns, sizes, gap=0.1, correlation=0.1, marked=True)
@@ -144,7 +149,8 @@ def wide(d: Draws, columns: int, queries: int = 0) -> Table:
 
 def _long(d: Draws) -> Table:
     """The first rows take the classes in turn, so that a short start of the table can be fitted."""
-    table, seen = d.table(3, _CLASS_SIZES), Counter[int]()
+    sizes = _CLASS_SIZES if d.plan.subject.is_classifier else (613, THOUSAND - 613)
+    table, seen = d.table(3, sizes), Counter[int]()
     turns = []
     for c in table.y:
         seen[c] += 1
