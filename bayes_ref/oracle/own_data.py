@@ -85,7 +85,7 @@ def _by_column(options: Mapping[str, object], names: inputs.Names) -> Options:
 
 
 def _check_options(problem: Problem, given: Mapping[str, object]) -> None:
-    """Check what the models are not shown: options by label, the loss, and the batches."""
+    """Check what the models are not shown: options by label, the batches, the loss and γ."""
     classes = set(leaves(problem.inputs.get("y", [])))
     for name in "priors", "loss":
         value = inputs.keyed_rows(given.get(name))
@@ -98,10 +98,11 @@ def _check_options(problem: Problem, given: Mapping[str, object]) -> None:
         ]
         if sum(sizes) != len(problem.X) or sizes != problem.settings.batches:
             raise BayesRefError(f"batches must be a list of sizes that add up to {len(problem.X)}")
-    if "loss" in problem.inputs and len(inputs.matrix(problem.inputs["loss"])) != problem.count(
-        "classes"
-    ):
-        raise BayesRefError("the loss must have a row for each class; give one")
+    for name, axis in ("loss", "classes"), ("gamma", "rows"):
+        if name in problem.inputs and len(inputs.matrix(problem.inputs[name])) != problem.count(
+            axis
+        ):
+            raise BayesRefError(f"{name} must have one row for each of the {axis}; give one")
 
 
 def _answerable(problem: Problem) -> tuple[Problem, dict[str, str]]:

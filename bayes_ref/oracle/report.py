@@ -30,7 +30,7 @@ class Finding:
     ``tolerance`` is the absolute one of the number that ``message`` names. ``explanation`` is
     empty unless the output matches a known variant. ``code`` repeats the call. A ``policy`` is
     no numerical fault, but another choice than ours where the formula gives no answer.
-    ``least_size`` is the number of rows, columns, classes or queries from which the fault shows.
+    ``least_size`` is the number of rows, columns, classes or queries from which it shows, or 0.
     """
 
     family: str
@@ -44,7 +44,7 @@ class Finding:
     code: str
     hint: str
     policy: bool = False
-    least_size: int | None = None
+    least_size: int = 0
 
     def __repr__(self) -> str:
         return _printable(f"<Finding {self._title} {self._summary}>")

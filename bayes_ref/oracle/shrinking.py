@@ -34,7 +34,7 @@ class Shrunk(NamedTuple):
 
     failure: Failure
     remark: str = ""
-    least_size: int | None = None
+    least_size: int = 0
 
 
 def shrink(failure: Failure, runner: Runner, same_cause: Callable[[Failure], bool]) -> Shrunk:

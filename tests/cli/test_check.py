@@ -12,7 +12,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref.cli.main import main
-from tests.oracle.quick import LARGE
+from tests.oracle.quick import only
 
 ROOT = Path(__file__).parents[2]
 SERVER = """
@@ -44,12 +44,15 @@ def program(step="pass"):
 
 def test_a_python_function(check, monkeypatch):
     monkeypatch.chdir(ROOT)
-    status, said = check("mean", "tests.oracle.naive:mean")
+    allow = "--allow", ",".join(only("shapes", "far-class", "integer-input"))
+    status, said = check("mean", *allow, "tests.oracle.naive:mean")
     assert (status, said[:12]) == (0, "mean: agrees")
-    arguments = "--allow", ",".join(LARGE), "tests.oracle.naive:one_pass_covariance"
-    status, said = check("covariance", *arguments)
-    assert (status, said[:19]) == (1, "covariance: fragile")
-    assert check("covariance", "--allow", "large-offset", *arguments)[0] == 0
+    status, said = check("covariance", *allow, "tests.oracle.naive:mean")
+    assert (status, said[:17]) == (1, "covariance: wrong")
+    assert check("minkowski", "--set", "p=1", "math:dist")[0] == 1
+    assert check("minkowski", "--set", "p=1", "--allow", ",".join(only()), "math:dist")[
+        1
+    ].startswith("minkowski: inconclusive")
 
 
 def test_a_function_in_a_file_has_its_options_varied(check, tmp_path):

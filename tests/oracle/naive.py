@@ -14,8 +14,9 @@ def naive_bayes(X, y, queries, priors=None, ddof=0, *, added=0.0):
             - math.fsum((v - mu) ** 2 / s + math.log(s) for v, (mu, s) in zip(x, fit)) / 2
             for P, fit in zip(priors, fits)
         ]
-        joints = [math.exp(value - max(g)) for value in g]
-        answers.append([joint / math.fsum(joints) for joint in joints])
+        top = max(g)
+        evidence = math.fsum(math.exp(value - top) for value in g)
+        answers.append([math.exp(value - top) / evidence for value in g])
     return answers
 
 

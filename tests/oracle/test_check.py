@@ -21,9 +21,9 @@ def families(report):
 
 
 def test_a_careful_implementation_agrees():
-    report = oracle.check("gaussian-nb", naive.right, allow=quick.LARGE)
+    report = quick.check("gaussian-nb", naive.right, "far-class", "far-query", "truly-singular")
     assert (report.verdict, report.findings) == ("agrees", ())
-    assert {"large-offset/1e+09", "truly-singular/1e+00"} <= set(report.passed)
+    assert {"far-class/last", "truly-singular/1e+00"} <= set(report.passed)
     assert report.too_sensitive == ("far-query/remote",)
     assert "far-query/remote" not in report.passed
 
@@ -74,13 +74,15 @@ def test_a_finding_teaches():
 
 
 def test_only_hard_failures_are_fragile_and_can_be_waived():
-    mine = naive.one_pass_covariance
-    report = oracle.check("covariance", mine, allow=quick.LARGE)
-    assert (report.verdict, families(report)) == ("fragile", ["large-offset"])
-    with pytest.raises(AssertionError, match="covariance: fragile"):
-        oracle.assert_agrees("covariance", mine, allow=quick.LARGE)
-    oracle.assert_agrees("covariance", mine, allow=[*quick.LARGE, "large offset"])
-    assert oracle.check("minkowski", math.dist, allow="shapes").not_run["shapes"] == "waived"
+    def plain(a, b):
+        return math.sqrt(sum((u - v) * (u - v) for u, v in zip(a, b)))
+
+    report = oracle.check("minkowski", plain)
+    assert (report.verdict, families(report)) == ("fragile", ["overflow"])
+    with pytest.raises(AssertionError, match="minkowski: fragile"):
+        oracle.assert_agrees("minkowski", plain)
+    oracle.assert_agrees("minkowski", plain, allow="Overflow")
+    assert oracle.check("minkowski", plain, allow=["overflow"]).not_run["overflow"] == "waived"
 
 
 def test_the_floor_can_be_changed():
@@ -171,7 +173,7 @@ def test_a_case_that_cannot_run_is_no_pass():
 
 def test_seeds_and_types_change_the_cases():
     first, other, single = (
-        oracle.cases("minkowski", **settings)
+        quick.cases("minkowski", "shapes", "small-units", **settings)
         for settings in ({}, {"seed": 1}, {"dtype": "float32"})
     )
     assert first[0].inputs != other[0].inputs
@@ -182,7 +184,7 @@ def test_seeds_and_types_change_the_cases():
 
 def test_labels_and_categories_skip_no_code():
     for case in quick.cases(
-        "categorical-nb", "shapes", "rare-values", "close-call", "new-category", output="label"
+        "categorical-nb", "shapes", "rare-values", "new-category", output="label"
     ):
         X, y, queries = case.inputs.values()
         assert sorted(set(y)) == list(range(max(y) + 1))

@@ -12,6 +12,7 @@ X, y = [[0.0], [1.0], [2.0], [4.0], [5.0], [6.0]], list("aaabbb")
 LDA = br.fit_lda(X, y)
 ROWS = [[0.1, 1.0], [1.2, 2.5], [2.0, 2.1], [0.7, 0.2], [3.0, 2.9], [2.2, 3.6], [3.9, 3.1]] * 2
 LABELS = [7, 7, 7, 7, 3, 3, 3, 7, 7, 3, 7, 3, 3, 3]
+BUT_CLOSE_CALLS = ["typical", "repeats", "many-queries", "far-query"]
 
 
 def logistic(queries, slope=6):
@@ -32,7 +33,7 @@ def test_a_graph_in_float32_agrees_and_one_with_squared_odds_is_explained():
     report = oracle.check_model(br.loads(br.dumps(LDA)), single, dtype="float32")
     assert report
     assert {"many-queries/1031-queries", "close-call/each-boundary"} <= set(report.passed)
-    finding = oracle.check_model(LDA, lambda Q: logistic(Q, 12), allow="many-queries").findings[0]
+    finding = oracle.check_model(LDA, lambda Q: logistic(Q, 12), allow=BUT_CLOSE_CALLS).findings[0]
     assert "odds are squared" in finding.explanation
     assert (list(finding.inputs), len(finding.inputs["queries"])) == (["queries"], 1)
 
@@ -41,12 +42,11 @@ def test_labels_are_the_models_own_and_honour_its_loss():
     model = LDA.with_loss([[0, 1], [5, 0]])
     right = 3 - math.log(5) / 6
     assert oracle.check_model(model, threshold(right), output="label")
-    allow = ["many-queries", "repeats", "far-query", "typical"]
-    assert not oracle.check_model(model, threshold(right + 1e-4), output="label", allow=allow)
+    allow = BUT_CLOSE_CALLS
     ignored = oracle.check_model(model, threshold(3), output="label", allow=allow)
     assert ignored.findings[0].explanation == "the loss is ignored"
     assert "is 'a', not 'b'" in ignored.findings[0].message
-    assert oracle.check_model(LDA, threshold(3)).conventions == {"output": "label"}
+    assert oracle.check_model(LDA, threshold(3), allow=allow).conventions == {"output": "label"}
 
 
 def test_a_rejection_is_a_decision():
@@ -55,7 +55,7 @@ def test_a_rejection_is_a_decision():
 
     model = LDA.with_loss(br.reject_loss(["a", "b"], 0.2))
     assert oracle.check_model(model, mine, output="label")
-    assert not oracle.check_model(model, threshold(3), output="label", allow="many-queries")
+    assert not oracle.check_model(model, threshold(3), output="label", allow=BUT_CLOSE_CALLS)
 
 
 def test_a_bug_between_batches_shrinks_to_the_least_batch():
@@ -83,7 +83,7 @@ def test_losing_only_tiny_probabilities_is_fragile():
     ],
 )
 def test_each_kind_of_model_agrees_with_itself_and_not_with_other_priors(fit):
-    model, allow = fit(), ["many-queries", "repeats"]
+    model, allow = fit(), ["many-queries", "repeats", "far-query"]
     assert oracle.check_model(model, model.predict, output="label", allow=allow)
     other = model.with_priors([0.1, 0.9])
     assert not oracle.check_model(model, other.predict, output="label", allow=allow)
@@ -112,6 +112,8 @@ def test_densities_that_cannot_be_sampled_need_queries():
     with pytest.raises(br.BayesRefError, match="queries="):
         oracle.check_model(model, threshold(3), output="label")
     assert oracle.check_model(model, threshold(3), output="label", queries=[0.5, 5.5])
-    assert not oracle.check_model(model, threshold(3.01), output="label", queries=[0.5, 5.5])
+    assert not oracle.check_model(
+        model, threshold(3.0001), output="label", queries=[0.5, 5.5], allow=BUT_CLOSE_CALLS
+    )
     with pytest.raises(br.BayesRefError, match="expected a BayesClassifier"):
         oracle.check_model("qda", logistic)

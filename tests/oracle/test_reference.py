@@ -2,6 +2,7 @@
 
 import pytest
 
+import bayes_ref as br
 from bayes_ref import formulas, oracle
 from bayes_ref.oracle import models
 from tests.oracle import naive
@@ -68,3 +69,5 @@ def test_formulas_as_subjects_by_hand():
     assert not oracle.compare("minimum-risk-rule", lambda *_: 1, *decide)
     step = [[0.0], [4.0]], [[0.75, 0.25], [0.25, 0.75]]
     assert oracle.compare("em-m-step", lambda *_: ([0.5, 0.5], [[1], [3]], [[[3]], [[3]]]), *step)
+    with pytest.raises(br.BayesRefError, match="expected 2 values"):
+        oracle.compare("em-m-step", print, step[0], [[0.5, 0.5], [1.0]])

@@ -67,9 +67,17 @@ def test_the_answers_come_from_the_file(tmp_path):
 @pytest.mark.parametrize(
     ("subject", "settings", "digest"),
     [
-        ("covariance", {"vary": ["weights"], "allow": quick.LARGE}, "f50501e78ae08a7b"),
+        (
+            "covariance",
+            {"vary": ["weights"], "allow": quick.only("shapes", "weights", "far-class")},
+            "2c7abf5fc78e5deb",
+        ),
         ("minkowski", {"vary": ["p"], "dtype": "float32"}, "e0422d33428d74f6"),
-        ("gaussian-nb", {}, "90d5fb46006e2608"),
+        (
+            "gaussian-nb",
+            {"allow": quick.only("shapes", "many-queries", "many-columns", "far-query")},
+            "326509bb8710fce4",
+        ),
     ],
 )
 def test_every_python_writes_the_same_bytes(subject, settings, digest):
