@@ -3,6 +3,7 @@ import sys
 import pytest
 
 from bayes_ref.cli.main import main
+from tests.cli.running import succeed
 from tests.plots.reading import Drawing, texts
 
 
