@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
-from typing import Generic, NoReturn, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
 from ..densities.base import (
@@ -26,7 +26,6 @@ from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import INFINITY, FloatRows, Floats
 from . import rule
-from .explanation import Explanation, explanation
 from .priors_and_loss import (
     Class,
     Decision,
@@ -37,6 +36,9 @@ from .priors_and_loss import (
     checked_loss,
     checked_priors,
 )
+
+if TYPE_CHECKING:
+    from .explanation import Explanation
 
 Answer = TypeVar("Answer")
 
@@ -166,6 +168,8 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     def explain(self, x: inputs.Point) -> Explanation:
         """Return the working, from priors to decision. It prints as a table."""
+        from .explanation import explanation  # which a program that only decides need not load
+
         row = self.read(x)
         g, used = self.discriminants_of(row), self._used or range(len(row))
         names = [self.feature_names[j] if self.feature_names else f"x{j + 1}" for j in used]
