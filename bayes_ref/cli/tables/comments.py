@@ -20,6 +20,9 @@ class Comments:
     def __init__(self, sample: Sequence[Record], separator: str, header: bool | None) -> None:
         self._by_spaces = separator in (SPACES, GAPS)
         plain = [record for record in sample if not self._is_remark(record)] or sample
+        below = [record for record in sample if record.line > plain[-1].line]
+        if len(plain) <= 2 < len(below) and not any(map(is_number, plain[-1].cells)):
+            plain = below  # a header is all that lacks a mark, so the marks are values
         self._least, self._most = usual_shape(plain)
         self._seen = {cell for record in plain for cell in record.cells[1:]} - {""}
         if not self._by_spaces:  # every row of some class may start with a mark

@@ -12,6 +12,7 @@ from .records import Record, cleaned
 
 _ARFF_WORD = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
 _LIBSVM_ROW = re.compile(r"[-+]?\d[\d.,]*(\s+(qid|0|[1-9]\d*):[-+.\deE]+)*\s*")
+_TIME_OF_DAY = re.compile(r"[012]?\d:[0-5]\d")
 _ORANGE_NUMBERS, _ORANGE_TEXT = {"c", "continuous"}, {"s", "string", "text"}
 _ORANGE_TYPES = {*_ORANGE_NUMBERS, *_ORANGE_TEXT, "d", "discrete", "t", "time"}
 _ORANGE_ROLES = {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
@@ -31,7 +32,8 @@ def refuse_other_formats(lines: Sequence[str], source: str) -> None:
     if re.match(r'\s*(\[\s*[{\["]|\{\s*"|<[!?a-z]+[ >])', "".join(lines[:5])):
         raise BayesRefError(f"{source} holds JSON or markup, not a table; save it as CSV")
     rows = [row for line in lines if (row := line.partition("#")[0].strip())]
-    if any(":" in row for row in rows) and all(map(_LIBSVM_ROW.fullmatch, rows)):
+    pairs = (word for row in rows for word in row.split() if ":" in word)
+    if all(map(_LIBSVM_ROW.fullmatch, rows)) and not all(map(_TIME_OF_DAY.fullmatch, pairs)):
         raise BayesRefError(
             f"{source} is in libsvm's format, of index:value pairs, which is not read; save it as "
             "CSV, or in Python give the rows as mappings or as a sparse matrix"

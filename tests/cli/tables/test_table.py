@@ -185,3 +185,12 @@ def test_csv_spectrum(public_data):
         names, rows = read(path)
         expected = json.loads((path.parents[1] / "json" / f"{path.stem}.json").read_bytes())
         assert [dict(zip(names, row)) for row in rows] == expected, path.name
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [("u v w\n", ["# 1 a", "% 2 b", "// 3 a"]), ("", ["1 12:30", "0 9:05", "0 12:30", "1 9:05"])],
+)
+def test_rows_that_only_resemble_comments_or_libsvm_are_kept(tmp_path, header, rows):
+    with open_table(str(write(tmp_path, header + "\n".join(rows)))) as table:
+        assert [record.cells for record in table] == [row.split() for row in rows]
