@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from random import Random
 
 from ..decision.classifier import BayesClassifier
-from ..densities.base import Density, all_gaussian, bare, common_landmarks
+from ..densities.base import all_gaussian, bare, common_landmarks
 from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, dot, exp, minus, real, total
@@ -29,6 +29,7 @@ CONTOUR = "contour integral"
 MONTE_CARLO = "Monte Carlo"
 
 Confusion = Sequence[Sequence[Estimate]]
+Mass = Callable[[float, float], Estimate]
 
 _NEVER = Estimate(0.0, 0.0)
 
@@ -104,7 +105,8 @@ def exact_confusion(model: BayesClassifier, rule: Rule | None) -> tuple[Confusio
     on_line = common_landmarks(model.class_densities)
     if not (on_line and rule is None) and (found := _linear(model, rule)):
         return found
-    return (between_thresholds(model, Partition(model, rule)), THRESHOLDS) if on_line else None
+    masses = [p.mass for p in model.class_densities]
+    return (between_thresholds(Partition(model, rule), masses), THRESHOLDS) if on_line else None
 
 
 def _answers(model: BayesClassifier) -> tuple[Label | None, ...]:
@@ -122,20 +124,20 @@ def _summed(model: BayesClassifier, rule: Rule | None, table: Table) -> Confusio
     ]
 
 
-def between_thresholds(model: BayesClassifier, partition: Partition) -> Confusion:
+def between_thresholds(partition: Partition, masses: Sequence[Mass]) -> Confusion:
     """Return each class's mass in each decision's intervals."""
 
-    def chance(p: Density, decision: Label | None) -> Estimate:
+    def chance(mass: Mass, decision: Label | None) -> Estimate:
         intervals = [(low, high) for low, high, given in partition.regions if given == decision]
-        masses = [p.mass(low, high) for low, high in intervals]
+        parts = [mass(low, high) for low, high in intervals]
         # A threshold is known only to the float, so the mass beside it may lie either side.
         ends = {end for ends in intervals for end in ends if math.isfinite(end)} - partition.poles
         slivers = [(end - 2 * math.ulp(end), end + 2 * math.ulp(end)) for end in ends]
-        unplaced = [p.mass(low, high).value for low, high in slivers + partition.unknown]
-        uncertainty = math.fsum([*(m.uncertainty for m in masses), *unplaced])
-        return Estimate(math.fsum(m.value for m in masses), uncertainty)
+        unplaced = [mass(low, high).value for low, high in slivers + partition.unknown]
+        uncertainty = math.fsum([*(m.uncertainty for m in parts), *unplaced])
+        return Estimate(math.fsum(m.value for m in parts), uncertainty)
 
-    return [[chance(p, decision) for decision in _answers(model)] for p in model.class_densities]
+    return [[chance(mass, decision) for decision in _answers(partition.model)] for mass in masses]
 
 
 def two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:

@@ -9,14 +9,14 @@ from functools import cache, partial
 from random import Random
 
 from ..decision.classifier import BayesClassifier
-from ..densities.base import Row, all_gaussian, bare, common_landmarks
+from ..densities.base import Density, Row, all_gaussian, bare, common_landmarks
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.calculus import Estimate
 from . import performance
 from .domain import analysable, tabulate
-from .performance import Confusion
+from .performance import Confusion, Mass
 from .regions import Partition, discriminants_on_line, ratio_regions
 from .rules import answer
 
@@ -59,6 +59,7 @@ class LikelihoodRatio:
         entries.sort(key=lambda entry: entry[0])
         self._ratios, self._rows = [e[0] for e in entries], [e[1] for e in entries]
         self._masses = [e[2] for e in entries], [e[3] for e in entries]
+        self._intervals = list(map(_remembering_mass, densities))
         self._at = cache(partial(_log_ratio_on_line, even))
 
     def confusion(self, model: BayesClassifier) -> tuple[Confusion, str]:
@@ -69,7 +70,7 @@ class LikelihoodRatio:
         if found := performance.two_gaussians(model):
             return found
         partition = Partition(model, None, select=partial(self._telling_probes, model))
-        return performance.between_thresholds(model, partition), performance.THRESHOLDS
+        return performance.between_thresholds(partition, self._intervals), performance.THRESHOLDS
 
     def _counted(self, model: BayesClassifier) -> Confusion:
         """Add up runs of the sorted rows. The model itself decides those at a threshold."""
@@ -103,6 +104,17 @@ class LikelihoodRatio:
             if turns or sides[i] != sides[i + 1]:
                 kept.update(probes[i : i + 3])
         return sorted(kept)
+
+
+def _remembering_mass(p: Density) -> Mass:
+    """Return ``p.mass``, such that the stretches between landmarks are integrated only once."""
+    stretch = cache(p.mass)
+
+    def mass(low: float, high: float) -> Estimate:
+        ends = [low, *(x for x in p.landmarks if low < x < high), high]
+        return Estimate(*map(math.fsum, zip(*map(stretch, ends, ends[1:]))))
+
+    return mass
 
 
 def _log_ratio_on_line(even: BayesClassifier, x: float) -> float:
