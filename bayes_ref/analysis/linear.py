@@ -123,10 +123,10 @@ def _polygon_mass(sides: Sequence[tuple[float, float, float]], floor: float) -> 
     if not (slanted := [(p, q, b) for p, q, b in sides if abs(q) > _FLAT]):
         return normal_mass(0, 1, low, high)
     levels = [(0.0, 1.0, v) for v in (-8.0, 0.0, 8.0)]  # a steep side crosses these in a short run
-    corners = [
-        (q * c - s * b) / (p * s - q * r)
-        for (p, q, b), (r, s, c) in combinations(slanted + levels, 2)
-        if p * s != q * r
-    ]
-    points = [*ladder(0, 1, low, high), *(u for u in corners if low < u < high)]
+    points = ladder(0, 1, low, high)
+    for (p, q, b), (r, s, c) in combinations(slanted + levels, 2):
+        if det := p * s - q * r:
+            u, v = (q * c - s * b) / det, (r * b - p * c) / det
+            if low < u < high and all(e * u + f * v + d > -1e-3 for e, f, d in slanted):
+                points.append(u)  # a corner of the region, or too near one to tell
     return integrate(height, points, floor=floor)

@@ -168,7 +168,8 @@ def _linear(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] 
     gaussians = all_gaussian(model.class_densities)
     regions = linear_regions(model if rule is None else rule)
     widths = {len(side.w) for region in regions.values() for side in region}
-    if not (gaussians and widths == {model.dimension} and set(regions) <= set(model.decisions)):
+    fits = widths <= {model.dimension} and set(regions) <= set(model.decisions)
+    if not (gaussians and regions and fits):
         return None  # asking the rule itself then finds any fault
     confusion: list[list[Estimate]] = []
     for p in gaussians:

@@ -127,7 +127,10 @@ def test_the_exact_error_and_risk_agree_with_monte_carlo(seed):
 
 def test_monte_carlo_admits_that_it_may_have_missed_a_rare_error():
     far = model("equal", *(br.SphericalGaussian([12 * k, 0], 1) for k in range(3)))
-    found = br.bayes_error(far, samples=200)
+    exact = br.bayes_error(far)
+    assert abs(exact.value - 4 / 3 * Phi(-6)) < exact.uncertainty < 1e-19
+    disguised = model("equal", *(br.Mixture([1], [p]) for p in far.densities.values()))
+    found = br.bayes_error(disguised, samples=200)
     assert abs(found.value - 4 / 3 * Phi(-6)) < found.uncertainty < 0.01
 
 

@@ -31,6 +31,11 @@ def test_a_linear_rule_is_exact_in_any_form(form):
     assert abs(found.error.value - truth) <= found.error.uncertainty < 1e-13
 
 
+def test_a_rule_that_has_seen_one_class():
+    found = br.assess_rule(TRUTH, model([1], RULE.densities[0]))
+    assert (found.error.value, found.method) == (approx(0.3), "closed form")
+
+
 def test_rejections_stand_beside_wrong_decisions():
     loss = br.reject_loss([0, 1], 1 / (1 + math.exp(2)))  # it rejects where 1 < s < 3
     found = br.assess_rule(TRUTH.with_loss(loss), RULE.with_loss(loss))
