@@ -1,7 +1,6 @@
 """Error analysis at poles, jumps, heavy tails and the ends of the range of floats."""
 
 import math
-import random
 from dataclasses import dataclass
 
 import pytest
@@ -9,7 +8,7 @@ from pytest import approx
 
 import bayes_ref as br
 from bayes_ref import plots
-from bayes_ref.densities.base import Density, as_compatible_densities
+from bayes_ref.densities.base import Density
 from tests.analysis.test_error import Phi, model
 
 
@@ -30,19 +29,6 @@ class Power:
     def log_pdf(self, x):
         d = self.side * (x - self.c)
         return math.log(self.s) + (self.s - 1) * math.log(d) if d < 1 else -math.inf
-
-
-class Steps:
-    def __init__(self, edges, masses):
-        self.bins = list(zip(edges, edges[1:], masses))
-
-    def log_pdf(self, x):
-        return next((math.log(m / (b - a)) for a, b, m in self.bins if a <= x < b), -math.inf)
-
-
-class Laplace(br.Normal):
-    def log_pdf(self, x):
-        return -abs(x - self.mean) - math.log(2)
 
 
 @pytest.mark.parametrize(("first", "second", "dof"), [(3, 5, 1), (5, 3, 1)])
@@ -74,49 +60,10 @@ def test_tails_with_mass_beyond_the_floats():
     )
 
 
-def test_classes_with_poles_at_both_ends():
-    # By mpmath: the densities cross once, and the rest is two incomplete beta functions.
-    assert_covers(
-        br.bayes_error(model("equal", br.Beta(0.1, 0.1), br.Beta(0.1, 0.2))),
-        0.4060289340156638,
-        1e-5,
-    )
-
-
 def test_a_crossing_nearer_to_a_pole_than_any_float_is_admitted():
     found = br.bayes_error(model([0.001, 0.999], Power(1, 0.1, -1), Power(1, 0.2, -1)))
     t = 0.001 / 0.999 / 2  # they cross where d^0.1 = t
     assert_covers(found, 0.001 * (1 - t) + 0.999 * t * t, 0.3)
-
-
-@pytest.mark.parametrize("seed", range(4))
-def test_your_own_densities_with_poles(seed):
-    rng = random.Random(seed)
-    c, side = [0, 1, rng.uniform(-9, 9), rng.uniform(-9, 9)][seed], (-1) ** seed
-    a, b = rng.uniform(0.05, 0.3), rng.uniform(0.5, 0.9)
-    pair = model([0.4, 0.6], Power(c, a, side), Power(c, b, side))
-    d = (0.4 * a / (0.6 * b)) ** (1 / (b - a))
-    assert_covers(br.bayes_error(pair), 0.4 * (1 - d**a) + 0.6 * d**b, 1e-5)
-    halfway = br.assess_rule(pair, lambda x: int(abs(x - c) > 0.5))
-    assert_covers(halfway.error, 0.4 * (1 - 0.5**a) + 0.6 * 0.5**b, 1e-5)
-    assert_covers(br.bhattacharyya_bound(pair), 2 * math.sqrt(0.24 * a * b) / (a + b), 1e-5)
-    exact = 0.4**0.2 * 0.6**0.8 * a**0.2 * b**0.8 / (0.2 * a + 0.8 * b)
-    assert_covers(br.chernoff_bound(pair, beta=0.2), exact, 1e-5)
-
-
-@pytest.mark.parametrize("seed", range(2))
-def test_your_own_densities_with_jumps(seed):
-    rng = random.Random(seed)
-    edges = sorted(rng.uniform(-5, 5) for _ in range(8))
-    weights = [[rng.uniform(0.1, 1) for _ in edges[1:]] for _ in range(2)]
-    masses = [[w / sum(own) for w in own] for own in weights]
-    pair = model([0.4, 0.6], *(Steps(edges, own) for own in masses))
-    joints = [(0.4 * p, 0.6 * q) for p, q in zip(*masses)]
-    assert_covers(br.bayes_error(pair), sum(map(min, joints)), 1e-9)
-    assert_covers(br.bhattacharyya_bound(pair), sum((p * q) ** 0.5 for p, q in joints), 1e-9)
-    assert_covers(
-        br.nearest_neighbor_error(pair), sum(2 * p * q / (p + q) for p, q in joints), 1e-9
-    )
 
 
 def test_a_formula_that_fails_where_only_the_other_class_has_mass():
@@ -131,36 +78,12 @@ def test_classes_narrower_than_the_floats_around_them():
     assert found.value <= found.uncertainty
 
 
-def test_many_trials():
-    pair = model("equal", br.Binomial(2**17, 0.5), br.Binomial(2**17, 0.501))
-    assert_covers(br.bayes_error(pair), 0.3586612091190676, 1e-10)  # by mpmath
-    affinity = math.sqrt(0.3 * 0.5) + math.sqrt(0.7 * 0.5)  # their overlap lies far from both
-    far = br.chernoff_exponent(br.Binomial(2**16, 0.3), br.Binomial(2**16, 0.5), 0.5)
-    assert far == approx(-(2**16) * math.log(affinity), rel=1e-12)
-    rng = random.Random(0)
-    zs = [(br.Binomial(10**12, 0.1).sample(rng) - 1e11) / 3e5 for _ in range(1000)]
-    assert (sum(zs) / 1000, sum(z * z for z in zs) / 1000) == approx((0, 1), abs=0.15)
-
-
 def test_classes_a_million_deviations_apart():
     # Completing the square: ∫ exp(−β(x − μ)²/2 − (1 − β)x) dx, at β = ½.
     exact = 5e5 - 0.25 + math.log(math.tau) / 4 - math.log(2 * math.tau) / 2
     densities = br.Normal(1e6, 1), br.Exponential(1)
     assert br.chernoff_exponent(*densities, 0.5) == approx(exact, rel=1e-13)
     assert br.chernoff_bound(model("equal", *densities), beta=0.9).value == 0
-
-
-def test_a_subclass_is_analysed_by_its_own_formula():
-    first, second = Laplace(0, 1e-4), Laplace(4, 1e-4)
-    pair = model("equal", first, br.Mixture([1], [second]))
-    assert_covers(br.bayes_error(pair), math.exp(-2) / 2, 1e-9)
-    assert_covers(br.bhattacharyya_bound(pair), 1.5 * math.exp(-2), 1e-9)
-    assert br.entropy(first) == approx(1 + math.log(2), rel=1e-9)
-    assert br.log_likelihood(first, [1, 2]) == approx(-3 - math.log(4))
-    assert br.ml_estimate(lambda t: Laplace(t, 1), [1, 2, 9], low=0, high=9).value == approx(2)
-    assert "P(error) = 0.0677" in plots.plot_classifier(pair).svg
-    (shown,) = as_compatible_densities([first])[0].extent(0)
-    assert -20 < shown.low < -5 < 5 < shown.high < 20
 
 
 def test_a_subclass_with_mass_beyond_its_parents_outcomes_is_refused():

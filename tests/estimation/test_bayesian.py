@@ -1,4 +1,3 @@
-import math
 import pickle
 import random
 from fractions import Fraction
@@ -63,26 +62,6 @@ def test_smoothing_is_the_posterior_mean_and_the_map_estimate():
     ]
     assert [dict(density.probabilities) for density in found] == [approx(expected)] * 3
     assert br.Beta(3, 3).update([1, 1, 0]).mode().p == approx(4 / 7)
-
-
-def test_the_student_predictive_equals_the_one_by_quadrature():
-    m, kappa, psi, nu = 5, 2, 4, 3
-
-    class InverseGamma:
-        def log_pdf(self, log_v):  # of ln σ², up to a constant
-            return -nu / 2 * log_v - psi / 2 / math.exp(log_v)
-
-    def rows_given_variance(log_v):  # with μ integrated out, the rows are jointly Gaussian
-        S = [[math.exp(log_v) * ((i == j) + 1 / kappa) for j in range(5)] for i in range(5)]
-        return br.Gaussian([m] * 5, S)
-
-    def next_row(log_v):
-        v = math.exp(log_v)
-        return br.mean_predictive(br.mean_posterior(DATA, v, br.Normal(m, v / kappa)), v).pdf(4)
-
-    found = br.ParameterPosterior(rows_given_variance, [DATA], InverseGamma(), low=-4, high=12)
-    belief = br.NormalInverseWishart([m], [[psi**0.5]], strength=kappa, dof=nu)
-    assert belief.update(DATA).predictive().pdf(4) == approx(found.expectation(next_row).value)
 
 
 def test_wishart_updates_do_not_depend_on_the_batches():

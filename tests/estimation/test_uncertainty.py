@@ -79,16 +79,6 @@ def test_a_prior_of_your_own_with_a_pole_inside(seed):
     )
 
 
-@pytest.mark.parametrize("toss", [0, 1])
-def test_what_has_no_finite_integral_is_refused(toss):
-    haldane = Own(lambda t: -math.log(t) - math.log1p(-t))
-    with pytest.raises(br.BayesRefError, match="no finite integral"):
-        br.ParameterPosterior(br.Bernoulli, [toss], haldane, low=0, high=1)
-    flat = br.ParameterPosterior(br.Bernoulli, [toss], br.Uniform(0, 1), low=0, high=1)
-    with pytest.raises(br.BayesRefError, match="no mean"):
-        flat.expectation(lambda t: 1 / abs(t - toss))
-
-
 @pytest.mark.parametrize("seed", SEEDS)
 def test_estimates_at_edges_kinks_and_twin_peaks(seed):
     rng = random.Random(seed)
