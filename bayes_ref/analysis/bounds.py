@@ -143,7 +143,7 @@ def _bound(P1: float, P2: float, k: Exponent, fixed: float | None) -> Bound:
     best = fixed
     if best is None:  # ½ is tried first, so the result is never above Bhattacharyya's
         rounds = 80 if is_precise() else 42
-        if 1e-11 < (uncertainty := k(real(0.5)).uncertainty):  # it blurs the minimum's place too
+        if (uncertainty := k(real(0.5)).uncertainty) > 1e-11:  # it blurs the minimum's place too
             rounds = round(6 - 1.4 * math.log(min(uncertainty, 1)))
         best = peak(lambda beta: -log_bound(real(beta)), 0, 1, steps=2, rounds=rounds)
     value = exp(log_bound(real(best)))
