@@ -9,15 +9,11 @@ from functools import cache
 from itertools import combinations
 
 from ..decision.classifier import BayesClassifier
-from ..densities.base import (
-    Density,
-    SupportsLogPdf,
-    all_of,
-    as_compatible_densities,
-    common_landmarks,
-)
+from ..densities.base import Density, SupportsLogPdf
+from ..densities.common import all_of, common_landmarks
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
+from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
@@ -34,15 +30,7 @@ from ..numerics.arithmetic import (
     sqrt,
     total,
 )
-from ..numerics.calculus import (
-    ROUNDING,
-    Estimate,
-    Function,
-    peak,
-    refined,
-    subdivide,
-    summed,
-)
+from ..numerics.calculus import ROUNDING, Estimate, Function, peak, refined, subdivide, summed
 from ..numerics.linalg import scaled, solve_lower, sum_of_factors
 from ..numerics.precision import is_precise
 from .domain import analysable, check_normalised, mass_beyond, mass_missed, tabulate

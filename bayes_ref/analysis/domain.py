@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier, checked_model
-from ..densities.base import Density, Row, common_outcomes, listed_outcomes
+from ..densities.base import Density, Row, listed_outcomes
+from ..densities.common import common_outcomes
 from ..densities.line import integrated_mass
 from ..errors import BayesRefError
 from ..numerics.arithmetic import FloatRows, Floats, exp, total

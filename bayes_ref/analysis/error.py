@@ -8,7 +8,7 @@ from random import Random
 
 from ..decision import rule
 from ..decision.classifier import BayesClassifier
-from ..densities.base import all_gaussian, common_landmarks
+from ..densities.common import all_gaussian, common_landmarks
 from ..densities.joints import is_possible
 from ..errors import BayesRefError
 from ..formulas.nearest_neighbors import nn_error_bound

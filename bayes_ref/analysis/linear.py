@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..decision.classifier import BayesClassifier
 from ..decision.forms import widened
 from ..decision.two_classes import Hyperplane
-from ..densities.base import all_gaussian
+from ..densities.common import all_gaussian
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.line import normal_mass
 from ..inputs.checks import Label

@@ -10,7 +10,8 @@ from functools import partial
 from random import Random
 
 from ..decision.classifier import BayesClassifier
-from ..densities.base import all_gaussian, bare, common_landmarks
+from ..densities.base import bare
+from ..densities.common import all_gaussian, common_landmarks
 from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, dot, exp, minus, real, total

@@ -9,7 +9,8 @@ from functools import cache, partial
 from random import Random
 
 from ..decision.classifier import BayesClassifier
-from ..densities.base import Density, Row, all_gaussian, bare, common_landmarks
+from ..densities.base import Density, Row, bare
+from ..densities.common import all_gaussian, common_landmarks
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label

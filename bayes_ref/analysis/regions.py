@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
 from ..decision.rule import minimum_error
-from ..densities.base import all_gaussian, common_landmarks
+from ..densities.common import all_gaussian, common_landmarks
 from ..densities.joints import is_possible
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs.checks import Label

@@ -9,18 +9,11 @@ from random import Random
 from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
-from ..densities.base import (
-    OVERFLOW,
-    Density,
-    Row,
-    SupportsLogPdf,
-    as_compatible_densities,
-    checked_columns,
-    common_readers,
-    read_row,
-)
+from ..densities.base import OVERFLOW, Density, Row, SupportsLogPdf, checked_columns, read_row
+from ..densities.common import common_readers
 from ..densities.frozen import Frozen, FrozenDict
 from ..densities.joints import LogJoints, is_possible
+from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .. import inputs
-from ..densities.base import Density, all_of
+from ..densities.base import Density
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
+from ..densities.common import all_of
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 
 from .. import inputs
-from ..densities.base import all_gaussian
+from ..densities.common import all_gaussian
 from ..densities.ellipsoid import Ellipsoid
 from ..errors import BayesRefError
 from ..inputs import checks

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from functools import cached_property
 from itertools import accumulate, product
 from random import Random
@@ -17,7 +17,7 @@ from ..inputs import Cell, Column, checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, FloatRows, Floats, exp, log_tau, real, total
 from ..numerics.calculus import Estimate, integrate, refined
-from ..numerics.precision import is_precise, precise
+from ..numerics.precision import is_precise
 from .ellipsoid import Ellipsoid
 from .frozen import Frozen, FrozenDict
 from .line import Span, integrated_mass, normal_landmarks, normal_mass, survey
@@ -81,7 +81,7 @@ class Density(Frozen):
         chosen = checked_columns(columns, self.dimension)
         if chosen == list(range(self.dimension)):
             return self
-        return (Density if _overrides_density(type(self)) else type(self)).marginal_of(self, chosen)  # type: ignore[return-value]
+        return (Density if overrides_density(type(self)) else type(self)).marginal_of(self, chosen)  # type: ignore[return-value]
 
     # What a family says of itself
 
@@ -141,7 +141,7 @@ class Density(Frozen):
         """Return this family's weighted fit, for EM. Gaussians add ridge² to their variances."""
         if not self.parameter_count:
             raise BayesRefError(f"EM cannot fit a {type(self).__name__}; use a parametric family")
-        return _own_fit(self, rows, weights)
+        return own_fit(self, rows, weights)
 
     @cached_property
     def landmarks(self) -> Sequence[float]:
@@ -245,7 +245,7 @@ class Density(Frozen):
     @classmethod
     def with_parameters_of(cls: type[Family], fitted: Density) -> Family:
         """Return a fit as this class, so that a subclass's ``fit`` keeps its own ``log_pdf``."""
-        if not _overrides_density(cls):
+        if not overrides_density(cls):
             return cast(Family, fitted)
         given = {f.name: getattr(fitted, f.name) for f in fields(fitted) if f.init}  # type: ignore[arg-type]
         try:
@@ -255,74 +255,6 @@ class Density(Frozen):
                 f"{cls.__name__} takes other arguments than {type(fitted).__name__}; "
                 "give it a fit of its own"
             ) from None
-
-
-@dataclass(frozen=True, init=False)
-class UserDensity(Density):
-    """Someone else's density, known only by its methods. Its dimension is 0 if nothing tells it."""
-
-    density: SupportsLogPdf
-    size: int
-
-    def __init__(self, density: SupportsLogPdf, size: int) -> None:
-        normalised = density.is_normalised if isinstance(density, Density) else True
-        self.set_fields(density=density, size=size, is_normalised=normalised)
-
-    def log_density(self, x: Row) -> float:
-        with precise(self.built_precisely):
-            value = checks.plain(cast(Density, self.density).log_pdf(bare(x)))
-        if isinstance(value, float) and (value - value == 0 or abs(value) == INFINITY):
-            return real(value)
-        return checks.number(value, f"{type(self.density).__name__}.log_pdf({bare(x)!r})")
-
-    def sample(self, rng: Random) -> inputs.Point:
-        if not _defines(self.density, "sample"):
-            raise BayesRefError(f"{type(self.density).__name__} needs its own method sample(rng)")
-        return cast(Density, self.density).sample(rng)
-
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
-        p = self.density
-        if isinstance(p, Density) and not _defines(p, "fit"):
-            return p.with_parameters_of(cast(Density, p.refit(rows, weights, ridge)))
-        return _own_fit(p, rows, weights)
-
-    def marginal_of(self, columns: Sequence[int]) -> Density:
-        if not _defines(self.density, "marginal"):
-            name = type(self.density).__name__
-            raise BayesRefError(f"{name} needs its own method marginal(columns)")
-        own = cast(Density, self.density).marginal(columns)
-        return as_compatible_densities([own], len(columns))[0]
-
-    def in_current_precision(self) -> UserDensity:
-        return self  # its values are taken as given
-
-    @property
-    def dimension(self) -> int:
-        return self.size
-
-    @cached_property
-    def column_readers(self) -> tuple[Column, ...]:
-        if isinstance(self.density, Density):
-            return self.density.column_readers
-        return (ANY_VALUE,) * self.size
-
-    @property
-    def outcomes(self) -> Outcomes | None:
-        return self.density.outcomes if isinstance(self.density, Density) else None
-
-    @cached_property
-    def landmarks(self) -> Sequence[float]:
-        """Any that it names or inherits are only where the search starts."""
-        if self.size > 1 or self.outcomes or not self.is_normalised:
-            return []
-        hints = getattr(self.density, "landmarks", ())
-        return self._surveyed(
-            filter(checks.is_number, hints) if isinstance(hints, Iterable) else ()
-        )
-
-    def extent(self, column: int) -> Sequence[Span | Label]:
-        inherited = self.density.extent(column) if isinstance(self.density, Density) else []
-        return inherited if self.outcomes else super().extent(column) or inherited
 
 
 def numbers(x: Row) -> Floats:
@@ -376,65 +308,6 @@ def random_source(rng: Random) -> Random:
     return adapted
 
 
-def as_compatible_densities(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...]:
-    """Return densities of one dimension, with any that is not a family's own as a UserDensity."""
-    given = list(densities)
-    distinct = {id(p): p for p in given}  # a text model has thousands of parts, and few differ
-    for p in distinct.values():
-        if isinstance(p, Density):
-            p.check_precision()
-        elif isinstance(p, type) or not callable(getattr(p, "log_pdf", None)):
-            raise BayesRefError(
-                f"a density must be an object with log_pdf(x), such as Normal(0, 1); "
-                f"got {checks.show(p)}; as_density makes one of a function or a SciPy distribution"
-            )
-    known = (p.dimension for p in distinct.values() if isinstance(p, Density))
-    sizes = sorted({dimension, *known} - {0})
-    if len(sizes) > 1:
-        raise BayesRefError(f"the densities must describe the same columns, not {sizes} of them")
-    evaluated = {
-        key: p
-        if isinstance(p, Density) and not _overrides_density(type(p))
-        else UserDensity(cast(SupportsLogPdf, p), max(sizes, default=0))
-        for key, p in distinct.items()
-    }
-    return tuple(map(evaluated.__getitem__, map(id, given)))
-
-
-def common_readers(densities: Sequence[Density]) -> tuple[Column, ...]:
-    """Return column readers whose rows every one of the densities can evaluate."""
-
-    def common(columns: Sequence[Column]) -> Column:
-        reads = {column.read for column in columns}
-        if len(reads) > 1:  # every numeric family is defined on all numbers
-            reads = {_number_as_given if inputs.any_value in reads else inputs.number}
-        return Column(reads.pop(), all(column.may_be_missing for column in columns))
-
-    first, *others = [p.column_readers for p in densities if p.dimension] or [()]
-    return first if all(own == first for own in others) else (*map(common, zip(first, *others)),)
-
-
-def common_outcomes(densities: Iterable[Density]) -> Outcomes | None:
-    """Return the values that each column can take under any of the densities, if all say."""
-    columns: list[Sequence[Label]] = []
-    for column in zip(*(p.outcomes or () for p in densities)):
-        listed = [value for own in column if not isinstance(own, range) for value in own]
-        ends = [end for own in column if isinstance(own, range) for end in (own.start, own.stop)]
-        # Between two ranges lies too little mass to count, but it may be all of their overlap.
-        counts = range(min(ends, default=0), max(ends, default=0))
-        if listed and counts[MOST_OUTCOMES:]:
-            return None
-        columns.append(list(dict.fromkeys([*listed, *counts])) if listed else counts)
-    return columns or None
-
-
-def common_landmarks(densities: Sequence[Density]) -> list[float]:
-    """Return the landmarks of all the densities, or none unless all have some."""
-    if not all(p.landmarks for p in densities):
-        return []
-    return sorted({x for p in densities for x in p.landmarks})
-
-
 def listed_outcomes(columns: Outcomes | None) -> list[Row]:
     """Return every row of these values, or none if they are too many."""
     sizes = [len(values[: MOST_OUTCOMES + 1]) for values in columns or ()]
@@ -447,24 +320,6 @@ def ellipsoid_span(ellipsoid: Ellipsoid, column: int) -> Span:
     return Span(centre - reach, centre + reach)
 
 
-def all_gaussian(densities: Sequence[Density]) -> list[Ellipsoid]:
-    """Return each density's mean and covariance if all are Gaussian, and else none."""
-    found = [p.gaussian for p in densities if p.gaussian]
-    return found if len(found) == len(densities) else []
-
-
-def all_of(family: type[Family], densities: Sequence[Density]) -> list[Family]:
-    """Return the densities if all are of this family, and else none."""
-    members = [p for p in densities if isinstance(p, family)]
-    return members if len(members) == len(densities) else []
-
-
-def _number_as_given(cell: object) -> Cell:
-    """Read a number, and leave an integer an integer for a user's formula that needs one."""
-    inputs.number(cell)
-    return inputs.any_value(cell)
-
-
 def _converted(value: object) -> object:
     if isinstance(value, Density):
         return value.in_current_precision()
@@ -475,21 +330,13 @@ def _converted(value: object) -> object:
     return real(value) if isinstance(value, float) else value
 
 
-def _overrides_density(family: type[Density]) -> bool:
+def overrides_density(family: type[Density]) -> bool:
     """Tell whether a subclass replaces the formula, so that what its parent knows is void."""
     formulas = sum("log_density" in vars(base) for base in family.__mro__)
     return family.log_pdf is not Density.log_pdf or formulas > 2
 
 
-def _defines(density: object, method: str) -> bool:
-    """Tell whether a user's density has the method, and not only from a family of ours."""
-    found: Callable[..., object] | None = getattr(density, method, None)
-    ours = f"{(__package__ or '').rpartition('.')[0]}."
-    inherited = isinstance(density, Density) and getattr(found, "__module__", "").startswith(ours)
-    return callable(found) and not inherited
-
-
-def _own_fit(density: object, rows: Sequence[Row], weights: Floats) -> SupportsLogPdf:
+def own_fit(density: object, rows: Sequence[Row], weights: Floats) -> SupportsLogPdf:
     name = f"for EM, {type(density).__name__}.fit"
     fit = checks.function(getattr(density, "fit", None), name, "data", weights="...")
     return cast(SupportsLogPdf, fit(list(map(bare, rows)), weights=weights))

@@ -18,11 +18,7 @@ from ..numerics.arithmetic import INFINITY, FloatRows, Floats, dot, norm, real, 
 from ..numerics.precision import is_precise, precise
 from .base import Density, Row, checked_columns, number_rows, numbers, random_source
 from .ellipsoid import Ellipsoid
-from .moments import (
-    divisor,
-    fitted_factor,
-    mean_and_scatter,
-)
+from .moments import divisor, fitted_factor, mean_and_scatter
 
 if TYPE_CHECKING:
     from ..numerics.matrix import Matrix, Vector

@@ -13,22 +13,13 @@ from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, Floats, real, total
 from ..numerics.calculus import Estimate
-from .base import (
-    Density,
-    Outcomes,
-    Row,
-    SupportsLogPdf,
-    UserDensity,
-    all_gaussian,
-    all_of,
-    as_compatible_densities,
-    numbers,
-    random_source,
-)
+from .base import Density, Outcomes, Row, SupportsLogPdf, numbers, random_source
 from .bernoulli import Bernoulli, IndependentBits
+from .common import all_gaussian, all_of
 from .ellipsoid import Ellipsoid
 from .line import Span
 from .moments import observed
+from .user import UserDensity, as_compatible_densities
 
 
 @dataclass(frozen=True, init=False)

@@ -14,7 +14,8 @@ from operator import add, neg, sub
 
 from ..numerics.arithmetic import INFINITY, Floats, dot, log, minus, norm, real, total
 from ..numerics.precision import DIGITS, context, is_precise, more_digits
-from .base import Density, Row, all_gaussian, numbers
+from .base import Density, Row, numbers
+from .common import all_gaussian
 
 # How many times larger than their difference (or than 1) two joints may be. Floats then leave
 # an error near 1e-14 in the difference, and 64 digits one near 1e-57.

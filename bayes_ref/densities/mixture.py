@@ -13,19 +13,11 @@ from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, log_sum_exp
 from ..numerics.calculus import Estimate
-from .base import (
-    Density,
-    Outcomes,
-    Row,
-    SupportsLogPdf,
-    as_compatible_densities,
-    common_landmarks,
-    common_outcomes,
-    common_readers,
-    random_source,
-)
+from .base import Density, Outcomes, Row, SupportsLogPdf, random_source
+from .common import common_landmarks, common_outcomes, common_readers
 from .joints import LogJoints
 from .line import Span, mixed_mass
+from .user import as_compatible_densities
 
 
 @dataclass(frozen=True, init=False)

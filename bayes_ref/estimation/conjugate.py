@@ -18,9 +18,8 @@ from ..densities.line import Span
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
-from ..numerics.arithmetic import Floats, dot, log, real, total
+from ..numerics.arithmetic import Floats, dot, log, log1p, real, total
 from ..numerics.calculus import ladder
-from ..numerics.precision import more_digits
 from ..numerics.special import digits_for_log_gammas, log_gamma
 
 
@@ -40,9 +39,18 @@ class Beta(Density):
 
     def log_density(self, x: Row) -> float:
         (p,) = numbers(x)
-        with more_digits(400):  # enough for 1 − p to keep the smallest float
-            theta = [real(p), 1 - real(p)]
-        return _log_dirichlet(theta, [self.a, self.b])
+        if not 0 <= p <= 1:
+            return log(0)
+        with digits_for_log_gammas(self.a + self.b):
+            a, b = real(self.a), real(self.b)
+            log_q_power = (b - 1) * log1p(-p) if b != 1 else 0
+            result = total([self._log_normaliser, log_power(p, a - 1), log_q_power])
+        return real(result)
+
+    @cached_property
+    def _log_normaliser(self) -> float:
+        """ln Γ(a + b) − ln Γ(a) − ln Γ(b), in the digits of ``log_density``'s block."""
+        return total([log_gamma(real(self.a) + self.b), -log_gamma(self.a), -log_gamma(self.b)])
 
     def update(self, data: inputs.Table, *, weights: inputs.Weights = None) -> Beta:
         """Return the posterior: a gains the ones, and b the zeros."""
@@ -94,7 +102,13 @@ class Dirichlet(Density):
         self.set_fields(alphas=FrozenDict((v, checks.positive(given[v], "each α")) for v in values))
 
     def log_density(self, x: Row) -> float:
-        return _log_dirichlet(numbers(x), list(self.alphas.values()))
+        theta, alphas = numbers(x), list(self.alphas.values())
+        if min(theta) < 0 or abs(total(theta) - 1) > 1e-6:
+            return log(0)
+        with digits_for_log_gammas(total(alphas)):
+            terms = [log_power(t, real(a) - 1) - log_gamma(a) for t, a in zip(theta, alphas)]
+            result = log_gamma(total(alphas)) + total(terms)
+        return real(result)
 
     @property
     def dimension(self) -> int:
@@ -116,15 +130,6 @@ class Dirichlet(Density):
         """Return the distribution at the MAP estimate, (αⱼ − 1)/(∑α − J)."""
         self.check_precision()
         return Categorical(dict(zip(self.alphas, _mode(list(self.alphas.values())))))
-
-
-def _log_dirichlet(theta: Floats, alphas: Floats) -> float:
-    if min(theta) < 0 or abs(total(theta) - 1) > 1e-6:
-        return log(0)
-    with digits_for_log_gammas(total(alphas)):
-        terms = [log_power(t, real(a) - 1) - log_gamma(a) for t, a in zip(theta, alphas)]
-        result = log_gamma(total(alphas)) + total(terms)
-    return real(result)
 
 
 def _mode(alphas: Floats) -> list[float]:

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from .. import inputs
-from ..densities.base import SupportsLogPdf, as_compatible_densities
+from ..densities.base import SupportsLogPdf
 from ..densities.exponential import Exponential
 from ..densities.normal import Normal
 from ..densities.uniform import Uniform
+from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics import linalg

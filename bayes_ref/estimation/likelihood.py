@@ -8,7 +8,8 @@ from contextlib import suppress
 from typing import TypeVar
 
 from .. import inputs
-from ..densities.base import SupportsLogPdf, as_compatible_densities
+from ..densities.base import SupportsLogPdf
+from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import INFINITY, total

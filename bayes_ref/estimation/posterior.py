@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
 from .. import inputs
-from ..densities.base import SupportsLogPdf, as_compatible_densities
+from ..densities.base import SupportsLogPdf
+from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import exp

@@ -11,12 +11,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
-from ..densities.base import Density, UserDensity, all_gaussian, all_of
+from ..densities.base import Density
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
+from ..densities.common import all_gaussian, all_of
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
+from ..densities.user import UserDensity
 from ..errors import BayesRefError
 from ..numerics.arithmetic import FloatRows, log_product, real
 from ..numerics.precision import precise

@@ -6,17 +6,7 @@ from array import array
 from itertools import chain, combinations
 
 from ..errors import BayesRefError, SingularCovarianceError
-from .arithmetic import (
-    LONG,
-    FloatRows,
-    Floats,
-    dot,
-    epsilon,
-    long_dot,
-    norm,
-    real,
-    sqrt,
-)
+from .arithmetic import LONG, FloatRows, Floats, dot, epsilon, long_dot, norm, real, sqrt
 from .precision import is_precise
 
 

@@ -8,8 +8,9 @@ from functools import cache
 from typing import NamedTuple
 
 from .. import inputs
-from ..densities.base import SupportsLogPdf, as_compatible_densities
+from ..densities.base import SupportsLogPdf
 from ..densities.line import Span
+from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import Row, checks
 from ..inputs.checks import AnyLabel, Label

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from ..analysis.regions import discriminants_on_line
 from ..decision.classifier import BayesClassifier
-from ..densities.base import common_landmarks
+from ..densities.common import common_landmarks
 from ..errors import ImpossiblePointError
 from ..inputs import Cell
 from .marks import GREY, PAPER, Area, Key, Mark, key, styles

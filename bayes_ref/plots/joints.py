@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ..analysis.performance import assess_rule
 from ..analysis.regions import decision_regions
 from ..decision.classifier import BayesClassifier
-from ..densities.base import all_gaussian
+from ..densities.common import all_gaussian
 from ..errors import BayesRefError
 from ..inputs import Row
 from ..numerics.calculus import bisect

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
-from ..densities.base import as_compatible_densities
 from ..densities.mixture import Mixture
+from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from .curves import Curve, curve_figure

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from .. import inputs
-from ..densities.base import as_compatible_densities
+from ..densities.user import as_compatible_densities
 from ..inputs import Row
 from .axis import Axis
 from .marks import INK, Cross, Key, Lines, Style

@@ -8,7 +8,7 @@ from pytest import approx
 
 import bayes_ref as br
 from bayes_ref import plots
-from bayes_ref.densities.base import as_compatible_densities
+from bayes_ref.densities.user import as_compatible_densities
 from tests.analysis.test_error import model
 from tests.analysis.test_singular import Power, assert_covers
 from tests.estimation.test_bayesian import DATA

@@ -9,7 +9,9 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref.classifiers.names import MODELS
-from bayes_ref.densities.base import Density, UserDensity
+from bayes_ref.densities.base import Density
+from bayes_ref.densities.function import FunctionDensity
+from bayes_ref.densities.user import UserDensity
 from bayes_ref.storage import decoding, dumps, encoding, loads
 from bayes_ref.storage.families import FAMILIES, Family
 from tests.storage.models import EVERY_KIND, LABELS, NUMBERS, ODD_LABELS, answers
@@ -48,7 +50,7 @@ def test_every_built_in_density_and_classifier_is_covered():
     families = {c for c in families if c.__module__.startswith("bayes_ref.")}
     models = [model for model, _ in EVERY_KIND.values()]
     parts = [p for model in models for p in getattr(model, "densities", {0: model}).values()]
-    assert families - {UserDensity} <= set(map(type, parts))
+    assert families - {FunctionDensity, UserDensity} <= set(map(type, parts))
     assert set(MODELS) <= set(EVERY_KIND)
 
 

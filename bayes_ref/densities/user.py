@@ -1,0 +1,128 @@
+"""Users' own densities, and subclasses that replace a family's formula."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from random import Random
+from typing import cast
+
+from .. import inputs
+from ..errors import BayesRefError
+from ..inputs import Column, checks
+from ..inputs.checks import Label
+from ..numerics.arithmetic import INFINITY, Floats, real
+from ..numerics.precision import precise
+from .base import (
+    ANY_VALUE,
+    Density,
+    Outcomes,
+    Row,
+    SupportsLogPdf,
+    bare,
+    overrides_density,
+    own_fit,
+)
+from .line import Span
+
+
+@dataclass(frozen=True, init=False)
+class UserDensity(Density):
+    """Someone else's density, known only by its methods. Its dimension is 0 if nothing tells it."""
+
+    density: SupportsLogPdf
+    size: int
+
+    def __init__(self, density: SupportsLogPdf, size: int) -> None:
+        normalised = density.is_normalised if isinstance(density, Density) else True
+        self.set_fields(density=density, size=size, is_normalised=normalised)
+
+    def log_density(self, x: Row) -> float:
+        with precise(self.built_precisely):
+            value = checks.plain(cast(Density, self.density).log_pdf(bare(x)))
+        if isinstance(value, float) and (value - value == 0 or abs(value) == INFINITY):
+            return real(value)
+        return checks.number(value, f"{type(self.density).__name__}.log_pdf({bare(x)!r})")
+
+    def sample(self, rng: Random) -> inputs.Point:
+        if not _defines(self.density, "sample"):
+            raise BayesRefError(f"{type(self.density).__name__} needs its own method sample(rng)")
+        return cast(Density, self.density).sample(rng)
+
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
+        p = self.density
+        if isinstance(p, Density) and not _defines(p, "fit"):
+            return p.with_parameters_of(cast(Density, p.refit(rows, weights, ridge)))
+        return own_fit(p, rows, weights)
+
+    def marginal_of(self, columns: Sequence[int]) -> Density:
+        if not _defines(self.density, "marginal"):
+            name = type(self.density).__name__
+            raise BayesRefError(f"{name} needs its own method marginal(columns)")
+        own = cast(Density, self.density).marginal(columns)
+        return as_compatible_densities([own], len(columns))[0]
+
+    def in_current_precision(self) -> UserDensity:
+        return self  # its values are taken as given
+
+    @property
+    def dimension(self) -> int:
+        return self.size
+
+    @cached_property
+    def column_readers(self) -> tuple[Column, ...]:
+        if isinstance(self.density, Density):
+            return self.density.column_readers
+        return (ANY_VALUE,) * self.size
+
+    @property
+    def outcomes(self) -> Outcomes | None:
+        return self.density.outcomes if isinstance(self.density, Density) else None
+
+    @cached_property
+    def landmarks(self) -> Sequence[float]:
+        """Any that it names or inherits are only where the search starts."""
+        if self.size > 1 or self.outcomes or not self.is_normalised:
+            return []
+        hints = getattr(self.density, "landmarks", ())
+        return self._surveyed(
+            filter(checks.is_number, hints) if isinstance(hints, Iterable) else ()
+        )
+
+    def extent(self, column: int) -> Sequence[Span | Label]:
+        inherited = self.density.extent(column) if isinstance(self.density, Density) else []
+        return inherited if self.outcomes else super().extent(column) or inherited
+
+
+def as_compatible_densities(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...]:
+    """Return densities of one dimension, with any that is not a family's own as a UserDensity."""
+    given = list(densities)
+    distinct = {id(p): p for p in given}  # a text model has thousands of parts, and few differ
+    for p in distinct.values():
+        if isinstance(p, Density):
+            p.check_precision()
+        elif isinstance(p, type) or not callable(getattr(p, "log_pdf", None)):
+            raise BayesRefError(
+                f"a density must be an object with log_pdf(x), such as Normal(0, 1); "
+                f"got {checks.show(p)}; as_density makes one of a function or a SciPy distribution"
+            )
+    known = (p.dimension for p in distinct.values() if isinstance(p, Density))
+    sizes = sorted({dimension, *known} - {0})
+    if len(sizes) > 1:
+        raise BayesRefError(f"the densities must describe the same columns, not {sizes} of them")
+    evaluated = {
+        key: p
+        if isinstance(p, Density) and not overrides_density(type(p))
+        else UserDensity(cast(SupportsLogPdf, p), max(sizes, default=0))
+        for key, p in distinct.items()
+    }
+    return tuple(map(evaluated.__getitem__, map(id, given)))
+
+
+def _defines(density: object, method: str) -> bool:
+    """Tell whether a user's density has the method, and not only from a family of ours."""
+    found: Callable[..., object] | None = getattr(density, method, None)
+    ours = f"{(__package__ or '').rpartition('.')[0]}."
+    inherited = isinstance(density, Density) and getattr(found, "__module__", "").startswith(ours)
+    return callable(found) and not inherited
