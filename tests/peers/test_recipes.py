@@ -1,4 +1,4 @@
-"""The recipes of docs/scikit-learn.md as they stand, and scoring on other libraries' tables."""
+"""The manual's scikit-learn recipes as they stand, and scoring on other libraries' tables."""
 
 import contextlib
 import re
@@ -28,8 +28,15 @@ from tests.peers.tables import ORDINARY
 from tests.test_layout import PACKAGE
 from tests.test_vendoring import isolated
 
-PAGE = (PACKAGE.parent / "docs" / "scikit-learn.md").read_text(encoding="utf-8")
-*FITTING, SERVING = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+
+def recipes(name, heading):
+    page = (PACKAGE.parent / "docs" / name).read_text(encoding="utf-8")
+    section = page.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return re.findall(r"```python\n(.*?)```", section, re.DOTALL)
+
+
+WRAPPING = recipes("estimators.md", "In scikit-learn's pipelines")
+CONVERTING, SERVING = recipes("vendoring.md", "A model fitted in scikit-learn")
 X, Y, QUERIES = map(np.array, ORDINARY)
 TEXTS = ["win cash now now", "see you at noon", "cash prize", "lunch at noon", "see the prize"]
 TOPICS = ["spam", "ham", "spam", "ham", "ham"]
@@ -40,7 +47,9 @@ def page(tmp_path_factory):
     """The names that the recipes define, and the folder in which they ran."""
     names = {"folder": tmp_path_factory.mktemp("recipes")}
     with contextlib.chdir(names["folder"]):
-        exec("\n".join(FITTING), names)
+        for recipe in "\n".join(WRAPPING), CONVERTING:
+            exec(recipe, defined := {})  # each must stand alone
+            names.update(defined)
     return names
 
 
