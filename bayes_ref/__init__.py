@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 __version__ = "0.2.0"
 
 if TYPE_CHECKING:
+    from . import formulas as formulas
     from .api import *  # noqa: F403
 else:
 
@@ -28,9 +29,10 @@ else:
     __all__ = sorted(_MODULE_OF)
 
     def __getattr__(name: str) -> object:
-        if name not in _MODULE_OF:
+        if name not in _MODULE_OF and name != "formulas":
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        globals()[name] = getattr(import_module(f".{_MODULE_OF[name]}", __name__), name)
+        module = import_module(f".{_MODULE_OF.get(name, name)}", __name__)
+        globals()[name] = getattr(module, name) if name in _MODULE_OF else module
         return globals()[name]
 
     def __dir__() -> list[str]:

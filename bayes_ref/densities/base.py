@@ -326,7 +326,9 @@ def _converted(value: object) -> object:
     if isinstance(value, FrozenDict):
         return FrozenDict(zip(value, map(_converted, value.values())))
     if type(value) is tuple:
-        return tuple(map(_converted, value))
+        distinct = {id(entry): entry for entry in value}  # as a text model shares its parts
+        converted = {key: _converted(entry) for key, entry in distinct.items()}
+        return tuple(converted[id(entry)] for entry in value)
     return real(value) if isinstance(value, float) else value
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 from random import Random
 
 from .. import inputs
-from ..numerics.arithmetic import dot, log, log_product
+from ..numerics.arithmetic import dot, epsilon, log, log1p, real, total
 from .base import Density, Row, random_source
 from .counts import smoothed, with_complement
 
@@ -29,7 +29,15 @@ class Bernoulli(Density):
         self.set_fields(p=p, q=q)
 
     def log_density(self, x: Row) -> float:
-        return log(self.p if x[0] == 1 else self.q if x[0] == 0 else 0)
+        return self._log_p if x[0] == 1 else self._log_q if x[0] == 0 else log(0)
+
+    @cached_property
+    def _log_p(self) -> float:
+        return _log_probability(self.p, self.q)
+
+    @cached_property
+    def _log_q(self) -> float:
+        return _log_probability(self.q, self.p)
 
     @classmethod
     def fit(
@@ -48,10 +56,6 @@ class Bernoulli(Density):
     def column_readers(self) -> tuple[inputs.Column, ...]:
         return (inputs.Column(inputs.binary),)
 
-    @cached_property
-    def _w(self) -> float:
-        return log(self.p) - log(self.q or 1)
-
     outcomes = ((0, 1),)
     parameter_count = 1
 
@@ -63,14 +67,20 @@ class IndependentBits:
     """
 
     def __init__(self, coins: Sequence[Bernoulli]) -> None:
-        self._coins = coins
         self._never_zero = [j for j, coin in enumerate(coins) if not coin.q]
-        self._w0 = log_product(coin.q or 1 for coin in coins)
+        self._log_q = [coin._log_q if coin.q else real(0) for coin in coins]
+        self._w = [coin._log_p - log_q for coin, log_q in zip(coins, self._log_q)]
+        self._w0 = total(self._log_q)
 
     def terms(self, entries: Mapping[int, inputs.Cell]) -> list[float]:
         """Return terms that add up to ln p(x), given the bits that are 1 or missing."""
         if not all(j in entries for j in self._never_zero):
             return [log(0)]
-        coins = self._coins
-        terms = [coins[j]._w if bit else -log(coins[j].q or 1) for j, bit in entries.items()]
-        return [self._w0, *terms]
+        w, log_q = self._w, self._log_q
+        return [self._w0, *[w[j] if bit else -log_q[j] for j, bit in entries.items()]]
+
+
+def _log_probability(p: float, complement: float) -> float:
+    """Return ln p. Near 1 its complement has more digits, which over thousands of words add up."""
+    only_rounding = abs(total([p, complement, -1])) < epsilon()
+    return log1p(-complement) if p > 0.5 and only_rounding else log(p)

@@ -67,6 +67,18 @@ def test_a_prediction_never_visits_the_absent_words(fit, monkeypatch):
     assert model.log_evidence({"win": 1}) < 0
 
 
+def test_the_rounding_of_many_absent_words_does_not_add_up():
+    words = [f"w{j}" for j in range(20_000)]
+    for size in (3000, 3001):
+        model = br.fit_bernoulli_nb(
+            [{}, {}], ["a", "b"], weights=[size, size + 1], feature_names=words
+        )
+        # Each word is absent with probability (N + 1)/(N + 2).
+        log_odds = math.log(size / (size + 1)) + 20_000 * math.log1p(-1 / (size + 2) ** 2)
+        g = model.discriminants({})
+        assert g["a"] - g["b"] == approx(log_odds, abs=1e-14, rel=0)
+
+
 def test_given_names_are_the_whole_vocabulary():
     model = br.fit_multinomial_nb(TEXTS, LABELS, feature_names=["win", "unused"])
     assert model.densities["spam"].probabilities == (3 / 4, 1 / 4)

@@ -194,6 +194,7 @@ def test_help_shows_the_slides_symbols():
     assert "gaussian_density" in dir(f) and not hasattr(f, "gaussian_destiny")
 
 
+@pytest.mark.skipif(sys.platform == "emscripten", reason="no processes")
 def test_one_section_loads_alone():
     code = "import sys; from bayes_ref.formulas import mixtures; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
