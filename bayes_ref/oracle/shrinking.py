@@ -25,7 +25,7 @@ _AXES = ("columns", "classes", "rows")
 _LEAST_TILE = 4
 # The work allowed for one finding: so many tries, or so many input numbers over all tries.
 _TRIES, _NUMBERS = 150, 40_000
-_LONG = 32  # beyond this many rows, columns, classes or queries, the size may be the cause
+_LONG = 32  # beyond this many rows, columns or queries, the size may be the cause
 _EXACT = 1500  # up to this many numbers, a shrunk large case is confirmed in 64 digits
 
 
@@ -91,7 +91,8 @@ class _Search:
         if count("queries") > _LONG and not self.keep_failing_query():
             self.find_least("queries")
         for axis in axes:
-            if not self.settled and self.best.problem.count(axis) > _LONG:
+            long = _LEAST_TILE if axis == "classes" else _LONG
+            if not self.settled and self.best.problem.count(axis) > long:
                 self.find_least(axis)
         if self.settled != "queries" and not self.keep_failing_query():
             self.cut("queries")

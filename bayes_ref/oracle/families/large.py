@@ -137,7 +137,7 @@ def wide(d: Draws, columns: int, queries: int = 0) -> Table:
     ]
     table = table.mapped(lambda x, j: digits(x * units[j], 4))
     if "count" in table.kinds:  # short documents
-        kept = 0.06 if columns > 37 else 0.2
+        kept = 0.06 if columns > 37 else 0.1
         for row in table.X + table.queries:
             row[:] = [*(n * (d.random() < kept) for n in row[:-1]), row[-1] + 1]
     if d.name in SEARCHES:

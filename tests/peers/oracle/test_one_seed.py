@@ -21,10 +21,8 @@ def test_planted_bug_is_caught(name):
     sweeps.assert_caught(name, seed=0)
 
 
-# Shrinking 65,600 rows takes some seconds, which only the sweeps spend.
-@pytest.mark.parametrize(
-    "name", [name for name in sorted(speed_bugs.BUGS) if "16 bits" not in name]
-)
+# The sweeps have the other half, and the bugs that take seconds to shrink from 65,600 rows.
+@pytest.mark.parametrize("name", [n for n in sorted(speed_bugs.BUGS) if "16 bits" not in n][::2])
 def test_speed_bug_is_caught(name):
     sweeps.assert_speed_bug_is_caught(name, seed=0)
 
