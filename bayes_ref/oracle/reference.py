@@ -275,12 +275,12 @@ def _spherical(problem: Problem, steps: Steps) -> Iterable[Floats]:
     samples, D = class_samples(problem), len(problem.kinds)
     fits = [[sample.column_moments(j) for j in range(D)] for sample in samples]
     means = [[mu for mu, _ in fit] for fit in fits]
-    pooling = steps.pooling([s.N for s in samples], priors(problem), problem.settings.ddof)
-    traces = [total(sigma2 for _, sigma2 in fit) for fit in fits]
-    sigma2 = steps.variance((dot(pooling, traces) + total(_added_variances(problem))) / D)
-    if not sigma2:  # the nearest mean takes the whole posterior
+    traces, added = [total(sigma2 for _, sigma2 in fit) for fit in fits], _added_variances(problem)
+    if not any([*traces, *added]):  # the nearest mean takes the whole posterior
         nearest = (formulas.euclidean_classifier(x, means) for x in problem.queries)
         return ([log(c == best) for c in range(len(means))] for best in nearest)
+    pooling = steps.pooling([s.N for s in samples], priors(problem), problem.settings.ddof)
+    sigma2 = steps.variance((dot(pooling, traces) + total(added)) / D)
     return ([steps.log_diagonal(x, mu, [sigma2] * D) for mu in means] for x in problem.queries)
 
 

@@ -54,7 +54,7 @@ def _confirmed(found: Failure, original: Failure) -> Failure | None:
         problem = replace(problem, large=False)
         try:
             expectation = expect(problem)
-        except BayesRefError:
+        except (BayesRefError, ArithmeticError):
             return None
     if original.expectation.rule == "sane":
         expectation = merely_sane(expectation)

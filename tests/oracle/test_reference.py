@@ -71,3 +71,7 @@ def test_formulas_as_subjects_by_hand():
     assert oracle.compare("em-m-step", lambda *_: ([0.5, 0.5], [[1], [3]], [[[3]], [[3]]]), *step)
     with pytest.raises(br.BayesRefError, match="expected 2 values"):
         oracle.compare("em-m-step", print, step[0], [[0.5, 0.5], [1.0]])
+
+
+def test_with_one_row_a_class_the_nearest_mean_takes_all_whatever_the_divisor():
+    assert oracle.compare("min-distance", lambda *_: [[1, 0]], [0, 2], [0, 1], [0.3], ddof=1)
