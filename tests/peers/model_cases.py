@@ -179,7 +179,8 @@ def _print_table():
     for name, title, table, options in cases():
         group = groups.setdefault(f"{name}, {title}" if (name, title) in LIMITS else name, {})
         group[title] = measure(name, table, options)
-    print("| Model | Cases | Floats, ordinary data | Floats, of the allowance | `precise()`, ulps | Carried |")
+    floats = "Floats, ordinary data | Floats, of the allowance"
+    print(f"| Model | Cases | {floats} | `precise()`, ulps | Carried |")
     print("|---|--:|--:|--:|--:|--:|")
     for name, found in groups.items():
         ordinary = [e.floats for title, e in found.items() if title.startswith("ordinary")]
