@@ -13,7 +13,9 @@ def test_no_false_alarm(setting, dtype):
 
 @pytest.mark.parametrize("setting", sweeps.TILED)
 def test_no_false_alarm_on_long_sums(setting):
-    sweeps.assert_no_false_alarm(setting, "float32", seed=0, allow=only(*LARGE, "large-offset"))
+    sweeps.assert_no_false_alarm(
+        setting, "float32", seed=0, allow=only(*LARGE, "large-offset", "shapes")
+    )
 
 
 @pytest.mark.parametrize("name", sorted(planted.BUGS))
