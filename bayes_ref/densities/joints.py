@@ -44,7 +44,7 @@ class LogJoints:
             g = self._by_hyperplanes(numbers(x))
             return g if is_possible(g) else self._in_more_digits(x, g)
         if complete or not self.is_naive:
-            g = self.whole(x)
+            g = self.whole(x, as_gaussians=complete)
             if self.is_resolved(g):
                 return g
         if self.is_naive:
@@ -53,8 +53,14 @@ class LogJoints:
                 return g
         return self._in_more_digits(x, g)
 
-    def whole(self, x: Row) -> Floats:
-        """Return each ln pᵢ(x) + ln Pᵢ with nothing left out: ``log_discriminant``."""
+    def whole(self, x: Row, *, as_gaussians: bool = False) -> Floats:
+        """Return each ln pᵢ(x) + ln Pᵢ with nothing left out: ``log_discriminant``.
+
+        ``as_gaussians`` says that all are Gaussian and x is complete, so no class need look.
+        """
+        if as_gaussians:
+            point, pairs = numbers(x), zip(self.gaussians, self.log_priors)
+            return [gaussian.log_density(point) + log_P for gaussian, log_P in pairs]
         return [p.log_density(x) + log_P for p, log_P in zip(self.densities, self.log_priors)]
 
     def whole_for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:

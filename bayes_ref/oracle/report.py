@@ -167,7 +167,8 @@ class Report:
         rows += [row("td", names, "not run", "", why) for names, why in self._reasons]
         table = f"<table>{''.join(rows)}</table>" if rows[1:] else ""
         call = f"<p>{_CONVENTIONS}</p><pre>{escape(self.call)}</pre>" if self.call else ""
-        return f"<p><b>{escape(self._headline)}</b></p>{table}{call}"
+        body = f"<p><b>{escape(self._headline)}</b></p>{table}{call}"
+        return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'  # a $ is no mathematics
 
     @property
     def _headline(self) -> str:
