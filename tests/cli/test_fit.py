@@ -1,6 +1,4 @@
 import io
-import sys
-import tracemalloc
 from random import Random
 
 import pytest
@@ -40,8 +38,8 @@ def test_a_long_table_is_fitted_from_its_sums_to_the_same_effect(tmp_path, monke
     assert outcome() == (words, pytest.approx(posteriors, rel=1e-9))
 
 
-@pytest.mark.skipif(sys.implementation.name != "cpython", reason="needs tracemalloc")
 def test_a_cell_of_standard_input_costs_a_few_bytes(monkeypatch):
+    tracemalloc = pytest.importorskip("tracemalloc")  # PyPy has none
     monkeypatch.setattr("bayes_ref.cli.fitting.MOST_CELLS", 0)
     monkeypatch.setattr("bayes_ref.cli.tables.columns._BLOCK", 500)
     monkeypatch.setattr("bayes_ref.cli.tables.table._SAMPLE_LINES", 20)
