@@ -9,6 +9,7 @@ from typing import cast
 
 from .. import inputs
 from ..densities.base import NUMBER, Row, number_rows, numbers
+from ..densities.counts import tally
 from ..densities.moments import (
     average,
     mean_and_scatter,
@@ -20,7 +21,7 @@ from ..densities.moments import (
 from ..errors import BayesRefError, error_context
 from ..inputs import checks
 from ..inputs.checks import Label
-from ..numerics.arithmetic import FloatRows, Floats, total
+from ..numerics.arithmetic import FloatRows, Floats
 from ..numerics.linalg import columns_of
 from .summary import Moments, Summary
 
@@ -70,10 +71,9 @@ class Training(Summary):
         return spread(numbers(values), ws) if values else 0
 
     def counts(self, label: Label, j: int) -> Mapping[Label, float]:
-        found: dict[Label, list[float]] = {}
-        for value, w in zip(*self._observed(j, label)):
-            found.setdefault(value, []).append(w)
-        return {value: total(ws) for value, ws in found.items()}
+        xs, ws = self._observed(j, label)
+        values = list(dict.fromkeys(xs))
+        return dict(zip(values, tally(xs, ws, values)))
 
     def _observed(self, j: int, label: Label | None) -> tuple[Sequence[Label], Floats]:
         if label not in self._columns:

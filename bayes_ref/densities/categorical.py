@@ -11,9 +11,9 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
-from ..numerics.arithmetic import Floats, log, total
+from ..numerics.arithmetic import Floats, log
 from .base import ANY_VALUE, Density, Outcomes, Row, random_source
-from .counts import smoothed
+from .counts import smoothed, tally
 from .frozen import FrozenDict
 
 
@@ -87,11 +87,3 @@ def categories_of(seen: Iterable[Label], declared: Iterable[Label] | None) -> li
             f"{checks.show(unknown[0])} is not among the declared categories; add it to them"
         )
     return allowed
-
-
-def tally(xs: Sequence[Label], weights: Floats, values: Sequence[Label]) -> list[float]:
-    """Return the count nⱼ of each value."""
-    found: dict[Label, list[float]] = {value: [] for value in values}
-    for x, w in zip(xs, weights):
-        found[x].append(w)
-    return [total(found[value]) for value in values]

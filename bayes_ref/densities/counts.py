@@ -2,10 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..errors import BayesRefError
 from ..inputs import checks
+from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, log, real, total
 from ..numerics.special import digits_for_log_gammas, log_gamma
+
+
+def tally(xs: Sequence[Label], weights: Floats, values: Sequence[Label]) -> list[float]:
+    """Return the count nⱼ of each value."""
+    found: dict[Label, list[float]] = {value: [] for value in values}
+    for x, w in zip(xs, weights):
+        found[x].append(w)
+    return [total(found[value]) for value in values]
 
 
 def smoothed(counts: Floats, smoothing: float) -> list[float]:

@@ -11,8 +11,8 @@ from random import Random
 from .. import inputs
 from ..densities.base import Density, Row, numbers, random_source
 from ..densities.bernoulli import Bernoulli
-from ..densities.categorical import Categorical, categories_of, category, tally
-from ..densities.counts import log_power, smoothed
+from ..densities.categorical import Categorical, categories_of, category
+from ..densities.counts import log_power, smoothed, tally
 from ..densities.frozen import FrozenDict
 from ..densities.line import Span
 from ..errors import BayesRefError
