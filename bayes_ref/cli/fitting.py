@@ -6,7 +6,6 @@ import argparse
 import inspect
 import warnings
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
@@ -24,6 +23,7 @@ from ..inputs import Row
 from ..inputs.checks import Label
 from .dataset import Dataset
 from .priors_and_loss import PriorsAndLoss, read_priors_and_loss
+from .settings import read_setting
 from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column
 from .tables.spelling import TRUTH, folded
 from .terminal import Progress, counted, listed, say
@@ -51,15 +51,11 @@ def settings_of(name: str) -> list[str]:
 
 
 def read_settings(args: argparse.Namespace, names: Sequence[str]) -> dict[str, dict[str, object]]:
-    """Hand --ties and each --set OPTION=VALUE to those of the models that have the option."""
+    """Hand --ties and each --set NAME=VALUE to those of the models that have the option."""
     settings: dict[str, dict[str, object]] = {name: {} for name in names}
-    for text in args.settings:
-        option, _, value = (part.strip() for part in text.partition("="))
-        if not value:
-            raise BayesRefError(f"--set {text!r} has no value; write OPTION=VALUE, such as k=3")
+    for option, value in map(read_setting, args.settings):
         if option in ("priors", "loss"):
             raise BayesRefError(f"--set cannot give {option}; use --{option}")
-        option = option.replace("-", "_")
         if not (takers := [name for name in names if option in settings_of(name)]):
             known = sorted({option for name in names for option in settings_of(name)})
             raise BayesRefError(
@@ -67,21 +63,12 @@ def read_settings(args: argparse.Namespace, names: Sequence[str]) -> dict[str, d
                 f"there are {listed(known, 20) or 'none'}"
             )
         for name in takers:
-            settings[name][option] = _value(value)
+            settings[name][option] = value
     if args.ties is not None:
         if "knn" not in names:
             raise BayesRefError(f"--ties is for knn, not {listed(names, 20)}; leave it out")
         settings["knn"]["ties"] = args.ties
     return settings
-
-
-def _value(text: str) -> object:
-    if "," in text:
-        return [_value(part) for part in text.split(",")]
-    for read in (int, float):
-        with suppress(ValueError):
-            return read(text)
-    return text
 
 
 def can_take(name: str, column: Column) -> bool:

@@ -67,7 +67,7 @@ def add_model_options(
     parser.add_argument(
         "--set",
         dest="settings",
-        metavar="OPTION=VALUE",
+        metavar="NAME=VALUE",
         action="append",
         default=[],
         help="an option of the model's fit function, such as k=3 or smoothing=0; repeatable",

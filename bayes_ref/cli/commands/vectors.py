@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import argparse
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...errors import BayesRefError
 from ..output import check_output, writing
+from ..settings import comma_separated, read_setting
 
 if TYPE_CHECKING:
     from collections.abc import Collection
@@ -97,16 +96,9 @@ def plan_of(args: argparse.Namespace, vary: list[str]) -> Plan:
     from ...oracle.plan import checked_plan
     from ...oracle.subjects import MODEL, subject_named
 
-    options = {}
-    for setting in args.set:
-        name, equals, text = setting.partition("=")
-        if not equals:
-            raise BayesRefError(f"--set takes NAME=VALUE, as in ddof=1; got {setting!r}")
-        values = list(map(_value, comma_separated(text.strip("[]"))))
-        options[name.replace("-", "_")] = values if "," in text or "[" in text else _value(text)
     return checked_plan(
         MODEL if _is_model_file(args.subject) else subject_named(args.subject),
-        options,
+        dict(map(read_setting, args.set)),
         output=args.returns,
         dtype=args.dtype or "float64",
         floor=args.floor,
@@ -130,14 +122,3 @@ def _is_model_file(subject: str) -> bool:
     from ...oracle.subjects import SUBJECTS
 
     return subject not in SUBJECTS and (subject.endswith(".json") or Path(subject).is_file())
-
-
-def comma_separated(text: str) -> list[str]:
-    return [part.strip() for part in text.split(",") if part.strip()]
-
-
-def _value(text: str) -> object:
-    for read in int, float:
-        with suppress(ValueError):
-            return read(text)
-    return {"true": True, "false": False}.get(text.lower(), text.strip("\"'"))
