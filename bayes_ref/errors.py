@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -46,6 +47,14 @@ class PrecisionError(BayesRefError):
 
 class ConvergenceWarning(UserWarning):
     """A bounded loop ended before its result had settled."""
+
+
+def show(value: object) -> str:
+    """Return a short form of any value, for a message."""
+    try:
+        return reprlib.repr(value)
+    except ValueError:  # Python refuses to print an integer of thousands of digits
+        return f"<{type(value).__name__}, too long to print>"
 
 
 @contextmanager

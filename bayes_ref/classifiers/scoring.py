@@ -18,8 +18,8 @@ from ..densities.neighbor import NeighborLikelihood
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
-from ..inputs.containers import method
 from ..numerics.arithmetic import INFINITY, Floats, total
+from ..numerics.containers import method
 
 Rows = TypeVar("Rows", bound=inputs.Table)
 Class = TypeVar("Class", bound=Label)

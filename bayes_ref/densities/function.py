@@ -13,8 +13,8 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
-from ..inputs.containers import method
 from ..numerics.arithmetic import INFINITY, log, real
+from ..numerics.containers import method
 from ..numerics.precision import precise
 from .base import ANY_VALUE, MOST_OUTCOMES, NUMBER, Density, Outcomes, Row, bare, random_source
 from .line import Span

@@ -4,28 +4,19 @@ from __future__ import annotations
 
 import inspect
 import math
-import reprlib
 from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
 from numbers import Rational
 from typing import TypeVar, Union, cast
 
-from ..errors import BayesRefError
+from ..errors import BayesRefError, show as show
 from ..numerics.arithmetic import INFINITY, real, total
-from .containers import is_time, method, plain as plain
+from ..numerics.containers import is_time, method, plain as plain
 
 Label = Union[str, int, float]
 # Mappings are invariant in their keys: this lets a dict[str, ...] pass where labels are keys.
 AnyLabel = TypeVar("AnyLabel", bound=Label)
 Value = TypeVar("Value")
-
-
-def show(value: object) -> str:
-    """Return a short form of any value, for a message."""
-    try:
-        return reprlib.repr(value)
-    except ValueError:  # Python refuses to print an integer of thousands of digits
-        return f"<{type(value).__name__}, too long to print>"
 
 
 def is_missing(value: object) -> bool:

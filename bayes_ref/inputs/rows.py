@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from typing import Optional, TypeVar, Union, cast
 
 from ..errors import BayesRefError
+from ..numerics.containers import Keys, column_keys, method, plain
 from ..numerics.precision import is_precise
 from . import checks
 from .checks import Label, is_missing, show
-from .containers import Keys, column_keys, method, plain
 from .names import Names, are_positions, by_text, positions
 
 Cell = Optional[Label]

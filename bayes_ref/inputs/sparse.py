@@ -7,7 +7,7 @@ from itertools import compress
 from typing import Protocol, TypeVar, cast, overload
 
 from ..errors import BayesRefError
-from .containers import method
+from ..numerics.containers import method
 from .rows import Cell, Column, binary, cells, count
 
 Key = TypeVar("Key", int, str)

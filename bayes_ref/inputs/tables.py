@@ -9,10 +9,10 @@ from typing import Optional, cast
 
 from ..errors import BayesRefError, error_context
 from ..numerics.arithmetic import INFINITY, real, total
+from ..numerics.containers import Keys, column_at, column_keys, method, plain
 from ..numerics.precision import is_precise
 from . import checks
 from .checks import show
-from .containers import Keys, column_at, column_keys, method, plain
 from .names import Names, are_positions, by_text, checked_names, names_of, positions
 from .rows import Entry, Raw, Reader, by_name, cells, clean_floats, row_keys, vector
 from .sparse import is_mapping
