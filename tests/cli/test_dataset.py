@@ -305,3 +305,65 @@ def test_orange_may_give_no_roles(load, roles):
 
 def test_letters_that_are_data_are_not_oranges(load):
     assert len(load("cap\tstalk\nc\td\nc\tm\nc\td\nc\tm\n").rows) == 4
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "kind\tsite\tsoil\nelm red\\ oak\tp q\t1 2\nclass\t\t\n",
+        "kind,site,soil\nelm red\\ oak,p q,1 2\nclass,note=by\\ hand,\n",
+        "kind\tsite\tsoil\ncategorical\tcategorical\tcategorical\nclass\t\t\n",
+        "cD#kind\tsite\tD#soil\n",
+        "Dc#kind,site,D#soil\n",
+    ],
+)
+def test_each_way_in_which_orange_declares_categories(load, top):
+    data = load(top + "red oak,p,1\nelm,~,2\nelm,q,.\n".replace(",", "\t" if "\t" in top else ","))
+    assert (data.names, data.label_name) == (["site", "soil"], "kind")
+    assert data.rows == [("p", "1"), (None, "2"), ("q", None)]
+
+
+def test_orange_may_list_every_columns_values_and_give_no_role(load):
+    assert load("site\tkind\np q\ta b\n\t\np\ta\nq\tb\n").rows == [("p",), ("q",)]
+    assert len(load("site\tkind\np q\ta b\n\t\nr s\tc d\np q\ta b\n", "--header").rows) == 3
+
+
+@pytest.mark.parametrize("kind", ["numeric", "n"])
+def test_oranges_other_names_for_numbers(load, kind):
+    data = load(f"kind\tx\ncategorical\t{kind}\nclass\t\na\t0\nb\t~\nb\t1\n")
+    assert (data.rows, data.columns[0].kind) == ([(0,), (None,), (1,)], "numbers")
+
+
+def test_oranges_header_of_one_line_drops_what_is_no_feature(load):
+    text = "cD#kind\tC#x\tm#leak\ti#y\tD#site\na\t0\t0\t5\t1\nb\t1\t1\t6\t2\n"
+    for options in [], ["--label", "cD#kind"]:
+        data = load(text, *options)
+        assert (data.label_name, data.names) == ("kind", ["x", "site"])
+        assert data.rows == [(0, "1"), (1, "2")]
+    assert load("C#years,c\n3,a\n5,b\n").names == ["C#years"]
+
+
+def test_a_tilde_is_text_outside_orange(load):
+    assert load(column("~p~p")).columns[0].values == ["p", "~"]
+
+
+KEEL = """@relation trees
+@attribute Kind {oak, elm}
+@attribute height real [1.0, 9.0]
+@attribute rings integer[1,70]
+@attribute leak real [0, 1]
+@inputs height, rings
+@outputs Kind
+@data
+oak, 1.5, 70, 0
+elm, <null>, 1, 1
+elm, 9.0, ?, 1
+"""
+
+
+@pytest.mark.parametrize("text", [KEEL, KEEL.replace("puts", "put")])
+def test_keel_names_its_inputs_and_its_label(load, text):
+    data = load(text)
+    assert (data.label_name, data.rows) == ("Kind", [(1.5, 70), (None, 1), (9, None)])
+    with pytest.raises(BayesRefError, match=r"line 7.*'Sort' has no @attribute"):
+        load(text.replace("Kind\n", "Sort\n"))

@@ -1,4 +1,4 @@
-"""Formats that declare their columns, Weka's and Orange's, and those that are refused by name."""
+"""Formats that declare their columns, Weka's, KEEL's and Orange's, and those refused by name."""
 
 from __future__ import annotations
 
@@ -9,13 +9,15 @@ from typing import NamedTuple
 from ...errors import BayesRefError
 from ..terminal import counted, listed
 from .records import Record, cleaned
+from .spelling import ORANGE_PREFIX
 
 _ARFF_WORD = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
 _LIBSVM_ROW = re.compile(r"[-+]?\d[\d.,]*(\s+(qid|0|[1-9]\d*):[-+.\deE]+)*\s*")
 _TIME_OF_DAY = re.compile(r"[012]?\d:[0-5]\d")
-_ORANGE_NUMBERS, _ORANGE_TEXT = {"c", "continuous"}, {"s", "string", "text"}
-_ORANGE_TYPES = {*_ORANGE_NUMBERS, *_ORANGE_TEXT, "d", "discrete", "t", "time"}
+_ORANGE_NUMBERS, _ORANGE_TEXT = {"c", "continuous", "n", "numeric"}, {"s", "string", "text"}
+_ORANGE_TYPES = {*_ORANGE_NUMBERS, *_ORANGE_TEXT, "d", "discrete", "categorical", "t", "time"}
 _ORANGE_ROLES = {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
+ORANGE_MISSING = frozenset("~.")
 
 
 class Declared(NamedTuple):
@@ -40,32 +42,44 @@ def refuse_other_formats(lines: Sequence[str], source: str) -> None:
         )
 
 
-def orange_columns(records: Sequence[Record], separator: str) -> tuple[Declared, int] | None:
-    """Return what Orange's rows of types and roles say below a header, and their last line."""
+def orange_header(records: Sequence[Record], separator: str) -> tuple[Record, Declared] | None:
+    """Return the names in Orange's header, with its last line, and what it says of them."""
+    names = records[0].cells
+    prefixes = [match[0] if (match := ORANGE_PREFIX.match(name)) else "" for name in names]
+    roles = [_ORANGE_ROLES.intersection(prefix) for prefix in prefixes]
+    if any(roles):  # the header of one line, as in cD#kind
+        types = [prefix.strip("cimw#").lower() for prefix in prefixes]
+        bare = list(map(str.removeprefix, names, prefixes))
+        return Record(records[0].line, bare), _orange_columns(types, roles)
     if len(records) < 3:
         return None
     (line, types), (last, cells) = records[1:3]
-    roles = [{word for word in cell.split() if "=" not in word} for cell in cells]
+    roles = [set(re.sub(r"\S+=(\\ |\S)*", "", cell).split()) for cell in cells]  # less key=value
     if not all(words <= _ORANGE_ROLES for words in roles):
         if last == line + 1:
             return None
         last, cells, roles = line, [""], []  # the row of roles was empty
+    # The type of a column of categories may be a list of its values.
+    lists = [kind.replace("\\ ", " ") for kind in types]
+    are_listed = all(cell in kind and cell != kind for cell, kind in zip(records[-1].cells, lists))
     # Single letters are common in data too, so ask for a whole word, or tabs and an empty role.
-    if not (
-        ({"class"} in roles or ("" in cells and all(types) and separator == "\t"))
-        and _ORANGE_TYPES.intersection(types)
-        and all(kind in _ORANGE_TYPES or " " in kind or not kind for kind in types)  # or its values
+    is_unlabelled = "" in cells and all(types) and separator == "\t"
+    if all(kind in _ORANGE_TYPES or " " in kind or not kind for kind in types) and (
+        {"class"} in roles or (is_unlabelled and (are_listed or _ORANGE_TYPES.intersection(types)))
     ):
-        return None
+        return Record(last, names), _orange_columns(types, roles)
+    return None
+
+
+def _orange_columns(types: Sequence[str], roles: Sequence[set[str]]) -> Declared:
     labels = [j for j, words in enumerate(roles) if words & {"class", "c"}]
     text = [j for j, kind in enumerate(types) if kind in _ORANGE_TEXT]
-    declared = Declared(
+    return Declared(
         [j for j, kind in enumerate(types) if kind in _ORANGE_NUMBERS],
         [j for j, kind in enumerate(types) if kind not in {*_ORANGE_NUMBERS, "t", "time", ""}],
         [*text, *(j for j, words in enumerate(roles) if words)],
         labels[-1] if labels else None,
     )
-    return declared, last
 
 
 def is_arff(lines: Sequence[str]) -> bool:
@@ -75,7 +89,7 @@ def is_arff(lines: Sequence[str]) -> bool:
 
 
 class Arff:
-    """Weka's dense format. Making one reads the header, and iterating reads the rows."""
+    """Weka's dense format, and KEEL's. Making one reads the header, and iterating the rows."""
 
     def __init__(self, lines: Iterable[str], source: str) -> None:
         self._source = source
@@ -83,10 +97,18 @@ class Arff:
         self.names: list[str] = []
         self.values: dict[int, list[str]] = {}
         numbers = []
+        inputs: list[int] = []
+        outputs: list[int] = []
         for line, (keyword, *words) in self._rows:
             if keyword.lower() == "@data" and self.names:
                 break
             if keyword.lower() == "@relation":
+                continue
+            if keyword.lower() in ("@inputs", "@input", "@outputs", "@output"):
+                if unknown := set(map(_unquoted, words)).difference(self.names):
+                    raise self._error(line, f"{min(unknown)!r} has no @attribute above; add one")
+                chosen = inputs if "in" in keyword.lower() else outputs
+                chosen.extend(self.names.index(_unquoted(word)) for word in words)
                 continue
             if keyword.lower() != "@attribute" or len(words) < 2:
                 raise self._error(line, "expected '@attribute NAME TYPE' or '@data'; correct it")
@@ -104,7 +126,10 @@ class Arff:
             self.names.append(_unquoted(words[0]))
         else:
             raise BayesRefError(f"{source} is ARFF with no @data line; add it above the rows")
-        self.declared = Declared(numbers, set(range(len(self.names))).difference(numbers))
+        columns, label = set(range(len(self.names))), outputs[-1] if outputs else None
+        dropped = columns.difference(inputs) if inputs and outputs else outputs
+        self.declared = Declared(numbers, columns.difference(numbers), dropped, label)
+        self._gaps = ("?", "<null>") if inputs or outputs else ("?",)
         # In quotes, a question mark can be a value like any other.
         self.missing = "" if any("?" in values for values in self.values.values()) else "?"
 
@@ -119,7 +144,7 @@ class Arff:
                     f"the row has {counted(len(words), 'value')} for {len(self.names)} attributes; "
                     "write ? for a missing value, and put quotes around one that has spaces",
                 )
-            cells = [self.missing if word == "?" else _unquoted(word) for word in words]
+            cells = [self.missing if word in self._gaps else _unquoted(word) for word in words]
             for j, values in self.values.items():
                 if cells[j] != self.missing and cells[j] not in values:
                     raise self._error(

@@ -15,6 +15,8 @@ MISSING = frozenset(
     ["", "?", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null"]
 )
 TRUTH = {"yes": 1, "y": 1, "true": 1, "t": 1, "1": 1, "no": 0, "n": 0, "false": 0, "f": 0, "0": 0}
+# Orange may put a column's role and type before its name, as in cD#kind.
+ORANGE_PREFIX = re.compile("^([cimw][CNDST]?|[CNDST][cimw]?)#(?=.)")
 
 # No leading zeros: 007 is a code, and keeps them.
 _WHOLE = re.compile(r"\+?(-?(?:0|[1-9][0-9]{0,17}))(?:\.0+|,00?)?")
@@ -46,7 +48,8 @@ def folded(value: object) -> str:
 @lru_cache(maxsize=2**15)  # matching two wide tables asks for every name many times
 def folded_name(name: str) -> str:
     """Return what is left of a column's name without its case and the marks between words."""
-    return re.sub(r"[\s_.-]+", "", unicodedata.normalize("NFKC", name).casefold())
+    bare = ORANGE_PREFIX.sub("", name)
+    return re.sub(r"[\s_.-]+", "", unicodedata.normalize("NFKC", bare).casefold())
 
 
 def find_name(name: str, names: Sequence[str]) -> int | None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import Optional
@@ -13,7 +13,7 @@ from typing import Optional
 from ...errors import BayesRefError
 from ..terminal import counted, listed, say
 from .comments import REMARK, Comments
-from .formats import Arff, Declared, is_arff, orange_columns, refuse_other_formats
+from .formats import ORANGE_MISSING, Arff, Declared, is_arff, orange_header, refuse_other_formats
 from .header import Expected, StartFinder
 from .lines import open_lines, source_name
 from .numbers import NumberReader, common_unit, is_number, proven_marks, split_unit
@@ -103,9 +103,11 @@ class Table:
 
     def _find_header(self, sample: list[Record], expected: Expected) -> tuple[_Header, int]:
         """Return the header's cells, and the line from which on everything is data."""
-        if self.reading.header is not False and (orange := orange_columns(sample, self.separator)):
-            (self.declared, last), self.format = orange, "Orange's format"
-            return sample[0].cells, last + 1
+        if self.reading.header is not False and (orange := orange_header(sample, self.separator)):
+            ((last, names), self.declared), self.format = orange, "Orange's format"
+            if "?" in self.reading.missing:  # unless --missing '' dropped the built-in words
+                self.reading = replace(self.reading, missing=self.reading.missing | ORANGE_MISSING)
+            return names, last + 1
         finder = StartFinder(sample, self.separator, self.reading.missing, expected, self.source)
         titles, header = finder.find(self.reading.header)
         if titles:
