@@ -12,14 +12,15 @@ from functools import cached_property
 from ..errors import BayesRefError
 from ..inputs import Row
 from ..inputs.checks import Label
+from ..storage.notation import Notation
 from .options import reading
-from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column, TextColumn, text_columns
+from .tables.columns import BINARY, CATEGORIES, Column, TextColumn, text_columns
 from .tables.description import describe
 from .tables.header import Expected
 from .tables.matching import match_columns
-from .tables.numbers import common_unit
+from .tables.numbers import common_unit, is_number, split_unit
 from .tables.records import Record
-from .tables.spelling import Vocabulary, as_whole, folded, folded_name
+from .tables.spelling import MISSING, Vocabulary, as_whole, folded, folded_name
 from .tables.table import Table, open_table, position
 from .terminal import Progress, counted, listed, say
 
@@ -39,6 +40,7 @@ class Dataset:
     columns: Sequence[Column]
     label: Column
     lines: Sequence[int]
+    notation: Notation
 
     @property
     def names(self) -> list[str]:
@@ -125,7 +127,18 @@ def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, Table]:
     columns = [
         _read_feature(texts.pop(j), j in numbers, j in categories) for j in kept if j != label
     ]
-    return Dataset(table.source, table.names, columns, labels, texts[label].lines), table
+    notation = _notation(table, columns, reading(args).missing)
+    return Dataset(table.source, table.names, columns, labels, texts[label].lines, notation), table
+
+
+def _notation(table: Table, columns: Sequence[Column], given: frozenset[str]) -> Notation:
+    """Return what a later table, which may be a single row, might not show for itself."""
+    commas, points = ([c.name for c in columns if c.mark == mark] for mark in ",.")
+    cells = (cell for record in table.sample for cell in record.cells if "," in cell)
+    if not (commas or table.separator == ";" or any(is_number(split_unit(c)[1]) for c in cells)):
+        points = []  # the reader presumes them
+    missing = (given & table.reading.missing) | {""}  # ARFF may declare NA to be a category
+    return Notation(commas, points, [] if missing == MISSING else sorted(missing))
 
 
 def _warn_of_likelier_label(names: Sequence[str]) -> None:
@@ -144,7 +157,8 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
     wanted = sorted([*train.columns, train.label], key=lambda column: column.number)
     categories = [value for c in wanted if c.kind == CATEGORIES for value in c.values]
     expected = Expected([column.name for column in wanted], categories)
-    with open_table(path, reading(args), expected, most_bytes=MOST_BYTES) as table:
+    as_trained = reading(args, train.notation)
+    with open_table(path, as_trained, expected, most_bytes=MOST_BYTES) as table:
         same_shape = len(table.names) == len(train.header)
         dropped = set(range(len(train.header))) - {column.number - 1 for column in wanted}
         found = match_columns(table, list(expected.names), dropped if same_shape else ())
@@ -154,7 +168,7 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
     def read(like: Column) -> Column:
         text = texts[positions[like.name]]
         if like.kind != CATEGORIES:
-            return replace(like, number=text.j + 1, cells=text.numbers())
+            return replace(text.numbers(like.name), kind=like.kind)
         known = Vocabulary(like.values)
         if new := [value for value in text.counts if known.get(value) is None]:
             effect = "count as errors" if like is train.label else "count as missing"
@@ -164,8 +178,8 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
             )
         return replace(like, number=text.j + 1, cells=text.known_categories(known))
 
-    columns = list(map(read, train.columns))
-    return Dataset(table.source, table.names, columns, read(train.label), texts[0].lines)
+    *columns, label = map(read, [*train.columns, train.label])
+    return Dataset(table.source, table.names, columns, label, texts[0].lines, train.notation)
 
 
 def _labelled_records(table: Table, label: int) -> Iterator[Record]:
@@ -237,6 +251,7 @@ def _read_feature(text: TextColumn, as_numbers: bool, as_categories: bool) -> Co
     name, number = text.table.names[text.j], text.j + 1
     if as_categories or not (as_numbers or common_unit(text) or text.holds_numbers()):
         return Column(name, number, CATEGORIES, text.categories(as_written=as_categories))
-    cells = text.numbers()
+    column = text.numbers(name)
+    cells = column.cells
     binary = not as_numbers and all(x in (0, 1, None) for x in cells) and 0 in cells and 1 in cells
-    return Column(name, number, BINARY if binary else NUMBERS, cells)
+    return replace(column, kind=BINARY) if binary else column

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 
+from ..storage.notation import Notation
 from .tables.numbers import MARKS
 from .tables.spelling import MISSING
 from .tables.table import Reading
@@ -53,11 +54,15 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def reading(args: argparse.Namespace) -> Reading:
-    """Return what the options say of a table."""
+def reading(args: argparse.Namespace, trained: Notation | None = None) -> Reading:
+    """Return what the options say of a table, or else the notation of the training table."""
+    commas, points, stored = trained or Notation()
+    marks = {**dict.fromkeys(commas, ","), **dict.fromkeys(points, ".")}
     given = frozenset(text.strip() for text in args.missing)
     missing = given if "" in given else given | MISSING
-    return Reading(args.header, MARKS.get(args.decimal), missing, args.quotes)
+    if stored and not given:
+        missing = frozenset(stored)
+    return Reading(args.header, MARKS.get(args.decimal), missing, args.quotes, marks)
 
 
 def add_model_options(

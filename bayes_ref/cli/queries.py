@@ -76,7 +76,8 @@ def _category_reader(model: BayesClassifier, feature: int, table: Table, j: int)
 
 
 def _number_reader(model: BayesClassifier, feature: int, table: Table, j: int) -> _Reader:
-    number = table.number_reader(j)
+    name = model.feature_names[feature] if model.feature_names else ""
+    number = table.number_reader(j, feature=name)
     if any(isinstance(part, Bernoulli) for part in _parts(model, feature)):
         return lambda text, _: TRUTH[folded(text)] if folded(text) in TRUTH else number(text)
     return lambda text, _: number(text)

@@ -32,6 +32,7 @@ from ..densities.student import StudentT
 from ..densities.uniform import Uniform
 from ..estimation.conjugate import Beta, Dirichlet
 from ..inputs.checks import Label
+from .notation import NOTATION_VERSION
 
 # A JSON object has only text for keys, so these mappings have forms of their own.
 BY_CATEGORY, BY_BIN = Mapping[Label, float], Mapping[tuple[int, ...], float]
@@ -101,4 +102,4 @@ FAMILIES = [
 ]
 
 ACTIONS_VERSION = 2  # the first with a loss whose decisions are not the classes
-VERSION = max(ACTIONS_VERSION, *(v for f in FAMILIES for v in (f.version, *f.added.values())))
+VERSION = max(NOTATION_VERSION, *(v for f in FAMILIES for v in (f.version, *f.added.values())))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from os import PathLike, fspath
 from pathlib import Path
+from typing import Union
 
 from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
@@ -14,10 +15,13 @@ from .atomic import replacing
 from .decoding import decoded
 from .encoding import encoded
 from .families import VERSION
+from .notation import NOTATION_VERSION, Notation, decoded_notation
 from .text import TooDeepError, checksum, laid_out, parsed
 from .values import Entry
 
 FORMAT = "bayes-ref"
+
+_Contents = tuple[Union[BayesClassifier, Density, SufficientStatistics], Notation]
 
 
 def dumps(model: BayesClassifier | SupportsLogPdf | SufficientStatistics) -> str:
@@ -33,8 +37,15 @@ def dumps(model: BayesClassifier | SupportsLogPdf | SufficientStatistics) -> str
       "searches": []
     }
     """
+    return file_text(model, Notation())
+
+
+def file_text(model: object, notation: Notation) -> str:
+    """Return a model's file, which keeps the notation of its training table if there is any."""
     try:
         version, body = encoded(model)
+        if any(notation):
+            version, body["notation"] = max(version, NOTATION_VERSION), notation.encoded()
         crc = checksum(parsed(laid_out(body)))
     except (RecursionError, TooDeepError):
         raise BayesRefError("cannot save a model nested so deeply; flatten its mixtures") from None
@@ -52,7 +63,7 @@ def loads(text: str | bytes) -> BayesClassifier | Density | SufficientStatistics
         raise BayesRefError(
             f"loads takes a model file's text, got {show(text)}; for a path use load"
         )
-    return _read(text, "the text")
+    return _read(text, "the text")[0]
 
 
 def save(
@@ -66,20 +77,24 @@ def save(
 
 def load(path: str | PathLike[str]) -> BayesClassifier | Density | SufficientStatistics:
     """Return the model in a file. Its predictions are the saved model's, to the last bit."""
-    file = Path(_checked_path(path, "loads"))
-    return _read(file.read_bytes(), str(file))
+    return _read_file(path)[0]
 
 
 def load_classifier(path: str | PathLike[str]) -> BayesClassifier:
     """Return the classifier in a file, and refuse a file that holds anything else."""
-    model = load(path)
+    return load_with_notation(path)[0]
+
+
+def load_with_notation(path: str | PathLike[str]) -> tuple[BayesClassifier, Notation]:
+    """Return the classifier in a file, and the notation of its training table."""
+    model, notation = _read_file(path)
     if not isinstance(model, BayesClassifier):
         held = "a density" if isinstance(model, Density) else "statistics"
         raise BayesRefError(
             f"{fspath(path)} holds {held}, not a classifier; read it with load, "
             "or make a classifier with `bayes-ref fit`"
         )
-    return model
+    return model, notation
 
 
 def _checked_path(path: object, other: str) -> str:
@@ -89,7 +104,12 @@ def _checked_path(path: object, other: str) -> str:
     return name
 
 
-def _read(content: str | bytes, source: str) -> BayesClassifier | Density | SufficientStatistics:
+def _read_file(path: object) -> _Contents:
+    file = Path(_checked_path(path, "loads"))
+    return _read(file.read_bytes(), str(file))
+
+
+def _read(content: str | bytes, source: str) -> _Contents:
     remedy = "restore it from a copy, or save the model again"
     try:
         document = parsed(_text(content))
@@ -103,15 +123,17 @@ def _read(content: str | bytes, source: str) -> BayesClassifier | Density | Suff
             raise BayesRefError(f"it is in a newer format, version {version:g}")
         if version not in range(1, VERSION + 1):
             root.field("version").expected(f"1 to {VERSION}")
-        body = root.fields("model", "searches", besides=["format", "version", "checksum"])
-        model = decoded(int(version), *body)
+        later = ["notation"] if version >= NOTATION_VERSION and root.has("notation") else []
+        body = root.fields("model", "searches", *later, besides=["format", "version", "checksum"])
+        model = decoded(int(version), *body[:2])
+        notation = decoded_notation(body[2]) if later else Notation()
         values = {entry.place: entry.value for entry in body}
         found = checksum(values)
         stored = document.get("checksum", found)
         if stored != found and stored != checksum(values, signed_zeros=True):
             remedy += '; after an edit of your own, delete "checksum"'
             raise BayesRefError("it is damaged or was edited, as its checksum does not match")
-        return model
+        return model, notation
     except BayesRefError as error:
         raise BayesRefError(f"cannot load {source}: {error}; {remedy}") from None
 

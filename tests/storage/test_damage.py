@@ -33,7 +33,7 @@ BAD_FILES = [
     ("[1, 2]", "not a model file"),
     (NORMAL, "not a model file"),
     (file(NORMAL) + "{}", "not JSON"),
-    (file('{"type": "from the future"}', 3), "newer format, version 3; upgrade"),
+    (file('{"type": "from the future"}', 4), "newer format, version 4; upgrade"),
     (file(NORMAL, 0), "at version: expected 1"),
     (file(NORMAL, 1.5), "at version: expected 1"),
     (file(TIES, 1, SEARCH), "'ties' is unknown"),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ...classifiers.names import MODELS
-from ...storage import dumps
+from ...storage.files import file_text
 from ..dataset import load_dataset
 from ..fitting import fit_named
 from ..options import add_model_options, add_table_options
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     check_output(args.output, [args.table, args.loss])
     model, used = fit_named(args.model, load_dataset(args), args)
     with writing(args.output) as output:
-        output.write(dumps(model))
+        output.write(file_text(model, used.notation))
     size = f"{counted(len(used.lines), 'row')} and {counted(len(used.columns), 'column')}"
     say(f"fitted {args.model} to {size}" + ("" if args.output == "-" else f"; wrote {args.output}"))
     return 0

@@ -12,7 +12,7 @@ from ...decision import rule
 from ...decision.classifier import BayesClassifier
 from ...errors import BayesRefError, ImpossiblePointError
 from ...inputs import Cell
-from ...storage import load_classifier
+from ...storage.files import load_with_notation
 from ..options import add_prior_and_loss_options, add_reading_options, reading
 from ..output import check_output, writing
 from ..priors_and_loss import read_priors_and_loss
@@ -52,12 +52,12 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 def run(args: argparse.Namespace) -> int:
     check_output(args.output, [args.file, args.table, args.loss])
-    model = load_classifier(args.file)
+    model, notation = load_with_notation(args.file)
     model = read_priors_and_loss(args, model.classes, model.loss).applied(model)
     undecided: Counter[str] = Counter()
     first_lines: dict[str, int] = {}
     with (
-        open_table(args.table, reading(args), expected_by(model)) as table,
+        open_table(args.table, reading(args, notation), expected_by(model)) as table,
         writing(args.output) as output,
         Progress() as progress,
     ):

@@ -50,12 +50,13 @@ class Numbers(Sequence[Cell]):
 
 @dataclass(frozen=True)
 class Column:
-    """One column's cells. ``number`` is its place in the file, from 1."""
+    """One column's cells. ``number`` is its place in the file, from 1, and ``mark`` is decimal."""
 
     name: str
     number: int
     kind: str
     cells: Sequence[Cell]
+    mark: str | None = None
 
     def present(self) -> Iterator[Label]:
         return (cell for cell in self.cells if cell is not None)
@@ -137,9 +138,11 @@ class TextColumn:
             )
         return False
 
-    def numbers(self) -> Numbers:
-        """Return the cells as floats, and None for the missing."""
-        return Numbers(self._mapped(self.table.number_reader(self.j, self)))
+    def numbers(self, name: str) -> Column:
+        """Return the feature of that name, with floats for its cells and None for the missing."""
+        read = self.table.number_reader(self.j, self, name)
+        cells = Numbers(self._mapped(read))
+        return Column(name, self.j + 1, NUMBERS, cells, read.mark)
 
     def categories(self, *, as_written: bool = False) -> list[Cell]:
         """Return the cells as text, each in the commonest of its spellings."""

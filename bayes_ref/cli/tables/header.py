@@ -52,7 +52,7 @@ class StartFinder:
             names = set(map(folded_name, self.expected.names))
             for i, record in enumerate(head[: first + 2]):
                 words = {folded_name(cell) for cell in record.cells if not is_number(cell)}
-                if 2 * len(names & words) > len(names):
+                if 2 * len(names & words) > len(names) or self._has_numeric_names(record):
                     return Start(i, self._names(i, least))
         found = self._is_header(first)
         if not found:
@@ -68,6 +68,11 @@ class StartFinder:
         return Start(
             first, self._names(first, least) if (found if header is None else header) else None
         )
+
+    def _has_numeric_names(self, record: Record) -> bool:
+        """Tell whether names such as 2019 and 2020 are all there. 0 and 1 are as likely data."""
+        names = set(self.expected.names)
+        return len(names) > 1 and max(map(len, names)) > 2 and names <= set(record.cells)
 
     def _is_full(self, i: int, least: int, most: int) -> bool:
         record = self.records[i]

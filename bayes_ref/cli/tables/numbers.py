@@ -89,10 +89,16 @@ def proven_marks(texts: Iterable[str]) -> list[str]:
 
 
 class NumberReader:
-    """Reads one column. Where its mark is not yet known, the first telling cell settles it."""
+    """Reads one column. Where its mark is not yet known, the first telling cell settles it.
 
-    def __init__(self, mark: str | None, unit: str, *, trust_points: bool = True) -> None:
-        self.mark, self._unit, self._trust_points = mark, unit, trust_points
+    A cell that could have either mark has the ``presumed`` one, if there is any.
+    """
+
+    def __init__(
+        self, mark: str | None, unit: str, *, presumed: str = "", trust_points: bool = True
+    ) -> None:
+        self.mark, self._unit = mark, unit
+        self._presumed, self._trust_points = presumed, trust_points
 
     def __call__(self, text: str) -> float:
         if self._unit:
@@ -122,6 +128,8 @@ class NumberReader:
         marks = marks_of(text)
         if len(marks) == 1:
             self.mark = marks
+        elif marks and self._presumed and ("," in text or "." in text):
+            self.mark = self._presumed
         elif marks and ("," in text or ("." in text and not self._trust_points)):
             raise BayesRefError(
                 f"{text!r} may have a decimal mark or a thousands separator; "

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
 from typing import Optional
@@ -29,12 +29,16 @@ _Layout = tuple[_Header, Iterator[Record]]
 
 @dataclass(frozen=True)
 class Reading:
-    """What the user says of a table. None leaves the matter to the reader."""
+    """What the user says of a table. None leaves the matter to the reader.
+
+    ``trained_marks`` has the decimal mark of each column of the training table, by name.
+    """
 
     header: bool | None = None
     decimal: str | None = None
     missing: frozenset[str] = MISSING
     quotes: bool | None = None
+    trained_marks: Mapping[str, str] = field(default_factory=dict)
 
 
 @contextmanager
@@ -193,19 +197,31 @@ class Table:
         name = "" if self.names[j] == f"column {j + 1}" else f" ({self.names[j]})"
         return f"{self.source}, line {line}, column {j + 1}{name}"
 
-    def number_reader(self, j: int, cells: Iterable[str] | None = None) -> NumberReader:
-        """Return a reader with the column's unit, and its decimal mark or else the table's."""
+    def number_reader(
+        self, j: int, cells: Iterable[str] | None = None, feature: str = ""
+    ) -> NumberReader:
+        """Return a reader with the column's unit, and its decimal mark.
+
+        If its cells prove no mark, it has that of ``feature`` in training, or else the table's.
+        """
         if cells is None:
             cells = [record.cells[j] for record in self.sample if j < len(record.cells)]
         if unit := common_unit(cell for cell in cells if cell not in self.reading.missing):
             say(f"note: {self.source}: read {self.names[j]!r} as written, without its {unit}")
             cells = (split_unit(cell)[1] for cell in cells)
-        marks = [self.reading.decimal] if self.reading.decimal else proven_marks(cells)
-        if not marks and unit not in ("", "%", "€"):  # as in $1,234
-            marks = ["."]
-        marks = marks or (self._marks if len(self._marks) == 1 else [])
+        if marks := [self.reading.decimal] if self.reading.decimal else proven_marks(cells):
+            return NumberReader(marks[0], unit)
+        trained = self.reading.trained_marks
+        if feature in trained and (len(self._marks) != 1 or self._marks[0] in trained.values()):
+            return NumberReader(None, unit, presumed=trained[feature])
+        if feature in trained:
+            say(
+                f"warning: {self.source}: read {self.names[j]!r} with the other columns' decimal "
+                "mark, which is not the training table's; if that is wrong, give --decimal"
+            )
+        marks = ["."] if unit not in ("", "%", "€") else self._marks  # as in $1,234
+        mark = marks[0] if len(marks) == 1 else None
         # Where semicolons separate, 1.234 is as likely to be over a thousand.
-        mark = marks[0] if marks else None
         return NumberReader(mark, unit, trust_points=self.separator != ";")
 
     @cached_property
