@@ -1,4 +1,4 @@
-"""Roughly how long a model takes to score, so that ``evaluate`` can keep the wait short.
+"""Roughly how long a model takes to score, so that a command can warn of the wait.
 
 The constants are microseconds, fitted to timings of CPython on one core. They read no clock,
 so that a table gets the same models on every machine.
@@ -7,6 +7,8 @@ so that a table gets the same models on every machine.
 from __future__ import annotations
 
 from typing import NamedTuple
+
+LONG = 5  # seconds of work that are worth a word of warning
 
 
 class Work(NamedTuple):

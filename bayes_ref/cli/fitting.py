@@ -21,6 +21,7 @@ from ..errors import (
 )
 from ..inputs import Row
 from ..inputs.checks import Label
+from .cost import LONG, Work, duration
 from .dataset import Dataset
 from .priors_and_loss import PriorsAndLoss, read_priors_and_loss
 from .settings import read_setting
@@ -100,6 +101,9 @@ def fit_named(
     """Fit as ``add_model_options`` says. Return the model, and the rows and columns it took."""
     settings = read_settings(args, [name])[name]
     fitter = Fitter(name, settings, read_priors_and_loss(args, data.classes))
+    seconds = Work(1, len(data.lines), len(data.columns), len(data.classes), 0).seconds(name)
+    if seconds > LONG:
+        say(f"note: fitting {name} may take about {duration(seconds)}")
     with Progress(f"fitting {name}"):
         fitted = fitter.with_remedies(data, lambda used: (fitter.fit_all(used), used))
     for note in fitter.notes:

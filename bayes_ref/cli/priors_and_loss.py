@@ -18,7 +18,7 @@ from .tables.lines import open_lines
 from .tables.numbers import is_number
 from .tables.spelling import Vocabulary
 from .tables.table import Reading, open_table
-from .terminal import counted, listed
+from .terminal import counted, listed, say
 
 REJECT = "reject"
 _MOST_BYTES = 20_000_000
@@ -108,7 +108,14 @@ def _priors(text: str, classes: Sequence[Label]) -> dict[Label, float]:
             f"--priors has {counted(len(priors), 'number')}; give one for each of "
             f"{listed(classes, 20)}"
         )
+    if "=" not in text:
+        _say_order("--priors", classes)
     return dict(zip(labels, checks.probabilities(priors, "--priors")))
+
+
+def _say_order(flag: str, classes: Sequence[Label]) -> None:
+    """The file may declare its classes in another order, or its rows may suggest one."""
+    say(f"note: {flag}: took the classes in their sorted order: {listed(classes, 20)}")
 
 
 def _loss(text: str, classes: Sequence[Label]) -> Loss:
@@ -133,6 +140,7 @@ def _square(rows: Sequence[Sequence[float]], classes: Sequence[Label]) -> Loss:
             f"--loss must have {len(classes)} rows of {len(classes)} numbers, for "
             f"{listed(classes, 20)}; add a further decision with --reject"
         )
+    _say_order("--loss", classes)
     return {truth: dict(zip(classes, row)) for truth, row in zip(classes, rows)}
 
 

@@ -81,6 +81,18 @@ def test_the_rows_of_a_loss_are_the_truth(on_line, tmp_path, loss):
     assert (lda["errors"], lda["mean_loss"]) == (1, 1.0)
 
 
+@pytest.mark.parametrize(
+    "options",
+    [("--loss", "0,10;1,0"), ("--loss", "[[0,10],[1,0]]"), ("--priors", "0.25,0.75")],
+)
+def test_numbers_without_their_classes_get_a_note_of_the_order(tmp_path, options):
+    top = "@relation r\n@attribute x numeric\n@attribute c {b,a}\n@data\n"
+    table = write(tmp_path, top + LINE.partition("\n")[2])
+    note = f"{options[0]}: took the classes in their sorted order: a, b"
+    assert note in evaluate(table, "--model", "lda", *options)[1]
+    assert "sorted" not in evaluate(table, "--model", "lda", "--priors", "b=0.25,a=0.75")[1]
+
+
 def test_a_rejection_is_a_loss_and_not_an_error(on_line):
     result = on_line("x,c\n3.1,a\n0,a\n6,a\n6,b\n", "--reject", 0.25)
     lda = result["models"]["lda"]
@@ -186,9 +198,9 @@ def test_turning_words_into_0_and_1_is_announced(tmp_path):
 
 def test_long_work_is_announced_and_reported_model_by_model(tmp_path, monkeypatch):
     options = write(tmp_path, blobs()), "--model", "mixtures", "--model", "lda", "--folds", 2
-    monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG", math.inf)
+    monkeypatch.setattr("bayes_ref.cli.commands.evaluate.LONG", math.inf)
     assert not re.search("restarts=1|may take|errors in", evaluate(*options)[1])
-    monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG", 0)
+    monkeypatch.setattr("bayes_ref.cli.commands.evaluate.LONG", 0)
     monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG_FILE", 0)
     result, notes = evaluate(*options)
     assert notes.startswith("note: reading")

@@ -62,3 +62,14 @@ def test_a_file_of_statistics_is_no_model(tmp_path, command):
     statistics.update([0, 1, 4, 6], list("aabb"))
     br.save(statistics, path := tmp_path / "sums.json")
     assert "statistics" in refusal(command[0], path, *command[1:]).replace(str(path), "").lower()
+
+
+@pytest.mark.parametrize("command", [["fit", "-o", "-"], ["bounds"]])
+def test_a_long_fit_is_announced_before_it_starts(tmp_path, monkeypatch, command):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("bayes_ref.cli.fitting.Fitter.with_remedies", interrupt)
+    rows = "".join(f"{i}.5," * 2000 + "ab"[i % 2] + "\n" for i in range(12))
+    assert "fitting qda may take about" in run(*command, write(tmp_path, rows), "--model=qda").err
+    assert "may take" not in run(*command, "iris", "--model=qda").err

@@ -15,7 +15,7 @@ from ...classifiers.names import MODELS
 from ...classifiers.scoring import Score, stratified_folds
 from ...errors import BayesRefError
 from ...inputs import checks
-from ..cost import Work, duration
+from ..cost import LONG, Work, duration
 from ..dataset import MOST_BYTES, Dataset, load_dataset, load_test
 from ..fitting import Fitter, read_settings, suits
 from ..options import add_model_options, add_table_options
@@ -25,8 +25,7 @@ from ..scoring import Scored, score_model
 from ..tables.columns import BINARY, CATEGORIES, NUMBERS
 from ..terminal import Progress, counted, listed, say
 
-# In seconds: work that is worth a word of progress, and a model that is not run unasked.
-_LONG, _TOO_LONG = 5, 60
+_TOO_LONG = 60  # seconds, beyond which a model is not run unasked
 _LONG_FILE = 10_000_000  # bytes
 
 
@@ -157,11 +156,11 @@ def _too_slow(settings: Mapping[str, Mapping[str, object]], work: Work) -> list[
 def _announce(fitters: Sequence[Fitter], work: Work) -> bool:
     """Say how long the work will take, if it is long."""
     seconds = sum(work.seconds(fitter.name) for fitter in fitters)
-    if seconds > _LONG:
+    if seconds > LONG:
         say(f"note: scoring {counted(len(fitters), 'model')} may take about {duration(seconds)}")
         if any(f.name == "mixtures" and "restarts" not in f.settings for f in fitters):
             say("note: for mixtures, --set restarts=1 does a third of the work")
-    return seconds > _LONG
+    return seconds > LONG
 
 
 def _score_all(
@@ -189,7 +188,7 @@ def _score_all(
                 skipped[fitter.name], result = str(error), "skipped"
             elapsed = time.monotonic() - start
             unsaid.append(f"[{number}/{len(fitters)}] {fitter.name}: {result}, at {elapsed:.0f} s")
-            if (is_long or elapsed > _LONG) and not sys.stderr.isatty():
+            if (is_long or elapsed > LONG) and not sys.stderr.isatty():
                 say("\n".join(unsaid))
                 unsaid.clear()
     if not scores:
