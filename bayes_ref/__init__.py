@@ -1,7 +1,7 @@
 """Bayes classifiers in pure Python, written to be read beside the lectures.
 
-``api.py`` lists the public names. Each is imported on first use, so a program pays only for the
-models that it needs.
+Each public name is imported on first use, so a program pays only for the models that it needs.
+``api.py`` has the same names as plain imports, for type checkers and for tools that bundle code.
 """
 
 from importlib import import_module
@@ -9,23 +9,74 @@ from typing import TYPE_CHECKING
 
 __version__ = "0.2.0"
 
+_NAMES_BY_MODULE = {
+    "analysis.bounds": "bhattacharyya_bound chernoff_bound chernoff_exponent",
+    "analysis.error": "bayes_error nearest_neighbor_bound nearest_neighbor_error",
+    "analysis.operating": "minimax neyman_pearson roc_curve",
+    "analysis.performance": "assess_rule",
+    "analysis.regions": "decision_regions",
+    "classifiers.distance": "fit_min_distance",
+    "classifiers.gaussian": "fit_lda fit_qda fit_spherical",
+    "classifiers.general": "fit_classifier",
+    "classifiers.mixtures": "fit_mixtures",
+    "classifiers.naive": (
+        "fit_bernoulli_nb fit_categorical_nb fit_gaussian_nb fit_multinomial_nb fit_naive_bayes"
+    ),
+    "classifiers.nonparametric": "fit_histogram fit_knn fit_parzen",
+    "classifiers.predictive": "fit_predictive",
+    "classifiers.scoring": "Score cross_validate score",
+    "classifiers.statistics": "SufficientStatistics",
+    "decision.classifier": "BayesClassifier",
+    "decision.explanation": "Explanation",
+    "decision.forms": "linear_discriminants quadratic_discriminants",
+    "decision.priors_and_loss": "reject_loss",
+    "decision.surface": "decision_surface",
+    "decision.two_classes": "hyperplane likelihood_ratio_test",
+    "densities.bernoulli": "Bernoulli",
+    "densities.binomial": "Binomial",
+    "densities.categorical": "Categorical",
+    "densities.empirical": "EmpiricalCDF",
+    "densities.exponential": "Exponential",
+    "densities.function": "as_density",
+    "densities.gaussian": "Gaussian",
+    "densities.histogram": "Histogram",
+    "densities.independent": "Independent",
+    "densities.kernel": "KernelDensity",
+    "densities.mixture": "Mixture",
+    "densities.moments": "covariance mean",
+    "densities.multinomial": "Multinomial",
+    "densities.neighbor": "NeighborDensity",
+    "densities.neighbor_search": "NeighborSearch minkowski",
+    "densities.normal": "Normal",
+    "densities.spherical": "SphericalGaussian",
+    "densities.student": "StudentT",
+    "densities.uniform": "Uniform",
+    "errors": (
+        "BayesRefError CollapsedComponentError ConvergenceWarning ImpossiblePointError "
+        "PrecisionError SingularCovarianceError"
+    ),
+    "estimation.conjugate": "Beta Dirichlet",
+    "estimation.em": "e_step em em_step m_step",
+    "estimation.entropy": "entropy maximum_entropy maximum_entropy_on",
+    "estimation.gaussian_mean": "map_mean mean_posterior mean_predictive prior_from_interval",
+    "estimation.gaussian_mixture": "estimate_mixture",
+    "estimation.likelihood": "log_likelihood map_estimate ml_estimate",
+    "estimation.parameter_counts": "parameter_counts",
+    "estimation.posterior": "ParameterPosterior",
+    "estimation.quality": (
+        "cramer_rao_bound sample_mean_quality sample_variance_quality simulate_estimator"
+    ),
+    "estimation.wishart": "NormalInverseWishart",
+    "numerics.matrix": "Matrix Vector",
+    "numerics.precision": "precise",
+    "storage": "dumps load load_classifier loads save",
+}
+_MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
+
 if TYPE_CHECKING:
     from . import formulas as formulas
     from .api import *  # noqa: F403
 else:
-
-    def _modules_by_name() -> dict[str, str]:
-        """Read the imports of api.py without running them. Its bytecode is there in a zip too."""
-        from importlib.util import find_spec
-
-        spec = find_spec(".api", __name__)
-        code = spec.loader.get_code(spec.name)
-        imported = [names for names in code.co_consts if isinstance(names, tuple)]
-        others = {"__doc__"}.union(*imported)
-        modules = [name for name in code.co_names if name not in others]
-        return {name: module for module, names in zip(modules, imported) for name in names}
-
-    _MODULE_OF = _modules_by_name()
     __all__ = sorted(_MODULE_OF)
 
     def __getattr__(name: str) -> object:

@@ -1,4 +1,4 @@
-"""The public names, each listed once. The package loads a name's module on first use."""
+"""The public names as plain imports. ``__init__.py`` has the same in a table, to load lazily."""
 
 from .analysis.bounds import (
     bhattacharyya_bound as bhattacharyya_bound,

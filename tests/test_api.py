@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -31,3 +32,20 @@ def test_a_program_loads_only_what_it_uses():
 def test_the_reference_page_has_every_public_name():
     page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     assert [n for n in br.__all__ if f"`{n}(" not in page and f"`{n}`" not in page] == []
+
+
+def test_it_imports_where_a_loader_has_no_bytecode_to_show(tmp_path):
+    """pytest's rewriting is such a loader, and so is Nuitka's."""
+    (tmp_path / "conftest.py").write_text(
+        "import pytest\npytest.register_assert_rewrite('bayes_ref')"
+    )
+    (tmp_path / "test_it.py").write_text(
+        "import bayes_ref as br\n"
+        "def test_it():\n"
+        "    assert 'Rewriting' in type(br.__loader__).__name__\n"
+        "    assert br.Normal(3, 1).mean == 3\n"
+    )
+    alone = {**os.environ, "PYTHONPATH": str(ROOT), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
+    command = [sys.executable, "-B", "-m", "pytest", "-q"]
+    run = subprocess.run(command, cwd=tmp_path, env=alone, capture_output=True, text=True)
+    assert "1 passed" in run.stdout, run.stdout
