@@ -12,8 +12,8 @@ PACKAGE = Path(__file__).resolve().parents[1] / "bayes_ref"
 CORE = [
     "errors",
     "numerics",
-    "inputs",
     "formulas",
+    "inputs",
     "densities",
     "estimation",
     "decision",

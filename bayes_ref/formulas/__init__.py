@@ -1,8 +1,8 @@
 """The lectures' formulas, corrected, as plain functions in the slides' own symbols.
 
-There is one module for each section, and ``api.py`` lists them in the lectures' order. Arguments
-may be plain lists, and decisions are class indices from 0. In floats the formulas are as fragile
-as the slides. Under ``precise()`` they are the truth that the models are tested against.
+There is one module for each section, and ``notation`` has all that they are written with.
+Arguments may be plain lists, and decisions are class indices from 0. In floats the formulas are as
+fragile as the slides. Under ``precise()`` they are the truth that the models are tested against.
 
 >>> from fractions import Fraction as F
 >>> from . import bayes_rule
@@ -11,25 +11,26 @@ as the slides. Under ``precise()`` they are the truth that the models are tested
 """
 
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from .api import *  # noqa: F403
-else:
+_TOOLS = ("Matrix", "Vector", "det", "inverse", "outer", "integral")
 
-    def _load() -> dict[str, object]:
-        """Import every section. It waits for first use, since a model needs only one or two."""
-        from .api import __dict__ as contents
 
-        public = {name: value for name, value in contents.items() if not name.startswith("_")}
-        globals().update(public, __all__=list(public))
-        return globals()
+def _load() -> dict[str, object]:
+    """Import every section. It waits for first use, since a model needs only one or two."""
+    from . import notation
+    from .sections import FORMULAS
 
-    def __getattr__(name: str) -> object:
-        # `from .formulas import mixtures` asks here first, and must not load the other sections.
-        if (name.isidentifier() and find_spec(f".{name}", __name__)) or name not in _load():
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return globals()[name]
+    public = {**{name: getattr(notation, name) for name in _TOOLS}, **FORMULAS}
+    globals().update(public, __all__=list(public))
+    return globals()
 
-    def __dir__() -> list[str]:
-        return sorted(_load())
+
+def __getattr__(name: str) -> object:
+    # `from .formulas import mixtures` asks here first, and must not load the other sections.
+    if (name.isidentifier() and find_spec(f".{name}", __name__)) or name not in _load():
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return sorted(_load())

@@ -1,20 +1,16 @@
 """8. MAP and Bayesian estimation.
 
 ``p(x, theta)`` is p(x|θ), ``prior(theta)`` is p(θ), and ``Theta`` is the range of θ. The prior of
-a Gaussian's mean is 𝒩(μ₀, σ₀²).
+a Gaussian's mean is 𝒩(μ₀, σ₀²). ``dp`` and ``dprior`` are the derivatives with respect to θ.
 """
 
-from __future__ import annotations
-
-from .calling import formula, provided
 from .gaussian_classes import gaussian_density_1d
-from .integrals import REAL_LINE, Interval, Region, argmax_over, integral
-from .maximum_likelihood import log_likelihood
-from .operations import Function, Matrix, Model, Phi_inverse, Point, Vector, ln, prod, sum
+from .maximum_likelihood import likelihood_function, log_likelihood, log_likelihood_gradient
+from .notation import *
 
 
 @formula
-def map_estimate(X: list[Point], p: Model, prior: Function, Theta: Interval) -> float:
+def map_estimate(X: list[Observation], p: Model, prior: Function, Theta: Interval) -> float:
     """θ̂ = argmax p(X|θ) p(θ) = argmax [LL(θ) + ln p(θ)]
 
     >>> coin = lambda x, theta: theta if x else 1 - theta
@@ -25,7 +21,33 @@ def map_estimate(X: list[Point], p: Model, prior: Function, Theta: Interval) -> 
 
 
 @formula
-def map_gaussian_mean(X: Matrix, sigma2: float, mu_0: Vector, sigma2_0: float) -> Vector:
+def map_gradient(
+    X: list[Observation], p: Model, dp: Model, prior: Function, dprior: Function, theta: float
+) -> float:
+    """∂[p(X|θ) p(θ)]/∂θ = p(X|θ) [p(θ) ∂LL/∂θ + ∂p(θ)/∂θ], which is 0 at a smooth peak inside Θ
+
+    >>> coin, slope = lambda x, theta: theta if x else 1 - theta, lambda x, theta: 1 if x else -1
+    >>> map_gradient([1, 0], coin, slope, lambda theta: 2 * theta, lambda _: 2, 0.5)  # 4θ − 6θ²
+    0.5
+    """
+    dLL = log_likelihood_gradient(X, p, dp, theta)
+    return likelihood_function(X, p, theta) * (prior(theta) * dLL + dprior(theta))
+
+
+@formula
+def map_gaussian_gradient(
+    X: Samples, mu: Point, sigma2: Variance, mu_0: Point, sigma2_0: Variance
+) -> Vector:
+    """∂/∂μ ln(p(μ) ∏ₖ p(xₖ|μ)) = ∑ₖ (xₖ − μ)/σ² − (μ − μ₀)/σ₀², which is 0 at μ̂
+
+    >>> map_gaussian_gradient([[2], [4]], [1], 1, [0], 1)  # 1 + 3 − 1
+    Vector([3.0])
+    """
+    return sum((x_k - mu) / sigma2 for x_k in X) - (mu - mu_0) / sigma2_0
+
+
+@formula
+def map_gaussian_mean(X: Samples, sigma2: Variance, mu_0: Point, sigma2_0: Variance) -> Vector:
     """μ̂ = (μ₀ + (σ₀²/σ²) ∑ₖ xₖ) / (1 + (σ₀²/σ²) N)
 
     The slide writes σ_μ for σ₀, and its likelihood has σ⁻¹ for Σ⁻¹ (erratum E28).
@@ -38,8 +60,9 @@ def map_gaussian_mean(X: Matrix, sigma2: float, mu_0: Vector, sigma2_0: float) -
 
 
 @formula
+@provided(lambda mass: 0 < mass < 1, "a mass between 0 and 1; give a fraction, such as 0.9")
 @provided(lambda a, b: a < b, "a < b; give the interval's lower end first")
-def prior_from_interval(a: float, b: float, mass: float) -> tuple[float, float]:
+def prior_from_interval(a: float, b: float, mass: Probability) -> tuple[float, float]:
     """μ₀ = (a + b) / 2 and σ₀ = (b − a) / (2 Φ⁻¹((1 + mass) / 2))
 
     The normal prior 𝒩(μ₀, σ₀²) has this mass on [a, b]. The result is μ₀ and the variance σ₀².
@@ -54,7 +77,7 @@ def prior_from_interval(a: float, b: float, mass: float) -> tuple[float, float]:
 
 @formula
 def parameter_posterior(
-    theta: float, X: list[Point], p: Model, prior: Function, Theta: Region = REAL_LINE
+    theta: float, X: list[Observation], p: Model, prior: Function, Theta: Region = REAL_LINE
 ) -> float:
     """p(θ|X) = p(X|θ) p(θ) / ∫ p(X|θ′) p(θ′) dθ′
 
@@ -64,13 +87,15 @@ def parameter_posterior(
     """
 
     def joint(theta: float) -> float:
-        return prod(p(x_k, theta) for x_k in X) * prior(theta)
+        return likelihood_function(X, p, theta) * prior(theta)
 
     return joint(theta) / integral(joint, Theta)
 
 
 @formula
-def predictive_density(x: Point, p: Model, posterior: Function, Theta: Region = REAL_LINE) -> float:
+def predictive_density(
+    x: Observation, p: Model, posterior: Function, Theta: Region = REAL_LINE
+) -> float:
     """p(x|X) = ∫ p(x|θ) p(θ|X) dθ
 
     >>> coin = lambda x, theta: theta if x else 1 - theta
@@ -82,7 +107,7 @@ def predictive_density(x: Point, p: Model, posterior: Function, Theta: Region = 
 
 @formula
 def gaussian_mean_posterior(
-    xs: Vector, sigma2: float, mu_0: float, sigma2_0: float
+    xs: Values, sigma2: Variance, mu_0: float, sigma2_0: Variance
 ) -> tuple[float, float]:
     """p(μ|X) = 𝒩(μ; μ_N, σ_N²)
     μ_N = (N σ₀² x̄ + σ² μ₀) / (N σ₀² + σ²)
@@ -99,7 +124,9 @@ def gaussian_mean_posterior(
 
 
 @formula
-def gaussian_predictive(x: float, xs: Vector, sigma2: float, mu_0: float, sigma2_0: float) -> float:
+def gaussian_predictive(
+    x: float, xs: Values, sigma2: Variance, mu_0: float, sigma2_0: Variance
+) -> float:
     """p(x|X) = 𝒩(x; μ_N, σ² + σ_N²)
 
     >>> round(gaussian_predictive(3, [2, 4, 6], 1, 0, 1), 6)  # 1/√(2π × 1.25)

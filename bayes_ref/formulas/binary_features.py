@@ -3,15 +3,11 @@
 ``q[j]`` is qᵢⱼ = P(xⱼ = 1 | Cᵢ), for one class i.
 """
 
-from __future__ import annotations
-
-from .calling import formula, provided
-from .operations import Vector, ln, prod, sum, zip
+from .notation import *
 
 
 @formula
-@provided(lambda x: all(x_j in (0, 1) for x_j in x), "binary features; give each as 0 or 1")
-def bernoulli_likelihood(x: Vector, q: Vector) -> float:
+def bernoulli_likelihood(x: Bits, q: Rates) -> float:
     """p(x|Cᵢ) = ∏ⱼ qᵢⱼ^xⱼ (1 − qᵢⱼ)^(1 − xⱼ)
 
     >>> bernoulli_likelihood([1, 0], [0.5, 0.25])  # 1/2 × 3/4
@@ -22,7 +18,7 @@ def bernoulli_likelihood(x: Vector, q: Vector) -> float:
 
 @formula
 @provided(lambda q: all(0 < q_j < 1 for q_j in q), "0 < q < 1 for finite weights; smooth q")
-def bernoulli_discriminant(q: Vector, P: float) -> tuple[Vector, float]:
+def bernoulli_discriminant(q: Rates, P: Probability) -> tuple[Vector, float]:
     """gᵢ(x) = ∑ⱼ wᵢⱼ xⱼ + wᵢ₀
     wᵢⱼ = ln qᵢⱼ − ln(1 − qᵢⱼ)
     wᵢ₀ = ln P(Cᵢ) + ∑ⱼ ln(1 − qᵢⱼ)

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextvars import ContextVar
-from functools import wraps
-from numbers import Integral
-from typing import Protocol, TypeVar, cast
+from functools import cache, wraps
+from typing import Protocol, TypeVar
 
 from ..errors import BayesRefError
-from ..inputs.checks import plain, show
 from ..numerics.arithmetic import INFINITY
-from ..numerics.matrix import Matrix, Vector, as_number, as_tuple, common_type, number_type
+from ..numerics.matrix import Matrix, Vector, as_number, common_type
 from ..numerics.precision import Precise, is_precise
-from .domains import domain_of
+from .arguments import Symbol, check_sizes, symbols_of
 
 _T = TypeVar("_T")
 _Result = TypeVar("_Result", covariant=True)
@@ -34,13 +32,13 @@ class Formula(Protocol[_Result]):
 def formula(body: Callable[..., _T]) -> Formula[_T]:
     """Give the body what its annotations ask for, and raise BayesRefError where it is undefined."""
     signature = inspect.signature(body)
-    names = list(signature.parameters)
-    readers = [_READERS.get(parameter.annotation) for parameter in signature.parameters.values()]
-    numeric = [i for i, reader in enumerate(readers) if reader in _NUMERIC]
-    domains = list(map(domain_of, names))
 
-    def evaluate(values: list[object], number: type) -> _T:
-        for i in numeric:
+    @cache  # reading annotations is slow, and most programs call few formulas
+    def declared() -> list[Symbol]:
+        return symbols_of(body, signature.parameters)
+
+    def evaluate(values: list[object], reals: list[int], number: type) -> _T:
+        for i in reals:
             values[i] = _converted(values[i], number)
         token = NUMBER_TYPE.set(number)
         try:
@@ -49,45 +47,35 @@ def formula(body: Callable[..., _T]) -> Formula[_T]:
             NUMBER_TYPE.reset(token)
         # A lone −∞ is the logarithm of a zero density or prior.
         if not (isinstance(result, float) and result == -INFINITY):
-            for x in _numbers_in(result):
+            for x in _floats_in(result):
                 if not -INFINITY < x < INFINITY:
                     raise OverflowError if abs(x) == INFINITY else FloatingPointError
         return result
 
     @wraps(body)
     def call(*args: object, **kwargs: object) -> _T:
-        if kwargs or len(args) != len(names):
+        symbols = declared()
+        if kwargs or len(args) != len(symbols):
             bound = signature.bind(*args, **kwargs)
             bound.apply_defaults()
             args = bound.args
-        values = list(args)
         try:
-            for i, reader in enumerate(readers):
-                if reader:
-                    try:
-                        values[i] = reader(values[i])
-                        if i in numeric or reader is _count:
-                            domains[i](values[i])
-                    except BayesRefError as error:
-                        raise type(error)(f"{body.__name__}, {names[i]}: {error}") from None
-            number = common_type(*[_type_of(values[i]) for i in numeric])
-            if issubclass(number, float) or not is_precise():
-                return evaluate(values, number)
+            values = _read(body.__name__, symbols, args)
+            reals = [i for i, symbol in enumerate(symbols) if symbol.is_real]
+            number = common_type(*[_type_of(values[i]) for i in reals])
+            result = evaluate(values, reals, number)
             # A Fraction that meets an irrational number is rounded to a float, so start again.
-            result = evaluate(values, number)
-            inexact = any(isinstance(x, float) for x in _numbers_in(result))
-            return evaluate(values, Precise) if inexact else result
+            if is_precise() and number is not Precise and list(_floats_in(result)):
+                return evaluate(values, reals, Precise)
+            return result
         except ArithmeticError as error:
             cause = "overflows" if isinstance(error, OverflowError) else "divides by zero"
-            remedy = (
-                "check for a zero evidence, count or distance between means, "
-                "or compare log discriminants"
-                if is_precise()
-                else "if floats have underflowed or overflowed, as an evidence does far from "
-                "every class, work inside `with precise():` or compare log discriminants"
-            )
+            remedy = "check for a zero evidence, prior, count or distance between means"
+            if not is_precise():
+                remedy += "; if floats have left their range, work inside `with precise():`"
             raise BayesRefError(
-                f"{body.__name__} is undefined here, as it {cause} or takes ln 0; {remedy}"
+                f"{body.__name__} is undefined here, as it {cause} or takes ln 0; "
+                f"{remedy}, or compare log discriminants"
             ) from error
 
     return call
@@ -113,61 +101,17 @@ def provided(
     return decorate
 
 
-def _number(x: object) -> object:
-    given: type = type(x)
-    return as_number(x, number_type(given))
-
-
-def _count(n: object) -> int:
-    if not isinstance(n, Integral):
-        raise BayesRefError(f"expected a whole number, but got {show(n)}; give an int")
-    return int(n)
-
-
-def _vector(x: object) -> Vector:
-    return x if type(x) is Vector else Vector(cast("Iterable[float]", plain(x)))
-
-
-def _matrix(A: object) -> Matrix:
-    return A if type(A) is Matrix else Matrix(cast("Iterable[Vector]", plain(A)))
-
-
-def _matrices(As: object) -> list[Matrix]:
-    matrices = list(map(_matrix, _sequence(As)))
-    if not matrices:
-        raise BayesRefError("the sequence is empty; give one matrix for each class")
-    return matrices
-
-
-def _sequence(items: object) -> Sequence[object]:
-    return as_tuple(cast("Iterable[object]", plain(items)), "a sequence")
-
-
-def _function(f: object) -> object:
-    if not callable(f):
-        raise BayesRefError(f"expected a function, but got {show(f)}; write it as `lambda x: ...`")
-    return f
-
-
-def _functions(fs: object) -> list[object]:
-    return list(map(_function, _sequence(fs)))
-
-
-_NUMERIC = (_number, _vector, _matrix, _matrices)
-_READERS: dict[str, Callable[[object], object]] = {
-    "float": _number,
-    "int": _count,
-    "Vector": _vector,
-    "Matrix": _matrix,
-    "list[Matrix]": _matrices,
-    "Function": _function,
-    "Model": _function,
-    "Window": _function,
-    "list[Function]": _functions,
-    "list[Label]": _sequence,
-    "list[Point]": _sequence,
-    "list[Region]": _sequence,
-}
+def _read(name: str, symbols: list[Symbol], args: tuple[object, ...]) -> list[object]:
+    values = []
+    try:
+        for symbol, given in zip(symbols, args):
+            place = f"{name}, {symbol.name}"
+            values.append(symbol.read(given))
+        place = name
+        check_sizes(symbols, values)
+    except BayesRefError as error:
+        raise type(error)(f"{place}: {error}") from None
+    return values
 
 
 def _type_of(value: object) -> type:
@@ -184,11 +128,11 @@ def _converted(value: object, number: type) -> object:
     return as_number(value, number)
 
 
-def _numbers_in(result: object) -> Iterator[float]:
-    if type(result) is Vector:
-        yield from result
-    elif type(result) in (Matrix, list, tuple):
-        for part in cast("Iterable[object]", result):
-            yield from _numbers_in(part)
-    else:
-        yield cast(float, result)
+def _floats_in(result: object) -> Iterator[float]:
+    if isinstance(result, float):
+        yield result
+    elif type(result) is Vector:
+        yield from result if issubclass(result.number_type, float) else ()
+    elif isinstance(result, (list, tuple, Matrix)):
+        for part in result:
+            yield from _floats_in(part)

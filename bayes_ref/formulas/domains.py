@@ -1,74 +1,76 @@
-"""The values that each of the slides' symbols may take. A subscript makes no difference."""
+"""What an annotation can say of a symbol: the values it may take, and what its indices run over."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import cast
+from collections.abc import Callable
+from enum import Enum
+from typing import NamedTuple
 
-from ..errors import BayesRefError, SingularCovarianceError
-from ..inputs.checks import show
+from ..errors import BayesRefError, SingularCovarianceError, show
 from ..numerics.arithmetic import INFINITY
 from ..numerics.matrix import Matrix, Vector, is_positive_definite, is_symmetric
 
-Check = Callable[[object], None]
+# Probabilities that were rounded to single precision miss their sum, or a limit, by this much.
+ROUNDING = 1e-6
 
 
-def domain_of(name: str) -> Check:
-    """Return the check for an argument of this name."""
-    return _DOMAINS.get(name) or _DOMAINS.get(name.rpartition("_")[0], _finite)
+class Axis(Enum):
+    """What an index runs over. Within one call, an axis has one size."""
+
+    FEATURES = "features"
+    SAMPLES = "samples"
+    CLASSES = "classes"  # or a mixture's components
+    DECISIONS = "decisions"
+    MEMBERS = "members"  # one class's samples, so that its size may differ from class to class
 
 
-def _each(holds: Callable[[float], bool], what: str) -> Check:
-    def check(value: object) -> None:
-        if type(value) is Matrix:
-            value.remember(check, lambda: check(list(value)))
-        elif type(value) is list:
-            for part in value:
-                check(part)
-        else:
-            for x in value if type(value) is Vector else [cast(float, value)]:
-                if not holds(x):
-                    raise BayesRefError(f"{show(x)} is not allowed; give {what}")
+class Domain(NamedTuple):
+    """The values that a symbol may take: the ``wanted`` ones, for which ``holds`` is true."""
 
-    return check
+    wanted: str
+    holds: Callable[[float], bool]
 
+    def check(self, value: float | Vector | Matrix) -> None:
+        """Refuse a value that is outside the domain."""
+        if isinstance(value, Matrix):
+            value.remember(self.wanted, lambda: self._check_rows(value))
+        elif isinstance(value, Vector):
+            if not all(map(self.holds, value)):
+                self.check(next(x for x in value if not self.holds(x)))
+            if self is DISTRIBUTION and abs((mass := sum(map(float, value))) - 1) > ROUNDING:
+                raise BayesRefError(f"they add up to {mass:.9g}; divide them by their sum")
+        elif not self.holds(value):
+            raise BayesRefError(f"{show(value)} is not allowed; give {self.wanted}")
 
-_finite = _each(lambda x: -INFINITY < x < INFINITY, "finite numbers")
-_positive = _each(lambda x: 0 < x < INFINITY, "a finite number above 0")
-_not_negative = _each(lambda x: 0 <= x < INFINITY, "finite numbers that are 0 or more")
-_probability = _each(lambda x: 0 <= x <= 1, "numbers from 0 to 1")
-
-
-def _distribution(value: object) -> None:
-    _probability(value)
-    mass = sum(map(float, cast("Iterable[float]", value)))
-    if abs(mass - 1) > 1e-6:
-        raise BayesRefError(f"the probabilities add up to {mass:.9g}; divide them by their sum")
-
-
-def _covariance(value: object) -> None:
-    _finite(value)
-    Sigma = cast(Matrix, value)
-    if is_positive_definite(Sigma):
-        return
-    if not is_symmetric(Sigma):
-        raise BayesRefError("a covariance must be symmetric; check its entries")
-    raise SingularCovarianceError(
-        "the covariance is singular to the digits in use, or not positive definite; drop a "
-        "dependent column, add to the diagonal, or work inside `with precise():`"
-    )
+    def _check_rows(self, A: Matrix) -> None:
+        for row in A:
+            self.check(row)
+        if self is not COVARIANCE or is_positive_definite(A):
+            return
+        if not is_symmetric(A):
+            raise BayesRefError("a covariance must be symmetric; check its entries")
+        raise SingularCovarianceError(
+            "the covariance is singular to the digits in use, or not positive definite; drop a "
+            "dependent column, add to the diagonal, or work inside `with precise():`"
+        )
 
 
-_DOMAINS: dict[str, Check] = {
-    "Sigma": _covariance,
-    "g": _each(lambda x: x < INFINITY, "finite numbers, or −∞ for a class that is ruled out"),
-    "p": _each(lambda x: x >= 1, "an order of 1 or more, since less is not a metric"),
-    "mass": _each(lambda x: 0 < x < 1, "a number between 0 and 1"),
-    **dict.fromkeys(["priors", "posteriors", "pi", "probabilities"], _distribution),
-    **dict.fromkeys(["P", "q", "beta", "theta_n", "theta_plus", "theta_minus", "z"], _probability),
-    **dict.fromkeys(["sigma2", "h", "V", "N", "M", "D", "J", "m", "information"], _positive),
-    **dict.fromkeys(
-        ["likelihood", "likelihoods", "gamma", "alpha", "counts", "heads", "k", "r", "epsilon"],
-        _not_negative,
-    ),
-}
+def _is_finite(x: float) -> bool:
+    return -INFINITY < x < INFINITY
+
+
+REAL = Domain("finite numbers", _is_finite)
+LOSS = Domain("finite costs", _is_finite)
+COVARIANCE = Domain("finite covariances", _is_finite)
+LOGARITHM = Domain("finite numbers, or −∞ for a class that is ruled out", lambda x: x < INFINITY)
+POSITIVE = Domain("a finite number above 0", lambda x: 0 < x < INFINITY)
+VARIANCE = Domain("a finite variance above 0", POSITIVE.holds)
+NOT_NEGATIVE = Domain("finite numbers that are 0 or more", lambda x: 0 <= x < INFINITY)
+LIKELIHOOD = Domain("finite densities that are 0 or more", NOT_NEGATIVE.holds)
+FREQUENCY = Domain("finite counts that are 0 or more", NOT_NEGATIVE.holds)
+RESPONSIBILITY = Domain("finite shares that are 0 or more", NOT_NEGATIVE.holds)
+PROBABILITY = Domain("numbers from 0 to 1", lambda x: 0 <= x <= 1)
+DISTRIBUTION = Domain("numbers from 0 to 1 that add up to 1", PROBABILITY.holds)
+INDICATOR = Domain("indicators from 0 to 1", PROBABILITY.holds)
+BINARY = Domain("each feature as 0 or 1", lambda x: x in (0, 1))
+ORDER = Domain("an order of 1 or more, since less is not a metric", lambda x: x >= 1)

@@ -6,19 +6,12 @@ error probability of the Bayes rule.
 
 # A type checker cannot tell that a power of floats is real.
 # mypy: no-warn-return-any
-from __future__ import annotations
-
-from .calling import formula, provided
-from .integrals import REAL_LINE, Region, argmin_over, integral
-from .operations import Function, Matrix, Vector, det, exp, inverse, ln, sqrt
+from .notation import *
 
 
 @formula
-@provided(
-    lambda posteriors, decision: len(posteriors) == 2 and decision in (0, 1),
-    "two classes; give two posteriors, and the decision as 0 or 1",
-)
-def conditional_error(posteriors: Vector, decision: int) -> float:
+@provided(lambda decision: decision in (0, 1), "one of two classes; give the decision as 0 or 1")
+def conditional_error(posteriors: Two[Posteriors], decision: Count) -> float:
     """P(error|x) = P(C₂|x) if we decide C₁, and P(C₁|x) if we decide C₂
 
     >>> conditional_error([0.75, 0.25], 0)
@@ -28,8 +21,18 @@ def conditional_error(posteriors: Vector, decision: int) -> float:
 
 
 @formula
+def average_error(P_error: Function, p: Function, R: Region = REAL_LINE) -> float:
+    """Pₑ = ∫ P(error|x) p(x) dx
+
+    >>> round(average_error(lambda x: min(x, 1 - x), lambda x: 1, (0, 1)), 9)
+    0.25
+    """
+    return integral(lambda x: P_error(x) * p(x), R)
+
+
+@formula
 def bayes_error(
-    p_1: Function, p_2: Function, P_1: float, P_2: float, R: Region = REAL_LINE
+    p_1: Function, p_2: Function, P_1: Probability, P_2: Probability, R: Region = REAL_LINE
 ) -> float:
     """P⋆ = ∫ min[P(C₁|x), P(C₂|x)] p(x) dx = ∫ min[p(x|C₁) P(C₁), p(x|C₂) P(C₂)] dx
 
@@ -40,8 +43,7 @@ def bayes_error(
 
 
 @formula
-@provided(lambda a, b: a >= 0 and b >= 0, "a, b ≥ 0; check their signs")
-def min_inequality(a: float, b: float, beta: float) -> float:
+def min_inequality(a: NotNegative, b: NotNegative, beta: Probability) -> float:
     """min[a, b] ≤ a^β b^(1 − β)
 
     >>> min_inequality(4, 9, 0.5)
@@ -52,7 +54,12 @@ def min_inequality(a: float, b: float, beta: float) -> float:
 
 @formula
 def chernoff_inequality(
-    p_1: Function, p_2: Function, P_1: float, P_2: float, beta: float, R: Region = REAL_LINE
+    p_1: Function,
+    p_2: Function,
+    P_1: Probability,
+    P_2: Probability,
+    beta: Probability,
+    R: Region = REAL_LINE,
 ) -> float:
     """P⋆ ≤ P(C₁)^β P(C₂)^(1 − β) ∫ p(x|C₁)^β p(x|C₂)^(1 − β) dx
 
@@ -66,7 +73,7 @@ def chernoff_inequality(
 
 @formula
 def chernoff_exponent(
-    mu_1: Vector, Sigma_1: Matrix, mu_2: Vector, Sigma_2: Matrix, beta: float
+    mu_1: Point, Sigma_1: Covariance, mu_2: Point, Sigma_2: Covariance, beta: Probability
 ) -> float:
     """∫ p(x|C₁)^β p(x|C₂)^(1 − β) dx = exp(−k(β)), for Gaussian classes
     k(β) = (β(1 − β)/2) (μ₂ − μ₁)ᵀ S⁻¹ (μ₂ − μ₁) + ½ ln(|S| / (|Σ₁|^(1 − β) |Σ₂|^β))
@@ -85,7 +92,12 @@ def chernoff_exponent(
 
 @formula
 def chernoff_bound(
-    mu_1: Vector, Sigma_1: Matrix, mu_2: Vector, Sigma_2: Matrix, P_1: float, P_2: float
+    mu_1: Point,
+    Sigma_1: Covariance,
+    mu_2: Point,
+    Sigma_2: Covariance,
+    P_1: Probability,
+    P_2: Probability,
 ) -> tuple[float, float]:
     """P⋆ ≤ min over 0 ≤ β ≤ 1 of P(C₁)^β P(C₂)^(1 − β) exp(−k(β))
 
@@ -107,7 +119,12 @@ def chernoff_bound(
 
 @formula
 def bhattacharyya_bound(
-    mu_1: Vector, Sigma_1: Matrix, mu_2: Vector, Sigma_2: Matrix, P_1: float, P_2: float
+    mu_1: Point,
+    Sigma_1: Covariance,
+    mu_2: Point,
+    Sigma_2: Covariance,
+    P_1: Probability,
+    P_2: Probability,
 ) -> float:
     """P⋆ ≤ √(P(C₁) P(C₂)) exp(−k(½))
 

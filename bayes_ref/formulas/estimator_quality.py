@@ -4,15 +4,11 @@ An estimator θ̂ is a random variable. It is given as the ``estimates`` that it
 ``probabilities``, which for a simulation are all equal.
 """
 
-from __future__ import annotations
-
-from .calling import formula
-from .integrals import REAL_LINE, Region, integral
-from .operations import Function, Vector, sum, zip
+from .notation import *
 
 
 @formula
-def estimator_mse(estimates: Vector, probabilities: Vector, theta: float) -> float:
+def estimator_mse(estimates: Values, probabilities: Probabilities, theta: float) -> float:
     """r(θ̂, θ) = E[(θ̂ − θ)²]
 
     >>> estimator_mse([1, 5], [0.5, 0.5], 2)  # (1 + 9)/2
@@ -22,7 +18,7 @@ def estimator_mse(estimates: Vector, probabilities: Vector, theta: float) -> flo
 
 
 @formula
-def estimator_bias(estimates: Vector, probabilities: Vector, theta: float) -> float:
+def estimator_bias(estimates: Values, probabilities: Probabilities, theta: float) -> float:
     """bias(θ̂) = E[θ̂] − θ
 
     >>> estimator_bias([1, 5], [0.5, 0.5], 2)
@@ -32,7 +28,9 @@ def estimator_bias(estimates: Vector, probabilities: Vector, theta: float) -> fl
 
 
 @formula
-def consistency(estimates: Vector, probabilities: Vector, theta: float, epsilon: float) -> float:
+def consistency(
+    estimates: Values, probabilities: Probabilities, theta: float, epsilon: NotNegative
+) -> float:
     """Prob[(θ̂ − θ)² ≤ ε], which for a consistent estimator tends to 1 as N grows
 
     The first definition on the slides asks only that the variance vanish (erratum E18).
@@ -45,7 +43,7 @@ def consistency(estimates: Vector, probabilities: Vector, theta: float, epsilon:
 
 
 @formula
-def sample_mean_moments(mu: float, sigma2: float, N: int) -> tuple[float, float, float]:
+def sample_mean_moments(mu: float, sigma2: Variance, N: Size) -> tuple[float, float, float]:
     """E[μ̂] = μ, Var(μ̂) = σ²/N and E[μ̂²] = σ²/N + μ²
 
     >>> sample_mean_moments(3, 8, 4)
@@ -55,7 +53,7 @@ def sample_mean_moments(mu: float, sigma2: float, N: int) -> tuple[float, float,
 
 
 @formula
-def sample_variance(xs: Vector) -> float:
+def sample_variance(xs: Values) -> float:
     """σ̂² = ∑ₖ (xₖ − μ̂)² / N
 
     >>> sample_variance([1, 5])
@@ -67,7 +65,21 @@ def sample_variance(xs: Vector) -> float:
 
 
 @formula
-def sample_variance_bias(sigma2: float, N: int) -> float:
+def sample_variance_from_squares(xs: Values) -> float:
+    """σ̂² = (∑ₖ xₖ² − N μ̂²) / N
+
+    This form suits the proof of the bias. In floats it loses its digits far from 0.
+
+    >>> sample_variance_from_squares([1, 5])  # (26 − 18)/2
+    4.0
+    """
+    N = len(xs)
+    mu_hat = sum(xs) / N
+    return (sum(x_k**2 for x_k in xs) - N * mu_hat**2) / N
+
+
+@formula
+def sample_variance_bias(sigma2: Variance, N: Size) -> float:
     """bias(σ̂²) = E[σ̂²] − σ², where E[σ̂²] = (N − 1) σ² / N
 
     >>> sample_variance_bias(8, 4)
@@ -87,7 +99,7 @@ def fisher_information(score: Function, p: Function, R: Region = REAL_LINE) -> f
 
 
 @formula
-def cramer_rao_bound(information: float, N: int) -> float:
+def cramer_rao_bound(information: Positive, N: Size) -> float:
     """Var(θ̂) ≥ 1 / (N I(θ)), for every unbiased θ̂
 
     >>> cramer_rao_bound(1 / 8, 4)  # a Gaussian's mean has I = 1/σ², so this is σ²/N

@@ -5,28 +5,11 @@
 
 # A type checker cannot tell that a power of floats is real.
 # mypy: no-warn-return-any
-from __future__ import annotations
-
-from .calling import formula, provided
-from .integrals import REAL_LINE, Region, integral
-from .operations import (
-    Function,
-    Matrix,
-    Vector,
-    argmin,
-    det,
-    exp,
-    inverse,
-    ln,
-    norm,
-    pi,
-    prod,
-    sqrt,
-)
+from .notation import *
 
 
 @formula
-def gaussian_density_1d(x: float, mu: float, sigma2: float) -> float:
+def gaussian_density_1d(x: float, mu: float, sigma2: Variance) -> float:
     """p(x) = exp(−(x − μ)² / (2σ²)) / √(2πσ²)
 
     >>> round(gaussian_density_1d(3, 1, 4), 6)  # exp(−½)/√(8π)
@@ -36,13 +19,13 @@ def gaussian_density_1d(x: float, mu: float, sigma2: float) -> float:
 
 
 @formula
-def gaussian_density(x: Vector, mu: Vector, Sigma: Matrix) -> float:
+def gaussian_density(x: Point, mu: Point, Sigma: Covariance) -> float:
     """p(x) = exp(−½ (x − μ)ᵀ Σ⁻¹ (x − μ)) / ((2π)^(D/2) |Σ|^½)
 
     Beigy's slide has |Σ|^(D/2) (erratum E1).
 
-    >>> round(gaussian_density([0, 0], [0, 0], [[2, 0], [0, 2]]), 6)  # 1/(4π)
-    0.079577
+    >>> round(gaussian_density([1, 2], [0, 0], [[2, 1], [1, 2]]), 6)  # e⁻¹/(2π√3)
+    0.033804
     """
     D = len(x)
     d2 = (x - mu) @ inverse(Sigma) @ (x - mu)
@@ -62,8 +45,20 @@ def gaussian_moments(p: Function, R: Region = REAL_LINE) -> tuple[float, float]:
 
 
 @formula
-@provided(lambda x, mu, sigma2: len(x) == len(mu) == len(sigma2), "a μ and a σ² for each feature")
-def diagonal_factorisation(x: Vector, mu: Vector, sigma2: Vector) -> float:
+def mean_and_covariance(X: Samples, probabilities: Probabilities) -> tuple[Vector, Matrix]:
+    """μ = E[x] and Σ = E[(x − μ)(x − μ)ᵀ], for an x that takes these values
+
+    >>> mu, Sigma = mean_and_covariance([[0, 0], [4, 8]], [0.75, 0.25])
+    >>> print(mu, *Sigma)
+    [1.0  2.0] [3.0  6.0] [6.0  12.0]
+    """
+    mu = sum(P * x for x, P in zip(X, probabilities))
+    Sigma = sum(P * outer(x - mu, x - mu) for x, P in zip(X, probabilities))
+    return mu, Sigma
+
+
+@formula
+def diagonal_factorisation(x: Point, mu: Point, sigma2: Variances) -> float:
     """p(x) = ∏ⱼ 𝒩(xⱼ; μⱼ, σⱼ²), when Σ is diagonal with entries σⱼ²
 
     >>> round(diagonal_factorisation([0, 0], [0, 0], [1, 4]), 6)  # 1/(4π)
@@ -74,7 +69,7 @@ def diagonal_factorisation(x: Vector, mu: Vector, sigma2: Vector) -> float:
 
 
 @formula
-def gaussian_discriminant(x: Vector, mu: Vector, Sigma: Matrix, P: float) -> float:
+def gaussian_discriminant(x: Point, mu: Point, Sigma: Covariance, P: Probability) -> float:
     """gᵢ(x) = −½ (x − μᵢ)ᵀ Σᵢ⁻¹ (x − μᵢ) + wᵢ₀
     wᵢ₀ = −(D/2) ln 2π − ½ ln |Σᵢ| + ln P(Cᵢ)
 
@@ -89,7 +84,7 @@ def gaussian_discriminant(x: Vector, mu: Vector, Sigma: Matrix, P: float) -> flo
 
 
 @formula
-def quadratic_expansion(x: Vector, mu: Vector, Sigma: Matrix, P: float) -> float:
+def quadratic_expansion(x: Point, mu: Point, Sigma: Covariance, P: Probability) -> float:
     """gᵢ(x) = −½ xᵀΣᵢ⁻¹x + ½ xᵀΣᵢ⁻¹μᵢ − ½ μᵢᵀΣᵢ⁻¹μᵢ + ½ μᵢᵀΣᵢ⁻¹x + wᵢ₀
     wᵢ₀ = −(D/2) ln 2π − ½ ln |Σᵢ| + ln P(Cᵢ)
 
@@ -108,8 +103,9 @@ def quadratic_expansion(x: Vector, mu: Vector, Sigma: Matrix, P: float) -> float
 
 
 @formula
-@provided(lambda x, mu: len(x) == len(mu) == 2, "two features; quadratic_expansion takes any")
-def spherical_2d_expansion(x: Vector, mu: Vector, sigma2: float, P: float) -> float:
+def spherical_2d_expansion(
+    x: Two[Point], mu: Two[Point], sigma2: Variance, P: Probability
+) -> float:
     """gᵢ(x) = −(x₁² + x₂²)/(2σᵢ²) + (μᵢ₁x₁ + μᵢ₂x₂)/σᵢ² − (μᵢ₁² + μᵢ₂²)/(2σᵢ²) + wᵢ₀
     wᵢ₀ = −ln 2π − ln σᵢ² + ln P(Cᵢ)
 
@@ -129,9 +125,18 @@ def spherical_2d_expansion(x: Vector, mu: Vector, sigma2: float, P: float) -> fl
 
 
 @formula
-def spherical_discriminant(mu: Vector, sigma2: float, P: float) -> tuple[Vector, float]:
-    """gᵢ(x) = wᵢᵀx + wᵢ₀, when every Σᵢ = σ²I
-    wᵢ = μᵢ / σ²
+def linear_discriminant(x: Point, w: Point, w0: float) -> float:
+    """gᵢ(x) = wᵢᵀx + wᵢ₀
+
+    >>> linear_discriminant([3, 1], [1, 2], -4)
+    1.0
+    """
+    return w @ x + w0
+
+
+@formula
+def spherical_discriminant(mu: Point, sigma2: Variance, P: Probability) -> tuple[Vector, float]:
+    """wᵢ = μᵢ / σ², when every Σᵢ = σ²I
     wᵢ₀ = −μᵢᵀμᵢ / (2σ²) + ln P(Cᵢ)
 
     >>> spherical_discriminant([2, 4], 2, 1)
@@ -144,7 +149,7 @@ def spherical_discriminant(mu: Vector, sigma2: float, P: float) -> tuple[Vector,
 
 @formula
 def spherical_hyperplane(
-    mu_i: Vector, mu_j: Vector, sigma2: float, P_i: float, P_j: float
+    mu_i: Point, mu_j: Point, sigma2: Variance, P_i: Probability, P_j: Probability
 ) -> tuple[Vector, Vector]:
     """gᵢⱼ(x) = wᵀ(x − x₀) / σ², when every Σᵢ = σ²I
     w = μᵢ − μⱼ
@@ -162,7 +167,7 @@ def spherical_hyperplane(
 
 @formula
 def prior_shifts_boundary(
-    mu_i: Vector, mu_j: Vector, sigma2: float, P_i: float, P_j: float
+    mu_i: Point, mu_j: Point, sigma2: Variance, P_i: Probability, P_j: Probability
 ) -> float:
     """x₀ lies σ² ln(P(Cᵢ)/P(Cⱼ)) / ‖μᵢ − μⱼ‖ from the midpoint, toward μⱼ
 
@@ -173,7 +178,9 @@ def prior_shifts_boundary(
 
 
 @formula
-def shared_covariance_discriminant(mu: Vector, Sigma: Matrix, P: float) -> tuple[Vector, float]:
+def shared_covariance_discriminant(
+    mu: Point, Sigma: Covariance, P: Probability
+) -> tuple[Vector, float]:
     """gᵢ(x) = wᵢᵀx + wᵢ₀, when every Σᵢ = Σ
     wᵢ = Σ⁻¹μᵢ
     wᵢ₀ = −½ μᵢᵀΣ⁻¹μᵢ + ln P(Cᵢ)
@@ -188,7 +195,7 @@ def shared_covariance_discriminant(mu: Vector, Sigma: Matrix, P: float) -> tuple
 
 @formula
 def shared_covariance_hyperplane(
-    mu_i: Vector, mu_j: Vector, Sigma: Matrix, P_i: float, P_j: float
+    mu_i: Point, mu_j: Point, Sigma: Covariance, P_i: Probability, P_j: Probability
 ) -> tuple[Vector, Vector]:
     """gᵢⱼ(x) = wᵀ(x − x₀), when every Σᵢ = Σ
     w = Σ⁻¹(μᵢ − μⱼ)
@@ -205,7 +212,7 @@ def shared_covariance_hyperplane(
 
 @formula
 @provided(lambda sigma2_1, sigma2_2: sigma2_1 < sigma2_2, "σ₁² < σ₂²; give the narrow class first")
-def disconnected_regions(sigma2_1: float, sigma2_2: float) -> float:
+def disconnected_regions(sigma2_1: Variance, sigma2_2: Variance) -> float:
     """R₂ is |x − μ| > √(σ₁² σ₂² ln(σ₂²/σ₁²) / (σ₂² − σ₁²)), for one mean μ and equal priors
 
     >>> round(disconnected_regions(1, 4), 5)  # √(8 ln 2 / 3)
@@ -215,7 +222,7 @@ def disconnected_regions(sigma2_1: float, sigma2_2: float) -> float:
 
 
 @formula
-def euclidean_classifier(x: Vector, mu: Matrix) -> int:
+def euclidean_classifier(x: Point, mu: Means) -> int:
     """argminᵢ ‖x − μᵢ‖, for equal priors and every Σᵢ = σ²I
 
     The slide says "diagonal", but other diagonal matrices need dₘ (erratum E23).
@@ -227,7 +234,17 @@ def euclidean_classifier(x: Vector, mu: Matrix) -> int:
 
 
 @formula
-def mahalanobis_distance(x: Vector, mu: Vector, Sigma: Matrix) -> float:
+def minimum_distance_discriminant(x: Point, mu: Point, Sigma: Covariance) -> float:
+    """gᵢ(x) = −½ (x − μᵢ)ᵀ Σ⁻¹ (x − μᵢ), for equal priors and every Σᵢ = Σ
+
+    >>> minimum_distance_discriminant([6], [0], [[4]])
+    -4.5
+    """
+    return -((x - mu) @ inverse(Sigma) @ (x - mu)) / 2
+
+
+@formula
+def mahalanobis_distance(x: Point, mu: Point, Sigma: Covariance) -> float:
     """dₘ = √((x − μ)ᵀ Σ⁻¹ (x − μ))
 
     The slide lacks the root (erratum E6).
@@ -239,10 +256,10 @@ def mahalanobis_distance(x: Vector, mu: Vector, Sigma: Matrix) -> float:
 
 
 @formula
-def mahalanobis_classifier(x: Vector, mu: Matrix, Sigma: Matrix) -> int:
-    """argminᵢ dₘ(x, μᵢ), for equal priors and every Σᵢ = Σ
+def mahalanobis_classifier(x: Point, mu: Means, Sigma: Covariance) -> int:
+    """argminᵢ dₘ² = argminᵢ (x − μᵢ)ᵀ Σ⁻¹ (x − μᵢ), for equal priors and every Σᵢ = Σ
 
-    >>> mahalanobis_classifier([1, 2], [[0, 0], [4, 2]], [[100, 0], [0, 1]])  # 2.002 against 0.3
+    >>> mahalanobis_classifier([1, 2], [[0, 0], [4, 2]], [[100, 0], [0, 1]])  # 4.01 against 0.09
     1
     """
-    return argmin(mahalanobis_distance(x, mu_i, Sigma) for mu_i in mu)
+    return argmin((x - mu_i) @ inverse(Sigma) @ (x - mu_i) for mu_i in mu)

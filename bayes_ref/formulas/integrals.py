@@ -1,7 +1,8 @@
 """The slides' ∫ and their argmax over a parameter, on a line, in the current precision.
 
 Both sample the function, so they can miss a peak that is narrow for its distance from the ends
-of the interval and from 0. Split the region near such a peak.
+of the interval and from 0. Split the region near such a peak. The function may be undefined at
+an end, as a Gaussian is at σ² = 0.
 """
 
 from __future__ import annotations
@@ -10,18 +11,19 @@ import heapq
 import math
 from collections.abc import Sequence
 from functools import cache
-from typing import Union, cast
+from typing import cast
 
 from ..errors import BayesRefError
 from ..numerics.arithmetic import INFINITY, dot, epsilon, real, sqrt, total
 from ..numerics.matrix import Matrix, as_tuple
 from ..numerics.precision import is_precise
-from .operations import Function, argmax
+from .operations import argmax
+from .symbols import Function, Interval, Region
 
-Interval = tuple[float, float]
-Region = Union[Interval, Sequence[Interval]]  # one interval, or the union of several
+__all__ = ["REAL_LINE", "are_disjoint", "argmax_over", "argmin_over", "integral"]
 
 REAL_LINE = (-INFINITY, INFINITY)
+_GOLDEN = 0.381966  # the shorter part of a golden section
 
 
 def integral(f: Function, R: Region) -> float:
@@ -33,7 +35,7 @@ def integral(f: Function, R: Region) -> float:
     3.1415926536
     """
     nodes, weights = _lobatto(24 if is_precise() else 12, epsilon())
-    parts = [part for a, b in _intervals(R) for part in _finite_parts(f, a, b)]
+    parts = [part for a, b in _intervals(R) for part in _finite_parts(_open(f, a, b, 0), a, b)]
 
     def rule(i: int, a: float, b: float) -> float:
         g, middle, half = parts[i][0], (a + b) / 2, (b - a) / 2
@@ -70,12 +72,13 @@ def argmax_over(f: Function, interval: Interval) -> float:
     (low, high), *others = _intervals(interval) or [REAL_LINE]
     if others or high - low == INFINITY:
         raise BayesRefError("the search needs one finite interval; give (low, high)")
+    f = _open(f, low, high, -INFINITY)
     xs = [low + (high - low) * i / 64 for i in range(64)] + [high]
     i = argmax(map(f, xs))
     a, best, b = xs[max(i - 1, 0)], xs[i], xs[min(i + 1, 64)]
     top = f(best)
     while b - a > sqrt(epsilon()) * max(abs(best), (high - low) * epsilon()) / 100:
-        x = best + 0.381966 * (b - best if b - best > best - a else a - best)
+        x = best + _GOLDEN * (b - best if b - best > best - a else a - best)
         height = f(x)
         if height > top:
             a, b = (best, b) if x > best else (a, best)
@@ -90,14 +93,37 @@ def argmin_over(f: Function, interval: Interval) -> float:
     return argmax_over(lambda x: -f(x), interval)
 
 
+def are_disjoint(regions: Sequence[Region]) -> bool:
+    """Tell whether no two regions share more than an end."""
+    intervals = sorted(interval for R in regions for interval in _intervals(R))
+    return all(b <= c for (_, b), (c, _) in zip(intervals, intervals[1:]))
+
+
+def _open(f: Function, a: float, b: float, otherwise: float) -> Function:
+    """Return f, with another value at an end of the interval at which it is undefined."""
+
+    def extended(x: float) -> float:
+        try:
+            return f(x)
+        except (ArithmeticError, ValueError):
+            if x not in (a, b):
+                raise
+            return otherwise
+
+    return extended
+
+
 def _intervals(R: Region) -> list[Interval]:
+    """Return the region as intervals that do not overlap. Their ends stay where it was split."""
     given = as_tuple(cast("Sequence[Interval]", R), "an interval (a, b) or a list of intervals")
     if not given:
         return []
     ends = Matrix(given if hasattr(given[0], "__len__") else [cast(Interval, given)])
     if len(ends[0]) != 2 or not all(a <= b for a, b in ends):
         raise BayesRefError(f"{R!r} is not a region; give (a, b) with a ≤ b, or a list of those")
-    return [(real(a), real(b)) for a, b in ends if a < b]
+    cuts = sorted({real(end) for interval in ends for end in interval})
+    pieces = zip(cuts, cuts[1:])
+    return [(c, d) for c, d in pieces if any(real(a) <= c and d <= real(b) for a, b in ends)]
 
 
 def _finite_parts(f: Function, a: float, b: float) -> list[tuple[Function, float, float]]:

@@ -1,34 +1,14 @@
 """6. Learning from data: maximum likelihood.
 
 ``X`` holds one row for each sample, ``xs`` holds samples of one feature, and ``t`` holds their
-labels. ``p(x, theta)`` is a family of densities p(x; θ).
+labels. ``p(x, theta)`` is a family of densities p(x; θ), and ``dp(x, theta)`` is ∂p(x; θ)/∂θ.
 """
 
-from __future__ import annotations
-
-from .calling import formula
-from .integrals import REAL_LINE, Interval, Region, argmax_over, integral
-from .operations import (
-    Function,
-    Label,
-    Matrix,
-    Model,
-    Point,
-    Vector,
-    classes,
-    count,
-    det,
-    exp,
-    inverse,
-    ln,
-    pi,
-    sum,
-    zip,
-)
+from .notation import *
 
 
 @formula
-def mixture_sampling_priors(t: list[Label]) -> Vector:
+def mixture_sampling_priors(t: Labels) -> Vector:
     """P(Cᵢ) = Nᵢ / N, in sorted label order
 
     >>> mixture_sampling_priors(["b", "a", "b", "b"])
@@ -39,7 +19,7 @@ def mixture_sampling_priors(t: list[Label]) -> Vector:
 
 
 @formula
-def separate_sampling_priors(M: int) -> Vector:
+def separate_sampling_priors(M: Size) -> Vector:
     """P(Cᵢ) = 1 / M, when the classes were collected separately and their priors are unknown
 
     >>> separate_sampling_priors(4)
@@ -49,7 +29,7 @@ def separate_sampling_priors(M: int) -> Vector:
 
 
 @formula
-def plug_in_density(x: Point, p: Model, theta_hat: object) -> float:
+def plug_in_density(x: Observation, p: Model, theta_hat: object) -> float:
     """p(x|Cⱼ) = p(x|Cⱼ; θ̂ⱼ)
 
     >>> plug_in_density(1, lambda x, theta: theta if x else 1 - theta, 0.75)
@@ -85,7 +65,18 @@ def maximum_entropy(x: float, f: list[Function], eta: Vector, R: Region = REAL_L
 
 
 @formula
-def log_likelihood(X: list[Point], p: Model, theta: object) -> float:
+def likelihood_function(X: list[Observation], p: Model, theta: object) -> float:
+    """p(X; θ) = ∏ₖ p(xₖ; θ)
+
+    >>> coin = lambda x, theta: theta if x else 1 - theta
+    >>> likelihood_function([1, 1, 0], coin, 0.25)  # 1/4 × 1/4 × 3/4
+    0.046875
+    """
+    return prod(p(x_k, theta) for x_k in X)
+
+
+@formula
+def log_likelihood(X: list[Observation], p: Model, theta: object) -> float:
     """LL(θ) = ∑ₖ ln p(xₖ; θ)
 
     >>> coin = lambda x, theta: theta if x else 1 - theta
@@ -96,7 +87,7 @@ def log_likelihood(X: list[Point], p: Model, theta: object) -> float:
 
 
 @formula
-def ml_estimate(X: list[Point], p: Model, Theta: Interval) -> float:
+def ml_estimate(X: list[Observation], p: Model, Theta: Interval) -> float:
     """θ̂ = argmax LL(θ), over the interval Θ
 
     >>> coin = lambda x, theta: theta if x else 1 - theta
@@ -107,7 +98,18 @@ def ml_estimate(X: list[Point], p: Model, Theta: Interval) -> float:
 
 
 @formula
-def gaussian_log_likelihood(X: Matrix, mu: Vector, Sigma: Matrix) -> float:
+def log_likelihood_gradient(X: list[Observation], p: Model, dp: Model, theta: float) -> float:
+    """∂LL/∂θ = ∑ₖ (1 / p(xₖ; θ)) ∂p(xₖ; θ)/∂θ, which is 0 at a smooth peak inside Θ
+
+    >>> coin, slope = lambda x, theta: theta if x else 1 - theta, lambda x, theta: 1 if x else -1
+    >>> log_likelihood_gradient([1, 1, 0], coin, slope, 0.5)  # 2 + 2 − 2
+    2.0
+    """
+    return sum(1 / p(x_k, theta) * dp(x_k, theta) for x_k in X)
+
+
+@formula
+def gaussian_log_likelihood(X: Samples, mu: Point, Sigma: Covariance) -> float:
     """LL(μ) = −(N/2) ln((2π)^D |Σ|) − ½ ∑ₖ (xₖ − μ)ᵀ Σ⁻¹ (xₖ − μ)
 
     The slide has |Σ|^D (erratum E9).
@@ -121,7 +123,17 @@ def gaussian_log_likelihood(X: Matrix, mu: Vector, Sigma: Matrix) -> float:
 
 
 @formula
-def ml_gaussian_mean(X: Matrix) -> Vector:
+def gaussian_mean_gradient(X: Samples, mu: Point, Sigma: Covariance) -> Vector:
+    """∂LL/∂μ = ∑ₖ Σ⁻¹ (xₖ − μ), which is 0 at μ̂
+
+    >>> gaussian_mean_gradient([[1, 2], [3, 8]], [0, 0], [[2, 0], [0, 5]])
+    Vector([2.0, 2.0])
+    """
+    return sum(inverse(Sigma) @ (x_k - mu) for x_k in X)
+
+
+@formula
+def ml_gaussian_mean(X: Samples) -> Vector:
     """μ̂ = (1/N) ∑ₖ xₖ
 
     >>> ml_gaussian_mean([[1, 2], [3, 8]])
@@ -132,7 +144,29 @@ def ml_gaussian_mean(X: Matrix) -> Vector:
 
 
 @formula
-def ml_variance_known_mean(xs: Vector, mu: float) -> float:
+def variance_log_likelihood(xs: Values, mu: float, sigma2: Variance) -> float:
+    """LL(σ²) = −(N/2) ln(2πσ²) − (1/(2σ²)) ∑ₖ (xₖ − μ)²
+
+    >>> round(variance_log_likelihood([1, 3], 0, 5), 6)  # −ln 10π − 1
+    -4.447315
+    """
+    N = len(xs)
+    return -N / 2 * ln(2 * pi * sigma2) - 1 / (2 * sigma2) * sum((x_k - mu) ** 2 for x_k in xs)
+
+
+@formula
+def variance_gradient(xs: Values, mu: float, sigma2: Variance) -> float:
+    """dLL/dσ² = −N/(2σ²) + (1/(2σ⁴)) ∑ₖ (xₖ − μ)², which is 0 at σ̂²
+
+    >>> variance_gradient([1, 3], 0, 2)  # −1/2 + 10/8
+    0.75
+    """
+    N = len(xs)
+    return -N / (2 * sigma2) + 1 / (2 * sigma2**2) * sum((x_k - mu) ** 2 for x_k in xs)
+
+
+@formula
+def ml_variance_known_mean(xs: Values, mu: float) -> float:
     """σ̂² = (1/N) ∑ₖ (xₖ − μ)²
 
     >>> ml_variance_known_mean([1, 3], 0)

@@ -4,15 +4,11 @@
 an index from 0, so C₁ is 0. A region R is an interval (a, b) or a list of intervals.
 """
 
-from __future__ import annotations
-
-from .calling import formula, provided
-from .integrals import Region, integral
-from .operations import Function, Vector, argmax, sum, zip
+from .notation import *
 
 
 @formula
-def bayes_rule(likelihoods: Vector, priors: Vector) -> Vector:
+def bayes_rule(likelihoods: Likelihoods, priors: Priors) -> Vector:
     """P(Cₖ|x) = p(x|Cₖ) P(Cₖ) / p(x)
 
     >>> bayes_rule([0.5, 0.25], [0.25, 0.75])  # 2/16 against 3/16
@@ -23,7 +19,7 @@ def bayes_rule(likelihoods: Vector, priors: Vector) -> Vector:
 
 
 @formula
-def evidence(likelihoods: Vector, priors: Vector) -> float:
+def evidence(likelihoods: Likelihoods, priors: Priors) -> float:
     """p(x) = ∑ₖ p(x|Cₖ) P(Cₖ)
 
     >>> evidence([0.5, 0.25], [0.25, 0.75])  # 1/8 + 3/16
@@ -32,19 +28,9 @@ def evidence(likelihoods: Vector, priors: Vector) -> float:
     return sum(p_k * P_k for p_k, P_k in zip(likelihoods, priors))
 
 
-# Conditions that several rules share.
-x_is_possible = provided(
-    lambda likelihoods, priors: evidence(likelihoods, priors) > 0,
-    "an evidence above 0; if it has underflowed, work inside `with precise():` "
-    "or compare log discriminants",
-)
-two_classes = provided(lambda priors: len(priors) == 2, "two classes; give two priors")
-
-
 @formula
-@two_classes
 @x_is_possible
-def two_class_rule(likelihoods: Vector, priors: Vector) -> int:
+def two_class_rule(likelihoods: Likelihoods, priors: Two[Priors]) -> int:
     """C₁ if p(x|C₁) P(C₁) > p(x|C₂) P(C₂), and otherwise C₂
 
     The slide has ≤, with no class attached (erratum E27).
@@ -57,8 +43,11 @@ def two_class_rule(likelihoods: Vector, priors: Vector) -> int:
 
 
 @formula
+@provided(
+    lambda R_1, R_2: are_disjoint([R_1, R_2]), "regions that do not overlap; check their ends"
+)
 def error_probability(
-    p_1: Function, p_2: Function, P_1: float, P_2: float, R_1: Region, R_2: Region
+    p_1: Function, p_2: Function, P_1: Probability, P_2: Probability, R_1: Region, R_2: Region
 ) -> float:
     """Pₑ = P(C₁) ∫_R₂ p(x|C₁) dx + P(C₂) ∫_R₁ p(x|C₂) dx
 
@@ -70,7 +59,9 @@ def error_probability(
 
 
 @formula
-def bayes_optimality(p_1: Function, p_2: Function, P_1: float, P_2: float, R_1: Region) -> float:
+def bayes_optimality(
+    p_1: Function, p_2: Function, P_1: Probability, P_2: Probability, R_1: Region
+) -> float:
     """Pₑ = P(C₁) − ∫_R₁ [P(C₁|x) − P(C₂|x)] p(x) dx, where P(Cᵢ|x) p(x) = p(x|Cᵢ) P(Cᵢ)
 
     It is least when R₁ is the set on which the bracket is positive.
@@ -82,7 +73,7 @@ def bayes_optimality(p_1: Function, p_2: Function, P_1: float, P_2: float, R_1: 
 
 
 @formula
-def multiclass_rule(likelihoods: Vector, priors: Vector) -> int:
+def multiclass_rule(likelihoods: Likelihoods, priors: Priors) -> int:
     """argmaxₖ P(Cₖ|x)
 
     >>> multiclass_rule([0.9, 0.5, 0.1], [0.1, 0.3, 0.6])  # 0.09, 0.15, 0.06

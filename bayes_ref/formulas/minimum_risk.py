@@ -3,16 +3,12 @@
 ``loss[k][i]`` is λₖᵢ, the cost of deciding Cᵢ when the truth is Cₖ.
 """
 
-from __future__ import annotations
-
-from .calling import formula, provided
-from .integrals import Region, integral
-from .minimum_error import two_classes, x_is_possible
-from .operations import Function, Matrix, Vector, argmin, indicator, ln, sum, zip
+from .notation import *
 
 
 @formula
-def class_risk(p_k: Function, loss_k: Vector, R: list[Region]) -> float:
+@provided(lambda R: are_disjoint(R), "regions that do not overlap; check their ends")
+def class_risk(p_k: Function, loss_k: Vector, R: Partition) -> float:
     """rₖ = ∑ᵢ λₖᵢ ∫_Rᵢ p(x|Cₖ) dx
 
     >>> round(class_risk(lambda x: 1, [0, 8], [(0, 0.75), (0.75, 1)]), 9)  # 8 × 1/4
@@ -22,7 +18,7 @@ def class_risk(p_k: Function, loss_k: Vector, R: list[Region]) -> float:
 
 
 @formula
-def average_risk(p: list[Function], priors: Vector, loss: Matrix, R: list[Region]) -> float:
+def average_risk(p: Densities, priors: Priors, loss: Loss, R: Partition) -> float:
     """r = ∑ₖ rₖ P(Cₖ)
 
     >>> flat, R = lambda x: 1, [(0, 0.75), (0.75, 1)]  # r₁ = 8 × 1/4 and r₂ = 4 × 3/4
@@ -34,11 +30,7 @@ def average_risk(p: list[Function], priors: Vector, loss: Matrix, R: list[Region
 
 
 @formula
-@provided(
-    lambda likelihoods, priors, loss: len(likelihoods) == len(priors) == len(loss),
-    "a likelihood, a prior and a row of losses for each class; match their numbers",
-)
-def pointwise_risks(likelihoods: Vector, priors: Vector, loss: Matrix) -> Vector:
+def pointwise_risks(likelihoods: Likelihoods, priors: Priors, loss: Loss) -> Vector:
     """rᵢ = ∑ₖ λₖᵢ p(x|Cₖ) P(Cₖ), for each decision i
 
     >>> pointwise_risks([0.5, 0.25], [0.5, 0.5], [[0, 1], [8, 0]])
@@ -50,7 +42,7 @@ def pointwise_risks(likelihoods: Vector, priors: Vector, loss: Matrix) -> Vector
 
 @formula
 @x_is_possible
-def minimum_risk_rule(likelihoods: Vector, priors: Vector, loss: Matrix) -> int:
+def minimum_risk_rule(likelihoods: Likelihoods, priors: Priors, loss: Loss) -> int:
     """argminᵢ rᵢ
 
     >>> minimum_risk_rule([0.5, 0.25], [0.5, 0.5], [[0, 1], [8, 0]])  # C₁ is likelier, but costly
@@ -60,7 +52,20 @@ def minimum_risk_rule(likelihoods: Vector, priors: Vector, loss: Matrix) -> int:
 
 
 @formula
-def zero_one_loss(M: int) -> Matrix:
+@x_is_possible
+def two_class_risk_rule(likelihoods: Likelihoods, priors: Two[Priors], loss: Two[Loss]) -> int:
+    """C₁ if (λ₂₁ − λ₂₂) p(x|C₂) P(C₂) < (λ₁₂ − λ₁₁) p(x|C₁) P(C₁), and otherwise C₂
+
+    >>> two_class_risk_rule([0.5, 0.25], [0.5, 0.5], [[0, 1], [8, 0]])  # 1 is not below 1/4
+    1
+    """
+    (p_1, p_2), (P_1, P_2) = likelihoods, priors
+    (lambda_11, lambda_12), (lambda_21, lambda_22) = loss
+    return 0 if (lambda_21 - lambda_22) * p_2 * P_2 < (lambda_12 - lambda_11) * p_1 * P_1 else 1
+
+
+@formula
+def zero_one_loss(M: Size) -> Matrix:
     """λₖᵢ = 1 if k ≠ i, and 0 if k = i
 
     With this loss the average risk is the error probability. The slide leaves the diagonal
@@ -74,12 +79,11 @@ def zero_one_loss(M: int) -> Matrix:
 
 
 @formula
-@two_classes
 @provided(
-    lambda loss: len(loss) == len(loss.T) == 2 and loss[0][1] > loss[0][0],
-    "a 2 by 2 loss with λ₁₂ > λ₁₁; minimum_risk_rule takes any loss",
+    lambda priors, loss: priors[0] > 0 and loss[0][1] > loss[0][0],
+    "P(C₁) > 0 and λ₁₂ > λ₁₁; minimum_risk_rule takes any priors and loss",
 )
-def likelihood_ratio_threshold(priors: Vector, loss: Matrix) -> float:
+def likelihood_ratio_threshold(priors: Two[Priors], loss: Two[Loss]) -> float:
     """threshold = (P(C₂) / P(C₁)) · (λ₂₁ − λ₂₂) / (λ₁₂ − λ₁₁)
 
     The slide does not say that it needs λ₁₂ > λ₁₁ (erratum E22).
@@ -93,20 +97,21 @@ def likelihood_ratio_threshold(priors: Vector, loss: Matrix) -> float:
 
 
 @formula
-@two_classes
 @x_is_possible
-def likelihood_ratio_test(likelihoods: Vector, priors: Vector, loss: Matrix) -> int:
+def likelihood_ratio_test(likelihoods: Likelihoods, priors: Two[Priors], loss: Two[Loss]) -> int:
     """C₁ if p(x|C₁) / p(x|C₂) > threshold, and otherwise C₂
+
+    The code multiplies by p(x|C₂), so that it may be 0.
 
     >>> likelihood_ratio_test([0.7, 0.1], [0.25, 0.75], [[0, 0.5], [1, 0]])  # 7 > 6
     0
     """
     p_1, p_2 = likelihoods
-    return 0 if p_1 / p_2 > likelihood_ratio_threshold(priors, loss) else 1
+    return 0 if p_1 > likelihood_ratio_threshold(priors, loss) * p_2 else 1
 
 
 @formula
-def two_gaussian_thresholds(priors: Vector, loss: Matrix) -> float:
+def two_gaussian_thresholds(priors: Two[Priors], loss: Two[Loss]) -> float:
     """exp(−x₀²) = threshold · exp(−(x₀ − 1)²), so x₀ = (1 − ln threshold) / 2
 
     The classes are the slide's 𝒩(0, ½) and 𝒩(1, ½), and C₁ is decided below x₀.

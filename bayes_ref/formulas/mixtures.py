@@ -4,16 +4,12 @@
 ``z`` and ``gamma`` have a row for each sample n, so their columns belong to the components m.
 """
 
-from __future__ import annotations
-
-from .calling import formula, provided
-from .operations import Matrix, Vector, outer, sum, zip
+from .notation import *
 
 
 @formula
 @provided(lambda heads, m: max(heads) <= m, "at most m heads in a sequence; check m")
-@provided(lambda theta_n: len(theta_n) == 3, "three parameters; give (λ, p, q)")
-def three_coin_e_step(heads: Vector, m: int, theta_n: Vector) -> Vector:
+def three_coin_e_step(heads: Counts, m: Size, theta_n: Three[Rates]) -> Vector:
     """γⱼ = P(z = 1 | yⱼ) = aⱼ / (aⱼ + bⱼ), for θₙ = (λ, p, q) and hⱼ heads in m tosses
     aⱼ = λ p^hⱼ (1 − p)^(m − hⱼ)
     bⱼ = (1 − λ) q^hⱼ (1 − q)^(m − hⱼ)
@@ -28,7 +24,7 @@ def three_coin_e_step(heads: Vector, m: int, theta_n: Vector) -> Vector:
 
 
 @formula
-def three_coin_em(heads: Vector, m: int, theta_n: Vector) -> tuple[float, float, float]:
+def three_coin_em(heads: Counts, m: Size, theta_n: Three[Rates]) -> tuple[float, float, float]:
     """One step from θₙ = (λ, p, q) to θₙ₊₁, with γⱼ from the E-step
     λ = ∑ⱼ γⱼ / N
     p = ∑ⱼ γⱼ hⱼ / (m ∑ⱼ γⱼ)
@@ -46,7 +42,7 @@ def three_coin_em(heads: Vector, m: int, theta_n: Vector) -> tuple[float, float,
 
 
 @formula
-def mixture_density(likelihoods: Vector, pi: Vector) -> float:
+def mixture_density(likelihoods: Likelihoods, pi: Priors) -> float:
     """p(x) = ∑ₘ πₘ p(x|θₘ)
 
     >>> mixture_density([0.5, 0.25], [0.25, 0.75])  # 1/8 + 3/16
@@ -56,7 +52,9 @@ def mixture_density(likelihoods: Vector, pi: Vector) -> float:
 
 
 @formula
-def mixture_complete_data_ml(X: Matrix, z: Matrix) -> tuple[Vector, list[Vector], list[Matrix]]:
+def mixture_complete_data_ml(
+    X: Samples, z: Indicators
+) -> tuple[Vector, list[Vector], list[Matrix]]:
     """Nₘ = ∑ₙ zₘₙ, where zₘₙ is 1 if xₙ came from component m, and otherwise 0
     π̂ₘ = Nₘ / N
     μ̂ₘ = ∑ₙ zₘₙ xₙ / Nₘ
@@ -67,19 +65,19 @@ def mixture_complete_data_ml(X: Matrix, z: Matrix) -> tuple[Vector, list[Vector]
     >>> mixture_complete_data_ml([[0], [2], [5], [9]], [[1, 0], [1, 0], [0, 1], [0, 1]])
     (Vector([0.5, 0.5]), [Vector([1.0]), Vector([7.0])], [Matrix([[1.0]]), Matrix([[4.0]])])
     """
-    N, pi, mu, Sigma = len(X), [], [], []
-    for z_m in z.T:
-        N_m = sum(z_m)
-        mu_m = sum(z_mn * x_n for z_mn, x_n in zip(z_m, X)) / N_m
-        Sigma_m = sum(z_mn * outer(x_n - mu_m, x_n - mu_m) for z_mn, x_n in zip(z_m, X)) / N_m
-        pi.append(N_m / N)
-        mu.append(mu_m)
-        Sigma.append(Sigma_m)
-    return Vector(pi), mu, Sigma
+    samples = range(len(X))
+    components = range(len(z.T))
+    N = [sum(z[n][m] for n in samples) for m in components]
+    pi = Vector(N[m] / len(X) for m in components)
+    mu = [sum(z[n][m] * X[n] for n in samples) / N[m] for m in components]
+    Sigma = [
+        sum(z[n][m] * outer(X[n] - mu[m], X[n] - mu[m]) for n in samples) / N[m] for m in components
+    ]
+    return pi, mu, Sigma
 
 
 @formula
-def em_e_step(likelihoods: Vector, pi: Vector) -> Vector:
+def em_e_step(likelihoods: Likelihoods, pi: Priors) -> Vector:
     """γₘₙ = p(m|xₙ) = p(xₙ|θₘ) πₘ / ∑ⱼ p(xₙ|θⱼ) πⱼ, for one sample xₙ
 
     >>> em_e_step([0.5, 0.25], [0.25, 0.75])  # 2/16 against 3/16
@@ -90,7 +88,7 @@ def em_e_step(likelihoods: Vector, pi: Vector) -> Vector:
 
 
 @formula
-def em_m_step(X: Matrix, gamma: Matrix) -> tuple[Vector, list[Vector], list[Matrix]]:
+def em_m_step(X: Samples, gamma: Responsibilities) -> tuple[Vector, list[Vector], list[Matrix]]:
     """Nₘ = ∑ₙ γₘₙ, where γₘₙ = p(m|xₙ)
     μ̂ₘ = ∑ₙ γₘₙ xₙ / Nₘ
     Σ̂ₘ = ∑ₙ γₘₙ (xₙ − μ̂ₘ)(xₙ − μ̂ₘ)ᵀ / Nₘ
@@ -105,13 +103,13 @@ def em_m_step(X: Matrix, gamma: Matrix) -> tuple[Vector, list[Vector], list[Matr
     [3.0   6.0]
     [6.0  12.0]
     """
-    N, pi, mu, Sigma = len(X), [], [], []
-    for gamma_m in gamma.T:
-        samples = list(zip(gamma_m, X))
-        N_m = sum(gamma_m)
-        mu_m = sum(gamma_mn * x_n for gamma_mn, x_n in samples) / N_m
-        Sigma_m = sum(gamma_mn * outer(x_n - mu_m, x_n - mu_m) for gamma_mn, x_n in samples) / N_m
-        mu.append(mu_m)
-        Sigma.append(Sigma_m)
-        pi.append(N_m / N)
-    return Vector(pi), mu, Sigma
+    samples = range(len(X))
+    components = range(len(gamma.T))
+    N = [sum(gamma[n][m] for n in samples) for m in components]
+    mu = [sum(gamma[n][m] * X[n] for n in samples) / N[m] for m in components]
+    Sigma = [
+        sum(gamma[n][m] * outer(X[n] - mu[m], X[n] - mu[m]) for n in samples) / N[m]
+        for m in components
+    ]
+    pi = Vector(N[m] / len(X) for m in components)
+    return pi, mu, Sigma

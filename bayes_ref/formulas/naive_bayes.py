@@ -4,15 +4,11 @@
 smoothing, which the slides call I; with 0 an estimate is the ML one.
 """
 
-from __future__ import annotations
-
-from .calling import formula, provided
-from .minimum_error import multiclass_rule
-from .operations import Label, Matrix, Vector, classes, count, indicator, ln, prod, sum, zip
+from .notation import *
 
 
 @formula
-def parameter_counts(D: int, M: int = 2, J: int = 2) -> tuple[int, int]:
+def parameter_counts(D: Size, M: Size = 2, J: Size = 2) -> tuple[int, int]:
     """M (J^D − 1) for the full tables, and M D (J − 1) for naive Bayes
 
     The slide has M = 2 classes and features of J = 2 values: 2 (2^D − 1) against 2D.
@@ -24,7 +20,7 @@ def parameter_counts(D: int, M: int = 2, J: int = 2) -> tuple[int, int]:
 
 
 @formula
-def conditional_independence(likelihoods: Vector) -> float:
+def conditional_independence(likelihoods: Marginals) -> float:
     """p(x₁, …, x_D | Cⱼ) = ∏ᵢ p(xᵢ|Cⱼ), for features that are independent given the class
 
     It follows from p(x|y, z) = p(x|z), which the slide prints with p(x, y|z) (erratum E16).
@@ -36,18 +32,33 @@ def conditional_independence(likelihoods: Vector) -> float:
 
 
 @formula
-def naive_bayes_rule(likelihoods: Matrix, priors: Vector) -> int:
+@provided(
+    lambda likelihoods, priors: any(P_k * prod(p_k) for p_k, P_k in zip(likelihoods, priors)),
+    "a product above 0; smooth any zeros, or compare log discriminants by naive_bayes_log_rule",
+)
+def naive_bayes_rule(likelihoods: FeatureLikelihoods, priors: Priors) -> int:
     """argmaxₖ P(Cₖ) ∏ᵢ p(xᵢ|Cₖ), where ``likelihoods[k][i]`` is p(xᵢ|Cₖ)
 
     >>> naive_bayes_rule([[0.5, 0.5], [0.25, 0.5]], [0.25, 0.75])  # 2/32 against 3/32
     1
     """
-    return multiclass_rule([conditional_independence(p_k) for p_k in likelihoods], priors)
+    return argmax(P_k * prod(p_k) for p_k, P_k in zip(likelihoods, priors))
 
 
 @formula
+def naive_bayes_log_rule(likelihoods: FeatureLikelihoods, priors: Priors) -> int:
+    """argmaxₖ [∑ᵢ ln p(xᵢ|Cₖ) + ln P(Cₖ)]
+
+    >>> naive_bayes_log_rule([[0.5, 0.5], [0.25, 0.5]], [0.25, 0.75])  # ln 2/32 against ln 3/32
+    1
+    """
+    return argmax(sum(ln(p_ik) for p_ik in p_k) + ln(P_k) for p_k, P_k in zip(likelihoods, priors))
+
+
+@formula
+@provided(lambda x_i, J: len(set(x_i)) <= J, "a J that counts every value of the feature; raise it")
 def categorical_nb_estimate(
-    x_i: list[Label], t: list[Label], value_j: Label, C_k: Label, J: int, alpha: float
+    x_i: Labels, t: Labels, value_j: Label, C_k: Label, J: Size, alpha: NotNegative
 ) -> float:
     """θᵢⱼₖ = (#{xᵢ = valueⱼ and C = Cₖ} + α) / (#{C = Cₖ} + αJ), for a feature with J values
 
@@ -60,7 +71,7 @@ def categorical_nb_estimate(
 
 
 @formula
-def nb_prior_estimate(t: list[Label], alpha: float) -> Vector:
+def nb_prior_estimate(t: Labels, alpha: NotNegative) -> Vector:
     """πₖ = (#{C = Cₖ} + α) / (N + αM), in sorted label order
 
     The slide calls this the ML estimate, which it is only for α = 0 (erratum E17).
@@ -73,7 +84,7 @@ def nb_prior_estimate(t: list[Label], alpha: float) -> Vector:
 
 
 @formula
-def gaussian_nb(x_i: Vector, t: list[Label], C_k: Label) -> tuple[float, float]:
+def gaussian_nb(x_i: Values, t: Labels, C_k: Label) -> tuple[float, float]:
     """μ̂ᵢₖ = ∑ⱼ xᵢⱼ δ(tⱼ = Cₖ) / ∑ⱼ δ(tⱼ = Cₖ), where xᵢⱼ is feature i of sample j
     σ̂ᵢₖ² = ∑ⱼ (xᵢⱼ − μ̂ᵢₖ)² δ(tⱼ = Cₖ) / ∑ⱼ δ(tⱼ = Cₖ)
 
@@ -87,7 +98,7 @@ def gaussian_nb(x_i: Vector, t: list[Label], C_k: Label) -> tuple[float, float]:
 
 
 @formula
-def multinomial_nb_estimate(counts: Matrix, alpha: float) -> Vector:
+def multinomial_nb_estimate(counts: Documents, alpha: NotNegative) -> Vector:
     """θᵢ = (cᵢ + α) / (∑ⱼ cⱼ + αD), where cᵢ totals feature i over the rows of one class
 
     >>> multinomial_nb_estimate([[2, 0], [3, 1]], 1)
@@ -101,10 +112,9 @@ def multinomial_nb_estimate(counts: Matrix, alpha: float) -> Vector:
 @formula
 @provided(lambda theta_plus, theta_minus: min(*theta_plus, *theta_minus) > 0, "θ > 0; smooth θ")
 def multinomial_nb_linear(
-    theta_plus: Vector, theta_minus: Vector, P_plus: float, P_minus: float
+    theta_plus: Rates, theta_minus: Rates, P_plus: Probability, P_minus: Probability
 ) -> tuple[Vector, float]:
-    """h(x) = sign(wᵀx + b), for counts xᵢ and p(x|y) ∝ ∏ᵢ θ(i, y)^xᵢ
-    wᵢ = ln(θ(i, +1) / θ(i, −1))
+    """wᵢ = ln(θ(i, +1) / θ(i, −1)), for counts xᵢ and p(x|y) ∝ ∏ᵢ θ(i, y)^xᵢ
     b = ln(P(+1) / P(−1))
 
     >>> w, b = multinomial_nb_linear([0.5, 0.5], [0.25, 0.75], 0.5, 0.5)
@@ -114,3 +124,13 @@ def multinomial_nb_linear(
     w = Vector(ln(plus / minus) for plus, minus in zip(theta_plus, theta_minus))
     b = ln(P_plus / P_minus)
     return w, b
+
+
+@formula
+def multinomial_nb_sign(x: Point, w: Point, b: float) -> int:
+    """h(x) = sign(wᵀx + b), where a tie goes to −1
+
+    >>> multinomial_nb_sign([1, 3], [0.7, -0.4], 0)
+    -1
+    """
+    return +1 if w @ x + b > 0 else -1

@@ -6,19 +6,28 @@ order. Of samples at the same distance, the earlier row counts as nearer.
 
 # A type checker cannot tell that a power of floats is real.
 # mypy: no-warn-return-any
-from __future__ import annotations
-
-from ..numerics.arithmetic import INFINITY
-from .calling import formula, provided
-from .integrals import REAL_LINE, Region, integral
 from .minimum_error import bayes_rule, evidence
-from .nonparametric import k_samples_exist
-from .operations import Function, Label, Matrix, Vector, argmax, classes, count, norm, sum, zip
+from .notation import *
+
+
+@formula
+@provided(lambda k, N: all(k_i <= N_i for k_i, N_i in zip(k, N)), "kᵢ ≤ Nᵢ; give the kᵢ first")
+def knn_bayes_rule(k: ClassCounts, N: ClassCounts, V: Positive) -> Vector:
+    """P(Cᵢ|x) = p(x|Cᵢ) P(Cᵢ) / p(x), where a ball of volume V holds kᵢ of Cᵢ's Nᵢ samples
+    p(x|Cᵢ) = kᵢ / (NᵢV), P(Cᵢ) = Nᵢ / N and p(x) = k / (NV)
+
+    >>> knn_bayes_rule([1, 3], [2, 6], 4)  # V and every Nᵢ cancel
+    Vector([0.25, 0.75])
+    """
+    likelihoods = [k_i / (N_i * V) for k_i, N_i in zip(k, N)]
+    priors = [N_i / sum(N) for N_i in N]
+    p_x = sum(k) / (sum(N) * V)
+    return Vector(p_i * P_i / p_x for p_i, P_i in zip(likelihoods, priors))
 
 
 @formula
 @k_samples_exist
-def knn_posterior(x: Vector, X: Matrix, t: list[Label], k: int) -> Vector:
+def knn_posterior(x: Point, X: Samples, t: Labels, k: Size) -> Vector:
     """P(Cᵢ|x) = kᵢ / k, where kᵢ of the k samples nearest to x are from Cᵢ
 
     >>> knn_posterior([0], [[1], [2], [3], [4], [5]], ["b", "a", "b", "b", "a"], 4)
@@ -31,7 +40,7 @@ def knn_posterior(x: Vector, X: Matrix, t: list[Label], k: int) -> Vector:
 
 
 @formula
-def knn_rule(x: Vector, X: Matrix, t: list[Label], k: int) -> int:
+def knn_rule(x: Point, X: Samples, t: Labels, k: Size) -> int:
     """argmaxᵢ kᵢ / k
 
     >>> knn_rule([0], [[1], [2], [3]], ["a", "b", "b"], 3)  # the index of "b"
@@ -41,7 +50,7 @@ def knn_rule(x: Vector, X: Matrix, t: list[Label], k: int) -> int:
 
 
 @formula
-def nn_error(p: list[Function], priors: Vector, R: Region = REAL_LINE) -> float:
+def nn_error(p: Densities, priors: Priors, R: Region = REAL_LINE) -> float:
     """P_NN = ∫ (1 − ∑ᵢ P(Cᵢ|x)²) p(x) dx, the error of the rule with k = 1 as N → ∞
 
     >>> round(nn_error([lambda x: 2 - 2 * x, lambda x: 2 * x], [0.5, 0.5], (0, 1)), 6)
@@ -57,11 +66,23 @@ def nn_error(p: list[Function], priors: Vector, R: Region = REAL_LINE) -> float:
 
 
 @formula
-@provided(lambda M: M >= 2, "two classes or more; check M")
-def nn_error_bound(P_star: float, M: int) -> float:
-    """P_NN ≤ P⋆ (2 − M P⋆ / (M − 1)) ≤ 2P⋆ as N → ∞, where P⋆ is the Bayes error
+def nn_error_simple_bound(P_star: Probability) -> float:
+    """P_NN ≤ 2P⋆ as N → ∞, where P⋆ is the Bayes error
 
-    The slide gives 2P⋆. This is Cover and Hart's sharper bound.
+    >>> nn_error_simple_bound(0.125)
+    0.25
+    """
+    return 2 * P_star
+
+
+@formula
+@provided(lambda M: M >= 2, "two classes or more; check M")
+@provided(
+    lambda P_star, M: round(P_star - (M - 1) / M, 6) <= 0,
+    "P⋆ ≤ (M − 1)/M, the error of a guess; give the error, not the accuracy",
+)
+def nn_error_bound(P_star: Probability, M: Size) -> float:
+    """P_NN ≤ P⋆ (2 − M P⋆ / (M − 1)), which is Cover and Hart's sharper bound
 
     >>> nn_error_bound(0.25, 2)
     0.375
@@ -70,11 +91,11 @@ def nn_error_bound(P_star: float, M: int) -> float:
 
 
 @formula
-def minkowski_distance(x: Vector, y: Vector, p: float) -> float:
+def minkowski_distance(x: Point, y: Point, p: Order) -> float:
     """Lₚ(x, y) = (∑ᵢ |xᵢ − yᵢ|ᵖ)^(1/p), and L∞(x, y) = maxᵢ |xᵢ − yᵢ|
 
-    >>> [minkowski_distance([0, 0], [3, 4], p) for p in (1, 2, float("inf"))]
-    [7.0, 5.0, 4.0]
+    >>> minkowski_distance([0, 0], [3, 4], 2), minkowski_distance([0, 0], [3, 4], float("inf"))
+    (5.0, 4.0)
     """
     if p == INFINITY:
         return max(abs(x_i - y_i) for x_i, y_i in zip(x, y))

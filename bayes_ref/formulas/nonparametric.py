@@ -4,33 +4,26 @@
 of a bin or a window, and ``w`` is the window, a function of a Vector.
 """
 
-from __future__ import annotations
-
-from .calling import formula, provided
+# A type checker cannot tell that a power of floats is real.
+# mypy: no-warn-return-any
 from .minimum_error import multiclass_rule
-from .operations import (
-    Gamma,
-    Matrix,
-    Vector,
-    Window,
-    comb,
-    count,
-    exp,
-    floor,
-    indicator,
-    norm,
-    pi,
-    sqrt,
-    sum,
-)
-
-k_samples_exist = provided(lambda k, X: 1 <= k <= len(X), "1 ≤ k ≤ N; choose such a k")
+from .notation import *
 
 
 @formula
-@provided(lambda k, N: k <= N, "k ≤ N; give the count in the region first")
-def region_count_law(k: int, N: int, P: float) -> float:
-    """Prob[k of N samples fall in R] = (N choose k) Pᵏ (1 − P)^(N − k), where P = ∫_R p(x) dx
+def region_probability(p: Function, R: Region) -> float:
+    """P = ∫_R p(x) dx
+
+    >>> round(region_probability(lambda x: 2 * x, (0, 0.5)), 9)
+    0.25
+    """
+    return integral(p, R)
+
+
+@formula
+@k_of_N
+def region_count_law(k: Count, N: Size, P: Probability) -> float:
+    """Prob[k of N samples fall in R] = (N choose k) Pᵏ (1 − P)^(N − k)
 
     >>> region_count_law(1, 3, 0.25)  # 3 × 1/4 × 9/16
     0.421875
@@ -39,7 +32,29 @@ def region_count_law(k: int, N: int, P: float) -> float:
 
 
 @formula
-def local_density_estimate(k: float, N: int, V: float) -> float:
+def expected_region_count(N: Size, P: Probability) -> float:
+    """E[k] = NP
+
+    >>> expected_region_count(12, 0.25)
+    3.0
+    """
+    return N * P
+
+
+@formula
+@k_of_N
+def ml_region_probability(k: NotNegative, N: Size) -> float:
+    """P̂ = k / N, the maximum-likelihood estimate of P
+
+    >>> ml_region_probability(3, 12)
+    0.25
+    """
+    return k / N
+
+
+@formula
+@k_of_N
+def local_density_estimate(k: NotNegative, N: Size, V: Positive) -> float:
     """p̂(x) = (k/N) / V, where k of the N samples lie in a small region of volume V around x
 
     >>> local_density_estimate(3, 12, 0.5)
@@ -49,7 +64,7 @@ def local_density_estimate(k: float, N: int, V: float) -> float:
 
 
 @formula
-def empirical_cdf(x: float, xs: Vector) -> float:
+def empirical_cdf(x: float, xs: Values) -> float:
     """P̂(x) = #{xₖ ≤ x} / N
 
     >>> empirical_cdf(2, [1, 2, 2, 5])
@@ -60,7 +75,7 @@ def empirical_cdf(x: float, xs: Vector) -> float:
 
 
 @formula
-def cdf_difference_density(x: float, xs: Vector, h: float) -> float:
+def cdf_difference_density(x: float, xs: Values, h: Positive) -> float:
     """p̂(x) = (P̂(x + h) − P̂(x)) / h
 
     >>> cdf_difference_density(1, [1, 2, 2, 5], 2)  # 2 of the 4 lie in (1, 3]
@@ -70,18 +85,18 @@ def cdf_difference_density(x: float, xs: Vector, h: float) -> float:
 
 
 @formula
-def histogram_density(x: float, xs: Vector, h: float, x0: float) -> float:
+def histogram_density(x: float, xs: Values, h: Positive, x0: float) -> float:
     """p̂(x) = #{xₖ in Rₘ} / (Nh), where Rₘ = [x₀ + mh, x₀ + (m + 1)h) is the bin that holds x
 
     >>> histogram_density(3, [1, 2, 2, 5], 2, 0)  # 2 of the 4 lie in [2, 4)
     0.25
     """
     N, m = len(xs), floor((x - x0) / h)
-    return count(x0 + m * h <= x_k < x0 + (m + 1) * h for x_k in xs) / (N * h)
+    return count(floor((x_k - x0) / h) == m for x_k in xs) / (N * h)
 
 
 @formula
-def naive_estimator(x: float, xs: Vector, h: float) -> float:
+def naive_estimator(x: float, xs: Values, h: Positive) -> float:
     """p̂(x) = #{x − h/2 ≤ xₖ < x + h/2} / (Nh)
 
     The slide's second form, with a window, closes both ends of the bin (erratum E12).
@@ -94,7 +109,7 @@ def naive_estimator(x: float, xs: Vector, h: float) -> float:
 
 
 @formula
-def kernel_density(x: Vector, X: Matrix, h: float, w: Window) -> float:
+def kernel_density(x: Point, X: Samples, h: Positive, w: Window) -> float:
     """p̂(x) = (1 / (N h^D)) ∑ₖ w((x − xₖ) / h)
 
     >>> kernel_density([0, 0], [[0, 1], [3, 0]], 2, cube_window)  # 1/(2 × 2²)
@@ -105,7 +120,7 @@ def kernel_density(x: Vector, X: Matrix, h: float, w: Window) -> float:
 
 
 @formula
-def gaussian_kernel(u: Vector) -> float:
+def gaussian_kernel(u: Point) -> float:
     """w(u) = (1 / √(2π))^D exp(−‖u‖² / 2), where ‖u‖² = uᵀu
 
     >>> round(gaussian_kernel([1, 1]), 6)  # 1/(2πe)
@@ -116,7 +131,7 @@ def gaussian_kernel(u: Vector) -> float:
 
 
 @formula
-def cube_window(u: Vector) -> float:
+def cube_window(u: Point) -> float:
     """w(u) = 1 if every |uⱼ| ≤ ½, and otherwise 0
 
     >>> cube_window([0.5, -0.25]), cube_window([0.75, 0])
@@ -126,7 +141,7 @@ def cube_window(u: Vector) -> float:
 
 
 @formula
-def window_count(x: Vector, X: Matrix, h: float) -> float:
+def window_count(x: Point, X: Samples, h: Positive) -> float:
     """k = ∑ᵢ w((x − xᵢ) / h), which with the cube window counts the samples in the cube
 
     On the slide the last w before this is the Gaussian one, which counts nothing (erratum E13).
@@ -138,7 +153,7 @@ def window_count(x: Vector, X: Matrix, h: float) -> float:
 
 
 @formula
-def parzen_classifier(x: Vector, S: list[Matrix], priors: Vector, h: float, w: Window) -> int:
+def parzen_classifier(x: Point, S: SamplesByClass, priors: Priors, h: Positive, w: Window) -> int:
     """argmaxᵢ p̂(x|Cᵢ) P(Cᵢ), where p̂(x|Cᵢ) is the kernel estimate from class i's samples Sᵢ
 
     The slide leaves out the prior (erratum E14).
@@ -150,7 +165,7 @@ def parzen_classifier(x: Vector, S: list[Matrix], priors: Vector, h: float, w: W
 
 
 @formula
-def ball_volume(r: float, D: int) -> float:
+def ball_volume(r: NotNegative, D: Size) -> float:
     """V = π^(D/2) r^D / Γ(D/2 + 1)
 
     >>> round(ball_volume(2, 2), 6)  # 4π
@@ -161,7 +176,7 @@ def ball_volume(r: float, D: int) -> float:
 
 @formula
 @k_samples_exist
-def knn_density(x: Vector, X: Matrix, k: int) -> float:
+def knn_density(x: Point, X: Samples, k: Size) -> float:
     """p̂(x) = k / (NV), where V is the volume of the smallest ball around x that holds k samples
 
     >>> round(knn_density([0], [[1], [-2], [5], [9]], 2), 9)  # V = 4

@@ -8,48 +8,65 @@ from __future__ import annotations
 
 import builtins
 import math
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sized
 from typing import TypeVar, cast
 
 from ..errors import BayesRefError
 from ..numerics import arithmetic, special
-from ..numerics.arithmetic import INFINITY, exp as exp, real, tau, total
-from ..numerics.matrix import (
-    Matrix as Matrix,
-    Vector as Vector,
-    as_number,
-    det as det,
-    inverse as inverse,
-    outer as outer,
-)
+from ..numerics.arithmetic import INFINITY, exp, real, tau, total
+from ..numerics.matrix import Matrix, Vector, as_number, det, inverse, outer
+from ..numerics.precision import Precise, precise
 from .calling import NUMBER_TYPE
+from .symbols import Label
 
-Label = Hashable
-Point = object  # whatever the caller's own density takes: a number, a row or a category
-Function = Callable[[float], float]
-Model = Callable[..., float]  # p(x), or p(x, θ), for any kind of x and θ
-Window = Callable[[Vector], float]
+__all__ = ["Matrix", "Vector", "det", "inverse", "norm", "outer"]
+__all__ += ["INFINITY", "Gamma", "Phi_inverse", "comb", "exp", "floor", "ln", "pi", "sqrt"]
+__all__ += ["argmax", "argmin", "classes", "count", "indicator", "prod", "sum", "zip"]
 
 _A = TypeVar("_A")
 _B = TypeVar("_B")
 _Term = TypeVar("_Term", float, Vector, Matrix)
 
 Phi_inverse = special.normal_quantile
-norm = arithmetic.norm
 comb = math.comb
 
 
-class _Pi:
-    """π, to the precision in force when it is multiplied or raised to a power."""
-
-    def __rmul__(self, c: float) -> float:
-        return tau() / 2 * c
-
-    def __pow__(self, power: float) -> float:
-        return cast(float, (tau() / 2) ** power)
+class _Pi(Precise):
+    """π. Each operator works on it in the precision that is then in force."""
 
 
-pi = _Pi()
+def _operator_on_pi(name: str) -> Callable[..., object]:
+    def operator(_: _Pi, *other: object) -> object:
+        return getattr(tau() / 2, name)(*other)
+
+    return operator
+
+
+for _name in "add", "sub", "mul", "truediv", "pow":
+    setattr(_Pi, f"__{_name}__", _operator_on_pi(f"__{_name}__"))
+    setattr(_Pi, f"__r{_name}__", _operator_on_pi(f"__r{_name}__"))
+for _name in "__neg__", "__pos__", "__abs__", "__eq__", "__ne__":
+    setattr(_Pi, _name, _operator_on_pi(_name))
+with precise():
+    pi: float = _Pi(tau() / 2)
+
+
+class _Root(float):
+    """The root of a Fraction. Two of them are ranked by their squares, which are exact."""
+
+    square: float
+
+    def __lt__(self, other: float) -> bool:
+        return self.square < other.square if isinstance(other, _Root) else float(self) < other
+
+
+def norm(x: Vector) -> float:
+    """Return ‖x‖. The norms of Fractions are ranked exactly."""
+    if issubclass(x.number_type, (float, int)):
+        return arithmetic.norm(x)
+    root = _Root(math.hypot(*x))
+    root.square = x @ x
+    return root
 
 
 def ln(x: float) -> float:
@@ -122,7 +139,10 @@ def argmax(values: Iterable[float]) -> int:
 
 def argmin(values: Iterable[float]) -> int:
     """Return the index of the least value. A tie goes to the first."""
-    return argmax(-x for x in values)
+    listed = list(values)
+    if not min(listed) < INFINITY or not all(x > -INFINITY for x in listed):
+        raise OverflowError
+    return min(range(len(listed)), key=listed.__getitem__)
 
 
 def classes(t: Iterable[Label]) -> list[Label]:

@@ -24,6 +24,7 @@ LECTURES = {"beigy": "Probabilistic Generative Classifiers", "chakraborty": "Bay
 class Formula(NamedTuple):
     """One id of the index, with the ``sections`` where each author has it.
 
+    A search of Beigy's slides for the term in ``slide`` finds the right one of a long section.
     ``beyond`` says what the slides leave out, and ``words`` are more to find it by. ``route`` says
     why the models compute it another way, and ``runs`` names their code. ``test`` demonstrates it.
     """
@@ -32,6 +33,7 @@ class Formula(NamedTuple):
     title: str
     chapter: str
     sections: dict[str, list[str]]
+    slide: str
     math: list[str]
     functions: list[str]
     note: str
@@ -56,6 +58,22 @@ class Formula(NamedTuple):
         """
         paragraphs = [function.docstring.split("\n\n")[0] for function in self.definitions()]
         return self.math or "\n".join(paragraphs).splitlines()
+
+    def notes(self) -> list[str]:
+        """Return the note, the remarks in the functions' docstrings, and what the slides lack."""
+        docstrings = (function.docstring.partition(">>>")[0] for function in self.definitions())
+        remarks = [part for docstring in docstrings for part in docstring.split("\n\n")[1:]]
+        beyond = self.beyond and f"Not on the slides: {self.beyond}"
+        return [" ".join(text.split()) for text in (self.note, *remarks, beyond) if text]
+
+    def places(self) -> list[str]:
+        """Return where each author has it."""
+        slide = {"beigy": self.slide and f', the slide with "{self.slide}"', "chakraborty": ""}
+        return [
+            f'{author.title()}, {LECTURES[author]}: "{section}"{slide[author]}'
+            for author, sections in self.sections.items()
+            for section in sections
+        ]
 
 
 class Erratum(NamedTuple):
@@ -109,6 +127,7 @@ def _formula(fields: defaultdict[str, list[str]]) -> Formula:
         title=text("title"),
         chapter=text("chapter"),
         sections={author: fields[author] for author in LECTURES if fields[author]},
+        slide=text("slide"),
         math=fields["math"],
         functions=[]
         if fields["math"]

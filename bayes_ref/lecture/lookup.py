@@ -6,10 +6,11 @@ import textwrap
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from ..errors import BayesRefError
 from . import examples
-from .catalogue import LECTURES, Erratum, Formula, errata, formulas
+from .catalogue import Erratum, Formula, errata, formulas
 from .search import find
-from .source import PACKAGE, Definition, definition
+from .source import PACKAGE, Definition, definition, script, worked_example
 
 THEOREMS = "tests/lecture/test_theorems.py"
 
@@ -35,6 +36,16 @@ def report(query: str) -> str:
     return "\n\n\n".join(parts)
 
 
+def source(query: str) -> str:
+    """Return a script for the best match: its functions, or else its worked example."""
+    formula = find(query)[0]
+    if formula.functions:
+        return script(formula.definitions())
+    if formula.examples:
+        return examples.script(formula.examples[0])
+    raise BayesRefError(f"{formula.id} has no function; leave out --source to read about it")
+
+
 def _listed(some: Iterable[Formula]) -> str:
     return "\n".join(f"  {formula.id:<31} {formula.title}" for formula in some)
 
@@ -43,21 +54,13 @@ def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
     heading = f"{formula.id}: {formula.title}"
     yield f"{heading}\n{'=' * len(heading)}"
     yield "\n".join(f"    {line}" for line in formula.statement())
-    for function in formula.definitions():
-        yield f"{_place(function)}\n\n{textwrap.indent(function.source, '    ')}"
-    if formula.runs:
-        yield "\n".join(_route(formula))
-    if formula.note:
-        yield _filled(formula.note)
-    if formula.beyond:
-        yield _filled(f"Not on the slides: {formula.beyond}")
-    yield "\n".join(
-        f'{author.title()}, {LECTURES[author]}: "{section}"'
-        for author, sections in formula.sections.items()
-        for section in sections
-    )
+    yield from map(_filled, formula.notes())
+    yield "\n".join(formula.places())
     for key in formula.errata:
         yield f"Erratum {key}: see above" if key in told else _erratum(errata()[key])
+    for function in formula.definitions():
+        yield f"{_place(function)}\n\n{textwrap.indent(function.code, '    ')}"
+        yield f"Its working:\n\n{textwrap.indent(worked_example(function), '    ')}"
     if formula.examples and not formula.functions:
         yield textwrap.indent(examples.script(formula.examples[0]).rstrip(), "    ")
     further = [f"Worked in `bayes-ref example {name}`" for name in formula.examples]
@@ -69,12 +72,13 @@ def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
         further.append(f"Demonstrated in the repository by {THEOREMS}::{formula.test}")
     if further:
         yield "\n".join(further)
+    if formula.runs:
+        yield _route(formula)
 
 
-def _route(formula: Formula) -> Iterator[str]:
-    yield _filled(f"In the models: {formula.route}".strip())
-    for public, names in formula.runs.items():
-        yield from (f"  {public} runs {_place(definition(name))}" for name in names)
+def _route(formula: Formula) -> str:
+    runs = "; ".join(f"{public} runs {', '.join(code)}" for public, code in formula.runs.items())
+    return _filled(f"In the models, {runs}. {formula.route}")
 
 
 def _erratum(erratum: Erratum) -> str:

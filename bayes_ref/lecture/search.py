@@ -11,7 +11,7 @@ from .catalogue import Formula, errata, formulas
 
 
 def find(query: str) -> list[Formula]:
-    """Return the formulas that match, best first. An id finds only itself.
+    """Return the formulas that match, best first. An id or a function finds only its own.
 
     Otherwise each word of the query must begin some word of the formula's.
 
@@ -23,6 +23,8 @@ def find(query: str) -> list[Formula]:
     name, wanted = "-".join(query.lower().replace("_", " ").split()), _words(query)
     if name in formulas():
         return [formulas()[name]]
+    if owners := [own for own in formulas().values() if query.strip() in own.functions]:
+        return owners
     if name.upper() in errata():
         return [formula for formula in formulas().values() if name.upper() in formula.errata]
     if re.fullmatch(r"e\d+", name):
@@ -54,8 +56,9 @@ def _places(formula: Formula) -> list[list[str]]:
     names = [*formula.functions, *formula.runs]
     texts = [
         [formula.id],
-        [formula.title, formula.words, *names],
-        [re.sub("`.*?`", "", f"{formula.note} {formula.beyond}")],
+        [formula.title],
+        [formula.words, *names],
+        [formula.slide, re.sub("`.*?`", "", f"{formula.note} {formula.beyond}")],
         [formula.chapter, *formula.sections, *sections],
     ]
     return [_words(" ".join(text)) for text in texts]

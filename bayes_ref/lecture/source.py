@@ -1,14 +1,23 @@
-"""The package's own definitions by dotted name, read from a folder or a zip without importing."""
+"""The package's own definitions as text, and a formula as a script to copy."""
 
 from __future__ import annotations
 
 import ast
-import pkgutil
+import doctest
+import importlib
+import inspect
+import re
 import textwrap
-from functools import cache
+from collections.abc import Iterator, Sequence
+from functools import partial, reduce
 from typing import NamedTuple
 
+from ..formulas.sections import FORMULAS
+from .steps import working
+
 PACKAGE = __name__.rsplit(".", 2)[0]
+
+_DOCSTRING = re.compile(r' *""".*?"""\n', re.DOTALL)
 
 
 class Definition(NamedTuple):
@@ -20,6 +29,17 @@ class Definition(NamedTuple):
     docstring: str
     source: str
 
+    @property
+    def code(self) -> str:
+        """The source without its docstring."""
+        return _DOCSTRING.sub("", self.source, count=1)
+
+    @property
+    def example(self) -> list[str]:
+        """The statements of the docstring's example."""
+        found = doctest.DocTestParser().get_examples(self.docstring)
+        return [statement.source.rstrip() for statement in found]
+
 
 def definition(dotted: str) -> Definition:
     """Return the definition with a name such as ``folder.module.Class.method``.
@@ -28,25 +48,53 @@ def definition(dotted: str) -> Definition:
     'formulas/minimum_error.py'
     """
     folder, module, *names = dotted.split(".")
-    path = f"{folder}/{module}.py"
-    lines, tree = _parsed(path)
-    body = tree.body
-    for name in names:
-        node = {n.name: n for n in body if isinstance(n, (ast.FunctionDef, ast.ClassDef))}[name]
-        body = node.body
-    first = min(part.lineno for part in (node, *node.decorator_list))
-    source = textwrap.dedent("\n".join(lines[first - 1 : node.end_lineno]))
-    return Definition(path, first, ".".join(names), ast.get_docstring(node) or "", source)
+    found = reduce(getattr, names, importlib.import_module(f"{PACKAGE}.{folder}.{module}"))
+    function = getattr(found, "func", getattr(found, "fget", found))  # of a property
+    lines, first = inspect.getsourcelines(function)
+    source, docstring = textwrap.dedent("".join(lines)).rstrip(), inspect.getdoc(function) or ""
+    return Definition(f"{folder}/{module}.py", first, ".".join(names), docstring, source)
 
 
 def literal_function(name: str) -> Definition:
-    """Return the definition of a public name of ``formulas``."""
-    imports = [node for node in _parsed("formulas/api.py")[1].body if type(node) is ast.ImportFrom]
-    sections = {alias.name: node.module for node in imports for alias in node.names}
-    return definition(f"formulas.{sections[name]}.{name}")
+    """Return the definition of a formula."""
+    return definition(f"formulas.{FORMULAS[name].__module__.rpartition('.')[2]}.{name}")
 
 
-@cache
-def _parsed(path: str) -> tuple[list[str], ast.Module]:
-    text = (pkgutil.get_data(PACKAGE, path) or b"").decode()
-    return text.splitlines(), ast.parse(text)
+def script(functions: Sequence[Definition]) -> str:
+    """Return a file that defines these formulas, and prints the results of their examples."""
+    sources = [function.source for function in functions]
+    examples = ["\n".join(map(_printing, function.example)) for function in functions]
+    text = "\n\n\n".join([*sources, "\n\n".join(examples)])
+    used = {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
+    called = sorted(used.intersection(FORMULAS) - {function.name for function in functions})
+    imports = f"from {PACKAGE}.formulas import {', '.join(called)}\n" * bool(called)
+    return f"{imports}from {PACKAGE}.formulas.notation import *\n\n\n{text}\n"
+
+
+def worked_example(function: Definition) -> str:
+    """Return the docstring's example up to its first call of the formula, and that call's steps."""
+    names: dict[str, object] = {
+        **FORMULAS,
+        function.name: partial(working, FORMULAS[function.name]),
+    }
+    *before, last = _up_to_the_call(function)
+    exec("\n".join(before), names)
+    return "\n".join([*before, last, "", str(eval(last, names))])
+
+
+def _up_to_the_call(function: Definition) -> Iterator[str]:
+    for statement in function.example:
+        for node in ast.walk(ast.parse(statement)):
+            if isinstance(node, ast.Call) and ast.unparse(node.func) == function.name:
+                yield ast.get_source_segment(statement, node) or ""
+                return
+        yield statement
+
+
+def _printing(statement: str) -> str:
+    """Return the statement so that it prints what a prompt would show."""
+    (tree,) = ast.parse(statement).body
+    if not isinstance(tree, ast.Expr) or statement.startswith("print("):
+        return statement
+    code = ast.get_source_segment(statement, tree) or ""
+    return f"print({code}){statement[len(code) :]}"

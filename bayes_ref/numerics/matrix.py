@@ -333,6 +333,9 @@ class Matrix(Sequence[Vector]):
     def __rmatmul__(self, other: Sequence[_Numbers] | _Numbers) -> Matrix | Vector:
         return _as_array(other) @ self
 
+    def __reduce__(self) -> tuple[type[Matrix], tuple[tuple[Vector, ...]]]:
+        return Matrix, (self._rows,)  # without what it remembers
+
     def __repr__(self) -> str:
         return "Matrix([" + ",\n        ".join(str(list(row)) for row in self) + "])"
 

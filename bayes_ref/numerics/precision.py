@@ -5,8 +5,10 @@ from __future__ import annotations
 import decimal
 import inspect
 import operator
+import re
+import sys
 from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import Context, Decimal
 from functools import cache, wraps
@@ -201,6 +203,25 @@ class Precise(float):
 
     def __hash__(self) -> int:
         return hash(self.digits)
+
+    def __repr__(self) -> str:
+        return f"{self:.17g}" if self._is_out_of_range() else float.__repr__(self)
+
+    def __format__(self, spec: str) -> str:
+        """Write the carried digits wherever a float's would be false."""
+        text = float.__format__(self, spec)
+        asked = re.search(r"\.(\d+)", spec)
+        written = re.sub(r"\D", "", text.lower().partition("e")[0]).lstrip("0")
+        is_long = asked and max(int(asked[1]), len(written)) > sys.float_info.dig
+        if spec and (self._is_out_of_range() or (is_long and self.digits.is_finite())):
+            # A Decimal takes every format but those with _ or #.
+            with decimal.localcontext(context()), suppress(ValueError):
+                return format(self.digits, spec if asked else re.sub("(?=[efg%]$)", ".6", spec))
+        return text
+
+    def _is_out_of_range(self) -> bool:
+        is_normal = sys.float_info.min <= abs(float(self)) <= sys.float_info.max
+        return not is_normal and self.digits.is_finite() and bool(self.digits)
 
     def __reduce__(self) -> tuple[type[Precise], tuple[Decimal]]:
         return Precise, (self.digits,)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from .. import formulas
+from ..formulas.sections import FORMULAS
 from ..numerics.arithmetic import (
     INFINITY,
     FloatRows,
@@ -460,10 +461,12 @@ _SOLVERS: dict[str, Callable[[Problem, Steps], object]] = {
     "kde": _kde,
     "mean": lambda problem, steps: whole_sample(problem).mean(),
     "covariance": lambda problem, steps: _gaussians(problem, steps)[0][1],
-    "minkowski": lambda q, _: formulas.minkowski_distance(*q.inputs.values(), float(q.settings.p)),
+    "minkowski": lambda q, _: FORMULAS["minkowski_distance"](
+        *q.inputs.values(), float(q.settings.p)
+    ),
     "neighbors": _neighbors,
     "em-step": _em_step,
-    "chernoff-exponent": lambda q, _: formulas.chernoff_exponent(*q.inputs.values()),
+    "chernoff-exponent": lambda q, _: FORMULAS["chernoff_exponent"](*q.inputs.values()),
     "bayes-rule": _posteriors,
     "minimum-risk-rule": lambda problem, steps: [_posteriors(problem, steps)],
     "gaussian-density": _log_density,

@@ -1,4 +1,6 @@
+import doctest
 import re
+import runpy
 
 import pytest
 
@@ -17,14 +19,16 @@ def test_an_entry_has_the_formula_its_function_its_place_and_its_erratum():
     out = succeed("formula", "mahalanobis-classifier").out
     parts = [
         "dₘ = √((x − μ)ᵀ Σ⁻¹ (x − μ))",
-        "mahalanobis_distance in bayes_ref/formulas/gaussian_classes.py\n",
-        "def mahalanobis_distance(",
-        "return sqrt((x - mu) @ inverse(Sigma) @ (x - mu))",
-        "def mahalanobis_classifier(",
         'Beigy, Probabilistic Generative Classifiers: "Minimum distance classifier"',
         "Erratum E6 (Beigy)",
         "printed gives: 9",
         "right gives:   3",
+        "mahalanobis_distance in bayes_ref/formulas/gaussian_classes.py\n",
+        "def mahalanobis_distance(",
+        "return sqrt((x - mu) @ inverse(Sigma) @ (x - mu))",
+        "mahalanobis_distance([6], [0], [[4]])",
+        "def mahalanobis_classifier(",
+        "In the models",
     ]
     places = [out.index(part) for part in parts]
     assert places == sorted(places)
@@ -48,6 +52,23 @@ def test_every_erratum_can_be_asked_for():
 def test_a_function_is_shown_whole_with_its_conditions():
     out = succeed("formula", "bernoulli_discriminant").out
     assert "    @formula\n    @provided(lambda q:" in out and "        return w, w0\n" in out
+
+
+@pytest.mark.parametrize("name", [name for name, own in formulas().items() if own.functions])
+def test_the_source_runs_and_prints_its_examples_results(name, tmp_path, capsys):
+    (path := tmp_path / "mine.py").write_bytes(succeed("formula", name, "--source").out.encode())
+    defined = runpy.run_path(str(path))
+    printed = capsys.readouterr().out
+    for function in formulas()[name].definitions():
+        assert defined[function.name].__module__ == "<run_path>"
+        for example in doctest.DocTestParser().get_examples(function.docstring):
+            wanted = re.findall(r"-?[\d.]+", example.want)
+            assert " ".join(wanted) in " ".join(re.findall(r"-?[\d.]+", printed))
+
+
+def test_an_id_without_a_function_has_its_example_as_source_or_none():
+    assert "def main(" in succeed("formula", "disease-test", "--source").out
+    assert "no function" in refusal("formula", "metric-axioms", "--source")
 
 
 def test_a_worked_case_prints_its_script():
@@ -76,6 +97,11 @@ def test_a_theorem_names_its_demonstration():
         (["fit_lda"], "shared-covariance-discriminant"),
         (["histograms"], "histogram-density"),
         (["EM"], "three-coin-em"),
+        (["gradient"], "ml-estimate"),
+        (["latent"], "mixture-complete-data-ml"),
+        (["loss", "matrix"], "minimum-risk-rule"),
+        (["expectation", "maximization"], "em-e-step"),
+        (["cube_window"], "window-count"),
     ],
 )
 def test_words_find_formulas(words, first):

@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import pickle
 import subprocess
 import sys
 from decimal import Decimal
@@ -14,6 +15,7 @@ import pytest
 from bayes_ref import BayesRefError, SingularCovarianceError, formulas as f, precise
 from bayes_ref.lecture.catalogue import formulas
 from bayes_ref.numerics.precision import more_digits
+from tests.formulas import stub
 from tests.problems import carried_error
 
 I2, HALVES = [[1, 0], [0, 1]], [0.5, 0.5]
@@ -75,6 +77,63 @@ def test_a_matrix_passes_through_with_what_it_remembers():
     assert Sigma.remember("inverse", pytest.fail) is f.inverse(Sigma)
 
 
+def test_a_matrix_is_pickled_without_what_it_remembers():
+    Sigma = f.Matrix([[F(2), 1], [1, 3]])
+    f.gaussian_density([0, 0], [1, 1], Sigma)
+    assert pickle.loads(pickle.dumps(Sigma)) == [[2, 1], [1, 3]]
+
+
+def test_one_feature_needs_no_list():
+    assert f.ml_gaussian_mean([1, 2, 3]) == [2]
+    assert f.mahalanobis_distance(6, 0, 4) == 3
+    assert f.euclidean_classifier(4, [0, 5, 9]) == 1
+    assert f.parzen_classifier(0.9, [[0, 0.25], [1]], HALVES, 1, f.cube_window) == 1
+
+
+@pytest.mark.parametrize("on", [False, True])
+def test_a_sample_lies_in_its_own_bin(on):
+    with precise(on):
+        assert {float(f.histogram_density(n / 10, [n / 10], 0.1, 0)) for n in range(99)} == {10}
+
+
+@pytest.mark.parametrize("on", [False, True])
+@pytest.mark.parametrize(("step", "nearest"), [(0, 0), (F(1, 10**80), 1)])
+def test_distances_between_fractions_are_ranked_exactly(on, step, nearest):
+    X = [[F(1, 2) + step, F(1, 2)], [F(1, 10), F(7, 10)]]  # 1/4 + 1/4 = 1/100 + 49/100
+    with precise(on):
+        assert f.knn_rule([0, 0], X, ["a", "b"], 1) == nearest
+        assert f.euclidean_classifier([0, 0], X) == nearest
+        assert f.mahalanobis_classifier([0, 0], X, [[3, 0], [0, 3]]) == nearest
+
+
+def test_a_likelihood_of_zero_is_a_clear_answer():
+    assert f.likelihood_ratio_test([0.5, 0], HALVES, [[0, 1], [1, 0]]) == 0
+    assert f.likelihood_ratio_test([0, 0.5], HALVES, [[0, 1], [1, 0]]) == 1
+
+
+def test_a_search_may_start_where_the_density_is_undefined():
+    def p(x, v):
+        return f.gaussian_density_1d(x, 2, v)
+
+    assert f.ml_estimate([1, 2, 3], p, (0, 10)) == pytest.approx(2 / 3, rel=1e-6)
+    with pytest.raises(BayesRefError, match="above 0"):
+        f.ml_estimate([1, 2, 3], p, (-1, 10))
+
+
+def test_a_precise_result_prints_no_false_digit():
+    with precise():
+        peak, tail = f.gaussian_density_1d(0, 0, 1), f.gaussian_density_1d(50, 0, 1)
+    assert f"{peak:.30f}" == "0.398942280401432677939946059934"
+    assert (f"{peak}", f"{peak / 1e5:.3e}") == ("0.3989422804014327", "3.989e-06")
+    # log₁₀ of the tail is −1250 log₁₀ e − log₁₀ √(2π) = −543.267192
+    assert repr(tail).startswith("5.4051") and repr(tail).endswith("e-544")
+    assert (f"{tail:.2e}", f"{1 / tail:.2g}", f"{tail:f}") == ("5.41e-544", "1.9e+543", "0.000000")
+
+
+def test_the_stub_is_current():
+    assert stub.PATH.read_text(encoding="utf-8") == stub.fresh(), "python -m tests.formulas.stub"
+
+
 def test_a_class_of_prior_zero_is_ruled_out():
     g = [f.gaussian_discriminant([0], [0], [[1]], P) for P in (0, 1)]
     assert g[0] == -inf and f.discriminant_rule(g) == 1
@@ -87,16 +146,34 @@ def test_a_class_of_prior_zero_is_ruled_out():
         ("bayes_rule", ([0, 0], HALVES), "log discriminants"),
         ("minimum_risk_rule", ([0, 0], HALVES, I2), "evidence above 0"),
         ("naive_bayes_rule", ([[0, 1], [1, 0]], HALVES), "log discriminants"),
-        ("bayes_rule", ([1, 1, 1], HALVES), "sizes 3 and 2"),
+        ("bayes_rule", ([1, 1, 1], HALVES), "likelihoods and priors do not match.* 3 and 2"),
         ("bayes_rule", ([1, -1], HALVES), "likelihoods: -1 is not allowed"),
         ("bayes_rule", ([1, 1], [0.5, 0.4]), "add up to 0.9"),
         ("bayes_rule", ({"a": 1, "b": 1}, HALVES), "as a list"),
         ("bayes_rule", (["1", "1"], HALVES), "expected a number"),
-        ("two_class_rule", ([1, 1, 1], [0.5, 0.25, 0.25]), "two classes"),
-        ("minimum_risk_rule", ([1, 1], HALVES, [[0, 1]]), "a row of losses for each class"),
+        ("two_class_rule", ([1, 1, 1], [0.5, 0.25, 0.25]), "for 2 classes"),
+        (
+            "minimum_risk_rule",
+            ([1, 1], HALVES, [[0, 1]]),
+            "likelihoods and loss .* 2 and 1 classes",
+        ),
         ("likelihood_ratio_test", ([3, 2], HALVES, I2), "λ₁₂ > λ₁₁"),
         ("gaussian_density", ([0, nan], [0, 0], I2), "x: nan"),
-        ("gaussian_density", (0, [0], [[1]]), "as a list"),
+        ("bayes_rule", (1, [1]), "as a list"),
+        ("gaussian_density", (0, [0, 0], I2), "x and mu .* 1 and 2 features"),
+        ("chernoff_bound", ([0, 0], I2, [0, 0, 0], I2, 0.5, 0.5), "mu_1 and mu_2 .* 2 and 3"),
+        ("spherical_2d_expansion", ([0], [0], 1, 1), "for 2 features"),
+        ("likelihood_ratio_threshold", (HALVES, [[0, 1, 1], [1, 0, 1]]), "for 2 decisions"),
+        ("likelihood_ratio_threshold", ([0, 1], [[0, 1], [1, 0]]), "minimum_risk_rule"),
+        ("three_coin_e_step", ([1], 2, HALVES), "theta_n has 2"),
+        ("parzen_classifier", ([0], [[[0]]], HALVES, 1, f.cube_window), "S and priors"),
+        ("nn_error_bound", (0.9, 2), "the error of a guess"),
+        ("local_density_estimate", (5, 4, 1), "k ≤ N"),
+        ("knn_bayes_rule", ([3, 1], [2, 6], 1), "kᵢ ≤ Nᵢ"),
+        ("categorical_nb_estimate", ([1, 2, 3], [0, 0, 0], 1, 0, 2, 1), "every value"),
+        ("error_probability", (abs, abs, 0.5, 0.5, (0, 2), (1, 3)), "overlap"),
+        ("class_risk", (abs, [0, 1], [(0, 2), [(4, 5), (1, 3)]]), "overlap"),
+        ("prior_from_interval", (5, 9, 1), "between 0 and 1"),
         ("gaussian_density", ([0, 0, 0], [0, 0, 0], I2), "do not match"),
         ("gaussian_density", ([0, 0], [0, 0], [[1, 2], [2, 4]]), "singular"),
         ("gaussian_density", ([0, 0], [0, 0], [[-1, 0], [0, -1]]), "positive definite"),
@@ -166,6 +243,9 @@ def test_precise_is_the_remedy_that_an_overflow_names(compute):
         (lambda x: abs(x - 1e-4), (0, 1), (1e-8 + 0.9999**2) / 2),
         (sqrt, (0, 4), 16 / 3),
         (abs, [], 0),
+        (lambda x: 1, [(0, 1), (0.5, 1)], 1),
+        (lambda x: 2 * x, [(1, 3), (0, 2), (1, 2), (5, 6)], 20),
+        (lambda v: f.gaussian_density_1d(0, 0, v), (0, 2 * pi), 2),  # undefined at v = 0
     ],
 )
 def test_integral(function, region, expected):

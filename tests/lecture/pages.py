@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bayes_ref.lecture.catalogue import errata, formulas
 from bayes_ref.lecture.lookup import THEOREMS
-from bayes_ref.lecture.source import definition
+from bayes_ref.lecture.source import definition, worked_example
 
 ROOT = Path(__file__).resolve().parents[2]
 COMMAND = "python -m tests.lecture.pages"
@@ -42,30 +42,22 @@ def formula_entry(formula):
     yield f"### {formula.id}"
     yield f"**{prose(formula.title)}**"
     yield "```text\n" + "\n".join(formula.statement()) + "\n```"
-    for function in formula.definitions():
-        yield f"```python\n{for_doctest(function.source)}\n```"
-    if formula.runs:
-        yield f"*In the models:* {prose(formula.route)}".strip()
-        yield "\n".join(
-            f"- `{public}` runs {code_links(map(definition, names))}"
-            for public, names in formula.runs.items()
-        )
-    if formula.note:
-        yield prose(formula.note)
-    if formula.beyond:
-        yield f"*Not on the slides:* {prose(formula.beyond)}"
+    yield from map(prose, formula.notes())
     facts = {
-        "Slides": "; ".join(
-            f"{author.title()}, " + " and ".join(f"*{section}*" for section in sections)
-            for author, sections in formula.sections.items()
-        ),
+        "Slides": "; ".join(re.sub(", [^:]+:", ",", prose(at), count=1) for at in formula.places()),
+        "Errata": links(formula.errata, "errata.md"),
         "Source": code_links(formula.definitions()),
         "Demonstration": formula.test and link_to_test(formula.test),
         "Example": ", ".join(map(link_to_example, formula.examples)),
         "Figure": ", ".join(f"[{name}](figures/{name}.svg)" for name in formula.figures),
-        "Errata": links(formula.errata, "errata.md"),
     }
     yield "\n".join(f"- {name}: {fact}" for name, fact in facts.items() if fact)
+    for function in formula.definitions():
+        yield f"```python\n{function.code}\n```"
+        yield f"```text\n{worked_example(function)}\n```"
+    if formula.runs:
+        runs = (f"`{p}` runs {code_links(map(definition, ns))}" for p, ns in formula.runs.items())
+        yield f"*In the models,* {'; '.join(runs)}. {prose(formula.route)}".strip()
 
 
 def errata_page():
@@ -107,11 +99,6 @@ def prose(text):
     text = re.sub(r"[|*<\[\]]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", text)
     text = re.sub(r"`([a-z0-9-]+)`", lambda found: links([found[1]]), text)
     return re.sub(r"\bE\d+\b", lambda found: links([found[0]], "errata.md"), text)
-
-
-def for_doctest(source):
-    """The page's examples are run too, and there only a blank line can end one's output."""
-    return source.replace('\n    """\n', '\n\n    """\n')
 
 
 def table(header, rows):

@@ -1,6 +1,7 @@
 """The formula index and the errata page are current, complete, and safe from Markdown."""
 
 import re
+from collections import Counter
 from itertools import groupby
 
 import pytest
@@ -22,7 +23,7 @@ def test_every_id_has_its_function_or_something_else_to_run():
     assert len(formulas()) == 97
     for formula in formulas().values():
         assert formula.functions or formula.test or formula.examples or formula.runs, formula.id
-        assert formula.functions[-1:] in ([], [formula.id.replace("-", "_")])
+        assert not formula.functions or formula.id.replace("-", "_") in formula.functions
         assert set(formula.examples) <= set(examples.NAMES)
 
 
@@ -46,8 +47,26 @@ def test_a_docstring_has_an_example_and_cites_only_its_own_errata():
 
 def test_the_readme_shows_a_formula_as_it_is():
     (function,) = formulas()["gaussian-density"].definitions()
-    shown = re.sub(r'\n\n.*"""', '"""', function.source.removeprefix("@formula\n"), flags=re.S)
+    shown = re.sub(r'\n\n.*"""', '"""', function.source, flags=re.S)
     assert shown in read("README.md")
+
+
+def test_the_readmes_formula_runs_when_pasted(capsys):
+    exec(re.search(r"```python\n(.*?)```", read("README.md"), re.S)[1], {})
+    assert capsys.readouterr().out.startswith("0.03380")  # e⁻¹/(2π√3)
+
+
+def test_an_entry_states_its_equation_once_and_ends_with_the_models():
+    entry = read("docs/formulas.md").split("### gaussian-density\n")[1].split("###")[0]
+    parts = ["p(x) = exp(", "[E1]", "def gaussian_density(", "det(Sigma)   ", "In the models"]
+    places = [entry.index(part) for part in parts]
+    assert places == sorted(places) and entry.count("p(x) = exp(") == 1
+
+
+def test_an_entry_of_a_long_section_has_words_that_find_its_slide():
+    sections = Counter(s for own in formulas().values() for s in own.sections.get("beigy", []))
+    for formula in formulas().values():
+        assert formula.slide or all(sections[s] < 7 for s in formula.sections.get("beigy", []))
 
 
 def test_every_erratum_belongs_to_a_formula():
@@ -72,7 +91,7 @@ def test_links_lead_where_they_say(page):
     texts = {path: read(f"docs/{path}" if path else page) for path in {link[1] for link in found}}
     for name, target, anchor in found:
         text = texts[target]
-        if target.endswith(".py") and "examples" not in target:
+        if target.endswith(".py") and "examples" not in target and " " not in name:
             assert re.search(rf"def {name.split('.')[-1]}\(", text) and not anchor, (name, target)
         elif anchor:
             assert re.search(rf"^#+ {anchor}$", text, re.M | re.I), (name, target)

@@ -55,6 +55,12 @@ def closed_forms(rng):
     loss, v = [[rng.random() for _ in range(4)] for _ in range(3)], 1 + rng.random()
     L2, third = [[0.25, 2], [5, 0.5]], mpf(1) / 3
 
+    shares = [0.125] * 7 + [0.03125, 0.09375]
+    totals = matrix([fsum(column) for column in zip(*X)])
+
+    def normal_log_likelihood(variance):
+        return fsum(log(npdf(a, 0.3, sqrt(variance))) for a in xs)
+
     def solve(A, b):
         return mp.lu_solve(matrix(A), matrix(b))
 
@@ -245,6 +251,38 @@ def closed_forms(rng):
             (p, q, 0.75, 0.25),
             [[log(a) - log(b) for a, b in zip(p, q)], log(3)],
         ),
+        "multinomial_nb_sign": ((x, mu, 0.25), int(mp.sign(mp.fdot(x, mu) + 0.25))),
+        "two_class_risk_rule": (
+            (p[:2], two, L2),
+            best([-fsum(mpf(a) * b * row[i] for a, b, row in zip(p, two, L2)) for i in (0, 1)]),
+        ),
+        "joint_discriminant": ((v, 0.3), mpf(v) * 0.3),
+        "single_discriminant_rule": (x[:2], best(x[:2])),
+        "mean_and_covariance": ((X, shares), fits([[share] for share in shares])[1:]),
+        "linear_discriminant": ((x, mu, v), mp.fdot(x, mu) + v),
+        "minimum_distance_discriminant": ((x, mu, S), -d2(x, mu, S) / 2),
+        "likelihood_function": ((xs, shifted, v), mp.fprod(npdf(a, v, sqrt(2)) for a in xs)),
+        "log_likelihood_gradient": ((xs, shifted, slope, v), (fsum(xs) - N * mpf(v)) / 2),
+        "map_gradient": (
+            (xs, shifted, slope, p_1, lambda u: -u * p_1(u), v),
+            mp.diff(lambda u: npdf(u) * mp.fprod(npdf(a, u, sqrt(2)) for a in xs), v),
+        ),
+        "gaussian_mean_gradient": ((X, mu, S), solve(S, totals - N * matrix(mu))),
+        "variance_log_likelihood": ((xs, 0.3, v), normal_log_likelihood(mpf(v))),
+        "variance_gradient": ((xs, 0.3, v), mp.diff(normal_log_likelihood, v)),
+        "map_gaussian_gradient": (
+            (X, mu, v, nu, 3),
+            (totals - N * matrix(mu)) / v + (matrix(nu) - matrix(mu)) / 3,
+        ),
+        "sample_variance_from_squares": ((xs,), moments(xs)[1]),
+        "expected_region_count": ((7, 0.3), 7 * mpf(0.3)),
+        "ml_region_probability": ((3, 9), third),
+        "knn_bayes_rule": (([1, 2, 0], [5, 7, 3], v), [third, 2 * third, mpf(0)]),
+        "nn_error_simple_bound": ((0.3,), 2 * mpf(0.3)),
+        "naive_bayes_log_rule": (
+            (loss, P),
+            best([P_k * mp.fprod(row) for P_k, row in zip(P, loss)]),
+        ),
         "conditional_error": ((two, 1), mpf(0.75)),
         "min_inequality": ((v, 5, 0.3), 5 * (mpf(v) / 5) ** 0.3),
         "chernoff_exponent": ((mu, S, nu, T, 0.3), k(mpf(0.3))),
@@ -269,6 +307,10 @@ def p_2(x):
 
 def shifted(x, theta):
     return f.gaussian_density_1d(x, theta, 2)
+
+
+def slope(x, theta):
+    return (x - theta) / 2 * shifted(x, theta)
 
 
 def least_error():
@@ -311,6 +353,8 @@ INTEGRALS_AND_SEARCHES = {
     "fisher_information": ((lambda x: (x - 3) / 4, p_2), lambda: mpf(0.25)),
     "parameter_posterior": ((1, [1, 4], shifted, p_1), lambda: npdf(1, 1.25, sqrt(0.5))),
     "predictive_density": ((1, shifted, p_2), lambda: npdf(1, 3, sqrt(6))),
+    "region_probability": ((p_2, (1, 4)), lambda: ncdf(0.5) - ncdf(-1)),
+    "average_error": ((lambda x: x * x / 26, p_2), lambda: mpf(0.5)),
     "nn_error": (([p_1, p_2], [0.75, 0.25], WIDE), nn_error),
     "bayes_error": ((p_1, p_2, 0.75, 0.25, WIDE), least_error),
     "chernoff_inequality": ((p_1, p_2, 0.75, 0.25, 0.3), lambda: overlap(mpf(0.3))),

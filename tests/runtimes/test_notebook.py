@@ -21,8 +21,15 @@ named = br.BayesClassifier("equal", duda.densities, feature_names=[odd, "a_b {{5
 X, y = load_iris()
 def wrong(x, mu, Sigma):
     raise RuntimeError(odd)
+from bayes_ref.formulas.notation import *
+from bayes_ref.lecture import working
+@formula
+def share(t: Labels, C: Label) -> float:
+    chosen = [t_n for t_n in t if t_n == C]
+    return len(chosen) * pi / pi / len(t)
 """
 TABLES = {
+    "working(share, [odd, 1, 2, 3], odd)": ["len(chosen)", "0.25", ODD],
     "duda.explain([2, 2])": ["x1 − μ", "d²", "det Σ", "gᵢ(x)", ODD],
     "br.fit_knn(X, y, k=3).explain([6, 3, 5, 1.6])": ["neighbours kᵢ", "nearest: row"],
     "br.score(duda, *duda.sample(50))": ["of 50 wrong", ODD],

@@ -8,8 +8,11 @@ from fractions import Fraction
 from random import Random
 from typing import assert_type
 
+import numpy as np
+
 import bayes_ref as br
 from bayes_ref import formulas
+from bayes_ref.lecture import working
 
 X = [[0.0, 1.0], [1.0, 3.0], [4.0, 2.0], [6.0, 5.0]]
 words, numbers = ["a", "a", "b", "b"], [1, 1, 2, 2]
@@ -47,6 +50,17 @@ br.fit_parzen(X, words, kernel=lambda u: 1.0, bandwidth=[0.5, 2])
 br.fit_naive_bayes(X, words, kinds={"u": "categorical"})
 assert_type(formulas.gaussian_density([0, 0], [0, 0], [[2, 0], [0, 2]]), float)
 assert_type(formulas.bayes_rule([Fraction(1, 3), 1], [0.5, 0.5]), br.Vector)
+formulas.gaussian_density((0, 1), np.zeros(2), Sigma=np.eye(2))
+formulas.gaussian_density([Fraction(1, 3), 1], range(2), [(2, 1), [1, Fraction(5, 2)]])
+formulas.mahalanobis_distance(6, Fraction(1, 2), np.float32(4))
+formulas.kernel_density([0], [[1], [2]], 1, formulas.cube_window)
+assert_type(formulas.knn_rule([0], np.ones((3, 1)), words, np.int64(1)), int)
+assert_type(working(formulas.evidence, [1, 2], [0.5, 0.5]).result, float)
+formulas.gaussian_density([0], [0])  # type: ignore[call-arg]
+formulas.gaussian_density([0], [0], sigma=[[1]])  # type: ignore[call-arg]
+formulas.gaussian_density([0], None, [[1]])  # type: ignore[arg-type]
+formulas.gaussian_density("x", [0], [[1]])  # type: ignore[arg-type]
+formulas.knn_rule([0], [[1]], words, 1.5)  # type: ignore[arg-type]
 
 br.fit_parzen(X, words, kernel="gausian")  # type: ignore[arg-type]
 br.fit_parzen(X, words, bandwidth="scot")  # type: ignore[arg-type]

@@ -9,8 +9,8 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser = subparsers.add_parser(
         "formula",
         help="find a formula of the lectures, and the code that computes it",
-        description="Print a formula, its literal function, the code that the models run for it, "
-        "its place in the lectures and any erratum. "
+        description="Print a formula, its place in the lectures, any erratum, its function and "
+        "the working of an example. "
         "Of many matches, the best three are shown and the rest are listed.",
         epilog="Example: bayes-ref formula mahalanobis",
     )
@@ -20,11 +20,18 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         nargs="*",
         help="an id such as bayes-rule, an erratum such as E2, or words; none lists every id",
     )
+    parser.add_argument(
+        "--source", action="store_true", help="print the best match as a script, to copy and change"
+    )
     parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
     from ...lecture import lookup
 
-    print(lookup.report(" ".join(args.words)) if args.words else lookup.contents())
+    query = " ".join(args.words)
+    if args.source:
+        print(lookup.source(query), end="")
+    else:
+        print(lookup.report(query) if args.words else lookup.contents())
     return 0

@@ -32,9 +32,10 @@ def show(deciding_loss: list[list[float]]) -> None:
 
     p = [density.pdf for density in DENSITIES.values()]
     R = [[(low, high) for low, high, decision in regions if decision == C] for C in DENSITIES]
-    print(f"P(decide C2 | C1) = {f.integral(p[0], R[1]):.6f}")
-    print(f"P(decide C1 | C2) = {f.integral(p[1], R[0]):.6f}")
-    print(f"error probability = {f.error_probability(*p, *PRIORS, *R):.6f}")
+    (p_1, p_2), (P_1, P_2), (R_1, R_2) = p, PRIORS, R
+    print(f"P(decide C2 | C1) = {f.integral(p_1, R_2):.6f}")
+    print(f"P(decide C1 | C2) = {f.integral(p_2, R_1):.6f}")
+    print(f"error probability = {f.error_probability(p_1, p_2, P_1, P_2, R_1, R_2):.6f}")
     for label, p_k, loss_k in zip(DENSITIES, p, LOSS):
         print(f"risk of class {label}  = {f.class_risk(p_k, loss_k, R):.6f}")
     print(f"average risk      = {f.average_risk(p, PRIORS, LOSS, R):.6f}")

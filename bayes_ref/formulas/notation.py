@@ -1,0 +1,25 @@
+"""All that a formula's source uses: the decorators, the kinds of symbol and the slides' operations.
+
+``from bayes_ref.formulas.notation import *`` lets you copy a formula, or write one of your own.
+Like the slides, it has its own ``sum``, ``zip``, ``exp`` and ``pi``.
+
+>>> @formula
+... def circle(r: Positive) -> float:
+...     return pi * r**2
+>>> round(circle(2), 4)
+12.5664
+"""
+
+from .calling import formula as formula, provided as provided
+from .integrals import *
+from .operations import *
+from .symbols import *
+
+# Conditions that several formulas share.
+x_is_possible = provided(
+    lambda likelihoods, priors: any(p_k * P_k > 0 for p_k, P_k in zip(likelihoods, priors)),
+    "an evidence above 0; if it has underflowed, work inside `with precise():` "
+    "or compare log discriminants",
+)
+k_samples_exist = provided(lambda k, X: k <= len(X), "1 ≤ k ≤ N; choose such a k")
+k_of_N = provided(lambda k, N: k <= N, "k ≤ N; give the count in the region first")

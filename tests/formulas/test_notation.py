@@ -1,0 +1,73 @@
+"""A reader's own formulas, written with the notation."""
+
+import math
+import runpy
+from fractions import Fraction as F
+
+import pytest
+
+from bayes_ref import BayesRefError, precise
+from bayes_ref.formulas.notation import exp, formula, ln, pi, sqrt
+from tests.problems import carried_error
+
+PI = F("3.141592653589793238462643383279502884197169399375105820974944592307816")
+OWN = """
+import bayes_ref.formulas.notation as n
+from bayes_ref.formulas.notation import *
+
+Spread = Covariance
+
+@formula
+def own(p: Point, S: Spread, v: n.Vector, scale: float = 2, note=None) -> float:
+    return (p @ S @ p + v @ v) * scale
+"""
+
+
+@pytest.mark.parametrize("first", ["", "from __future__ import annotations"])
+def test_annotations_count_however_they_are_spelled(tmp_path, first):
+    (path := tmp_path / "own.py").write_text(first + OWN + "result = own([1], [[1]], [1])")
+    own = runpy.run_path(str(path))["own"]
+    assert own([F(1, 2), 0], [[2, 1], [1, 2]], [3]) == 19  # p may be below 1: names mean nothing
+    assert own([0.5], 4, [0], scale=-1, note="anything") == -1
+    with pytest.raises(BayesRefError, match=r"S: .*positive definite"):
+        own([0], [[-1]], [0])
+    with pytest.raises(BayesRefError, match="p and S do not match"):
+        own([0, 0], [[1]], [0])
+
+
+def test_an_annotation_that_cannot_be_read_is_refused():
+    @formula
+    def lost(x: "Nowhere"):  # noqa: F821
+        return x
+
+    with pytest.raises(BayesRefError, match=r"Nowhere.*import"):
+        lost(1)
+
+
+@pytest.mark.parametrize(
+    "use",
+    [
+        lambda p: p / 2,
+        lambda p: 3 / p,
+        lambda p: p * 3 - 1,
+        lambda p: 1 - p,
+        lambda p: -p + p * p,
+        lambda p: abs(p) ** 3,
+    ],
+)
+def test_pi_is_a_number_in_either_precision(use):
+    assert type(use(pi)) is float and use(pi) == use(math.pi)
+    with precise():
+        assert carried_error(use(pi), use(PI)) < 1e-60
+
+
+def test_pi_goes_through_the_operations():
+    assert (sqrt(pi), pi, 2**pi) == (math.sqrt(math.pi), math.pi, 2**math.pi)
+    with precise():
+        assert carried_error(exp(ln(pi)), PI) < 1e-60
+
+
+def test_the_formulas_shadow_none_of_a_callers_names():
+    names = {}
+    exec("from bayes_ref.formulas import *", names)
+    assert "bayes_rule" in names and not {"sum", "zip", "exp", "pi", "formula"} & set(names)
