@@ -13,6 +13,7 @@ from typing import NamedTuple, TypeVar, cast
 from .. import inputs
 from ..decision import rule
 from ..decision.classifier import BayesClassifier, checked_model
+from ..decision.layout import aligned
 from ..decision.priors_and_loss import LossTable
 from ..densities.neighbor import NeighborLikelihood
 from ..errors import BayesRefError, ImpossiblePointError
@@ -100,13 +101,7 @@ class Score:
         return f"<Score: {self._summary()}>"
 
     def __str__(self) -> str:
-        table = self._table()
-        widths = [max(map(len, column)) for column in zip(*table)]
-        lines = (
-            "  ".join([truth.ljust(widths[0]), *map(str.rjust, counts, widths[1:])])
-            for truth, *counts in table
-        )
-        return "\n".join([self._summary(), *lines])
+        return f"{self._summary()}\n{aligned(self._table())}"
 
     def _repr_html_(self) -> str:
         from html import escape  # slow to load, and only notebooks ask

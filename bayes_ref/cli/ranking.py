@@ -6,13 +6,16 @@ import math
 from collections.abc import Mapping
 
 from ..classifiers.scoring import Score
+from ..decision.layout import aligned
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
 from .scoring import Scored
-from .terminal import aligned, counted
+from .terminal import counted, printable
 
+# What still reads as a table in a terminal: so many decisions, and so many letters of their names.
 _WIDEST_MATRIX, _LONGEST_HEADER = 40, 60
+_LARGEST_PLAIN = 1e6  # a larger loss is written with an exponent, to keep its column narrow
 
 
 class Ranking:
@@ -39,15 +42,15 @@ class Ranking:
         if len(decisions) > _WIDEST_MATRIX:
             parts.append(f"Best: {self.best}. Its confusion matrix is too wide; --json gives it.")
         else:
-            names = {label: str(label) for label in [*truths, *decisions]}
+            names = {label: printable(label) for label in [*truths, *decisions]}
             heads = {**names, None: "(impossible)"}
             too_wide = sum(len(heads[d]) for d in decisions) > _LONGEST_HEADER
             if too_wide and self.shared[self.best].decides_classes:
                 heads.update({label: f"[{k}]" for k, label in enumerate(truths, 1)})
-                names = {label: f"{heads[label]} {label}" for label in truths}
-            header = ["", *(heads[d] for d in decisions)]
+                names = {label: f"{heads[label]} {names[label]}" for label in truths}
+            rows = ([names[truth], *map(str, row)] for truth, row in zip(truths, counts))
             parts.append(f"Best: {self.best}. Rows are true classes, and columns its decisions.")
-            parts.append(aligned([header, *([names[t], *row] for t, row in zip(truths, counts))]))
+            parts.append(aligned([["", *(heads[d] for d in decisions)], *rows]))
         return "\n\n".join(parts)
 
     def as_json(self) -> dict[str, object]:
@@ -97,8 +100,8 @@ class Ranking:
             if not score.decides_classes:
                 del row["errors"], row["error rate"], row["rejected"]
             rows.append(row)
-        return aligned([list(rows[0]), *(list(row.values()) for row in rows)])
+        return aligned([list(rows[0]), *(list(map(str, row.values())) for row in rows)])
 
 
 def _decimal(x: float) -> str:
-    return f"{x:.4f}" if abs(x) < 1e6 else f"{x:.3g}"
+    return f"{x:.4f}" if abs(x) < _LARGEST_PLAIN else f"{x:.3g}"

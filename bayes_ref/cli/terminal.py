@@ -7,8 +7,7 @@ import sys
 import threading
 import time
 import unicodedata
-from collections.abc import Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable
 
 
 def printable(text: object) -> str:
@@ -39,24 +38,6 @@ def listed(values: Iterable[object], most: int = 8) -> str:
     texts = list(map(str, values))
     rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
     return ", ".join(texts[:most]) + rest
-
-
-def aligned(rows: Iterable[Sequence[object]]) -> str:
-    """Return a table with its first column to the left and the others to the right."""
-    texts = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip_longest(*texts, fillvalue="")]
-    lines = []
-    for row in texts:
-        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths)]
-        lines.append("  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]).rstrip())
-    return "\n".join(lines)
-
-
-def _width(text: str) -> int:
-    return sum(
-        0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF")
-        for c in text
-    )
 
 
 class Progress:

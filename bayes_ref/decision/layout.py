@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from unicodedata import combining, east_asian_width
 
 from ..inputs.checks import Label
+
+_LARGEST_LOG = 700  # exp overflows at 709.8, and loses digits below −708.4
+_LOG_WITH_MANTISSA = 1e8  # beyond it, a logarithm has too few decimals to give six digits
 
 
 class Line:
@@ -19,9 +23,22 @@ def as_text(labels: Sequence[Label], lines: Sequence[Line], remarks: Sequence[st
     """Return the table in aligned columns."""
     table = [["", *map(text, labels)]]
     table += [[line.name, *(line.cells.get(label, "") for label in labels)] for line in lines]
-    first, *widths = [max(map(len, column)) for column in zip(*table)]
-    rows = ([name.ljust(first), *map(str.rjust, cells, widths)] for name, *cells in table)
-    return "\n".join([*("  ".join(row).rstrip() for row in rows), *remarks])
+    return "\n".join([aligned(table), *remarks])
+
+
+def aligned(table: Sequence[Sequence[str]]) -> str:
+    """Return rows of cells as text, with the first column to the left and the others right."""
+    widths = [max(map(_width, column)) for column in zip(*table)]
+    lines = []
+    for row in table:
+        gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths)]
+        lines.append("  ".join([row[0] + gaps[0], *map(str.__add__, gaps[1:], row[1:])]).rstrip())
+    return "\n".join(lines)
+
+
+def _width(cell: str) -> int:
+    """Return how many columns of a terminal the cell fills."""
+    return sum(1 + (east_asian_width(c) in "WF") for c in cell if not combining(c))
 
 
 def as_html(labels: Sequence[Label], lines: Sequence[Line], remarks: Sequence[str]) -> str:
@@ -43,9 +60,9 @@ def as_html(labels: Sequence[Label], lines: Sequence[Line], remarks: Sequence[st
 
 def from_log(value: float) -> str:
     """Write exp(value) to six digits, even beyond the range of floats."""
-    if abs(value) < 700 or math.isinf(value):
+    if abs(value) < _LARGEST_LOG or math.isinf(value):
         return f"{math.exp(value):.6g}"
-    if not abs(value) < 1e8:  # the logarithm no longer has the digits for a mantissa
+    if not abs(value) < _LOG_WITH_MANTISSA:
         return f"exp({value:.6g})"
     power, rest = divmod(float(value) / math.log(10), 1)
     mantissa, carry = f"{10**rest:.5e}".split("e")  # it may round up to 10

@@ -9,12 +9,13 @@ from itertools import combinations
 from ...analysis.bounds import bhattacharyya_bound, chernoff_bound
 from ...analysis.error import bayes_error
 from ...decision.classifier import BayesClassifier
+from ...decision.layout import aligned
 from ...errors import BayesRefError
 from ...inputs.checks import Label
 from ..dataset import load_dataset
 from ..fitting import fit_named
 from ..options import add_model_options, add_table_options
-from ..terminal import Progress, aligned, counted
+from ..terminal import Progress, counted, printable
 
 GAUSSIAN = ("qda", "lda", "spherical", "gaussian-nb")
 
@@ -58,7 +59,7 @@ def run(args: argparse.Namespace) -> int:
     print("Each pair stands alone, with its two priors scaled to sum to 1.\n")
     columns = ("bayes_error", "chernoff", "beta", "bhattacharyya")
     rows = [
-        [f"{a} / {b}", *(f"{figures[key]:#.4g}" for key in columns)]
+        [printable(f"{a} / {b}"), *(f"{figures[key]:#.4g}" for key in columns)]
         for (a, b), figures in zip(pairs, results)
     ]
     print(aligned([["classes", "Bayes error", "Chernoff", "at beta", "Bhattacharyya"], *rows]))
