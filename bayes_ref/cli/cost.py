@@ -1,7 +1,6 @@
-"""Roughly how long a model takes to score, so that a command can warn of the wait.
+"""Roughly how long a model takes, so that a command can warn of the wait.
 
-The constants are microseconds, fitted to timings of CPython on one core. They read no clock,
-so that a table gets the same models on every machine.
+It counts operations and reads no clock, so that a table gets the same models on every machine.
 """
 
 from __future__ import annotations
@@ -9,6 +8,14 @@ from __future__ import annotations
 from typing import NamedTuple
 
 LONG = 5  # seconds of work that are worth a word of warning
+
+# An operation is one product in a matrix. The rest is from timings of CPython on one core.
+_PER_SECOND = 14e6
+_ROW, _CELL = 45, 5  # operations to take up a row, and to use each of its values
+_DISTANCE, _COORDINATE = 10, 0.2  # likewise for a distance, whose loop is in C
+_FACTORISATION = 25  # of a covariance, in operations for each entry
+_EM_PASSES = 3 * 40 * 2 * 2  # starts × steps × components × (E and M)
+_TREE_ROWS = 30  # a KD-tree's search visits about 2ᴰ times as many
 
 
 class Work(NamedTuple):
@@ -22,24 +29,13 @@ class Work(NamedTuple):
 
     def seconds(self, model: str) -> float:
         N, D, M = self.rows, self.columns, self.classes
-        fit, decision = N * (2 + 0.5 * D) + 20 * M * D, 15 + M * (3 + 0.3 * D)
-        if model in ("qda", "predictive"):
-            fit += (0.1 * N + 2 * M) * D**2
-            decision += (0.07 if D < 100 else 0.3) * M * D**2  # wide rows may need more digits
-        elif model == "lda":
-            fit += (0.1 * N + 2) * D**2
-            decision += 0.07 * D**2
-        elif model in ("bernoulli-nb", "categorical-nb", "multinomial-nb"):
-            fit += N * D
-            decision += 0.7 * M * D
-        elif model == "parzen":
-            decision += N * (0.7 + 0.015 * D)
-        elif model == "knn":  # in a few columns, a tree passes over most rows
-            decision += min(N, 30 * 2 ** min(D, 30)) * (0.8 + 0.015 * D)
-        elif model == "mixtures":  # three starts of some forty steps
-            fit += 120 * N * (20 + 0.3 * D**2)
-            decision += 0.14 * M * D**2
-        return (self.fits * fit + self.tested * decision) / 1e6
+        entries = D**2 * {"lda": 1, "qda": M, "predictive": M, "mixtures": M}.get(model, 0)
+        distances = {"parzen": N, "knn": min(N, _TREE_ROWS << D)}.get(model, 0)
+        passes = _EM_PASSES if model == "mixtures" else 1
+        row = _ROW + _CELL * D
+        fit = passes * N * (row + D**2 * bool(entries)) + _FACTORISATION * entries
+        decision = M * row + entries + distances * (_DISTANCE + _COORDINATE * D)
+        return (self.fits * fit + self.tested * decision) / _PER_SECOND
 
 
 def duration(seconds: float) -> str:
@@ -49,6 +45,7 @@ def duration(seconds: float) -> str:
     ('20 seconds', '3 minutes', '2 hours')
 
     """
-    if seconds < 90:
+    minutes, hours = seconds / 60, seconds / 3600
+    if round(minutes) < 2:
         return f"{max(5, round(seconds, -1)):.0f} seconds"
-    return f"{seconds / 60:.0f} minutes" if seconds < 5400 else f"{seconds / 3600:,.0f} hours"
+    return f"{minutes:.0f} minutes" if round(hours) < 2 else f"{hours:,.0f} hours"
