@@ -6,16 +6,19 @@ import argparse
 import json
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Union
 
 from ..decision.classifier import BayesClassifier
+from ..decision.priors_and_loss import LossTable, checked_loss
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
 from .tables.lines import open_lines
 from .tables.numbers import is_number
+from .tables.records import Record
 from .tables.spelling import Vocabulary
 from .tables.table import Reading, open_table
 from .terminal import counted, listed, say
@@ -23,7 +26,8 @@ from .terminal import counted, listed, say
 REJECT = "reject"
 _MOST_BYTES = 20_000_000
 
-Loss = Mapping[Label, Mapping[Label, float]]
+_GivenLoss = Union[Sequence[Sequence[object]], Mapping[Label, Mapping[Label, object]]]
+_Row = tuple[str, Sequence[str], Iterable[object]]  # a class, the decisions, and their losses
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class PriorsAndLoss:
     """Priors and loss by class. None leaves a model's own."""
 
     priors: Mapping[Label, float] | None = None
-    loss: Loss | None = None
+    loss: LossTable | None = None
 
     def applied(self, model: BayesClassifier) -> BayesClassifier:
         """Return the model with these. If it lacks a class, the other priors are rescaled."""
@@ -46,12 +50,12 @@ class PriorsAndLoss:
 
 
 def read_priors_and_loss(
-    args: argparse.Namespace, classes: Sequence[Label], loss: Loss | None = None
+    args: argparse.Namespace, classes: Sequence[Label], loss: LossTable | None = None
 ) -> PriorsAndLoss:
     """Read --priors, --loss and --reject, which alone extends ``loss`` or else the 0-1 loss."""
     priors = None if args.priors is None else _priors(args.priors, classes)
     if args.loss is not None:
-        loss = _loss(args.loss, classes)
+        loss = checked_loss(_loss(args.loss, classes), classes)
     if args.reject is not None:
         cost = checks.number(_number(args.reject, "--reject"), "--reject", least=0)
         if REJECT in classes:
@@ -118,7 +122,7 @@ def _say_order(flag: str, classes: Sequence[Label]) -> None:
     say(f"note: {flag}: took the classes in their sorted order: {listed(classes, 20)}")
 
 
-def _loss(text: str, classes: Sequence[Label]) -> Loss:
+def _loss(text: str, classes: Sequence[Label]) -> _GivenLoss:
     if text.lstrip().startswith(("[", "{")):
         return _json_loss(text, classes)
     if re.fullmatch(r"[-+\d./eE\s,;]*", text) and re.search("[,;]", text):
@@ -134,54 +138,52 @@ def _loss(text: str, classes: Sequence[Label]) -> Loss:
         return _json_loss("".join(lines), classes)
 
 
-def _square(rows: Sequence[Sequence[float]], classes: Sequence[Label]) -> Loss:
+def _square(rows: Sequence[Sequence[object]], classes: Sequence[Label]) -> _GivenLoss:
     if {len(rows), *map(len, rows)} != {len(classes)}:
         raise BayesRefError(
             f"--loss must have {len(classes)} rows of {len(classes)} numbers, for "
             f"{listed(classes, 20)}; add a further decision with --reject"
         )
     _say_order("--loss", classes)
-    return {truth: dict(zip(classes, row)) for truth, row in zip(classes, rows)}
+    return rows
 
 
-def _json_loss(text: str, classes: Sequence[Label]) -> Loss:
+def _labelled(rows: Sequence[_Row], classes: Sequence[Label], source: str) -> _GivenLoss:
+    """Return the loss whose rows and columns are named by text, in any spelling of the classes."""
+    truths = _by_class([truth for truth, _, _ in rows], classes, source)
+    return {
+        truth: dict(zip(_by_class(names, classes, f"{source}, row {truth!r}", others=True), costs))
+        for truth, (_, names, costs) in zip(truths, rows)
+    }
+
+
+def _json_loss(text: str, classes: Sequence[Label]) -> _GivenLoss:
     try:
         given: object = json.loads(text)
     except (ValueError, RecursionError) as error:
         raise BayesRefError(f"--loss is not valid JSON ({error}); correct it") from None
     if not isinstance(given, dict):
         rows = [checks.sequence(row, "a row of --loss") for row in checks.sequence(given, "--loss")]
-        return _square([[checks.number(x, "each of --loss") for x in row] for row in rows], classes)
-    loss = {}
-    for truth, row in zip(_by_class(list(given), classes, "--loss"), given.values()):
-        if not isinstance(row, dict):
-            raise BayesRefError(f"--loss: the row of {truth!r} must map each decision to its loss")
-        decisions = _by_class(list(row), classes, f"--loss, row {truth!r}", others=True)
-        loss[truth] = {
-            d: checks.number(x, "each of --loss") for d, x in zip(decisions, row.values())
-        }
-    return loss
+        return _square(rows, classes)
+    if not all(isinstance(row, dict) for row in given.values()):
+        raise BayesRefError("--loss: the row of each class must map each decision to its loss")
+    return _labelled([(k, list(row), row.values()) for k, row in given.items()], classes, "--loss")
 
 
-def _table_loss(path: str, classes: Sequence[Label]) -> Loss:
+def _table_loss(path: str, classes: Sequence[Label]) -> _GivenLoss:
     """Read bare numbers, or a header of decisions above rows that each start with their class."""
     with open_table(path, Reading(header=False), most_bytes=_MOST_BYTES) as table:
         records = list(table)
-    named = len(records) > len(classes) or not all(map(is_number, records[0].cells))
-    rows = []
-    for line, cells in records[named:]:
-        row = []
-        for j in range(named, len(cells)):
-            try:
-                row.append(table.number_reader(j)(cells[j]))
-            except BayesRefError:
-                raise BayesRefError(
-                    f"{table.place(line, j)}: cannot read {cells[j]!r} as a loss; "
-                    "write a plain number"
-                ) from None
-        rows.append(row)
-    if not named:
-        return _square(rows, classes)
-    truths = _by_class([r.cells[0] for r in records[1:]], classes, f"{path}, first column")
-    decisions = _by_class(records[0].cells[1:], classes, f"{path}, header", others=True)
-    return {truth: dict(zip(decisions, row)) for truth, row in zip(truths, rows)}
+
+    def number(record: Record, j: int) -> float:
+        try:
+            return table.number_reader(j)(record.cells[j])
+        except BayesRefError:
+            problem = f"cannot read {record.cells[j]!r} as a loss; write a plain number"
+            raise BayesRefError(f"{table.place(record.line, j)}: {problem}") from None
+
+    top, columns = records[0].cells, range(len(table.names))
+    if len(records) <= len(classes) and all(map(is_number, top)):
+        return _square([[number(record, j) for j in columns] for record in records], classes)
+    rows = [(r.cells[0], top[1:], [number(r, j) for j in columns[1:]]) for r in records[1:]]
+    return _labelled(rows, classes, path)
