@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,7 +14,7 @@ from ..inputs import Row
 from ..inputs.checks import Label
 from ..storage.notation import Notation
 from .options import reading
-from .tables.columns import BINARY, CATEGORIES, Column, TextColumn, text_columns
+from .tables.columns import BINARY, CATEGORIES, FEW_VALUES, Column, TextColumn, text_columns
 from .tables.description import describe
 from .tables.header import Expected
 from .tables.matching import match_columns
@@ -47,16 +47,12 @@ class Dataset:
         return [column.name for column in self.columns]
 
     @property
-    def label_name(self) -> str:
-        return self.label.name
-
-    @property
     def classes(self) -> list[Label]:
         return self.label.values
 
     @cached_property
     def labels(self) -> list[Label]:
-        return [cell for cell in self.label.cells if cell is not None]
+        return list(self.label.present())
 
     @cached_property
     def rows(self) -> list[Row]:
@@ -65,23 +61,18 @@ class Dataset:
     def each_row(self) -> Iterator[Row]:
         return zip(*(column.cells for column in self.columns))
 
-    def position(self, column: str) -> int:
-        """Return the place in ``columns`` of a column given by name, or by number in the file."""
-        name = self.header[position(column, self.header, self.source)]
+    def column(self, given: str) -> Column:
+        """Return a feature given by its name, or by its number in the file."""
+        name = self.header[position(given, self.header, self.source)]
         if name not in self.names:
             raise BayesRefError(f"{name!r} is not a feature; give one of {listed(self.names, 20)}")
-        return self.names.index(name)
+        return self.columns[self.names.index(name)]
 
-    def select(
-        self, *, columns: Iterable[int] | None = None, rows: Sequence[int] | None = None
-    ) -> Dataset:
-        """Return some of the columns, or of the rows, by position."""
-        kept = self.columns if columns is None else [self.columns[j] for j in columns]
-        if rows is None:
-            return replace(self, columns=kept)
+    def select(self, rows: Sequence[int]) -> Dataset:
+        """Return some of the rows, by position."""
         return replace(
             self,
-            columns=[column.select(rows) for column in kept],
+            columns=[column.select(rows) for column in self.columns],
             label=self.label.select(rows),
             lines=array("q", (self.lines[i] for i in rows)),
         )
@@ -163,7 +154,7 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
         dropped = set(range(len(train.header))) - {column.number - 1 for column in wanted}
         found = match_columns(table, list(expected.names), dropped if same_shape else ())
         positions = dict(zip(expected.names, found))
-        texts = text_columns(table, _labelled_records(table, positions[train.label_name]))
+        texts = text_columns(table, _labelled_records(table, positions[train.label.name]))
 
     def read(like: Column) -> Column:
         text = texts[positions[like.name]]
@@ -176,7 +167,7 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
                 f"warning: {text.place(new[0])}: values that {train.source} lacks {effect}: "
                 f"{listed(map(repr, new), 3)}"
             )
-        return replace(like, number=text.j + 1, cells=text.known_categories(known))
+        return replace(like, number=text.j + 1, cells=list(text.mapped(known.respelled)))
 
     *columns, label = map(read, [*train.columns, train.label])
     return Dataset(table.source, table.names, columns, label, texts[0].lines, train.notation)
@@ -219,13 +210,9 @@ def _without_totals(table: Table) -> Iterator[Record]:
 def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
     name, distinct = text.table.names[text.j], len(text.counts)
     numeric = not as_written and text.holds_numbers()
-    measured = (
-        numeric
-        and distinct > 10
-        and any(as_whole(t) is None and not t.isdigit() for t in text.counts)
-    )
-    scattered = distinct > max(10, len(text.lines) / 2)
-    if distinct > MOST_CLASSES or (not as_written and (measured or scattered)):
+    measured = numeric and any(as_whole(t) is None and not t.isdigit() for t in text.counts)
+    scattered = not as_written and distinct > len(text.lines) / 2
+    if distinct > MOST_CLASSES or (distinct > FEW_VALUES and (measured or scattered)):
         remedy = (
             f"the limit is {MOST_CLASSES:,}"
             if distinct > MOST_CLASSES
@@ -252,6 +239,5 @@ def _read_feature(text: TextColumn, as_numbers: bool, as_categories: bool) -> Co
     if as_categories or not (as_numbers or common_unit(text) or text.holds_numbers()):
         return Column(name, number, CATEGORIES, text.categories(as_written=as_categories))
     column = text.numbers(name)
-    cells = column.cells
-    binary = not as_numbers and all(x in (0, 1, None) for x in cells) and 0 in cells and 1 in cells
+    binary = not as_numbers and all(x in (0, 1) for x in column.present()) and column.varies
     return replace(column, kind=BINARY) if binary else column

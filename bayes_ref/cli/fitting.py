@@ -19,7 +19,7 @@ from ..errors import (
     ConvergenceWarning,
     SingularCovarianceError,
 )
-from ..inputs import Row
+from ..inputs import Cell, Row
 from ..inputs.checks import Label
 from .cost import LONG, Work, duration
 from .dataset import Dataset
@@ -141,9 +141,8 @@ class Fitter:
                 if "regularization" not in set(settings_of(self.name)) - set(self.settings):
                     raise BayesRefError(f"{self.name}: {error}") from None
                 self.settings["regularization"] = REGULARIZATION
-                cause = "a covariance is singular"
-                if isinstance(error, CollapsedComponentError):
-                    cause = "a component collapsed"
+                collapsed = isinstance(error, CollapsedComponentError)
+                cause = "a component collapsed" if collapsed else "a covariance is singular"
                 where = "" if error.label is None else f" (class {error.label!r})"
                 self._note(f"{cause}{where}, so used --set regularization={REGULARIZATION}")
             except _UnobservedError as error:
@@ -197,10 +196,9 @@ class Fitter:
         """Return the named columns as the model takes them, and the rows that it can take."""
         wanted = set(names)
         columns = [column for column in data.columns if column.name in wanted]
-        if MODELS[self.name].columns == "binary":
-            if any(column.kind == CATEGORIES for column in columns):
-                self._note("read yes and true as 1, and no and false as 0")
-            columns = [_as_binary(column) for column in columns]
+        if MODELS[self.name].columns == "binary" and any(c.kind == CATEGORIES for c in columns):
+            self._note("read yes and true as 1, and no and false as 0")
+            columns = [_as_binary(c) if c.kind == CATEGORIES else c for c in columns]
         data = replace(data, columns=columns)
         if MODELS[self.name].skips_missing or not any(column.missing for column in columns):
             return data
@@ -215,7 +213,7 @@ class Fitter:
             f"left out {counted(len(lost), 'incomplete row')} of {data.source} "
             f"(line{'s' * (len(lost) > 1)} {listed(lost, 3)})"
         )
-        return data.select(rows=complete)
+        return data.select(complete)
 
     def _trimmed(self, data: Dataset) -> Dataset:
         model = MODELS[self.name]
@@ -251,7 +249,7 @@ class Fitter:
         if not names:
             return data
         self._note(f"left out {listed(map(repr, names))} ({reason})")
-        return data.select(columns=[j for j, c in enumerate(data.columns) if not unfit(c)])
+        return replace(data, columns=[column for column in data.columns if not unfit(column)])
 
     def _note(self, note: str) -> None:
         if note not in self.notes:
@@ -259,9 +257,5 @@ class Fitter:
 
 
 def _as_binary(column: Column) -> Column:
-    if column.kind != CATEGORIES:
-        return column
-    truths = {value: TRUTH.get(folded(value)) for value in column.values}
-    return replace(
-        column, kind=BINARY, cells=[None if c is None else truths[c] for c in column.cells]
-    )
+    truths: dict[Cell, Cell] = {value: TRUTH.get(folded(value)) for value in column.values}
+    return replace(column, kind=BINARY, cells=list(map(truths.get, column.cells)))

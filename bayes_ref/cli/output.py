@@ -37,12 +37,11 @@ def check_output(path: str | None, inputs: Iterable[str | None]) -> None:
 
 
 @contextmanager
-def writing(path: str | None, *, inputs: Iterable[str | None] = ()) -> Iterator[TextIO]:
+def writing(path: str | None) -> Iterator[TextIO]:
     """Open UTF-8 text that replaces ``path`` only if the block ends well.
 
-    None and "-" mean standard output.
+    None and "-" mean standard output. Call ``check_output`` first.
     """
-    check_output(path, inputs)
     if path is None or path == "-":
         if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
             sys.stdout.reconfigure(newline="")

@@ -81,8 +81,7 @@ def _by_class(
 
     Decisions may have ``others`` among them, and may then name no class at all.
     """
-    known = Vocabulary(classes)
-    found = [name if (label := known.get(name)) is None else label for name in names]
+    found = list(map(Vocabulary(classes).respelled, names))
     rule = f"name each of {listed(map(repr, classes), 20)} once"
     for label in found:
         if label not in classes and not (others and label != ""):

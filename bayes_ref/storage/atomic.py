@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-_MOST_LINKS = 40
+_MOST_LINKS = 40  # as many as Linux follows
 
 
 @contextmanager
@@ -25,8 +25,8 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     if descriptor is not None or (target.exists() and not target.is_file()):
         if descriptor == 1:
             sys.stdout.flush()
-        sink = target if descriptor is None else os.dup(descriptor)
-        with open(sink, "w", encoding="utf-8", newline="") as stream:  # noqa: PTH123
+        sink = os.open(target, os.O_WRONLY) if descriptor is None else os.dup(descriptor)
+        with os.fdopen(sink, "w", encoding="utf-8", newline="") as stream:
             yield stream
         return
     if target.exists() and not os.access(target, os.W_OK):

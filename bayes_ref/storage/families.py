@@ -70,7 +70,8 @@ class Family:
     @cached_property
     def fields(self) -> list[Field]:
         taken = inspect.signature(self.density).parameters
-        found = dataclasses.fields(self.density)  # type: ignore[arg-type]
+        assert dataclasses.is_dataclass(self.density)
+        found = dataclasses.fields(self.density)
         # Resolve no other annotation of the class: Python 3.9 cannot evaluate "A | B".
         stored = SimpleNamespace(__annotations__={f.name: f.type for f in found if f.name in taken})
         hints = get_type_hints(stored, vars(sys.modules[self.density.__module__]))

@@ -105,7 +105,7 @@ def _flag(entry: Entry) -> bool:
 
 
 def _text(x: sums.Exact) -> str:
-    if max(abs(x.numerator), x.denominator).bit_length() > 3 * _MOST_DIGITS:
+    if max(abs(x.numerator), x.denominator).bit_length() > 3 * _MOST_DIGITS:  # 2³ < 10
         raise BayesRefError("cannot save sums of so many digits; add the rows as floats")
     return str(x)
 

@@ -11,7 +11,7 @@ from typing import NoReturn
 from ..errors import BayesRefError
 from ..inputs.checks import show
 
-MAX_DEPTH = 100
+MAX_DEPTH = 100  # far beyond any real model, and within every Python's limit of recursion
 _LINE = 100
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
 

@@ -17,7 +17,7 @@ from ..inputs.checks import Label, show
 Key = TypeVar("Key")
 Value = TypeVar("Value")
 
-_EXACT_INTEGERS = 2**53
+_EXACT_INTEGERS = 2**53  # a double holds every integer below it
 
 
 def tagged(label: object) -> object:

@@ -90,7 +90,7 @@ def test_every_way_of_saving_gives_the_same_data(load, variant):
 
 def test_columns_by_name_in_any_case_or_by_number(load):
     data = load(CLEAN, "--label", "TOWN", "--drop", "Leaf_Size", "--drop", "4")
-    assert (data.names, data.label_name, [*data.lines]) == (["mass"], "town", [2, 3, 4, 5])
+    assert (data.names, data.label.name, [*data.lines]) == (["mass"], "town", [2, 3, 4, 5])
 
 
 def test_it_says_how_it_read_each_column(load, capsys):
@@ -319,7 +319,7 @@ def test_letters_that_are_data_are_not_oranges(load):
 )
 def test_each_way_in_which_orange_declares_categories(load, top):
     data = load(top + "red oak,p,1\nelm,~,2\nelm,q,.\n".replace(",", "\t" if "\t" in top else ","))
-    assert (data.names, data.label_name) == (["site", "soil"], "kind")
+    assert (data.names, data.label.name) == (["site", "soil"], "kind")
     assert data.rows == [("p", "1"), (None, "2"), ("q", None)]
 
 
@@ -338,7 +338,7 @@ def test_oranges_header_of_one_line_drops_what_is_no_feature(load):
     text = "cD#kind\tC#x\tm#leak\ti#y\tD#site\na\t0\t0\t5\t1\nb\t1\t1\t6\t2\n"
     for options in [], ["--label", "cD#kind"]:
         data = load(text, *options)
-        assert (data.label_name, data.names) == ("kind", ["x", "site"])
+        assert (data.label.name, data.names) == ("kind", ["x", "site"])
         assert data.rows == [(0, "1"), (1, "2")]
     assert load("C#years,c\n3,a\n5,b\n").names == ["C#years"]
 
@@ -364,6 +364,6 @@ elm, 9.0, ?, 1
 @pytest.mark.parametrize("text", [KEEL, KEEL.replace("puts", "put")])
 def test_keel_names_its_inputs_and_its_label(load, text):
     data = load(text)
-    assert (data.label_name, data.rows) == ("Kind", [(1.5, 70), (None, 1), (9, None)])
+    assert (data.label.name, data.rows) == ("Kind", [(1.5, 70), (None, 1), (9, None)])
     with pytest.raises(BayesRefError, match=r"line 7.*'Sort' has no @attribute"):
         load(text.replace("Kind\n", "Sort\n"))

@@ -26,7 +26,7 @@ from ..tables.columns import BINARY, CATEGORIES, NUMBERS
 from ..terminal import Progress, counted, listed, say
 
 _TOO_LONG = 60  # seconds, beyond which a model is not run unasked
-_LONG_FILE = 10_000_000  # bytes
+_LONG_FILE = 10_000_000  # bytes that take some seconds to read
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -84,9 +84,9 @@ def run(args: argparse.Namespace) -> int:
     tied = "knn" in scores and "ties" not in settings["knn"] and _warn_of_ties(ranking.own["knn"])
     excused = args.priors or priors_and_loss.loss or (tied and ranking.best == "knn")
     if args.label is None and data.label.number > data.columns[-1].number and not excused:
-        _warn_of_label(ranking.shared[ranking.best], data.label_name)
+        _warn_of_label(ranking.shared[ranking.best], data.label.name)
     if args.json:
-        result = {"rows": len(data.lines), "label": data.label_name, **ranking.as_json()}
+        result = {"rows": len(data.lines), "label": data.label.name, **ranking.as_json()}
         result.update(skipped=skipped, too_slow=slow)
         print(json.dumps(result, indent=2, allow_nan=False))
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from ...storage import load_classifier
-from ..output import writing
+from ..output import check_output, writing
 from ..terminal import say
 
 
@@ -27,8 +27,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 def run(args: argparse.Namespace) -> int:
     from ...export import module_source
 
+    check_output(args.output, [args.file])
     source = module_source(load_classifier(args.file))
-    with writing(args.output, inputs=[args.file]) as output:
+    with writing(args.output) as output:
         output.write(source)
     if args.output not in (None, "-"):
         say(f"wrote {args.output}")

@@ -6,7 +6,8 @@ import argparse
 import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from ...classifiers.names import MODELS
 from ...errors import BayesRefError
@@ -20,7 +21,7 @@ from ..tables.columns import CATEGORIES, NUMBERS, Column
 from ..tables.description import identifier_kind
 from ..terminal import Progress, say
 
-_BINS = 8
+_BINS = 8  # quantiles: enough to part a few classes, while a pair's 64 cells still hold rows
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -66,13 +67,12 @@ def run(args: argparse.Namespace) -> int:
     check_suffix(args.output or "")
     check_output(args.output, [args.table, args.loss])
     data = load_dataset(args)
-    chosen = list(map(data.position, args.column)) or _choose(data, args.model, MOST_CATEGORIES)
-    if len(set(chosen)) < len(chosen):
-        raise BayesRefError(f"--column gives {data.names[chosen[0]]!r} twice; name two columns")
-    data = data.select(columns=chosen)
-    name = args.model or ("qda" if {c.kind for c in data.columns} == {NUMBERS} else "naive-bayes")
-    model, used = fit_named(name, data, args)
-    title = f"{used.label_name}, by {name}" if args.title is None else args.title
+    chosen = list(map(data.column, args.column)) or _choose(data, args.model, MOST_CATEGORIES)
+    if len({column.name for column in chosen}) < len(chosen):
+        raise BayesRefError(f"--column gives {chosen[0].name!r} twice; name two columns")
+    name = args.model or ("qda" if {c.kind for c in chosen} == {NUMBERS} else "naive-bayes")
+    model, used = fit_named(name, replace(data, columns=chosen), args)
+    title = f"{used.label.name}, by {name}" if args.title is None else args.title
     with Progress("drawing"):
         svg = plot_classifier(
             model, used.rows, used.labels, title=title, equal_scales=args.equal_scales
@@ -84,38 +84,38 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _choose(data: Dataset, model: str | None, most_categories: int) -> list[int]:
+def _choose(data: Dataset, model: str | None, most_categories: int) -> Sequence[Column]:
     """Return the column that best separates the classes, and the one that adds most to it."""
     usable = [
-        j
-        for j, column in enumerate(data.columns)
+        column
+        for column in data.columns
         if column.varies
         and (model is None or can_take(model, column))
         and (column.kind != CATEGORIES or len(column.values) <= most_categories)
         and not identifier_kind(column.name, column.number - 1, column.cells)
     ]
-    chosen = usable or list(range(len(data.columns)))[:2]
+    chosen = usable or data.columns[:2]
     if len(usable) > 2:
-        binned = {j: _binned(data.columns[j]) for j in usable}
-        first = max(usable, key=lambda j: _agreement(data.labels, binned[j]))
-        usable.remove(first)
-        second = max(usable, key=lambda j: _agreement(data.labels, binned[first], binned[j]))
-        chosen = sorted([first, second])
+        binned = dict(enumerate(map(_binned, usable)))
+        first = max(binned, key=lambda j: _agreement(data.labels, binned[j]))
+        best = binned.pop(first)
+        second = max(binned, key=lambda j: _agreement(data.labels, best, binned[j]))
+        chosen = [usable[j] for j in sorted([first, second])]
     if len(chosen) < len(data.columns):
-        names = " and ".join(repr(data.names[j]) for j in chosen)
+        names = " and ".join(repr(column.name) for column in chosen)
         say(f"note: of {len(data.columns)} columns, chose {names}; name others with --column")
     return chosen
 
 
-def _binned(column: Column) -> Sequence[Cell]:
+def _binned(column: Column) -> Iterable[Cell]:
     """Return categories as they are, and numbers by their quantile."""
     if column.kind == CATEGORIES:
         return column.cells
-    xs = sorted(float(x) for x in column.cells if x is not None)
+    xs = sorted(map(float, column.present()))
     return [x if x is None else _BINS * bisect_left(xs, float(x)) // len(xs) for x in column.cells]
 
 
-def _agreement(labels: Sequence[Label], *columns: Sequence[Cell]) -> float:
+def _agreement(labels: Sequence[Label], *columns: Iterable[Cell]) -> float:
     """Return how many rows would be labelled rightly by another row with the same values."""
     groups: dict[Row, Counter[Label]] = defaultdict(Counter)
     for values, label in zip(zip(*columns), labels):

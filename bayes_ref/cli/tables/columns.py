@@ -6,11 +6,10 @@ import math
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
-from typing import cast, overload
 
 from ...errors import BayesRefError
 from ...inputs import Cell, checks
@@ -18,19 +17,22 @@ from ...inputs.checks import Label
 from ..terminal import say
 from .numbers import is_dressed_number, is_number, not_a_number
 from .records import UNIT_SEPARATOR, Record
-from .spelling import Vocabulary, as_whole, folded
+from .spelling import as_whole, folded
 from .table import Table
 
 NUMBERS, BINARY, CATEGORIES = "numbers", "0 or 1", "categories"
 
 _BLOCK = 50_000  # cells that are held as separate strings at one time
+_MOST_SPELLINGS = 3  # that get a warning each
+# Up to so many different values, such as 1 kg and 2 kg, may be categories that look like numbers.
+FEW_VALUES = 10
 
 
-class Numbers(Sequence[Cell]):
+class Numbers(Collection[Cell]):
     """Floats, and None for the missing, in a quarter of the memory that a list takes."""
 
     def __init__(self, cells: Iterable[Cell]) -> None:
-        self._packed = array("d", (math.nan if x is None else cast(float, x) for x in cells))
+        self._packed = array("d", (math.nan if x is None else float(x) for x in cells))
 
     def __len__(self) -> int:
         return len(self._packed)
@@ -38,14 +40,8 @@ class Numbers(Sequence[Cell]):
     def __iter__(self) -> Iterator[Cell]:
         return (x if x == x else None for x in self._packed)
 
-    @overload
-    def __getitem__(self, index: int) -> Cell: ...
-    @overload
-    def __getitem__(self, index: slice) -> Sequence[Cell]: ...
-    def __getitem__(self, index: int | slice) -> Cell | Sequence[Cell]:
-        if isinstance(index, slice):
-            return Numbers(self._packed[index])
-        return x if (x := self._packed[index]) == x else None
+    def __contains__(self, cell: object) -> bool:
+        return cell in list(self)
 
 
 @dataclass(frozen=True)
@@ -55,7 +51,7 @@ class Column:
     name: str
     number: int
     kind: str
-    cells: Sequence[Cell]
+    cells: Collection[Cell]
     mark: str | None = None
 
     def present(self) -> Iterator[Label]:
@@ -127,11 +123,12 @@ class TextColumn:
         name = self.table.names[self.j]
         otherwise = f"--categories {name!r} if the column holds categories"
         worded = sum(self.counts[word] for word in words)
+        # Words are strays if they fill at most half the rows, or are under a third of the values.
         if 2 * worded <= sum(self.counts.values()) or 3 * len(words) < len(self.counts):
             problem = not_a_number(words[0])
             raise BayesRefError(f"{self.place(words[0])}: {problem}, or give {otherwise}")
         units = {re.sub(r"[-\d.,' ]", "", word) for word in words}
-        if len(self.counts) > 10 and len(units) < 3 and all(map(is_dressed_number, words)):
+        if len(self.counts) > FEW_VALUES and len(units) <= 2 and all(map(is_dressed_number, words)):
             raise BayesRefError(
                 f"{self.place(words[0])}: {words[0]!r} is a number with a unit or a sign; "
                 f"write plain numbers, or give {otherwise}"
@@ -141,7 +138,7 @@ class TextColumn:
     def numbers(self, name: str) -> Column:
         """Return the feature of that name, with floats for its cells and None for the missing."""
         read = self.table.number_reader(self.j, self, name)
-        cells = Numbers(self._mapped(read))
+        cells = Numbers(self.mapped(read))
         return Column(name, self.j + 1, NUMBERS, cells, read.mark)
 
     def categories(self, *, as_written: bool = False) -> list[Cell]:
@@ -151,12 +148,12 @@ class TextColumn:
             usual.setdefault(folded(text), text)
 
         def spelled(text: str) -> Label:
-            whole = as_whole(text if as_written else usual[folded(text)])
-            return (text if as_written else usual[folded(text)]) if whole is None else str(whole)
+            chosen = text if as_written else usual[folded(text)]
+            return chosen if (integer := as_whole(chosen)) is None else str(integer)
 
         odd = [t for t in self.counts if usual[folded(t)] != t and as_whole(t) is None]
         name = self.table.names[self.j]
-        for text in odd[:3]:
+        for text in odd[:_MOST_SPELLINGS]:
             other = usual[folded(text)]
             done = (
                 f"kept {text!r} apart from {other!r}"
@@ -164,18 +161,15 @@ class TextColumn:
                 else f"read {text!r} as {other!r}; --categories {name!r} keeps them apart"
             )
             say(f"warning: {self.place(text)}: {done}")
-        if odd[3:]:
-            say(f"warning: and likewise {len(odd) - 3} more spellings in {name!r}")
-        return list(self._mapped({text: spelled(text) for text in self.counts}.__getitem__))
-
-    def known_categories(self, known: Vocabulary) -> list[Cell]:
-        """Return the cells in the spelling of another table. New values stay as they are."""
-        return list(self._mapped(lambda text: text if (v := known.get(text)) is None else v))
+        if more := odd[_MOST_SPELLINGS:]:
+            say(f"warning: and likewise {len(more)} more spellings in {name!r}")
+        return list(self.mapped({text: spelled(text) for text in self.counts}.__getitem__))
 
     def _distinct(self, cells: Iterable[str]) -> list[str]:
         return [text for text in dict.fromkeys(cells) if text not in self.table.reading.missing]
 
-    def _mapped(self, read: Callable[[str], Label]) -> Iterator[Cell]:
+    def mapped(self, read: Callable[[str], Label]) -> Iterator[Cell]:
+        """Yield what ``read`` makes of each cell, and None for the missing."""
         for block in self.blocks:
             cells, values = block.split(UNIT_SEPARATOR), {}
             for text in self._distinct(cells):

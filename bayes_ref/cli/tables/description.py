@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from ...inputs import Cell
 from ..terminal import counted, listed, say
 from .columns import BINARY, CATEGORIES, Column
 from .table import Table
 
-_MOST_LISTED = 60
+# What fits a terminal: lines for columns of numbers, and letters of a name and of a category.
+_MOST_LISTED, _WIDEST_NAME, _WIDEST_VALUE = 60, 30, 24
+_FEWEST_VALUES = 5  # fewer can count upwards by chance, and twice as many can all differ
+_NEARLY_ALL = 0.9  # of the values, since rows may have been deleted or repeated
+_MANY = 0.3  # of the values differ, even if each subject has three rows
+_LEAST_CODE = 10_000  # a first column of such large whole numbers is seldom a measurement
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|row|rowid|uuid|unnamed)([^a-z]|$))|[a-z]I[dD]$")
 
 
@@ -23,7 +28,7 @@ def describe(table: Table, columns: Sequence[Column], label: Column, lines: Sequ
     say(f"{table.source}: {size}, {f'in {table.format}' if table.format else layout}")
     by_number = {column.number: column for column in [*columns, label]}
     unlisted: Counter[str] = Counter()
-    width = min(30, max(map(len, table.names)))
+    width = min(_WIDEST_NAME, max(map(len, table.names)))
     for number, name in enumerate(table.names, 1):
         column = by_number.get(number)
         if number > _MOST_LISTED and column and column.kind != CATEGORIES:
@@ -42,7 +47,7 @@ def describe(table: Table, columns: Sequence[Column], label: Column, lines: Sequ
             )
     alone = [value for value, count in Counter(label.cells).items() if count == 1]
     if alone:
-        place = table.place(lines[label.cells.index(alone[0])], label.number - 1)
+        place = table.place(lines[list(label.cells).index(alone[0])], label.number - 1)
         say(f"warning: {place}: only one row each has the class {listed(map(repr, alone), 3)}")
 
 
@@ -51,7 +56,7 @@ def _summary(column: Column, is_label: bool) -> str:
         return "empty"
     if column.kind == CATEGORIES:
         texts = [
-            t if len(t) <= 24 else t[:21] + "..."
+            t if len(t) <= _WIDEST_VALUE else t[: _WIDEST_VALUE - 3] + "..."
             for t in map(" ".join, (str(v).split() for v in column.values))
         ]
         how = f"{'label' if is_label else CATEGORIES}: {listed(texts, 4)}"
@@ -62,7 +67,7 @@ def _summary(column: Column, is_label: bool) -> str:
     return how + (f"; {column.missing:,} missing" if column.missing else "")
 
 
-def identifier_kind(name: str, position: int, values: Sequence[Cell]) -> str | None:
+def identifier_kind(name: str, position: int, values: Collection[Cell]) -> str | None:
     """Return "a row number" or "an ID" if the column looks like one.
 
     >>> identifier_kind("n", 0, [1.0, 2.0, 3.0, 4.0, 5.0])
@@ -73,17 +78,17 @@ def identifier_kind(name: str, position: int, values: Sequence[Cell]) -> str | N
         return None
     present = [value for value in values if value is not None]
     numbers = [value for value in present if not isinstance(value, str)]
-    if len(present) < 5:
+    if len(present) < _FEWEST_VALUES:
         return None
-    if sum(b - a == 1 for a, b in zip(numbers, numbers[1:])) >= 0.9 * (len(present) - 1):
+    if sum(b - a == 1 for a, b in zip(numbers, numbers[1:])) >= _NEARLY_ALL * (len(present) - 1):
         return "a row number"
     distinct = len(set(present)) / len(present)
-    if _ID_NAME.search(name) and distinct > 0.3:
+    if _ID_NAME.search(name) and distinct > _MANY:
         return "an ID"
-    if len(present) < 10 or distinct < 0.9:
+    if len(present) < 2 * _FEWEST_VALUES or distinct < _NEARLY_ALL:
         return None
     if not numbers:
         return "an ID"
     if distinct == 1 and max(numbers) - min(numbers) < len(numbers):
         return "a row number"  # shuffled
-    return "an ID" if position == 0 and min(numbers) >= 10_000 else None
+    return "an ID" if position == 0 and min(numbers) >= _LEAST_CODE else None

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from ...errors import BayesRefError
 from ..terminal import say
@@ -14,8 +13,10 @@ from .numbers import common_unit, is_number
 from .records import GAPS, SPACES, Record, usual_shape
 from .spelling import as_whole, folded, folded_name
 
-_MOST_TITLES = 50
-_ROWS_COMPARED = 300
+_MOST_TITLES = 50  # more than an instrument or a report puts above its table
+# Rows below a possible header: enough to meet a rare category, and to tell a column of numbers.
+_ROWS_COMPARED, _ROWS_FOR_NUMBERS = 300, 40
+_FEW_ROWS = 20  # in so few, a category may well occur only in the first
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,6 @@ class Expected:
 
     names: Collection[str] = ()
     categories: Collection[object] = ()
-
-
-class Start(NamedTuple):
-    """How many records are titles, and the header's cells if there is a header."""
-
-    titles: int
-    header: list[str] | None
 
 
 @dataclass(frozen=True)
@@ -43,8 +37,8 @@ class StartFinder:
     expected: Expected
     source: str
 
-    def find(self, header: bool | None) -> Start:
-        """``header`` overrules the guess at whether there is one."""
+    def find(self, header: bool | None) -> tuple[int, list[str] | None]:
+        """Return the number of titles, and the header's cells. ``header`` overrules the guess."""
         head = self.records[:_MOST_TITLES]
         least, most = usual_shape(self.records)
         first = next((i for i in range(len(head)) if self._is_full(i, least, most)), 0)
@@ -53,7 +47,7 @@ class StartFinder:
             for i, record in enumerate(head[: first + 2]):
                 words = {folded_name(cell) for cell in record.cells if not is_number(cell)}
                 if 2 * len(names & words) > len(names) or self._has_numeric_names(record):
-                    return Start(i, self._names(i, least))
+                    return i, self._names(i, least)
         found = self._is_header(first)
         if not found:
             # What looked like titles may be rows with empty cells, or a header that lacks a name.
@@ -65,9 +59,7 @@ class StartFinder:
                 f"{self.source}, line {head[first].line} could be a header or a row of data"
                 f"{self._oddity(first)}; say which with --header or --no-header"
             )
-        return Start(
-            first, self._names(first, least) if (found if header is None else header) else None
-        )
+        return first, self._names(first, least) if (found if header is None else header) else None
 
     def _has_numeric_names(self, record: Record) -> bool:
         """Tell whether names such as 2019 and 2020 are all there. 0 and 1 are as likely data."""
@@ -136,7 +128,8 @@ class StartFinder:
         verdicts = []
         for j, cell in enumerate(self.records[i].cells):
             column = [c for r in below for c in r.cells[j : j + 1] if c not in self.missing]
-            numeric = 2 * sum(map(is_number, column[:40])) >= len(column[:40]) > 0
+            top = column[:_ROWS_FOR_NUMBERS]
+            numeric = 2 * sum(map(is_number, top)) >= len(top) > 0
             if cell in self.missing:
                 verdicts.append("seen" if cell else "unclear")
             elif is_number(cell) and (numeric or not column):
@@ -162,7 +155,7 @@ class StartFinder:
         if numbers:
             if not seen and self._counts_columns(i):
                 return True
-            return None if new and not seen and len(self.records) > 20 else False
+            return None if new and not seen and len(self.records) > _FEW_ROWS else False
         if new > seen or not seen:
             return True
         return False if seen >= 3 * new else None

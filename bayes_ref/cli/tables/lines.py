@@ -16,6 +16,7 @@ from ...errors import BayesRefError
 from ..terminal import say
 
 LONGEST_LINE = 1_000_000
+_LEAST_ZEROS = 0.2  # of the bytes; UTF-16 has 0.5 if all its letters are ASCII, and UTF-8 none
 
 _NOT_TEXT = {
     b"PK\x03\x04": "an Excel workbook or a zip archive",
@@ -86,7 +87,7 @@ def _wide_encoding(start: bytes, source: str) -> str | None:
             return encoding
     # Without a mark, UTF-16 shows as a zero in every other byte.
     even, odd = start[::2].count(0), start[1::2].count(0)
-    if abs(even - odd) > len(start) / 5:
+    if abs(even - odd) > len(start) * _LEAST_ZEROS:
         return "utf-16-be" if even > odd else "utf-16-le"
     return None
 

@@ -13,7 +13,7 @@ from ...inputs.checks import show
 
 MARKS = {"point": ".", "comma": ","}
 
-_ENOUGH_PROOFS = 10_000
+_ENOUGH_PROOFS = 10_000  # to know the commoner mark, without matching every cell twice
 _PLAIN = str.maketrans("−０１２３４５６７８９．＋－’", "-0123456789.+-'")
 
 

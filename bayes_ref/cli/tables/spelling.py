@@ -75,3 +75,7 @@ class Vocabulary:
 
     def get(self, text: str) -> Label | None:
         return self._exact[text] if text in self._exact else self._loose.get(folded(text))
+
+    def respelled(self, text: str) -> Label:
+        """Return the category that the text stands for, or else the text itself."""
+        return text if (value := self.get(text)) is None else value

@@ -21,7 +21,8 @@ from .records import GAPS, SEPARATORS, SPACES, Record, find_separator, split, us
 from .spelling import MISSING, find_name, folded_name
 
 MOST_COLUMNS = 10_000
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 1000, 500_000
+# The lines that settle the layout. A very wide table gives fewer, but enough to compare.
+_SAMPLE_LINES, _SAMPLE_CHARACTERS, _FEWEST_LINES = 1000, 500_000, 10
 
 _Header = Optional[list[str]]
 _Layout = tuple[_Header, Iterator[Record]]
@@ -248,6 +249,6 @@ def _first_lines(lines: Iterator[str]) -> list[str]:
     for line in islice(lines, _SAMPLE_LINES):
         taken.append(line)
         size += len(line)
-        if size > _SAMPLE_CHARACTERS and len(taken) >= 10:
+        if size > _SAMPLE_CHARACTERS and len(taken) >= _FEWEST_LINES:
             break
     return taken
