@@ -14,6 +14,9 @@ from . import svg
 
 Ticks = list[tuple[float, str]]
 
+_SHARED_DIGITS = 30_000  # spans from zero, beyond which labels share their first five digits
+_PLAIN_POWERS = range(-3, 6)  # 0.001 and 500000 are no harder to read without an exponent
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -77,7 +80,7 @@ class Axis:
             return [_spelled([Decimal(x).quantize(Decimal(1).scaleb(digit))])[0] for x in xs]
 
     def _powers(self, low: Decimal, high: Decimal, length: float) -> Ticks:
-        if high - low > 3:
+        if high - low > 3:  # over three decades, the powers of ten are ticks enough
             steps = _round_values(low, high, length, True)
             return [(self.place(int(e)), _power(e)) for e in steps if not e % 1]
         multiples = (1, 2, 5) if high - low > 1 else (1, 2, 3, 5, 7)
@@ -90,7 +93,7 @@ class Axis:
 def _offset(low: Decimal, high: Decimal) -> Decimal:
     """Return a round number to take from labels that would share their first five digits."""
     span = high - low
-    if abs(low) < 30_000 * span:
+    if abs(low) < _SHARED_DIGITS * span:
         return Decimal(0)
     middle = (low + high) / 2
     units = (Decimal(1).scaleb(digit) for digit in count(middle.adjusted(), -1))
@@ -117,7 +120,7 @@ def _spelled(values: list[Decimal]) -> list[str]:
     texts = []
     for value in values:
         plain, scaled = f"{value.normalize():f}", f"{value.scaleb(-power).normalize():f}e{power}"
-        long = not -4 < power < 6 and (power < 0 or len(scaled) < len(plain) or len(values) > 1)
+        long = power not in _PLAIN_POWERS and (power < 0 or len(scaled) < len(plain) or values[1:])
         texts.append((scaled if long else plain).replace("-", "−") if value else "0")
     return texts
 

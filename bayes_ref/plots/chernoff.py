@@ -16,6 +16,8 @@ from .figure import Figure, Panel
 from .marks import INK, Lines, Mark, Points, Style, key, styles
 from .svg import digits
 
+_LEAST_POWER = -300  # of ten, for a float that still has all its digits
+
 
 def plot_chernoff(model: BayesClassifier, *, title: str = "") -> Figure:
     """Draw P₁^β P₂^(1−β) e^(−k(β)) for two classes, its minimum, its value at ½, and P⋆.
@@ -65,6 +67,6 @@ def plot_chernoff(model: BayesClassifier, *, title: str = "") -> Figure:
 
 
 def _from_logarithm(power: float) -> str:
-    if power > -300:
+    if power > _LEAST_POWER:
         return digits(10**power, 4)
     return f"{10 ** (power % 1):.2g}e−{-math.floor(power)}"

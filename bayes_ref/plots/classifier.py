@@ -117,9 +117,9 @@ def _centre(cells: Sequence[Cell]) -> Cell:
 
 
 def _spelled(value: Cell) -> str:
-    return (
-        "missing" if value is None else f"{value:.12g}" if isinstance(value, float) else str(value)
-    )
+    if value is None:
+        return "missing"
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
 
 
 def _subscript(n: int) -> str:

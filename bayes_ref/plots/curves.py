@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from .. import inputs
-from ..densities.base import SupportsLogPdf
+from ..densities.base import Density, SupportsLogPdf
 from ..densities.line import Span
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
@@ -23,24 +23,24 @@ from .outlines import simplified
 from .scatter import placed, read_rows
 from .svg import Place
 
+_NARROW = 1 / 8  # of the axis; a density within so little of it needs places of its own
+
 
 class Curve(NamedTuple):
     """A density times a weight, such as its prior."""
 
     name: object
-    density: SupportsLogPdf
+    density: Density
     weight: float = 1
 
     def heights(self, x: Axis, places: Sequence[float]) -> list[float]:
-        (p,) = as_compatible_densities([self.density])
-
         @cache
         def pdf(value: Label) -> float:
             try:
-                return p.pdf(value)
+                return self.density.pdf(value)
             except (ArithmeticError, ValueError):
-                if p.landmarks and not isinstance(value, str):  # its mass is all elsewhere
-                    return 0.0
+                if self.density.landmarks and not isinstance(value, str):
+                    return 0.0  # its mass is all elsewhere
                 raise
 
         return [self.weight and float(self.weight * pdf(x.value(u))) for u in places]
@@ -62,10 +62,11 @@ def plot_densities(
     <Figure: The mean>
     """
     named = checks.mapping(densities, "densities") if hasattr(densities, "items") else None
-    curves = [Curve(*item) for item in ({"p(x)": densities} if named is None else named).items()]  # type: ignore[arg-type]
+    given = [("p(x)", densities)] if named is None else named.items()
+    curves = [Curve(name, as_compatible_densities([p])[0]) for name, p in given]
     if not curves:
         raise BayesRefError("there are no densities to plot; give at least one")
-    if (D := max(as_compatible_densities([curve.density])[0].dimension for curve in curves)) > 1:
+    if (D := max(curve.density.dimension for curve in curves)) > 1:
         raise BayesRefError(
             f"plot_densities draws one feature, not {D}; use plot_mixture or plot_classifier"
         )
@@ -105,14 +106,13 @@ def sampled_axis(
     name: str, curves: Sequence[Curve], rows: Sequence[Row], x_range: Range
 ) -> tuple[Axis, list[float]]:
     """Return the axis, and places on it that crowd wherever a density is narrow."""
-    densities = [as_compatible_densities([curve.density])[0] for curve in curves]
-    found = [item for density in densities for item in density.extent(0)]
+    found = [item for curve in curves for item in curve.density.extent(0)]
     x = axis_for(name, found, [value for (value,) in rows], x_range, "x_range")
     if x.categories:
         return x, list(map(x.place, x.categories))
     places = set(grid(0, 1, 997))  # a prime, so as not to land on the edges of bins
     for span in found:
-        if isinstance(span, Span) and (span.high - span.low) < (x.high - x.low) / 8:
+        if isinstance(span, Span) and (span.high - span.low) < (x.high - x.low) * _NARROW:
             centre, reach = x.place(span.low / 2 + span.high / 2), span.high - span.low
             places.update(centre + t * reach / (x.high - x.low) for t in grid(-1, 1, 120))
     return x, sorted(u for u in places if 0 <= u <= 1)

@@ -15,7 +15,8 @@ from .axis import Axis
 
 Range = Optional[Iterable[float]]
 
-MOST_CATEGORIES = 60
+MOST_CATEGORIES = 60  # each then has eight pixels
+_MOST_BARS = 30  # more integers than this read better as a curve
 
 
 def axis_for(
@@ -30,9 +31,8 @@ def axis_for(
     values = [item for item in (*found, *cells) if not isinstance(item, (Span, type(None)))]
     if len(spans) < len(found) or any(isinstance(value, str) for value in values):
         if given is not None or (spans and found):
-            raise BayesRefError(
-                f"{name!r} has categories, so it has no range; {_remedy(option, given)}"
-            )
+            remedy = "plot numbers and categories apart" if given is None else f"leave out {option}"
+            raise BayesRefError(f"{name!r} has categories, so it has no range; {remedy}")
         return _category_axis(name, checks.in_order(values))
     whole = bool(spans) and all(span.whole for span in spans)
     if given is not None:
@@ -41,7 +41,7 @@ def axis_for(
     if not ends:
         raise BayesRefError(f"cannot tell where {name!r} lies; give {option}=(low, high), or rows")
     low, high = min(ends), max(ends)
-    if whole and high - low < 30:
+    if whole and high - low < _MOST_BARS:
         return Axis(name, categories=tuple(range(math.floor(low), math.ceil(high) + 1)))
     margin = max((high - low) / 25, 8 * math.ulp(high)) if high > low else abs(low) / 10 or 1
     low = max([low - margin, *(span.floor for span in spans)])
@@ -66,10 +66,6 @@ def checked_range(given: object, option: str) -> tuple[float, float]:
     except BayesRefError as error:
         raise BayesRefError(f"in {option}, {error}") from None
     return float(low), float(high)
-
-
-def _remedy(option: str, given: Range) -> str:
-    return "plot numbers and categories apart" if given is None else f"leave out {option}"
 
 
 def _category_axis(name: str, values: Sequence[Label]) -> Axis:

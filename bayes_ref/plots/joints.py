@@ -23,6 +23,8 @@ from .scatter import placed
 
 _STRIP, _RUG = 0.095, 0.12  # shares of the height, for the decisions and for the rows
 _SHADE = 0.55
+_MOST_RUNS = 5  # whose thresholds fit in a line of notes
+_POINT = 1e-14  # a run so short is a tie or an infinite density at one point, and no region
 
 
 class _Run(NamedTuple):
@@ -94,7 +96,7 @@ def joints_panel(
     if shaded:
         halves = zip((rectangle(0, 0.5, 0, 1), rectangle(0.5, 1, 0, 1)), decisions.styles)
         keys.append(Key("error", tuple(Area([half], s.colour, _SHADE) for half, s in halves)))
-    if not x.categories and 1 < len(runs) <= 5:
+    if not x.categories and 1 < len(runs) <= _MOST_RUNS:
         ends = ", ".join(x.spell([float(x.value(run.left)) for run in runs[1:]]))
         notes.append(f"Threshold{'s' * (len(runs) > 2)} at {ends}")
         marks.append(Lines([[(r.left, 0), (r.left, 1)] for r in runs[1:]], Style(INK), 0.8))
@@ -104,14 +106,17 @@ def joints_panel(
 def _runs(decide: Callable[[float], int], places: Sequence[float]) -> list[_Run]:
     """Find where the decision changes. Bisection also finds a thin band between two others."""
     runs, left, current = [], 0.0, decide(places[0])
+
+    def is_current(u: float) -> bool:
+        return decide(u) == current
+
     for start, end in zip(places, places[1:]):
         final = decide(end)
         while current != final and start < end:
-            start = bisect(lambda u, k=current: decide(u) == k, start, end)[1]  # type: ignore[misc]
+            start = bisect(is_current, start, end)[1]
             runs.append(_Run(current, left, start))
             left, current = start, decide(start)
-    # A tie or an infinite density at a single point makes no region.
-    wide = [run for run in [*runs, _Run(current, left, 1.0)] if run.right - run.left > 1e-14]
+    wide = [run for run in [*runs, _Run(current, left, 1.0)] if run.right - run.left > _POINT]
     groups = [list(group) for _, group in groupby(wide, key=lambda run: run.decision)]
     return [group[0]._replace(right=group[-1].right) for group in groups]
 

@@ -90,10 +90,9 @@ class Points(NamedTuple):
     def draw(self, box: Box) -> str:
         pixels = Box(box.width / self.size, box.height / self.size).pixels(self.places)
         moves = dict.fromkeys(svg.path([[pixel]]) for pixel in pixels)
-        d = "".join(move + self.style.marker for move in moves)
         return svg.element(
             "path",
-            d=d,
+            d="".join(move + self.style.marker for move in moves),
             fill=self.style.colour,
             stroke=PAPER,
             paint_order="stroke",

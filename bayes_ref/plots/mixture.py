@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable
 
 from .. import inputs
@@ -15,7 +16,8 @@ from .decisions import Decisions
 from .extent import Range, axis_for, equally_scaled
 from .figure import Figure, Panel
 from .marks import GREY, Lines, Mark, Points, Style, key
-from .scatter import MEAN_KEY, ellipse_key, ellipses, mean_marks, placed, read_rows
+from .scatter import MEAN_KEY, ellipse_key, gaussian_marks, placed, read_rows
+from .svg import Place
 
 _DISTANCES = (1, 2)
 
@@ -50,37 +52,32 @@ def plot_mixture(
         raise BayesRefError(f"a plot shows one or two features, not {D}; fit a mixture to those")
     names = inputs.checked_names(feature_names, D) or inputs.column_names(X)
     labels = [f"component {m}" for m in range(len(mixture.weights))]
-    if D == 1:
-        curves = [
-            Curve("mixture", mixture),
-            *map(Curve, labels, mixture.components, mixture.weights),
-        ]
-        return curve_figure(curves, rows, names[0] if names else "x", x_range, y_range, title)
     (density,) = as_compatible_densities([mixture])
-    x, y = (
-        axis_for(name, density.extent(j), [row[j] for row in rows], given, option)
-        for j, name, given, option in zip(
-            (0, 1), names or ("x₁", "x₂"), (x_range, y_range), ("x_range", "y_range")
-        )
-    )
+    if D == 1:
+        curves = [Curve("mixture", density), *map(Curve, labels, mixture.parts, mixture.weights)]
+        return curve_figure(curves, rows, names[0] if names else "x", x_range, y_range, title)
+    across, up = names or ("x₁", "x₂")
+    x = axis_for(across, density.extent(0), [row[0] for row in rows], x_range, "x_range")
+    y = axis_for(up, density.extent(1), [row[1] for row in rows], y_range, "y_range")
     if equal_scales:
         x, y = equally_scaled(x, y)
     # Responsibilities are posteriors, with the components as classes.
     owner = Decisions(BayesClassifier(mixture.weights, dict(enumerate(mixture.components))))
     places, notes = placed(rows, [x, y])
-    owners = {i: owner.at(rows[i]) for i in places}
-    points, contours, centres, keys = [], [], [], []
-    for m, style in enumerate([*owner.styles, Style(GREY)]):
-        sample: list[Mark] = []
-        if m < len(labels) and (rings := ellipses(mixture.components[m], x, y, _DISTANCES)):
-            contours.append(Lines(rings, style, 1.6))
-            sample.append(contours[-1])
-        centres += mean_marks(mixture.components[m], x, y) if m < len(labels) else []
-        if own := [places[i] for i in places if owners[i] == m]:
-            points.append(Points(own, style))
-        if m < len(labels) or own:
-            words = labels[m] if m < len(labels) else "no component is possible"
-            keys.append(key(words, *sample, *[Points([], style)] * bool(rows)))
+    owned: dict[int, list[Place]] = defaultdict(list)
+    for i, place in places.items():
+        owned[owner.at(rows[i])].append(place)
+    styles = [*owner.styles, Style(GREY)]
+    points = [Points(owned[m], styles[m]) for m in sorted(owned)]
+    contours, centres, keys = [], [], []
+    for label, part, style in zip(labels, mixture.parts, styles):
+        rings, mean = gaussian_marks(part, x, y, _DISTANCES)
+        contour = [Lines(rings, style, 1.6)] * bool(rings)
+        contours += contour
+        centres += mean
+        keys.append(key(label, *contour, *[Points([], style)] * bool(rows)))
+    if owner.impossible in owned:
+        keys.append(key("no component is possible", points[-1]))
     if not points and not contours:
         raise BayesRefError("only Gaussian components have ellipses; give rows X to draw")
     keys += [ellipse_key(_DISTANCES)] * bool(contours) + [MEAN_KEY] * bool(centres)

@@ -15,7 +15,7 @@ CELLS = 80  # along each side
 _STEP = 64  # lattice points along a cell; they are integers, so that pieces meet exactly
 _SIDE = CELLS * _STEP
 _OUTSIDE = -1
-_TOLERANCE = 0.0005
+_TOLERANCE = 0.0005  # a quarter of a pixel in the widest panel
 
 Node = tuple[int, int]
 

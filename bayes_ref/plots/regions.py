@@ -15,8 +15,10 @@ from .decisions import Decisions
 from .figure import Panel
 from .marks import GREY, Box, Lines, Mark, Points, Style, Tag
 from .outlines import CELLS, trace
-from .scatter import MEAN_KEY, ellipse_key, ellipses, mean_marks, placed
+from .scatter import MEAN_KEY, ellipse_key, gaussian_marks, in_view, placed
 from .svg import Place
+
+_MOST_ELLIPSES = 5  # more would hide the rows
 
 
 def regions_panel(
@@ -39,19 +41,17 @@ def regions_panel(
 
     regions = trace(lambda u, v: decide(x.value(u), y.value(v)))
     places, lost = placed([(row[pair[0]], row[pair[1]]) for row in rows], axes)
-    # A slice's ellipses would not be those of the densities, and many would hide the rows.
+    # A slice's ellipses would not be those of the densities.
     plain = list(pair) == [0, 1] and len(point) == 2 and not decisions.model.ignored
-    distances = () if not plain or (rows and decisions.classes > 5) else (2,) if rows else (1, 2)
+    crowded = rows and decisions.classes > _MOST_ELLIPSES
+    distances = () if crowded else (2,) if rows else (1, 2)
     contours, points, centres, keys = [], [], [], []
-    for k, (density, style) in enumerate(zip(decisions.model.densities.values(), decisions.styles)):
-        if distances and (rings := ellipses(density, x, y, distances)):
-            contours.append(Lines(rings, style, 1.3))
-        sample: list[Mark] = (
-            []
-            if decisions.model.decides_classes
-            else [Lines([], style, 1.3)] * bool(distances and rings)
-        )
-        centres += mean_marks(density, x, y) if plain else []
+    for k, (density, style) in enumerate(zip(decisions.model.class_densities, decisions.styles)):
+        rings, mean = gaussian_marks(density, x, y, distances) if plain else ([], [])
+        contour = [Lines(rings, style, 1.3)] * bool(rings)
+        contours += contour
+        centres += mean
+        sample: list[Mark] = [] if decisions.model.decides_classes else [*contour]
         if own := [place for i, place in places.items() if truths[i] == k]:
             points.append(Points(own, style))
         if any(truth is not None for truth in truths):
@@ -79,9 +79,8 @@ class _Names(NamedTuple):
 
     def draw(self, box: Box) -> str:
         free = [list(column) for column in self.grid]
-        for u, v in self.taken:
-            if 0 <= u <= 1 and 0 <= v <= 1:
-                free[round(u * CELLS)][round(v * CELLS)] = -1
+        for u, v in filter(in_view, self.taken):
+            free[round(u * CELLS)][round(v * CELLS)] = -1
         tags = []
         for k, name in enumerate(self.names):
             across = math.ceil((svg.width(name) / 2 + 6) * CELLS / box.width)

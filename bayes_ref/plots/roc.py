@@ -11,6 +11,8 @@ from .figure import Figure, Panel
 from .marks import GREY, Lines, Mark, Points, Style, key, styles
 from .svg import digits
 
+_POINTS = 61  # enough to look smooth; a curve with fewer has only so many corners
+
 
 def plot_roc(
     model: BayesClassifier,
@@ -29,14 +31,14 @@ def plot_roc(
     >>> "the model, at (0.159, 0.841)" in plot_roc(model, "signal").svg
     True
     """
-    points = roc_curve(model, positive, points=61, samples=samples, seed=seed)
+    points = roc_curve(model, positive, points=_POINTS, samples=samples, seed=seed)
     (negative,) = (label for label in model.classes if label != positive)
     x = Axis(f"false alarms: P(decide {positive} | {negative})", -0.03, 1.03)
     y = Axis(f"hits: P(decide {positive} | {positive})", -0.03, 1.03)
     places = [(x.place(point.false_alarm), y.place(point.hit)) for point in points]
     curve, own = styles(2)
     guessing = Lines([[places[0], places[-1]]], Style(GREY, own.dash), 1)
-    marks: list[Mark] = [Lines([places], curve), *[Points(places, curve)] * (len(places) < 61)]
+    marks: list[Mark] = [Lines([places], curve), *[Points(places, curve)] * (len(places) < _POINTS)]
     keys = [key("likelihood-ratio tests", *marks), key("guessing", guessing)]
     if set(model.decisions) == set(model.classes):
         confusion = assess_rule(model, samples=samples, seed=seed).confusion

@@ -7,13 +7,13 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from .. import inputs
-from ..densities.user import as_compatible_densities
+from ..densities.base import Density
 from ..inputs import Row
 from .axis import Axis
 from .marks import INK, Cross, Key, Lines, Style
 from .svg import Place
 
-MOST_POINTS = 2000
+MOST_POINTS = 2000  # more would hide each other, and swell the file
 MEAN_KEY = Key("mean", (Cross((0.5, 0.5)),))
 
 _CIRCLE = [(math.cos(math.tau * k / 60), math.sin(math.tau * k / 60)) for k in range(61)]
@@ -48,25 +48,27 @@ def placed(rows: Sequence[Row], axes: Sequence[Axis]) -> tuple[dict[int, Place],
     return places, [f"{len(shown):,} of {len(rows):,} rows shown"] * (len(shown) < len(rows))
 
 
-def ellipses(density: object, x: Axis, y: Axis, distances: Iterable[float]) -> list[list[Place]]:
-    """Return the points μ + Lz with ‖z‖ = d, at each Mahalanobis distance d from a Gaussian."""
-    if (view := as_compatible_densities([density])[0].gaussian) is None:
-        return []
+def gaussian_marks(
+    density: Density, x: Axis, y: Axis, distances: Iterable[float]
+) -> tuple[list[list[Place]], list[Cross]]:
+    """Return what is in view of a Gaussian: its ellipses, and the mark of its mean.
+
+    The ellipse at Mahalanobis distance d has the points μ + Lz with ‖z‖ = d.
+    """
+    if (view := density.gaussian) is None:
+        return [], []
     (a, _), (b, c) = ([float(entry) for entry in row] for row in view.factor)
     u, v, across, up = x.place(view.mean[0]), y.place(view.mean[1]), x.high - x.low, y.high - y.low
     rings = [
         [(u + d * a * s / across, v + d * (b * s + c * t) / up) for s, t in _CIRCLE]
         for d in distances
     ]
-    return [ring for ring in rings if any(0 <= u <= 1 and 0 <= v <= 1 for u, v in ring)]
+    return [ring for ring in rings if any(map(in_view, ring))], [Cross((u, v))] * in_view((u, v))
 
 
-def mean_marks(density: object, x: Axis, y: Axis) -> list[Cross]:
-    """Return the mark of a Gaussian's mean, if it lies in view."""
-    view = as_compatible_densities([density])[0].gaussian
-    if not (view and x.holds(view.mean[0]) and y.holds(view.mean[1])):
-        return []
-    return [Cross((x.place(view.mean[0]), y.place(view.mean[1])))]
+def in_view(place: Place) -> bool:
+    """Tell whether a place is within its panel."""
+    return 0 <= place[0] <= 1 and 0 <= place[1] <= 1
 
 
 def ellipse_key(distances: Sequence[float]) -> Key:
