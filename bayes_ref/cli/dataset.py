@@ -20,8 +20,8 @@ from .tables.header import Expected
 from .tables.matching import match_columns
 from .tables.numbers import common_unit, is_number, split_unit
 from .tables.records import Record
-from .tables.spelling import MISSING, Vocabulary, as_whole, folded, folded_name
-from .tables.table import Table, open_table, position
+from .tables.spelling import MISSING, Vocabulary, as_integer, folded, folded_name
+from .tables.table import TextTable, open_table, position
 from .terminal import Progress, counted, listed, say
 
 MOST_BYTES = 100_000_000
@@ -86,7 +86,7 @@ def load_dataset(args: argparse.Namespace) -> Dataset:
     return data
 
 
-def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, Table]:
+def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, TextTable]:
     with open_table(args.table, reading(args), most_bytes=MOST_BYTES) as table:
         dropped, numbers, categories = (
             set(map(table.position, given)) for given in (args.drop, args.numbers, args.categories)
@@ -122,7 +122,7 @@ def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, Table]:
     return Dataset(table.source, table.names, columns, labels, texts[label].lines, notation), table
 
 
-def _notation(table: Table, columns: Sequence[Column], given: frozenset[str]) -> Notation:
+def _notation(table: TextTable, columns: Sequence[Column], given: frozenset[str]) -> Notation:
     """Return what a later table, which may be a single row, might not show for itself."""
     commas, points = ([c.name for c in columns if c.mark == mark] for mark in ",.")
     cells = (cell for record in table.sample for cell in record.cells if "," in cell)
@@ -173,7 +173,7 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
     return Dataset(table.source, table.names, columns, label, texts[0].lines, train.notation)
 
 
-def _labelled_records(table: Table, label: int) -> Iterator[Record]:
+def _labelled_records(table: TextTable, label: int) -> Iterator[Record]:
     labelled, unlabelled = 0, []
     for record in _without_totals(table):
         if record.cells[label] in table.reading.missing:
@@ -191,7 +191,7 @@ def _labelled_records(table: Table, label: int) -> Iterator[Record]:
         say(f"note: {table.place(unlabelled[0], label)}: left out {lost} with no label")
 
 
-def _without_totals(table: Table) -> Iterator[Record]:
+def _without_totals(table: TextTable) -> Iterator[Record]:
     """Leave out a last row that starts with a word such as Total, if no other row does."""
     records, unused = iter(table), set(_TOTALS)
     if (last := next(records, None)) is None:
@@ -210,7 +210,7 @@ def _without_totals(table: Table) -> Iterator[Record]:
 def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
     name, distinct = text.table.names[text.j], len(text.counts)
     numeric = not as_written and text.holds_numbers()
-    measured = numeric and any(as_whole(t) is None and not t.isdigit() for t in text.counts)
+    measured = numeric and any(as_integer(t) is None and not t.isdigit() for t in text.counts)
     scattered = not as_written and distinct > len(text.lines) / 2
     if distinct > MOST_CLASSES or (distinct > FEW_VALUES and (measured or scattered)):
         remedy = (
@@ -223,10 +223,10 @@ def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
             f"{len(text.lines):,} rows; name the column of classes with --label ({remedy})"
         )
     cells = text.categories(as_written=as_written)
-    wholes = {cell: as_whole(str(cell)) for cell in set(cells)}
-    if None not in wholes.values():
-        cells = [wholes[cell] for cell in cells]
-    if len(wholes) < 2:
+    integers = {cell: as_integer(str(cell)) for cell in set(cells)}
+    if None not in integers.values():
+        cells = [integers[cell] for cell in cells]
+    if len(integers) < 2:
         raise BayesRefError(
             f"{text.table.source}: every row has {cells[0]!r} in {name!r}; give rows of two "
             "classes or more, or name the column of classes with --label"

@@ -126,7 +126,7 @@ class Fitter:
     settings: dict[str, object]
     priors_and_loss: PriorsAndLoss
     notes: list[str] = field(default_factory=list)
-    _summed: tuple[Dataset, SufficientStatistics] | None = None
+    _sums: tuple[Dataset, SufficientStatistics] | None = None
 
     def with_remedies(self, data: Dataset, work: Callable[[Dataset], Result]) -> Result:
         """Do work that calls ``fit``, from the start again after each new remedy.
@@ -155,11 +155,11 @@ class Fitter:
         rows, columns = len(data.lines), len(data.columns)
         if self.name not in LAYOUTS or rows * columns <= MOST_CELLS or rows < columns:
             return self.fit(data, data.rows, data.labels)
-        if self._summed is None or self._summed[0] is not data:  # a remedy may need them again
+        if self._sums is None or self._sums[0] is not data:  # a remedy may need them again
             sums = SufficientStatistics(self.name, feature_names=data.names, **self._kinds(data))
             sums.update(data.each_row(), data.labels)
-            self._summed = data, sums
-        fit = partial(self._summed[1].fit, **self.settings)
+            self._sums = data, sums
+        fit = partial(self._sums[1].fit, **self.settings)
         return self._finished(fit, data.names, zip(data.each_row(), data.labels))
 
     def fit(self, data: Dataset, rows: Sequence[Row], labels: Sequence[Label]) -> BayesClassifier:

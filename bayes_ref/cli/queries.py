@@ -15,7 +15,7 @@ from .tables.header import Expected
 from .tables.matching import match_columns
 from .tables.records import Record
 from .tables.spelling import TRUTH, Vocabulary, folded
-from .tables.table import Table
+from .tables.table import TextTable
 from .terminal import say
 
 _Reader = Callable[[str, int], Label]  # from a cell's text and its line
@@ -28,7 +28,7 @@ def expected_by(model: BayesClassifier) -> Expected:
 
 
 def queries(
-    model: BayesClassifier, table: Table, spare: Collection[int]
+    model: BayesClassifier, table: TextTable, spare: Collection[int]
 ) -> Iterator[tuple[Record, list[Cell]]]:
     """Match the columns now, and then yield each record with its observation."""
     is_number = [kind == "number" for kind in model.feature_kinds]
@@ -57,7 +57,7 @@ def queries(
     return ((record, observation(record)) for record in table.rows())
 
 
-def _category_reader(model: BayesClassifier, feature: int, table: Table, j: int) -> _Reader:
+def _category_reader(model: BayesClassifier, feature: int, table: TextTable, j: int) -> _Reader:
     known = Vocabulary(_categories(model, feature))
     warned = False
 
@@ -75,7 +75,7 @@ def _category_reader(model: BayesClassifier, feature: int, table: Table, j: int)
     return category
 
 
-def _number_reader(model: BayesClassifier, feature: int, table: Table, j: int) -> _Reader:
+def _number_reader(model: BayesClassifier, feature: int, table: TextTable, j: int) -> _Reader:
     name = model.feature_names[feature] if model.feature_names else ""
     number = table.number_reader(j, feature=name)
     if any(isinstance(part, Bernoulli) for part in _parts(model, feature)):

@@ -22,7 +22,7 @@ _PLAIN_POWERS = range(-3, 6)  # 0.001 and 500000 are no harder to read without a
 class Axis:
     """A range of numbers, or else a slot for each of the ``categories``.
 
-    ``whole`` says that only integers occur, and ``logarithmic`` that the numbers are log₁₀.
+    ``integers`` says that only integers occur, and ``logarithmic`` that the numbers are log₁₀.
     There are no ticks below ``least``.
     """
 
@@ -30,7 +30,7 @@ class Axis:
     low: float = 0
     high: float = 1
     categories: tuple[Label, ...] = ()
-    whole: bool = False
+    integers: bool = False
     logarithmic: bool = False
     least: float = -math.inf
 
@@ -49,7 +49,7 @@ class Axis:
         if self.categories:
             return self.categories[min(int(place * len(self.categories)), len(self.categories) - 1)]
         x = self.low + (self.high - self.low) * place
-        return round(x) if self.whole else x
+        return round(x) if self.integers else x
 
     def ticks(self, length: float, *, upright: bool = False) -> tuple[Ticks, str]:
         """Return ticks that fit in so many pixels, and the title, which shows any offset.

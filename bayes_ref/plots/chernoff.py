@@ -14,7 +14,7 @@ from .axis import Axis
 from .curves import line
 from .figure import Figure, Panel
 from .marks import INK, Lines, Mark, Points, Style, key, styles
-from .svg import digits
+from .svg import rounded
 
 _LEAST_POWER = -300  # of ten, for a float that still has all its digits
 
@@ -56,7 +56,7 @@ def plot_chernoff(model: BayesClassifier, *, title: str = "") -> Figure:
     if error:
         level = y.place(math.log10(error))
         marks.append(Lines([[(0, level), (1, level)]], Style(INK, least.dash), 1.3))
-    keys.append(key(f"Bayes error {digits(error, 4) if error else 'below 1e−323'}", *marks[1:]))
+    keys.append(key(f"Bayes error {rounded(error, 4) if error else 'below 1e−323'}", *marks[1:]))
     for name, beta, style in (("Bhattacharyya", 0.5, half), ("Chernoff", best, least)):
         height = log_bound(beta)
         marks.append(
@@ -68,5 +68,5 @@ def plot_chernoff(model: BayesClassifier, *, title: str = "") -> Figure:
 
 def _from_logarithm(power: float) -> str:
     if power > _LEAST_POWER:
-        return digits(10**power, 4)
+        return rounded(10**power, 4)
     return f"{10 ** (power % 1):.2g}e−{-math.floor(power)}"

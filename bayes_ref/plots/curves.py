@@ -18,7 +18,7 @@ from ..numerics.calculus import grid
 from .axis import Axis
 from .extent import Range, axis_for, checked_range
 from .figure import Figure, Panel
-from .marks import GREY, Area, Key, Lines, Mark, Points, Style, key, rectangle, styles
+from .marks import GREY, Area, LegendKey, Lines, Mark, Points, Style, key, rectangle, styles
 from .outlines import simplified
 from .scatter import placed, read_rows
 from .svg import Place
@@ -87,7 +87,7 @@ def curve_figure(
     points, notes = placed([] if x.categories else rows, [x])
     y = height_axis(height_name(x), heights, y_range, 0.07 if points else 0.02)
     marks: list[Mark] = []
-    keys: list[Key] = []
+    keys: list[LegendKey] = []
     for i, (curve, hs, style) in enumerate(zip(curves, heights, styles(len(curves)))):
         if x.categories:
             boxes = bars(places, hs, y, i, len(curves))
@@ -119,7 +119,7 @@ def sampled_axis(
 
 
 def height_name(x: Axis) -> str:
-    return "probability" if x.categories or x.whole else "density"
+    return "probability" if x.categories or x.integers else "density"
 
 
 def height_axis(name: str, heights: Iterable[Iterable[float]], given: Range, foot: float) -> Axis:

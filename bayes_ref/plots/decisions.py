@@ -10,7 +10,7 @@ from ..decision.classifier import BayesClassifier
 from ..densities.common import common_landmarks
 from ..errors import ImpossiblePointError
 from ..inputs import Cell
-from .marks import GREY, PAPER, Area, Key, Mark, key, styles
+from .marks import GREY, PAPER, Area, LegendKey, Mark, key, styles
 from .svg import Place
 
 
@@ -46,12 +46,12 @@ class Decisions:
             return Area(rings, GREY, 0.42, GREY)
         return Area(rings, self.styles[k].colour, 0.22, GREY)
 
-    def class_key(self, k: int, *marks: Mark) -> Key:
+    def class_key(self, k: int, *marks: Mark) -> LegendKey:
         """Return the legend of class k, which has a region only if it is also a decision."""
         region = [self.area(k, [])] * self.model.decides_classes
         return key(self.names[k], *region, *marks)
 
-    def other_keys(self, seen: Iterable[int]) -> list[Key]:
+    def other_keys(self, seen: Iterable[int]) -> list[LegendKey]:
         """Return the legend of the added decisions, and of impossible points if any were seen."""
         others = sorted({*range(self.classes, self.impossible), *({*seen} & {self.impossible})})
         return [key(self.names[k], self.area(k, [])) for k in others]

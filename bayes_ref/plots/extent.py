@@ -34,18 +34,18 @@ def axis_for(
             remedy = "plot numbers and categories apart" if given is None else f"leave out {option}"
             raise BayesRefError(f"{name!r} has categories, so it has no range; {remedy}")
         return _category_axis(name, checks.in_order(values))
-    whole = bool(spans) and all(span.whole for span in spans)
+    integers = bool(spans) and all(span.whole for span in spans)
     if given is not None:
-        return Axis(name, *checked_range(given, option), whole=whole)
+        return Axis(name, *checked_range(given, option), integers=integers)
     ends = [*map(float, values), *(end for span in spans for end in span[:2])]
     if not ends:
         raise BayesRefError(f"cannot tell where {name!r} lies; give {option}=(low, high), or rows")
     low, high = min(ends), max(ends)
-    if whole and high - low < _MOST_BARS:
+    if integers and high - low < _MOST_BARS:
         return Axis(name, categories=tuple(range(math.floor(low), math.ceil(high) + 1)))
     margin = max((high - low) / 25, 8 * math.ulp(high)) if high > low else abs(low) / 10 or 1
     low = max([low - margin, *(span.floor for span in spans)])
-    return Axis(name, *checked_range((low, high + margin), option), whole=whole)
+    return Axis(name, *checked_range((low, high + margin), option), integers=integers)
 
 
 def equally_scaled(x: Axis, y: Axis) -> list[Axis]:

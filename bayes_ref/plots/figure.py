@@ -15,7 +15,7 @@ from ..inputs import checks
 from ..storage.atomic import replacing
 from . import svg
 from .axis import Axis, Ticks
-from .marks import GREY, INK, PAPER, Box, Key, Mark
+from .marks import GREY, INK, PAPER, Box, LegendKey, Mark
 
 # The width of a plotting area, by the number of panels in a row.
 _WIDTHS = {1: 480, 2: 350}
@@ -32,7 +32,7 @@ class Panel:
     x: Axis
     y: Axis
     marks: Sequence[Mark]
-    keys: Sequence[Key]
+    keys: Sequence[LegendKey]
     title: str
     notes: Sequence[str] = ()
     square: bool = False
@@ -178,7 +178,7 @@ def _bottom_axis(axis: Axis, box: Box) -> tuple[str, float]:
     return drawn, foot + 12
 
 
-def _legend(keys: Sequence[Key], room: float) -> tuple[str, float]:
+def _legend(keys: Sequence[LegendKey], room: float) -> tuple[str, float]:
     """Return the entries, flowing in lines, and their height."""
     parts, x, y = [], 0.0, 0.0
     longest = min(room - _SAMPLE.width - 6, 300)

@@ -18,7 +18,7 @@ from .curves import Curve, bars, caps, height_axis, height_name, line, sampled_a
 from .decisions import Decisions
 from .extent import Range
 from .figure import Panel
-from .marks import GREY, INK, Area, Key, Lines, Mark, Points, Style, Tag, rectangle
+from .marks import GREY, INK, Area, LegendKey, Lines, Mark, Points, Style, Tag, rectangle
 from .scatter import placed
 
 _STRIP, _RUG = 0.095, 0.12  # shares of the height, for the decisions and for the rows
@@ -95,7 +95,7 @@ def joints_panel(
         notes = [*_assessment(model), *notes]
     if shaded:
         halves = zip((rectangle(0, 0.5, 0, 1), rectangle(0.5, 1, 0, 1)), decisions.styles)
-        keys.append(Key("error", tuple(Area([half], s.colour, _SHADE) for half, s in halves)))
+        keys.append(LegendKey("error", tuple(Area([half], s.colour, _SHADE) for half, s in halves)))
     if not x.categories and 1 < len(runs) <= _MOST_RUNS:
         ends = ", ".join(x.spell([float(x.value(run.left)) for run in runs[1:]]))
         notes.append(f"Threshold{'s' * (len(runs) > 2)} at {ends}")
@@ -144,7 +144,7 @@ def _assessment(model: BayesClassifier) -> list[str]:
     except BayesRefError:  # a density of the user's own may not integrate; the curves still serve
         return []
     if not model.decides_classes:
-        return [f"Risk = {svg.digits(found.risk.value)}"]
-    risk = f", risk = {svg.digits(found.risk.value)}" if model.loss else ""
+        return [f"Risk = {svg.rounded(found.risk.value)}"]
+    risk = f", risk = {svg.rounded(found.risk.value)}" if model.loss else ""
     counted = " with rejections" if model.decisions != model.classes else ""
-    return [f"P(error) = {svg.digits(found.error.value)}{counted}{risk}"]
+    return [f"P(error) = {svg.rounded(found.error.value)}{counted}{risk}"]

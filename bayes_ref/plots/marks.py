@@ -132,7 +132,7 @@ class Mark(Protocol):
     def draw(self, box: Box) -> str: ...
 
 
-class Key(NamedTuple):
+class LegendKey(NamedTuple):
     """One entry of a legend: its words, and the marks of its small sample."""
 
     words: str
@@ -143,9 +143,9 @@ def rectangle(left: float, right: float, bottom: float, top: float) -> list[Plac
     return [(left, bottom), (right, bottom), (right, top), (left, top)]
 
 
-def key(words: object, *marks: Mark) -> Key:
+def key(words: object, *marks: Mark) -> LegendKey:
     """Return the entry that shows a sample of each of these marks."""
-    return Key(str(words), tuple(map(_sample, marks)))
+    return LegendKey(str(words), tuple(map(_sample, marks)))
 
 
 def _sample(mark: Mark) -> Mark:

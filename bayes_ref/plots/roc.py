@@ -9,7 +9,7 @@ from ..inputs.checks import Label
 from .axis import Axis
 from .figure import Figure, Panel
 from .marks import GREY, Lines, Mark, Points, Style, key, styles
-from .svg import digits
+from .svg import rounded
 
 _POINTS = 61  # enough to look smooth; a curve with fewer has only so many corners
 
@@ -44,8 +44,8 @@ def plot_roc(
         confusion = assess_rule(model, samples=samples, seed=seed).confusion
         false_alarm, hit = (confusion[truth][positive] for truth in (negative, positive))
         marks.append(Points([(x.place(false_alarm), y.place(hit))], own, size=1.6))
-        words = f"the model, at ({digits(false_alarm)}, {digits(hit)})"
+        words = f"the model, at ({rounded(false_alarm)}, {rounded(hit)})"
         keys.append(key(words, marks[-1]))
-    uncertainty = digits(max(point.uncertainty for point in points), 2)
+    uncertainty = rounded(max(point.uncertainty for point in points), 2)
     notes = [f"Sampled: rates are within {uncertainty}"] * (points[0].method == MONTE_CARLO)
     return Figure((Panel(x, y, [guessing, *marks], keys, str(title), notes, square=True),))

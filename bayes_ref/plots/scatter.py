@@ -10,11 +10,11 @@ from .. import inputs
 from ..densities.base import Density
 from ..inputs import Row
 from .axis import Axis
-from .marks import INK, Cross, Key, Lines, Style
+from .marks import INK, Cross, LegendKey, Lines, Style
 from .svg import Place
 
 MOST_POINTS = 2000  # more would hide each other, and swell the file
-MEAN_KEY = Key("mean", (Cross((0.5, 0.5)),))
+MEAN_KEY = LegendKey("mean", (Cross((0.5, 0.5)),))
 
 _CIRCLE = [(math.cos(math.tau * k / 60), math.sin(math.tau * k / 60)) for k in range(61)]
 
@@ -71,9 +71,9 @@ def in_view(place: Place) -> bool:
     return 0 <= place[0] <= 1 and 0 <= place[1] <= 1
 
 
-def ellipse_key(distances: Sequence[float]) -> Key:
+def ellipse_key(distances: Sequence[float]) -> LegendKey:
     """Return an entry that shows the rings themselves: a line would pass for a boundary."""
     radii = [d / max(distances) / 2 for d in distances]
     rings = [[(0.5 + 0.9 * r * s, 0.5 + r * t) for s, t in _CIRCLE[::3]] for r in radii]
     words = "Mahalanobis distance " + " and ".join(map(str, distances))
-    return Key(words, (Lines(rings, Style(INK), 1),))
+    return LegendKey(words, (Lines(rings, Style(INK), 1),))

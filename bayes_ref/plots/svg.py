@@ -29,10 +29,10 @@ def number(x: float) -> str:
     return f"{round(x * 10) / 10:.1f}".removesuffix(".0")
 
 
-def digits(x: float, count: int = 3) -> str:
+def rounded(x: float, count: int = 3) -> str:
     """Return a number to so many significant digits.
 
-    >>> digits(0.23975), digits(-7.62e-8)
+    >>> rounded(0.23975), rounded(-7.62e-8)
     ('0.24', '−7.62e−8')
     """
     return f"{float(x):.{count}g}".replace("e-0", "e-").replace("-", "−")
@@ -61,9 +61,9 @@ def path(lines: Iterable[Sequence[Place]], *, closed: bool = False) -> str:
 
 def text(words: str, x: float, y: float, *, room: float = 1e9, **attributes: str | float) -> str:
     """Return one line of text. If it has to be shortened to fit, a tooltip keeps the whole."""
-    whole = printable(words)
-    shown = shortened(whole, room)
-    tip = element("title", html.escape(whole, quote=False)) if shown != whole else ""
+    full = printable(words)
+    shown = shortened(full, room)
+    tip = element("title", html.escape(full, quote=False)) if shown != full else ""
     return element("text", html.escape(shown, quote=False) + tip, x=x, y=y, **attributes)
 
 

@@ -31,14 +31,12 @@ def encoded(model: object) -> tuple[int, Object]:
     if type(model) is SufficientStatistics:
         return statistics.VERSION, {"model": statistics.encoded_statistics(model), "searches": []}
     writer = _Writer()
-    described = (
-        writer.classifier(model) if type(model) is BayesClassifier else writer.density(model)
-    )
+    entries = writer.classifier(model) if type(model) is BayesClassifier else writer.density(model)
     searches = [
         {"p": "infinity" if search.p == INFINITY else search.p, "rows": search.rows}
         for search in writer.searches
     ]
-    return writer.version, {"model": described, "searches": searches}
+    return writer.version, {"model": entries, "searches": searches}
 
 
 class _Writer:
@@ -76,15 +74,15 @@ class _Writer:
             if hasattr(p, "log_pdf") or isinstance(p, BayesClassifier):
                 raise _is_code(f"a {type(p).__name__}, which is not a built-in family")
             raise BayesRefError(f"cannot save a {type(p).__name__}; give a density or a classifier")
-        described: Object = {"type": family.name}
+        entries: Object = {"type": family.name}
         for field in family.fields:
             value = getattr(p, field.name)
             if field.version == family.version or value != field.default:
                 self.version = max(self.version, field.version)
-                described.update(zip(field.keys, self._field(field, value)))
+                entries.update(zip(field.keys, self._field(field, value)))
         if isinstance(p, KernelDensity) and set(p.weights) == {1}:
-            described["weights"] = None  # the constructor's default, and shorter by N numbers
-        return described
+            entries["weights"] = None  # the constructor's default, and shorter by N numbers
+        return entries
 
     def _field(self, field: Field, value: object) -> list[object]:
         """Return what stands under each of the field's keys."""

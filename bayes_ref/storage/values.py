@@ -14,7 +14,7 @@ from typing import NamedTuple, NoReturn, TypeVar
 from ..errors import BayesRefError
 from ..inputs.checks import Label, show
 
-Key = TypeVar("Key")
+Name = TypeVar("Name")
 Value = TypeVar("Value")
 
 _EXACT_INTEGERS = 2**53  # a double holds every integer below it
@@ -78,7 +78,7 @@ class Entry(NamedTuple):
             self.expected("a list")
         return [read(Entry(value, f"{self.place}[{i}]")) for i, value in enumerate(self.value)]
 
-    def paired(self, keys: Sequence[Key], values: Sequence[Value]) -> dict[Key, Value]:
+    def paired(self, keys: Sequence[Name], values: Sequence[Value]) -> dict[Name, Value]:
         """Return a mapping from which nothing was dropped."""
         if len(keys) != len(values):
             self.refuse(f"expected {len(keys)} entries, got {len(values)}")

@@ -17,8 +17,8 @@ from ...inputs.checks import Label
 from ..terminal import say
 from .numbers import is_dressed_number, is_number, not_a_number
 from .records import UNIT_SEPARATOR, Record
-from .spelling import as_whole, folded
-from .table import Table
+from .spelling import as_integer, folded
+from .table import TextTable
 
 NUMBERS, BINARY, CATEGORIES = "numbers", "0 or 1", "categories"
 
@@ -76,7 +76,7 @@ class Column:
         return replace(self, cells=list(cells) if self.kind == CATEGORIES else Numbers(cells))
 
 
-def text_columns(table: Table, records: Iterator[Record]) -> dict[int, TextColumn]:
+def text_columns(table: TextTable, records: Iterator[Record]) -> dict[int, TextColumn]:
     """Return the records' columns by position, in little more memory than the file takes."""
     lines = array("q")
     columns = [TextColumn(table, j, lines, []) for j in range(len(table.names))]
@@ -91,7 +91,7 @@ def text_columns(table: Table, records: Iterator[Record]) -> dict[int, TextColum
 class TextColumn:
     """Column ``j`` of some ``lines`` of a table. Each of the ``blocks`` joins many cells."""
 
-    table: Table
+    table: TextTable
     j: int
     lines: Sequence[int]
     blocks: list[str]
@@ -149,9 +149,9 @@ class TextColumn:
 
         def spelled(text: str) -> Label:
             chosen = text if as_written else usual[folded(text)]
-            return chosen if (integer := as_whole(chosen)) is None else str(integer)
+            return chosen if (integer := as_integer(chosen)) is None else str(integer)
 
-        odd = [t for t in self.counts if usual[folded(t)] != t and as_whole(t) is None]
+        odd = [t for t in self.counts if usual[folded(t)] != t and as_integer(t) is None]
         name = self.table.names[self.j]
         for text in odd[:_MOST_SPELLINGS]:
             other = usual[folded(text)]

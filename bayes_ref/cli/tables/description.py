@@ -9,7 +9,7 @@ from collections.abc import Collection, Sequence
 from ...inputs import Cell
 from ..terminal import counted, listed, say
 from .columns import BINARY, CATEGORIES, Column
-from .table import Table
+from .table import TextTable
 
 # What fits a terminal: lines for columns of numbers, and letters of a name and of a category.
 _MOST_LISTED, _WIDEST_NAME, _WIDEST_VALUE = 60, 30, 24
@@ -20,7 +20,9 @@ _LEAST_CODE = 10_000  # a first column of such large whole numbers is seldom a m
 _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|row|rowid|uuid|unnamed)([^a-z]|$))|[a-z]I[dD]$")
 
 
-def describe(table: Table, columns: Sequence[Column], label: Column, lines: Sequence[int]) -> None:
+def describe(
+    table: TextTable, columns: Sequence[Column], label: Column, lines: Sequence[int]
+) -> None:
     """Say it all on standard error."""
     header = "a header" if table.has_header else "no header"
     layout = f"separated by {table.separator_name}, with {header}"

@@ -11,7 +11,7 @@ from ..terminal import say
 from .comments import MARK, REMARK
 from .numbers import common_unit, is_number
 from .records import GAPS, SPACES, Record, usual_shape
-from .spelling import as_whole, folded, folded_name
+from .spelling import as_integer, folded, folded_name
 
 _MOST_TITLES = 50  # more than an instrument or a report puts above its table
 # Rows below a possible header: enough to meet a rare category, and to tell a column of numbers.
@@ -178,7 +178,7 @@ class StartFinder:
 
 def _row_labels(cells: Sequence[str]) -> str | None:
     """Return "numbers" or "names" if the cells could be those of their rows."""
-    numbers = [n for n in map(as_whole, cells) if n is not None]
+    numbers = [n for n in map(as_integer, cells) if n is not None]
     if len(set(numbers)) == len(cells) > max(numbers, default=0) / 2:
         return "numbers"
     return "names" if len(set(cells)) == len(cells) > 0 and not any(map(is_number, cells)) else None

@@ -8,10 +8,10 @@ from collections.abc import Collection, Sequence
 from ...errors import BayesRefError
 from ..terminal import counted, listed, say
 from .spelling import find_name
-from .table import Table
+from .table import TextTable
 
 
-def match_columns(table: Table, names: Sequence[str], spare: Collection[int] = ()) -> list[int]:
+def match_columns(table: TextTable, names: Sequence[str], spare: Collection[int] = ()) -> list[int]:
     """Return each name's position: by name, or in order where either side has no names.
 
     In matching by order, the ``spare`` columns are passed over.

@@ -19,13 +19,13 @@ TRUTH = {"yes": 1, "y": 1, "true": 1, "t": 1, "1": 1, "no": 0, "n": 0, "false": 
 ORANGE_PREFIX = re.compile("^([cimw][CNDST]?|[CNDST][cimw]?)#(?=.)")
 
 # No leading zeros: 007 is a code, and keeps them.
-_WHOLE = re.compile(r"\+?(-?(?:0|[1-9][0-9]{0,17}))(?:\.0+|,00?)?")
+_INTEGER = re.compile(r"\+?(-?(?:0|[1-9][0-9]{0,17}))(?:\.0+|,00?)?")
 _EXPONENT = re.compile(r"[-+]?[0-9](?:\.[0-9]+)?[eE][-+][0-9]{1,2}")
 
 
-def as_whole(text: str) -> int | None:
+def as_integer(text: str) -> int | None:
     """Return the integer that text such as 12, 12.0 or 1.2e+01 stands for."""
-    if match := _WHOLE.fullmatch(text):
+    if match := _INTEGER.fullmatch(text):
         return int(match[1])
     if _EXPONENT.fullmatch(text) and float(text).is_integer():
         return int(float(text))
@@ -41,8 +41,8 @@ def folded(value: object) -> str:
     """
     text = " ".join(unicodedata.normalize("NFKC", str(value)).casefold().split())
     text = text.removesuffix(".") or text
-    whole = as_whole(text)
-    return text if whole is None else str(whole)
+    integer = as_integer(text)
+    return text if integer is None else str(integer)
 
 
 @lru_cache(maxsize=2**15)  # matching two wide tables asks for every name many times

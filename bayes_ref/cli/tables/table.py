@@ -49,13 +49,13 @@ def open_table(
     expected: Expected | None = None,
     *,
     most_bytes: int | None = None,
-) -> Iterator[Table]:
+) -> Iterator[TextTable]:
     """Open a table, having read no more of it than its first thousand lines."""
     with open_lines(path, most_bytes) as lines:
-        yield Table(lines, source_name(path), reading or Reading(), expected or Expected())
+        yield TextTable(lines, source_name(path), reading or Reading(), expected or Expected())
 
 
-class Table:
+class TextTable:
     """Iterating yields the rows as records of ``len(names)`` cells, and skips empty ones."""
 
     def __init__(
