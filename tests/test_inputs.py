@@ -1,7 +1,8 @@
 import math
 import pickle
 from collections import namedtuple
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import asdict, replace
 from decimal import Decimal
 from fractions import Fraction
 
@@ -59,26 +60,109 @@ def test_a_dict_of_columns_is_a_table():
         model.predict({"height": 1, "width": 0})
 
 
-@pytest.mark.parametrize("keys", [(2019, 2020), (1, 0), (0.5, 1.5), (("a", 1), ("a", 2))])
+@pytest.mark.parametrize("keys", [(2019, 2020), (2, 0), (0.5, 1.5), (("a", 1), ("a", 2))])
 def test_names_need_not_be_text(keys):
     model = br.fit_qda(Frame(keys, X), Y)
     assert model == br.fit_qda(X, Y, feature_names=keys)
     expected = model.predict_proba([[3, 4]])
     assert model.predict_proba(Frame(keys[::-1], [(4, 3)])) == expected
     assert model.predict_proba([dict(zip(keys[::-1], (4, 3)))]) == expected
-    with pytest.raises(br.BayesRefError, match="one column named"):
-        model.predict(Frame([keys[0], "other"], [(3, 4)]))
+    with pytest.warns(UserWarning, match="by position"):
+        assert model.predict_proba(Frame([keys[0], "other"], [(3, 4)])) == expected
 
 
-def test_numbered_columns_are_positions_unless_the_model_is_numbered_otherwise():
-    named, years = (br.fit_qda(X, Y, feature_names=names) for names in (NAMES, [2019, 2020]))
-    expected = named.predict_proba(X)
-    assert br.fit_qda(Frame([0, 1], X), Y).feature_names is None
-    for model, keys in [(named, [0, 1]), (named, [1, 3]), (years, [0, 1])]:
-        assert model.predict_proba(Frame(keys, X)) == expected
-    for model, keys in [(named, [1, 0]), (years, [2020, 2021])]:
-        with pytest.raises(br.BayesRefError, match="one column named"):
-            model.predict(Frame(keys, X))
+def numbered(keys):
+    return br.fit_qda(Frame(keys, X), Y)
+
+
+Pair = namedtuple("Pair", "u v")
+
+
+@pytest.mark.parametrize(
+    ("model", "keys"),
+    [
+        *((numbered(NAMES), keys) for keys in ([0, 1], [1, 3], [1, 0], [7, 7], [0.5, 1.5])),
+        *((numbered([2019, 2020]), keys) for keys in ([0, 1], [2021, 2022], NAMES)),
+        (numbered([1, 2]), [0, 1]),
+        (numbered([5, 5]), NAMES),
+        (numbered([("a", 1), ("a", 2)]), NAMES),
+        (br.loads(br.dumps(numbered([1, 2]))), NAMES),
+        (br.fit_qda([Pair(*x) for x in X], Y).with_loss(None), NAMES),
+    ],
+)
+def test_numbers_and_fields_that_match_no_name_go_by_position(model, keys):
+    expected = br.fit_qda(X, Y).predict_proba(X)
+    assert model.predict_proba(Frame(keys, X)) == expected
+
+
+def test_columns_that_count_from_zero_or_repeat_a_number_have_no_names():
+    assert numbered([0, 1]).feature_names is numbered([5, 5]).feature_names is None
+
+
+@pytest.mark.parametrize(
+    ("model", "table", "chosen", "order"),
+    [
+        (numbered([2019, 2020]), Frame([2020, 2021], X), "position", 1),
+        (br.fit_qda(X, Y, feature_names=["u", "w"]), [Pair(*x) for x in X], "position", 1),
+        (numbered([1, 0]), Frame([0, 1], X), "name", -1),
+    ],
+)
+def test_two_plausible_readings_give_a_warning_by_every_route(model, table, chosen, order):
+    rows = [x[::order] for x in X]
+
+    def statistics(table):
+        sums = br.SufficientStatistics("qda", feature_names=model.feature_names)
+        sums.update(table, Y)
+        return sums
+
+    for route in (model.predict_proba, lambda table: br.score(model, table, Y), statistics):
+        with pytest.warns(UserWarning, match=f"matched by {chosen}.*plain rows.*as text") as seen:
+            found = route(table)
+        assert found == route(rows)
+        assert seen[0].filename == __file__
+
+
+def test_a_mapping_has_no_positions_and_text_is_never_guessed_at():
+    with pytest.raises(br.BayesRefError, match="one column named '2019'"):
+        numbered([2019, 2020]).decide({2020: 1, 2021: 2})
+    with pytest.raises(br.BayesRefError, match="one column named 'width'"):
+        numbered(NAMES).predict(Frame(["a", "b"], X))
+    assert numbered([1, 0]).posterior({0: 4, 1: 3}) == numbered([1, 0]).posterior([3, 4])
+
+
+def test_a_database_row_goes_by_name_or_else_by_position():
+    model = numbered(NAMES)
+    sqlite3 = pytest.importorskip("sqlite3")
+    with closing(sqlite3.connect(":memory:")) as database:
+        database.row_factory = sqlite3.Row
+        for columns in ("4 as height, 3 as width", "3 as a, 4 as b"):
+            row = database.execute(f"select {columns}").fetchone()
+            assert model.posterior(row) == model.posterior([3, 4])
+
+
+def test_surfaces_and_discriminants_match_a_row_by_name():
+    model = br.fit_lda(X, Y, feature_names=NAMES)
+    linear, quadratic = br.linear_discriminants(model), br.quadratic_discriminants(model)
+    for g in (br.hyperplane(model), linear["a"] - linear["b"], quadratic["a"] - quadratic["b"]):
+        assert g({"height": 4, "width": 3}) == g(Pair(3, 4)) == g([3, 4]) != g([4, 3])
+    with pytest.raises(br.BayesRefError, match="different columns"):
+        linear["a"] - br.linear_discriminants(model.marginal(NAMES[::-1]))["b"]
+
+
+@pytest.mark.parametrize("kind", [list, dict])
+def test_a_generator_may_refill_one_row(kind):
+    rows = X if kind is list else [dict(zip(NAMES, x)) for x in X]
+
+    def refilled():
+        row = kind()
+        for own in rows:
+            row.__init__(own)
+            yield row
+
+    for fit in (br.fit_qda, br.fit_multinomial_nb):
+        model = fit(refilled(), Y)
+        assert model == fit(rows, Y)
+        assert model.predict_proba(refilled()) == model.predict_proba(rows)
 
 
 def test_named_tuples_are_matched_by_name():
@@ -90,7 +174,7 @@ def test_named_tuples_are_matched_by_name():
     assert model.posterior(row("height id width", 4, "x", 3)) == expected
     assert model.posterior(row("u v", 3, 4)) == expected
     with pytest.raises(br.BayesRefError, match="'width'"):
-        model.posterior(row("height depth", 4, 3))
+        model.posterior(row("height depth id", 4, 3, 0))
     spaced = ["full width", "height"]
     assert br.fit_qda(X, Y, feature_names=spaced).posterior(row(spaced, 3, 4)) == expected
 
@@ -224,6 +308,9 @@ def test_a_row_of_weight_zero_is_not_even_read():
 def test_names_cannot_be_moved_to_other_columns():
     with pytest.raises(br.BayesRefError, match="reorder the frame"):
         br.fit_qda(Frame(NAMES, X), Y, feature_names=NAMES[::-1])
+    with pytest.warns(UserWarning, match="reorder the frame"):
+        model = br.fit_qda(Frame([1, 2], X), Y, feature_names=["2", "3"])
+    assert model == br.fit_qda(X, Y, feature_names=["2", "3"])
 
 
 def test_widths_are_matched_by_name():
@@ -236,6 +323,7 @@ def test_widths_are_matched_by_name():
 
 
 def test_dataclasses_replace():
+    assert br.Multinomial(**asdict(br.Multinomial([0.1, 0.9]))) == br.Multinomial([0.1, 0.9])
     assert replace(br.Gaussian([0], [[4]]), mean=[1]) == br.Gaussian([1], [[4]])
     assert replace(br.Bernoulli(0.3), p=0.75).pdf(0) == pytest.approx(0.25)
     assert replace(br.fit_qda(X, Y), priors=[0.1, 0.9]) == br.fit_qda(X, Y, priors=[0.1, 0.9])

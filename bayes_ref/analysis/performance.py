@@ -20,7 +20,7 @@ from .domain import Table, analysable, tabulate
 from .gaussian_pair import GaussianPair, shared_covariance_misses
 from .linear import gaussian_mass, linear_regions
 from .regions import Partition, ratio_regions
-from .rules import Rule, answer, checked_rule
+from .rules import Rule, answer, as_seen_by, checked_rule
 
 SUM = "sum"
 THRESHOLDS = "thresholds"
@@ -78,6 +78,7 @@ def assess_rule(
     >>> round(midway.error.value, 5), round(midway.risk.value, 5)
     (0.23975, 0.17981)
     """
+    model = as_seen_by(rule, model)
     rule, model = checked_rule(model, rule), analysable(model)
     confusion, method = exact_confusion(model, rule) or _sampled(model, rule, samples, seed)
     chances = [[cell.value for cell in row] for row in confusion]

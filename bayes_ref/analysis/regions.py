@@ -19,7 +19,7 @@ from ..numerics.arithmetic import Floats, log, real
 from ..numerics.calculus import ROUNDING, bisect, ladder, peak, refined
 from ..numerics.precision import precise
 from .domain import described
-from .rules import Rule, answer, checked_rule
+from .rules import Rule, answer, as_seen_by, checked_rule
 
 _FARTHEST = sys.float_info.max
 
@@ -44,6 +44,7 @@ def decision_regions(model: BayesClassifier, rule: Rule | None = None) -> list[R
     >>> [(round(region.high, 5), region.decision) for region in decision_regions(model)]
     [(-1.35956, 2), (1.35956, 1), (inf, 2)]
     """
+    model = as_seen_by(rule, model)
     rule, model = checked_rule(model, rule), described(model)
     if not common_landmarks(model.class_densities):
         raise BayesRefError("regions need densities of one continuous feature; use assess_rule")

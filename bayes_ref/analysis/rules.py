@@ -11,12 +11,13 @@ from ..decision.forms import LinearDiscriminant, QuadraticDiscriminant
 from ..decision.surface import DecisionSurface
 from ..decision.two_classes import Hyperplane
 from ..errors import BayesRefError, ImpossiblePointError
-from ..inputs import Point, cells, checks
+from ..inputs import Point, WeakNames, cells, checks, positions
 from ..inputs.checks import Label
 from .domain import described
 
 Rule = Union[Callable[..., Label], BayesClassifier]
 Surface = Union[DecisionSurface, Hyperplane, LinearDiscriminant, QuadraticDiscriminant]
+_SURFACES = (DecisionSurface, Hyperplane, LinearDiscriminant, QuadraticDiscriminant)
 
 
 @dataclass(frozen=True)
@@ -35,25 +36,32 @@ class Sides:
         return self.first if self.surface(row) >= 0 else self.second
 
 
+def as_seen_by(rule: Rule | None, model: BayesClassifier) -> BayesClassifier:
+    """Return the model on the columns that the rule names, in the rule's order."""
+    owner, own = getattr(rule, "__self__", rule), checked_model(model).feature_names
+    if not (own and isinstance(owner, (BayesClassifier, *_SURFACES)) and owner.feature_names):
+        return model
+    # A function is given tuples, so like a named tuple's cells they may go by position.
+    keys = own if isinstance(rule, BayesClassifier) else WeakNames(own)
+    try:
+        places = positions(keys, owner.feature_names)
+    except BayesRefError:
+        raise BayesRefError(
+            f"the rule's features {checks.show(owner.feature_names)} are not among the model's "
+            f"{checks.show(own)}; fit it to the same columns"
+        ) from None
+    return model if places == list(range(len(own))) else model.marginal(places)
+
+
 def checked_rule(model: BayesClassifier, rule: Rule | None) -> Rule | None:
     """Return a rule on the columns that the model describes, or None for its own decisions."""
-    checked_model(model)
-    if isinstance(rule, BayesClassifier):
-        names = model.feature_names, rule.feature_names
-        if all(names) and names[0] != names[1]:
-            raise BayesRefError(
-                f"the rule's features {checks.show(names[1])} are not the model's "
-                f"{checks.show(names[0])}; fit it to the same columns, in the same order"
-            )
-    elif getattr(rule, "__func__", None) is BayesClassifier.decide:
+    if getattr(rule, "__func__", None) is BayesClassifier.decide:
         rule = getattr(rule, "__self__", None)
     if rule is None or rule is model:
         return None
     if isinstance(rule, BayesClassifier):
         return described(rule) if rule.ignored == model.ignored else checked_model(rule)
-    if not isinstance(
-        rule, (DecisionSurface, Hyperplane, LinearDiscriminant, QuadraticDiscriminant)
-    ):
+    if not isinstance(rule, _SURFACES):
         checks.function(rule, "rule", "x")
         return rule
     unused = len(rule.w) == model.dimension and not any(rule.w[j] for j in model.ignored)

@@ -73,15 +73,14 @@ class SufficientStatistics:
     ) -> None:
         """Add the rows of any iterables. If one is bad, none is added."""
         part, end = self.accumulator.without_rows(), object()
-        keys = inputs.checked_names(inputs.names_of(inputs.table_keys(X)), None)
-        if not part.layout.kind:  # a frame's types may declare categories, as they do in a fit
-            by_name = keys and set(part.names or ()) <= set(keys)
-            places = keys if by_name else part.names
-            coded = [places[j] if places else j for j in inputs.categorical_columns(X)]
-            part.kinds = dict.fromkeys(coded, "categorical") | part.kinds
-        rows = inputs.sparse_rows(X) or (
-            X if inputs.table_keys(X) is None else inputs.raw_rows(X, part.names)
-        )
+        given = inputs.table_keys(X)
+        keys = inputs.checked_names(inputs.names_of(given), None)
+        # A frame's types may declare categories, as they do in a fit.
+        if given and not part.layout.kind and (coded := inputs.categorical_columns(X)):
+            places = inputs.positions(given, part.names) if part.names else range(len(given))
+            columns: Iterable[tuple[Key, int]] = zip(part.names or keys or places, places)
+            part.kinds = {key: "categorical" for key, j in columns if j in coded} | part.kinds
+        rows = inputs.sparse_rows(X) or (X if given is None else inputs.raw_rows(X, part.names))
         labelled = zip_longest(_stream(rows, "the data"), _values(y, "y"), fillvalue=end)
         ws = repeat(1) if weights is None else _values(weights, "weights")
         for k, (x, label) in enumerate(labelled):

@@ -7,7 +7,8 @@ digits when the data lie far from it.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Union
 
 from .. import inputs
 from ..densities.base import Density
@@ -37,8 +38,10 @@ class LinearDiscriminant:
     w: tuple[float, ...]
     w0: float
     one_hot: tuple[tuple[int, Label], ...] = ()
+    feature_names: inputs.Names = field(default=None, repr=False, compare=False)
 
     def __call__(self, x: inputs.Point) -> float:
+        x = inputs.by_name(x, self.feature_names)
         if self.one_hot:
             cells = inputs.cells(x, self.one_hot[-1][0] + 1)
             x = [float(cells[j] == value) for j, value in self.one_hot]
@@ -48,8 +51,8 @@ class LinearDiscriminant:
         """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x), which knows nothing of a loss."""
         if not isinstance(other, LinearDiscriminant):
             return NotImplemented
-        _check_alike((len(self.w), self.one_hot), (len(other.w), other.one_hot))
-        return LinearDiscriminant(tuple(minus(self.w, other.w)), self.w0 - other.w0, self.one_hot)
+        _check_alike(self, other, self.one_hot == other.one_hot)
+        return replace(self, w=tuple(minus(self.w, other.w)), w0=self.w0 - other.w0)
 
 
 @dataclass(frozen=True)
@@ -63,22 +66,28 @@ class QuadraticDiscriminant:
     W: tuple[tuple[float, ...], ...]
     w: tuple[float, ...]
     w0: float
+    feature_names: inputs.Names = field(default=None, repr=False, compare=False)
 
     def __call__(self, x: inputs.Point) -> float:
-        point = inputs.vector(x, len(self.w))
+        point = inputs.vector(inputs.by_name(x, self.feature_names), len(self.w))
         return dot(point, apply(self.W, point)) + dot(self.w, point) + self.w0
 
     def __sub__(self, other: QuadraticDiscriminant) -> QuadraticDiscriminant:
         """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x), which knows nothing of a loss."""
         if not isinstance(other, QuadraticDiscriminant):
             return NotImplemented
-        _check_alike(len(self.w), len(other.w))
+        _check_alike(self, other)
         W = tuple(tuple(minus(a, b)) for a, b in zip(self.W, other.W))
-        return QuadraticDiscriminant(W, tuple(minus(self.w, other.w)), self.w0 - other.w0)
+        return replace(self, W=W, w=tuple(minus(self.w, other.w)), w0=self.w0 - other.w0)
 
 
-def _check_alike(columns: object, others: object) -> None:
-    if columns != others:
+Discriminant = Union[LinearDiscriminant, QuadraticDiscriminant]
+
+
+def _check_alike(g: Discriminant, h: Discriminant, same_categories: bool = True) -> None:
+    own, others = g.feature_names, h.feature_names
+    places = inputs.positions(others, own) if own and others else []
+    if len(g.w) != len(h.w) or places != sorted(places) or not same_categories:
         raise BayesRefError(
             "the two discriminants have different columns or categories; take both from one model"
         )
@@ -106,7 +115,8 @@ def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDisc
         for j in model.ignored:
             W.insert(j, [real(0)] * D)
         rows = tuple(widened(row, model) for row in W)
-        forms[label] = QuadraticDiscriminant(rows, widened(w, model), -dot(mu, w) / 2 + c)
+        w0 = -dot(mu, w) / 2 + c
+        forms[label] = QuadraticDiscriminant(rows, widened(w, model), w0, weak_names(model))
     return forms
 
 
@@ -137,7 +147,7 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
                 )
             if not all(abs(w) < INFINITY for w in g.w):
                 raise BayesRefError("a weight is beyond the range of floats; rescale the features")
-        forms[label] = LinearDiscriminant(widened(g.w, model), g.w0, g.one_hot)
+        forms[label] = LinearDiscriminant(widened(g.w, model), g.w0, g.one_hot, weak_names(model))
     return forms
 
 
@@ -193,6 +203,11 @@ def required_gaussian(model: BayesClassifier, label: Label, purpose: str) -> Ell
         return gaussian
     family = type(model.densities[label]).__name__
     raise BayesRefError(f"{purpose} needs Gaussian densities, not {family}")
+
+
+def weak_names(model: BayesClassifier) -> inputs.Names:
+    """Return the model's names for a function of x, which takes any other row by position."""
+    return model.feature_names and inputs.WeakNames(model.feature_names)
 
 
 def widened(w: Floats, model: BayesClassifier) -> tuple[float, ...]:

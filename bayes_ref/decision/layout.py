@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Mapping, Sequence
-from unicodedata import combining, east_asian_width
+from unicodedata import combining, east_asian_width, normalize
 
 from ..inputs.checks import Label
 
 _LARGEST_LOG = 700  # exp overflows at 709.8, and loses digits below −708.4
 _LOG_WITH_MANTISSA = 1e8  # beyond it, a logarithm has too few decimals to give six digits
+_SPELLED = {
+    **{"−": "-", "±": "+/-", "×": "x", "²": "^2", "½": "1/2", "‖": "||", "∞": "inf", "ᵀ": "'"},
+    **{"∑": "sum", "Σ": "Sigma", "σ": "sigma", "μ": "mu", "α": "alpha", "β": "beta"},
+    **{"γ": "gamma", "π": "pi", "·": "*"},
+}
 
 
 class Line:
@@ -73,3 +79,12 @@ def text(value: object) -> str:
     """Write a label, a name or a value on one line."""
     written = f"{value:.10g}" if isinstance(value, float) else str(value)
     return written if written.isprintable() else repr(written)
+
+
+def printable(text: str) -> str:
+    """Spell out the symbols if standard output lacks any of them, as a Windows pipe does."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if text.encode(encoding, "replace").decode(encoding) == text:
+        return text
+    spelled = normalize("NFKC", text.translate(str.maketrans(_SPELLED)))
+    return spelled.encode(encoding, "backslashreplace").decode(encoding)

@@ -19,6 +19,7 @@ from ..numerics.precision import precise
 from .classifier import BayesClassifier, checked_model
 from .equation import LATEX, TEXT, Equation, Notation, Polynomial
 from .forms import discrete_discriminant
+from .layout import printable
 
 _MOST_TYPESET = 100  # terms. A notebook shows a longer equation as text.
 
@@ -44,6 +45,11 @@ class DecisionSurface:
         return g[0] - g[1] + self._offset
 
     @property
+    def feature_names(self) -> inputs.Names:
+        """The model's names for the columns of x."""
+        return self._pair.feature_names
+
+    @property
     def W(self) -> Matrix:
         """The symmetric matrix of the quadratic terms."""
         return self._coefficients(range(self._size))
@@ -63,13 +69,13 @@ class DecisionSurface:
         return self._written(TEXT, min(checks.whole(digits, "digits", least=1), 15))
 
     def __repr__(self) -> str:
-        return self.equation()
+        return printable(self.equation())
 
     def _repr_latex_(self) -> str | None:
         return f"${self._written(LATEX, 4)}$" if len(self._terms) <= _MOST_TYPESET else None
 
     def _written(self, notation: Notation, significant: int) -> str:
-        names: Sequence[str] = self._pair.feature_names or ()
+        names: Sequence[str] = self.feature_names or ()
         if self.one_hot:
             names = [f"{names[j] if names else f'x{j + 1}'} = {v}" for j, v in self.one_hot]
         equation = Equation(self._terms, names, self._size, notation, significant)

@@ -12,7 +12,7 @@ from ..numerics.arithmetic import INFINITY, dot, exp, log, minus, real
 from ..numerics.matrix import Vector
 from ..numerics.precision import precise
 from .classifier import BayesClassifier, checked_model
-from .forms import required_gaussian, widened
+from .forms import required_gaussian, weak_names, widened
 
 
 @dataclass(frozen=True)
@@ -34,9 +34,11 @@ class Hyperplane:
     # The decisions on the positive and the negative side.
     first: Label | None = field(default=None, repr=False, compare=False)
     second: Label | None = field(default=None, repr=False, compare=False)
+    feature_names: inputs.Names = field(default=None, repr=False, compare=False)
 
     def __call__(self, x: inputs.Point) -> float:
-        return dot(self.w, minus(inputs.vector(x, len(self.w)), self.x0))
+        point = inputs.vector(inputs.by_name(x, self.feature_names), len(self.w))
+        return dot(self.w, minus(point, self.x0))
 
 
 def likelihood_ratio_test(model: BayesClassifier, x: inputs.Point) -> RatioTest:
@@ -120,4 +122,5 @@ def hyperplane(
         (a + b) / 2 + log(threshold) / distance * (d / distance)
         for a, b, d in zip(i.mean, j.mean, delta)
     ]
-    return Hyperplane(widened(w, model), widened(x0, model), *_answers(model, first, second))
+    first, second = _answers(model, first, second)
+    return Hyperplane(widened(w, model), widened(x0, model), first, second, weak_names(model))

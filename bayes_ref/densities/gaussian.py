@@ -55,8 +55,8 @@ class Gaussian(Density):
     ) -> None:
         mu = inputs.vector(mean)
         if covariance is not None and factor is None:
-            names = [inputs.column_names(table) for table in ([mean], covariance)]
-            if all(names) and names[0] != names[1]:
+            own, others = inputs.column_names([mean]), inputs.column_names(covariance)
+            if own and others and (places := inputs.positions(own, others)) != sorted(places):
                 raise BayesRefError(
                     "the mean and the covariance name their columns differently; align them"
                 )

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import cast
@@ -28,8 +28,6 @@ class Multinomial(Density):
     """
 
     probabilities: tuple[float, ...]
-    # How far rounding alone has moved ∑θ from 1, which n would multiply.
-    _excess: float = field(init=False, repr=False, compare=False)
 
     is_naive, is_normalised = True, False
     likelihood_note = (
@@ -37,9 +35,7 @@ class Multinomial(Density):
     )
 
     def __init__(self, probabilities: Iterable[float]) -> None:
-        theta = checks.probabilities(probabilities, "the probabilities")
-        excess = total([*theta, -1])
-        self.set_fields(probabilities=theta, _excess=excess if abs(excess) < 4 * epsilon() else 0)
+        self.set_fields(probabilities=checks.probabilities(probabilities, "the probabilities"))
 
     def log_density(self, x: Row) -> float:
         counts = {j: n for j, n in _entries(x) if n}
@@ -50,6 +46,12 @@ class Multinomial(Density):
         """Return each xⱼ ln θⱼ that x holds. The factorials are the same for every class."""
         log_theta = self._log_theta
         return [n * log_theta[j] if n else real(0) for j, n in _entries(x)]
+
+    @cached_property
+    def _excess(self) -> float:
+        """How far rounding alone has moved ∑θ from 1, which n would multiply."""
+        excess = total([*self.probabilities, -1])
+        return excess if abs(excess) < 4 * epsilon() else 0
 
     @cached_property
     def _log_theta(self) -> Floats:

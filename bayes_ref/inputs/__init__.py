@@ -2,9 +2,12 @@
 
 from .names import (
     Names as Names,
+    WeakNames as WeakNames,
     by_text as by_text,
     checked_names as checked_names,
     names_of as names_of,
+    positions as positions,
+    sorted_names as sorted_names,
 )
 from .rows import (
     Cell as Cell,

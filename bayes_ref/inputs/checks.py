@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping, Set
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from copy import copy
 from decimal import Decimal
 from numbers import Rational
 from typing import TypeVar, Union, cast
@@ -114,7 +115,14 @@ def sequence(values: object, name: str) -> list[object]:
         entries = iter(values)
     except TypeError:  # an array with no axes
         raise BayesRefError(f"{name} must be a sequence, got {show(values)}") from None
-    return list(entries)
+    return list(entries if isinstance(values, Sequence) else map(_as_it_is_now, entries))
+
+
+def _as_it_is_now(entry: object) -> object:
+    """Copy a mapping, a list or an array, which a generator may refill for its next entry."""
+    if isinstance(entry, Mapping) and not hasattr(entry, "shape"):  # as a sparse row has
+        return dict(entry)
+    return copy(entry) if isinstance(entry, list) or hasattr(entry, "__array__") else entry
 
 
 def collection(values: object, name: str) -> list[object]:

@@ -4,14 +4,19 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from typing import Optional, TypeVar, cast
 
-from ..errors import BayesRefError
+from ..errors import BayesRefError, warn
 from . import checks
 from .checks import show
 
 Names = Optional[tuple[str, ...]]
 Value = TypeVar("Value")
+
+
+class WeakNames(tuple[str, ...]):
+    """Names, such as a named tuple's fields, whose columns may also be taken by position."""
 
 
 def checked_names(names: Iterable[object] | None, dimension: int | None) -> Names:
@@ -25,12 +30,25 @@ def checked_names(names: Iterable[object] | None, dimension: int | None) -> Name
         raise BayesRefError(
             f"two columns are named {Counter(given).most_common(1)[0][0]!r}; rename one"
         )
-    return given
+    return WeakNames(given) if isinstance(names, WeakNames) else given
 
 
 def names_of(keys: Sequence[object] | None) -> Names:
-    """Return columns' keys as text, unless they only count the columns from 0."""
-    return None if keys is None or _count_from_zero(keys) else _as_text(keys)
+    """Return columns' keys as text, unless they count from 0 or are weak and repeat."""
+    if keys is None or _count_from_zero(keys):
+        return None
+    names = _as_text(keys)
+    if not _are_weak(keys):
+        return names
+    return WeakNames(names) if len(set(names)) == len(names) else None
+
+
+def sorted_names(names: Iterable[str]) -> list[str]:
+    """Return names in order: as numbers if all are, so that 2 comes before 10."""
+    as_text = sorted(names)
+    with suppress(ValueError):
+        return sorted(as_text, key=float)
+    return as_text
 
 
 def by_text(row: Mapping[object, Value]) -> Mapping[str, Value]:
@@ -40,41 +58,44 @@ def by_text(row: Mapping[object, Value]) -> Mapping[str, Value]:
     return dict(zip(checked_names(list(row), None) or (), row.values()))
 
 
-def are_positions(keys: Sequence[object], names: Sequence[str]) -> bool:
-    """Tell whether a frame's or a series' keys only number its columns.
+def positions(keys: Sequence[object], names: Sequence[str], *, ordered: bool = True) -> list[int]:
+    """Return where each of a model's columns stands among the keys of a table or a row.
 
-    pandas numbers unnamed columns from 0, and dropping some leaves other rising integers.
-    Those are names all the same if the model's own names are integers. A model that was
-    fitted on such a frame has no real names, so any others go by position too.
+    This is the one rule of "Names of columns" in the conventions. Keys that are not ``ordered``,
+    as a mapping's are not, have no positions to go by.
     """
-    if _left_from_numbering(names) and set(names).isdisjoint(_as_text(keys)):
-        return True
-    if _count_from_zero(keys):
-        return not set(names) <= set(_as_text(keys))
-    if not all(type(key) is int for key in keys) or any(n.lstrip("-").isdigit() for n in names):
-        return False
-    return list(keys) == sorted(cast("Sequence[int]", keys))
-
-
-def positions(keys: Sequence[object], names: Sequence[str]) -> list[int]:
-    """Return where each of the names stands among the keys."""
     present = _as_text(keys)
-    places = {name: j for j, name in enumerate(present)}
-    if len(places) < len(present):
-        places = {name: places[name] for name, times in Counter(present).items() if times == 1}
-    try:
-        return [places[name] for name in names]
-    except KeyError as missing:
+    place = {name: j for j, name in enumerate(present)}
+    if len(place) < len(present):
+        place = {name: place[name] for name, times in Counter(present).items() if times == 1}
+    found = [j for j in map(place.get, names) if j is not None]
+    as_they_stand, same_width = list(range(len(keys))), len(keys) == len(names)
+    if len(found) == len(names):
+        if ordered and same_width and found != as_they_stand and _count_from_zero(keys):
+            _warn_of_two_readings("name", present, names)
+        return found
+    weak = _are_weak(keys) or _are_weak(names) or all(map(str.isdigit, names))
+    if not (ordered and weak) or (found and not same_width):
+        lacking = next(name for name in names if name not in place)
         raise BayesRefError(
-            f"the model needs exactly one column named {missing}, and got {show(list(present))}; "
+            f"the model needs exactly one column named {lacking!r}, and got {show(list(present))}; "
             "rename the columns, or pass plain rows in the order of feature_names"
-        ) from None
+        )
+    if found and not _count_from_zero(keys):
+        _warn_of_two_readings("position", present, names)
+    return as_they_stand
 
 
-def _left_from_numbering(names: Sequence[str]) -> bool:
-    """Tell whether these count the columns from 0, but for a few that were dropped."""
-    numbers = map(str, range(2 * len(names) + 1))
-    return all(name in numbers for name in names)  # which uses them up, so they must rise
+def _warn_of_two_readings(chosen: str, present: Sequence[str], names: Sequence[str]) -> None:
+    warn(
+        f"the columns {show(list(present))} were matched by {chosen} to the model's "
+        f"{show(list(names))}; pass plain rows to go by position, or give the columns the model's "
+        "names, as text, to go by name"
+    )
+
+
+def _are_weak(keys: Sequence[object]) -> bool:
+    return isinstance(keys, WeakNames) or not any(isinstance(key, str) for key in keys)
 
 
 def _count_from_zero(keys: Sequence[object]) -> bool:

@@ -12,7 +12,7 @@ from ..numerics.containers import Keys, column_keys, method, plain
 from ..numerics.precision import is_precise
 from . import checks
 from .checks import Label, is_missing, show
-from .names import Names, are_positions, by_text, positions
+from .names import Names, WeakNames, by_text, positions
 
 Cell = Optional[Label]
 Row = tuple[Cell, ...]
@@ -132,8 +132,14 @@ def row_keys(x: object) -> Keys:
     if type(x) is list or type(x) is tuple or isinstance(x, type) or method(x, "toarray"):
         return None
     if keys := method(x, "keys"):
-        return list(keys())
-    return list(getattr(x, "_fields", ())) or column_keys(x)
+        return list(keys()) if method(x, "items") else WeakNames(map(str, keys()))
+    return WeakNames(getattr(x, "_fields", ())) or frame_keys(x)
+
+
+def frame_keys(X: object) -> Keys:
+    """Return what a frame calls its columns, or NumPy's records their fields."""
+    keys = column_keys(X)
+    return WeakNames(map(str, keys)) if keys and hasattr(type(X), "dtype") else keys
 
 
 def by_name(x: Raw, names: Names, *, may_lack: bool = False) -> Raw | list[float]:
@@ -149,13 +155,10 @@ def by_name(x: Raw, names: Names, *, may_lack: bool = False) -> Raw | list[float
             return [cast(float, given.get(name)) for name in names]
         values: Sequence[object] = list(x.values())
     elif isinstance(x, tuple):
-        if set(keys).isdisjoint(names):
-            return x  # its fields are the program's names, and it is a tuple all the same
         # A named tuple calls its field j "_j" where the name given was no identifier.
         unnamed = {f"_{j}": name for j, name in enumerate(names)}
-        keys, values = [unnamed.get(str(key), key) for key in keys], x
-    elif are_positions(keys, names):
-        return x
+        keys, values = WeakNames(unnamed.get(key, key) for key in map(str, keys)), x
     else:
         values = cells(x, len(keys))
-    return [cast(float, values[j]) for j in positions(keys, names)]
+    places = positions(keys, names, ordered=not isinstance(x, Mapping))
+    return [cast(float, values[j]) for j in places]

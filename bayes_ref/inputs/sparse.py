@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import compress
 from typing import Protocol, TypeVar, cast, overload
 
-from ..errors import BayesRefError
+from ..errors import BayesRefError, show
 from ..numerics.containers import method
 from .rows import Cell, Column, binary, cells, count
 
@@ -73,6 +73,11 @@ def read_sparse(x: object, column: Column, width: int | None) -> SparseRow:
         x = rows[0]
     if isinstance(x, SparseRow) and width in (None, x.width):
         return SparseRow(_checked(x.entries, column), x.width)
+    if isinstance(text := x[0] if type(x) is list and len(x) == 1 else x, str):
+        raise BayesRefError(
+            f"the value must be a number, got the text {show(text)}; "
+            "count its words first, as with Counter(text.split())"
+        )
     row = cells(x, width)
     keep = row if set(map(type, row)) <= _NUMBERS else [True] * len(row)
     return SparseRow(_checked(dict(compress(enumerate(row), keep)), column), len(row))

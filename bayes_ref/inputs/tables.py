@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, compress
 from typing import Optional, cast
 
-from ..errors import BayesRefError, error_context
+from ..errors import BayesRefError, error_context, warn
 from ..numerics.arithmetic import INFINITY, real, total
 from ..numerics.containers import Keys, column_at, column_keys, method, plain
 from ..numerics.precision import is_precise
 from . import checks
 from .checks import show
-from .names import Names, are_positions, by_text, checked_names, names_of, positions
-from .rows import Entry, Raw, Reader, by_name, cells, clean_floats, row_keys, vector
+from .names import Names, WeakNames, by_text, checked_names, names_of, positions, sorted_names
+from .rows import Entry, Raw, Reader, by_name, cells, clean_floats, frame_keys, row_keys, vector
 from .sparse import is_mapping
 
 Table = Iterable[object]
@@ -28,7 +28,7 @@ def raw_rows(X: object, names: Names = None) -> list[object]:
     if (keys := table_keys(X)) is None:
         return checks.sequence(X, "the data")
     rows = _rows_of_columns(X) if isinstance(X, Mapping) else checks.sequence(X, "the data")
-    if names is None or are_positions(keys, names):
+    if names is None:
         return rows
     places = positions(keys, names)
     return [[row[j] for j in places] for row in cast("list[Sequence[object]]", rows)]
@@ -78,7 +78,10 @@ def named_table(
     rows, own = table(source), column_names(source)
     names = checked_names(own if feature_names is None else feature_names, len(rows[0]))
     if own and names and not {b for a, b in zip(own, names) if a != b}.isdisjoint(own):
-        raise BayesRefError("feature_names moves a name to another column; reorder the frame")
+        problem = "feature_names moves a name to another column; reorder the frame"
+        if not isinstance(own, WeakNames):
+            raise BayesRefError(problem)
+        warn(f"{problem}, or pass plain rows to go by position")
     return rows, names
 
 
@@ -95,7 +98,7 @@ def mapping_rows(X: object) -> list[Mapping[object, object]]:
 def _names_in(rows: Iterable[Mapping[object, object]]) -> tuple[str, ...]:
     """Return the rows' keys: in their order if all rows agree on it, and otherwise sorted."""
     orders = set(read_rows(rows, lambda row: tuple(by_text(row))))
-    return orders.pop() if len(orders) == 1 else tuple(sorted(set(chain(*orders))))
+    return orders.pop() if len(orders) == 1 else tuple(sorted_names(set(chain(*orders))))
 
 
 def categorical_columns(X: object) -> set[int]:
@@ -207,7 +210,7 @@ def weighted(rows: list[Entry], given: Weights) -> tuple[list[Entry], list[float
 def table_keys(X: object) -> Keys:
     """Return the columns' keys, if the table is held by columns."""
     is_dict = isinstance(X, Mapping) and not method(X, "toarray")  # as one sparse format is
-    return row_keys(X) if is_dict else column_keys(X)
+    return row_keys(X) if is_dict else frame_keys(X)
 
 
 def _rows_of_columns(X: Mapping[object, object]) -> list[object]:

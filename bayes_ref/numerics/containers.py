@@ -7,18 +7,20 @@ becomes a list of rows, although iterating over a frame gives its columns or the
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Optional, cast
 
 from ..errors import BayesRefError
 
-Keys = Optional[list[object]]
+Keys = Optional[Sequence[object]]
 
 _PLAIN = {float, int, str, bool, list, tuple, dict, type(None)}
 # NumPy's commonest types, and its codes for what Python's own numbers can hold, skip the search.
 _USUAL, _NUMBER_CODES = {"ndarray", "float64", "float32", "int64"}, set("?bhilqBHILQefd")
 # SciPy's sparse types; NumPy, pandas and torch; polars; pyarrow's arrays; pyarrow's scalars.
 _CONVERSIONS = ("toarray", "tolist", "to_list", "to_pylist", "as_py")
+# How Arrow and Parquet start the name of a column that was a pandas frame's unnamed index.
+_PANDAS_INDEX = "__index_level_"
 
 
 def plain(value: object) -> object:
@@ -42,10 +44,11 @@ def column_keys(X: object) -> Keys:
     # Ask the type, because pandas answers for any attribute that is also a column's name.
     if hasattr(type(X), "collect") and hasattr(type(X), "columns"):
         raise BayesRefError(f"a {type(X).__name__} holds no rows yet; call its collect() first")
-    if hasattr(type(X), "column_names"):
-        return _listed(X, "column_names")
-    if hasattr(type(X), "columns") or hasattr(type(X), "itertuples"):
+    if hasattr(type(X), "itertuples"):
         return _listed(X, "columns")
+    for attribute in ("column_names", "columns"):
+        if hasattr(type(X), attribute):
+            return [key for key in _listed(X, attribute) if not str(key).startswith(_PANDAS_INDEX)]
     return _listed(getattr(X, "dtype", None), "names") or None
 
 

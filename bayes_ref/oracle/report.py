@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import sys
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from textwrap import indent
 
+from ..decision.layout import printable
 from .values import Value, literal
 
 _SHOWN = 3  # findings that a report prints in full
@@ -16,11 +15,6 @@ _SHOWN = 3  # findings that a report prints in full
 _CODE, _LINE, _BRIEF = 1600, 600, 160
 _CONVENTIONS = "Conventions explain this. To check against them:"
 _INPUT = "<details><summary>Input</summary><pre>{}</pre></details>"
-_SPELLED = {
-    **{"−": "-", "±": "+/-", "×": "x", "²": "^2", "½": "1/2", "‖": "||", "∞": "inf", "ᵀ": "'"},
-    **{"∑": "sum", "Σ": "Sigma", "σ": "sigma", "μ": "mu", "α": "alpha", "β": "beta"},
-    **{"γ": "gamma", "π": "pi", "·": "*"},
-}
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,10 +41,10 @@ class Finding:
     least_size: int = 0
 
     def __repr__(self) -> str:
-        return _printable(f"<Finding {self._title} {self._summary}>")
+        return printable(f"<Finding {self._title} {self._summary}>")
 
     def __str__(self) -> str:
-        return _printable(self._text(whole=False))
+        return printable(self._text(whole=False))
 
     def _text(self, whole: bool) -> str:
         lines = [_cut(self.message, _LINE)]
@@ -150,7 +144,7 @@ class Report:
             parts.append(_listed(_CONVENTIONS, [self.call]))
         if self.not_run:
             parts.append(_listed("Not run:", (f"{names}: {why}" for names, why in self._reasons)))
-        return _printable("\n\n".join(parts))
+        return printable("\n\n".join(parts))
 
     def _repr_html_(self) -> str:
         def row(tag: str, *cells: str, more: str = "") -> str:
@@ -196,12 +190,3 @@ def _cut(text: str, most: int) -> str:
     if len(text) <= most:
         return text
     return f"{text[: most // 2]} ... {len(text) - most:,} more characters ... {text[-most // 2 :]}"
-
-
-def _printable(text: str) -> str:
-    """Spell out the symbols if standard output lacks any of them, as a Windows pipe does."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    if text.encode(encoding, "replace").decode(encoding) == text:
-        return text
-    spelled = unicodedata.normalize("NFKC", text.translate(str.maketrans(_SPELLED)))
-    return spelled.encode(encoding, "backslashreplace").decode(encoding)

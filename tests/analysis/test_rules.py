@@ -101,6 +101,24 @@ def test_ignored_and_misnamed_columns():
         assert br.assess_rule(fitted, rule).error.value == approx(Phi(-1))
         assert br.decision_regions(fitted, rule)[0].high == approx(1)
     assert br.assess_rule(TRUTH, fitted).error.value == approx(0.7 * Phi(-(3**-0.5)) + 0.15)
-    swapped = br.BayesClassifier("equal", RULE.densities, feature_names=["b", "a"])
+    other = br.BayesClassifier("equal", RULE.densities, feature_names=["b", "c"])
     with pytest.raises(br.BayesRefError, match="same columns"):
-        br.assess_rule(fitted, swapped)
+        br.assess_rule(fitted, other)
+
+
+def routes(rule):
+    g = br.linear_discriminants(rule)
+    return [rule.decide, br.decision_surface(rule), br.hyperplane(rule), g[0] - g[1]]
+
+
+def test_a_rule_is_matched_by_name_by_every_route():
+    Sigma = [[1, 0.5], [0.5, 1]]
+    classes = {0: br.Gaussian([0, 0], Sigma), 1: br.Gaussian([3, 0], Sigma)}
+    truth = br.BayesClassifier("equal", classes, feature_names=["u", "v"])
+    for columns, distance in [(["v", "u"], 3 / 0.75**0.5), (["u"], 3)]:
+        rule = truth.marginal(columns)
+        for route in (rule, *routes(rule)):
+            assert br.assess_rule(truth, route).error.value == approx(Phi(-distance / 2))
+    for route in routes(br.BayesClassifier("equal", classes, feature_names=["u", "w"])):
+        with pytest.warns(UserWarning, match="by position"):
+            assert br.assess_rule(truth, route).error.value == approx(Phi(-(3**0.5)))

@@ -1,3 +1,4 @@
+import io
 import math
 import pickle
 from random import Random
@@ -133,3 +134,11 @@ def test_three_classes():
 def test_refusals(call, message):
     with pytest.raises(br.BayesRefError, match=message):
         call()
+
+
+def test_a_surface_prints_to_a_pipe_that_lacks_its_symbols(monkeypatch):
+    classes = {0: br.SphericalGaussian([0, 0], 1), 1: br.SphericalGaussian([1, 1], 1)}
+    surface = br.decision_surface(br.BayesClassifier("equal", classes))
+    monkeypatch.setattr("sys.stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
+    print(surface, end="", flush=True)
+    assert pipe.buffer.getvalue() == b"x2 = 1 - x1"

@@ -390,3 +390,44 @@ def test_a_loss_in_a_frame_is_keyed_by_rows():
     assert inputs.keyed_rows(pd.DataFrame(columns, ["a", "b"])) == dict(zip("ab", rows))
     with pytest.raises(br.BayesRefError, match="'a' occurs twice"):
         br.Categorical(pd.Series([0.5, 0.5, 0.5], ["a", "b", "a"]))
+
+
+def test_records_with_numpys_own_field_names_go_by_position():
+    records, plain = np.rec.fromrecords(X.tolist()), br.fit_qda(X, Y)
+    named = br.fit_qda(FRAME, Y)
+    assert named.predict_proba(records) == plain.predict_proba(X)
+    assert named.posterior(records[0]) == plain.posterior(X[0])
+    assert br.fit_qda(records, Y).predict_proba(FRAME) == plain.predict_proba(X)
+
+
+def test_numbered_columns_in_another_order_go_by_name_with_a_warning():
+    model = br.fit_qda(pd.DataFrame(X)[[2, 0, 1]], Y)
+    expected = model.predict_proba(X[:, [2, 0, 1]])
+    with pytest.warns(UserWarning, match="matched by name"):
+        assert model.predict_proba(pd.DataFrame(X)) == expected
+    with pytest.warns(UserWarning, match="matched by name"):
+        assert list(model.posterior(pd.Series(X[0])).values()) == expected[0]
+
+
+def test_the_index_that_arrow_keeps_is_no_feature():
+    frame = FRAME.iloc[SHUFFLED]
+    table = pa.Table.from_pandas(frame)
+    assert "__index_level_0__" in table.column_names
+    for held in (table, pl.from_arrow(table)):
+        assert br.fit_lda(held, Y) == br.fit_lda(frame, Y)
+
+
+def test_a_generator_may_refill_one_array():
+    def refilled():
+        row = np.empty(3)
+        for row[:] in X:
+            yield row
+
+    assert br.fit_lda(refilled(), Y) == br.fit_lda(X, Y)
+
+
+def test_declared_categories_follow_their_names_into_statistics():
+    frame = pd.DataFrame({"id": pd.Categorical(Y), "code": pd.Categorical(Y), "size": X[:, 0]})
+    statistics = br.SufficientStatistics("naive-bayes", feature_names=["size", "code"])
+    statistics.update(frame, Y % 2)
+    assert statistics.fit().feature_kinds == ("number", "category")
