@@ -14,7 +14,7 @@ from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.precision import is_precise
 from .columns import KINDS, MIXED, kind_of
-from .sums import Exact, ExactSummary, Key, Sums, exact
+from .sums import Change, Exact, ExactSummary, Key, Sums, at_once, exact, sparse_sums
 from .training import labels_and_weights
 
 BLOCK = 1000  # rows that wait to be summed together, by whole columns
@@ -36,6 +36,9 @@ class Accumulator:
 
     ``order`` lists the columns as every row has had them. It is None once two rows have differed,
     and the model's columns are then sorted, so that the order of the rows plays no part.
+
+    Each method first works out its changes and then makes them ``at_once``, so that neither a bad
+    row nor Ctrl-C leaves half of them.
     """
 
     def __init__(self, layout: Layout, names: inputs.Names, kinds: Mapping[Key, str]) -> None:
@@ -45,59 +48,65 @@ class Accumulator:
         self.labels: dict[Label, Label] = {}
         self._sums = Sums()
         self._gaussian_order: tuple[Key, ...] = ()  # in which a row of floats needs no more checks
-        self._waiting: list[tuple[Label, tuple[Key, ...], Row, Exact]] = []
+        self._waiting: dict[int, tuple[Label, tuple[Key, ...], Row, Exact]] = {}
 
     def add(self, x: object, label: object, weight: object, keys: inputs.Names = None) -> None:
-        """Add a row, whose table may have named its columns. A bad one changes nothing."""
+        """Add a row, whose table may have named its columns."""
         usual = type(weight) in (int, float) and weight == 1
         w = 1 if usual else exact(checks.number(weight, "a weight", least=0))
         if not w:
             return
         name = label if type(label) is str or type(label) is int else checks.label(label)
-        if type(self.labels.get(name)) is not type(name):
-            checks.classes([*self.labels, name])
-        if self.layout in (COUNTS, BITS):
-            self._add_sparse(x, name, w, keys)
+        read = self._sparse_changes if self.layout in (COUNTS, BITS) else self._dense_changes
+        if type(self.labels.get(name)) is type(name):
+            at_once(*read(x, name, w, keys))
         else:
-            self._add_dense(x, name, w, keys)
-        self.labels.setdefault(name, name)
+            checks.classes([*self.labels, name])
+            at_once(*read(x, name, w, keys), (self.labels, {name: self.labels.get(name, name)}))
+        if len(self._waiting) >= BLOCK:
+            self.sums()
 
     def merge(self, other: Accumulator) -> None:
-        """Add the rows of another with the same layout, names and kinds, or else change nothing."""
+        """Add the rows of another with the same layout, names and kinds."""
         if not other.labels:
             return
         checks.classes([*self.labels, *other.labels])
         for key, kind in other.columns.items():
             if kind and (self.columns.get(key) or kind) != kind:
                 raise BayesRefError(MIXED.format("the rows that are added"), column=key)
-        self._admit(tuple(other.columns), list(other.columns.values()))
-        if other.order is None:
-            self.order = None
-        self.labels = other.labels | self.labels
-        for (label, statistic, c), table in other.sums().tables.items():
-            self._sums.add(label, statistic, table, c)
+        at_once(
+            *self._admission(tuple(other.columns), list(other.columns.values())),
+            (vars(self), {"order": None} if other.order is None else {}),
+            (self.labels, other.labels | self.labels),
+            *self._sums.changes(other.sums().tables),
+        )
 
     def without_rows(self) -> Accumulator:
         """Return one with no sums, which reads rows as this one would."""
         new = Accumulator(self.layout, self.names, self.kinds)
-        new.columns, new.order, new.labels = dict(self.columns), self.order, dict(self.labels)
+        new.order, new.labels = self.order, dict(self.labels)
+        if self.order is not None or not self.layout.skips_missing:  # a vocabulary stays behind
+            new.columns = dict(self.columns)
         return new
 
     def sums(self) -> Sums:
         """Return the sums of every row so far."""
         blocks: dict[tuple[Label, tuple[Key, ...]], list[tuple[Row, Exact]]] = {}
-        for label, keys, row, w in self._waiting:
+        for label, keys, row, w in self._waiting.values():
             blocks.setdefault((label, keys), []).append((row, w))
+        new = Sums()
         for (label, keys), block in blocks.items():
             rows, weights = zip(*block)
             kinds = {key: self.columns[key] for key in keys}
-            self._sums.add_block(label, kinds, rows, weights, self.layout.correlated)
-        self._waiting = []
+            new.add_block(label, kinds, rows, weights, self.layout.correlated)
+        at_once(*self._sums.changes(new.tables), (vars(self), {"_waiting": {}}))
         return self._sums
 
     def model_columns(self) -> dict[Key, str]:
         """Return the columns in the model's order."""
-        return dict(sorted(self.columns.items())) if self.order is None else self.columns
+        if self.order is not None:
+            return self.columns
+        return {name: self.columns[name] for name in inputs.sorted_names(map(str, self.columns))}
 
     def summary(self) -> ExactSummary:
         """Return the sums as a fit needs them."""
@@ -108,16 +117,12 @@ class Accumulator:
         kinds = {key: kind or "gaussian" for key, kind in self.model_columns().items()}
         return ExactSummary(self.sums(), kinds)
 
-    def _add_dense(self, x: object, label: Label, w: Exact, named: inputs.Names) -> None:
+    def _dense_changes(
+        self, x: object, label: Label, w: Exact, named: inputs.Names
+    ) -> list[Change]:
         x, keys = self._in_order(x, named)
-        usual = keys and keys == self._gaussian_order and inputs.clean_floats(x, len(keys))
-        keys, row = (keys, usual) if keys and usual else self._read(x, keys)
-        self._waiting.append((label, keys, row, w))
-        if len(self._waiting) == BLOCK:
-            self.sums()
-
-    def _read(self, x: object, keys: tuple[Key, ...] | None) -> tuple[tuple[Key, ...], Row]:
-        """Check a row cell by cell, and take note of its columns."""
+        if keys and keys == self._gaussian_order and (usual := inputs.clean_floats(x, len(keys))):
+            return [(self._waiting, {len(self._waiting): (label, keys, usual, w)})]
         cells = inputs.cells(x, len(keys) if keys else None) if keys != () else []
         keys = tuple(range(len(cells))) if keys is None else keys
         with error_context(names=keys):
@@ -126,12 +131,15 @@ class Accumulator:
             row = inputs.read_row(cells, readers if self.layout.skips_missing else repeat(NUMBER))
         if is_precise():
             _check_size(row)
-        self._admit(keys, kinds)
-        if set(kinds) == {"gaussian"}:
-            self._gaussian_order = keys
-        return keys, row
+        return [
+            *self._admission(keys, kinds),
+            (vars(self), {"_gaussian_order": keys} if set(kinds) == {"gaussian"} else {}),
+            (self._waiting, {len(self._waiting): (label, keys, row, w)}),
+        ]
 
-    def _add_sparse(self, x: object, label: Label, w: Exact, named: inputs.Names) -> None:
+    def _sparse_changes(
+        self, x: object, label: Label, w: Exact, named: inputs.Names
+    ) -> list[Change]:
         reader = inputs.BIT if self.layout == BITS else inputs.COUNT
         if inputs.is_mapping(x):
             counts = inputs.by_text(cast("Mapping[object, object]", x))
@@ -145,13 +153,12 @@ class Accumulator:
                 row = inputs.read_sparse(x, reader, len(known) if known else None)
             keys = known or tuple(range(row.width))
             entries = {keys[j]: n for j, n in row.entries.items()}
-        if is_precise():
-            _check_size(entries.values())
+        changes = [*self._sums.changes(sparse_sums(label, entries, w, reader is inputs.BIT))]
         if self.order is None:  # as it soon is for text, and then the columns have names
-            self.columns.update(dict.fromkeys(keys, self.layout.kind))
+            changes.append((self.columns, dict.fromkeys(keys, self.layout.kind)))
         elif keys is not self.order:
-            self._admit(keys, [self.layout.kind] * len(keys))
-        self._sums.add_sparse(label, entries, w, reader is inputs.BIT)
+            changes += self._admission(keys, [self.layout.kind] * len(keys))
+        return changes
 
     def _in_order(self, x: object, named: inputs.Names) -> tuple[object, tuple[Key, ...] | None]:
         """Return a row with its cells in the order of its columns' keys, and those if known."""
@@ -182,27 +189,24 @@ class Accumulator:
             raise BayesRefError(MIXED.format(checks.show(cell)))
         return known or shown
 
-    def _admit(self, keys: tuple[Key, ...], kinds: Sequence[str]) -> None:
-        """Take note of a row's columns, if the model can have them beside the earlier ones."""
+    def _admission(self, keys: tuple[Key, ...], kinds: Sequence[str]) -> list[Change]:
+        """Return what takes note of a row's columns, if they can stand beside the earlier ones."""
         columns, first = self.columns, not self.labels and not self.names
         if not _are_numbered(keys) and any(type(key) is int for key in self.kinds):
             raise BayesRefError(
                 "kinds numbers the columns, and this row names them; give feature_names"
             )
-        if not first and keys != self.order:
+        order = keys if first else self.order
+        if keys != order:
             named = not _are_numbered(keys) and not _are_numbered(columns)
             if not named or not (self.layout.skips_missing or columns.keys() == set(keys)):
                 raise BayesRefError(
                     f"the columns {checks.show(list(keys))} differ from the earlier "
                     f"{checks.show(list(columns))}; give every row the same"
                 )
-            self.order = None
-        elif first:
-            self.order = keys
-        if self.layout.kind:
-            columns.update(zip(keys, kinds))
-        else:
-            columns.update((key, kind) for key, kind in zip(keys, kinds) if not columns.get(key))
+            order = None
+        new = {key: kind for key, kind in zip(keys, kinds) if not columns.get(key)}
+        return [(columns, new), (vars(self), {"order": order})]
 
 
 def _check_size(cells: Iterable[inputs.Cell]) -> None:

@@ -8,9 +8,9 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import combinations_with_replacement, repeat
+from itertools import combinations_with_replacement, repeat, starmap
 from operator import mul
 from typing import Union, cast
 
@@ -28,6 +28,9 @@ Exact = Union[int, Fraction]
 # A column's name, or its position if it has none.
 Key = Union[str, int]
 Table = dict[Label, Exact]
+Tables = dict[tuple[Label, str, Key], Table]
+# A dict, and the entries that it is to get.
+Change = tuple[object, object]
 
 # What each table sums, over the rows of one class. The last two exist for each column c.
 SIZE = "size"  # ∑w, under the key ""
@@ -42,7 +45,7 @@ class Sums:
     """The ``tables`` of sums, each by its class, its statistic, and its column or ""."""
 
     def __init__(self) -> None:
-        self.tables: dict[tuple[Label, str, Key], Table] = {}
+        self.tables: Tables = {}
 
     def add(self, label: Label, statistic: str, terms: Mapping[Label, Exact], c: Key = "") -> None:
         """Add terms to one table."""
@@ -55,14 +58,13 @@ class Sums:
         """Return one table, which is empty if nothing was added to it."""
         return self.tables.get((label, statistic, c), {})
 
-    def add_sparse(self, label: Label, entries: Mapping[Key, Cell], w: Exact, bits: bool) -> None:
-        """Add one row of counts or bits, given by its entries that are not zero."""
-        self.add(label, SIZE, {"": w})
-        if w == 1 and set(map(type, entries.values())) <= {int}:  # as words are counted
-            self.add(label, SUMS, cast(Table, entries))
-            return
-        self.add(label, SUMS, {c: w * exact(cast(float, n)) for c, n in entries.items() if n})
-        self.add(label, MISSING, {c: w for c, n in entries.items() if n is None and bits})
+    def changes(self, more: Tables) -> Iterator[Change]:
+        """Yield what ``at_once`` must change to add more sums to these."""
+        for name, terms in more.items():
+            if table := self.tables.get(name):
+                yield table, {key: table.get(key, 0) + term for key, term in terms.items()}
+            elif terms:
+                yield self.tables, {name: dict(terms)}
 
     def add_block(
         self,
@@ -98,6 +100,25 @@ class Sums:
         for c, d in pairs:
             (_, wx, per_c), (xs, _, per_d) = scaled[c], scaled[d]
             self.add(label, PRODUCTS, {d: Fraction(sum(map(mul, wx, xs)), unit * per_c * per_d)}, c)
+
+
+def sparse_sums(label: Label, entries: Mapping[Key, Cell], w: Exact, bits: bool) -> Tables:
+    """Return the sums of one row of counts or bits, given by its entries that are not zero."""
+    if w == 1 and set(map(type, entries.values())) <= {int}:  # as words are counted
+        return {(label, SIZE, ""): {"": w}, (label, SUMS, ""): cast(Table, entries)}
+    return {
+        (label, SIZE, ""): {"": w},
+        (label, SUMS, ""): {c: w * exact(cast(float, n)) for c, n in entries.items() if n},
+        (label, MISSING, ""): {c: w for c, n in entries.items() if n is None and bits},
+    }
+
+
+def at_once(*changes: Change) -> None:
+    """Make all the changes or, if interrupted, none.
+
+    Python handles Ctrl-C only between bytecodes, and this loop runs none: keep it out of a ``for``.
+    """
+    list(starmap(dict.update, changes))
 
 
 class ExactSummary(Summary):
