@@ -9,7 +9,11 @@ from typing import NamedTuple
 from ..decision.classifier import BayesClassifier, checked_model
 from ..densities.base import Density, Row, listed_outcomes
 from ..densities.common import common_outcomes
+from ..densities.function import FunctionDensity
+from ..densities.independent import Independent
 from ..densities.line import integrated_mass
+from ..densities.mixture import Mixture
+from ..densities.user import UserDensity
 from ..errors import BayesRefError
 from ..numerics.arithmetic import FloatRows, Floats, exp, total
 
@@ -41,8 +45,32 @@ def check_normalised(densities: Sequence[Density]) -> None:
         if not p.is_normalised:
             raise BayesRefError(
                 f"a {type(p).__name__} is not a distribution over all x, so nothing can be "
-                "integrated over it; count the errors on test rows instead"
+                "integrated over it; "
+                + ("list outcomes whose masses sum to 1, or " if p.outcomes else "")
+                + "count the errors on test rows instead"
             )
+
+
+def check_comparable(densities: Sequence[Density]) -> None:
+    """Refuse classes whose ratio sets a probability mass against a density."""
+    for j, column in enumerate(zip(*map(_are_discrete, densities))):
+        if True in column and False in column:
+            raise BayesRefError(
+                "one class is discrete here and another continuous, and a probability mass cannot "
+                "be compared with a density; make both discrete, or both continuous",
+                column=j,
+            )
+
+
+def _are_discrete(p: Density) -> list[bool | None]:
+    """Tell of each column whether it is discrete, or None where a user's density may be either."""
+    if isinstance(p, Independent):
+        return [_are_discrete(part)[0] for part in p.features]
+    if isinstance(p, Mixture):
+        columns = map(set, zip(*map(_are_discrete, p.parts)))
+        return [kinds.pop() if len(kinds) == 1 else None for kinds in columns]
+    is_known = p.outcomes or p.landmarks or not isinstance(p, (UserDensity, FunctionDensity))
+    return [bool(p.outcomes) if is_known else None] * max(p.dimension, 1)
 
 
 def tabulate(densities: Sequence[Density]) -> Table | None:

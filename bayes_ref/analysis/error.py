@@ -16,7 +16,7 @@ from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, exp, log, real, total
 from ..numerics.calculus import integrate
 from . import performance
-from .domain import analysable, mass_beyond, mass_missed, tabulate
+from .domain import analysable, check_comparable, mass_beyond, mass_missed, tabulate
 from .gaussian_pair import GaussianPair
 from .performance import CONTOUR, MONTE_CARLO, QUADRATURE, SUM
 from .regions import Partition
@@ -117,7 +117,9 @@ def _with_positive_priors(model: BayesClassifier) -> BayesClassifier:
     """Return the model without its loss, and without the classes that never occur."""
     model = analysable(model)
     priors = {label: P for label, P in model.priors.items() if P}
-    return BayesClassifier(priors, {label: model.densities[label] for label in priors})
+    model = BayesClassifier(priors, {label: model.densities[label] for label in priors})
+    check_comparable(model.class_densities)
+    return model
 
 
 def _sampled(

@@ -16,7 +16,7 @@ from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.calculus import Estimate
 from . import performance
-from .domain import analysable, tabulate
+from .domain import analysable, check_comparable, tabulate
 from .performance import Confusion, Mass
 from .regions import Partition, discriminants_on_line, ratio_regions
 from .rules import answer
@@ -39,7 +39,7 @@ class LikelihoodRatio:
                 "BayesClassifier from two of the densities, or join the others in a Mixture"
             )
         n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
-        densities = model.class_densities
+        check_comparable(densities := model.class_densities)
         self._densities = dict(zip(model.classes, densities))  # these remember their landmarks
         even = BayesClassifier("equal", self._densities)
         gaussians = all_gaussian(densities)

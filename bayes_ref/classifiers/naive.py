@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
 from itertools import starmap
+from math import isclose
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
@@ -17,9 +18,10 @@ from ..densities.independent import Independent
 from ..densities.moments import checked_variance, divisor
 from ..densities.multinomial import Multinomial
 from ..densities.normal import Normal
-from ..errors import BayesRefError, error_context
+from ..errors import BayesRefError, error_context, warn
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
+from ..numerics.arithmetic import total
 from .accumulator import BITS, COUNTS, summed
 from .columns import KINDS, ByColumn, by_column, column_kinds
 from .summary import Moments, Summary
@@ -56,6 +58,7 @@ def fit_naive_bayes(
     alpha = checks.number(smoothing, "smoothing", least=0)
     data, kind_of, declared = _data(X, y, weights, feature_names, kinds, categories)
     values = _categories(data, kind_of, declared)
+    _warn_of_flags(data, values)
     gaussian = [j for j, kind in enumerate(kind_of) if kind == "gaussian"]
     ridges = data.regularize(regularization, gaussian)
 
@@ -253,6 +256,19 @@ def _categories(
                     )
                 seen[j] = categories_of(seen[j], own)
     return seen
+
+
+def _warn_of_flags(data: Summary, values: Mapping[int, Sequence[Label]]) -> None:
+    """Warn of keys that are True or else absent, or of keys that all have one value only."""
+    lone = [j for j, own in values.items() if len(own) == 1]
+    for j in lone if len(lone) == data.width else [j for j in lone if values[j][0] == 1]:
+        present = total(n for label in data.classes for n in data.counts(label, j).values())
+        if data.names and not isclose(present, total(data.sizes.values())):
+            warn(
+                f"column {data.names[j]!r} is {values[j][0]!r} wherever it is not missing, so it "
+                "tells nothing; use fit_bernoulli_nb, for which an absent key is 0"
+            )
+            return
 
 
 def _normal(moments: Moments | None, ddof: int, ridge: float) -> Normal:

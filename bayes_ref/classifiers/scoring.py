@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import cached_property
 from random import Random
@@ -14,7 +15,7 @@ from .. import inputs
 from ..decision import rule
 from ..decision.classifier import BayesClassifier, checked_model
 from ..decision.layout import aligned
-from ..decision.priors_and_loss import LossTable
+from ..decision.priors_and_loss import ALL_CLASSES, LossTable
 from ..densities.neighbor import NeighborLikelihood
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs import checks
@@ -172,7 +173,8 @@ def cross_validate(
     """Score each fold with the model that ``fit(X, y)`` makes of the others, and add them up.
 
     ``folds`` is how many stratified folds to deal, or else it names each row's fold. ``fit``
-    gets its rows in the kind of table that X is.
+    gets its rows in the kind of table that X is. Its priors and loss may cover a class that
+    those rows lack, and the other priors are then rescaled.
 
     >>> from .nonparametric import fit_knn
     >>> cross_validate(lambda X, y: fit_knn(X, y, k=1), [0, 1, 3, 4, 9], [0, 0, 0, 1, 1]).errors
@@ -185,18 +187,27 @@ def cross_validate(
     outcomes: dict[int, Outcome] = {}
     classes: list[Label] = []
     decisions: dict[Label, None] = {}
+    loss: dict[Label, Mapping[Label, float]] = {}
+    unseen: list[int] = []  # rows of a class that their fold's model lacks
+    fitting = copy_context()
+    fitting.run(ALL_CLASSES.set, checks.in_order(labels))
     for fold in checks.in_order(fold_of):
         rest = [i for i, own in enumerate(fold_of) if own != fold]
         held = [i for i, own in enumerate(fold_of) if own == fold]
         with _numbered_as(rest):
-            model = call(_take(table, rest), [labels[i] for i in rest])
+            model = fitting.run(call, _take(table, rest), [labels[i] for i in rest])
         if not isinstance(model, BayesClassifier):
             raise BayesRefError(f"fit must return a BayesClassifier, got {checks.show(model)}")
         with _numbered_as(held):
             part = score(model, _take(table, held), [labels[i] for i in held])
         outcomes.update(zip(held, part.outcomes))
+        loss.update(model.loss or {})
+        unseen += [i for i in held if model.loss and labels[i] not in model.loss]
         classes = checks.in_order([*classes, *part.classes])
         decisions.update(dict.fromkeys(part.decisions))
+    for i in unseen:  # the other folds' models know what their decisions cost
+        if (o := outcomes[i]).decision in loss.get(o.truth, ()):
+            outcomes[i] = o._replace(loss=loss_of(loss, o.truth, o.decision))
     in_order = tuple(outcomes[i] for i in range(len(labels)))
     return Score(in_order, tuple(classes), classes_first(classes, decisions))
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Literal, NoReturn, Optional, Protocol, TypeVar, Union, cast
 
 from .. import inputs
@@ -10,7 +11,7 @@ from ..densities.frozen import FrozenDict
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
-from ..numerics.arithmetic import real
+from ..numerics.arithmetic import real, total
 
 if TYPE_CHECKING:
     # Checkers honour these defaults on every Python, though only 3.13 can run them.
@@ -32,6 +33,9 @@ class Keyed(Protocol[Key, Value]):
 Priors = Union[Literal["equal"], Keyed[Label, float], Iterable[float]]
 LossTable = Mapping[Label, Mapping[Label, float]]
 Loss = Optional[Union[Keyed[Label, Keyed[Decision, float]], Iterable[Iterable[float]]]]
+
+# The classes of the whole table while ``cross_validate`` fits a fold, which may lack some of them.
+ALL_CLASSES: ContextVar[Sequence[Label]] = ContextVar("ALL_CLASSES", default=())
 
 
 def by_class(
@@ -55,6 +59,13 @@ def by_class(
     return [mapping[label] for label in classes]
 
 
+def _classes_meant(given: object, classes: Sequence[Label]) -> Sequence[Label]:
+    """Return the classes that priors or a loss are for: the model's, or else the whole table's."""
+    every = ALL_CLASSES.get()
+    is_for_all = isinstance(given, Sized) and len(given) == len(every) and set(classes) < set(every)
+    return every if is_for_all else classes
+
+
 def checked_priors(priors: object, classes: Sequence[Label]) -> Mapping[Label, float]:
     """Return Pᵢ by label. "equal" gives 1/M, for classes that were collected separately.
 
@@ -64,15 +75,23 @@ def checked_priors(priors: object, classes: Sequence[Label]) -> Mapping[Label, f
     if isinstance(priors, str):
         checks.choice(priors, "priors given as text", ["equal"])
         priors = [1 / real(len(classes))] * len(classes)
-    values = checks.probabilities(by_class(priors, classes, "the priors"), "the priors")
-    return FrozenDict(zip(classes, values))
+    meant = _classes_meant(priors, classes)
+    P = dict(zip(meant, checks.probabilities(by_class(priors, meant, "the priors"), "the priors")))
+    if meant != classes:
+        if not (mass := total(P[label] for label in classes)):
+            raise BayesRefError("a fold has only classes whose prior is 0; give it more rows")
+        P = {label: P[label] / mass for label in classes}
+    return FrozenDict(P)
 
 
 def checked_loss(loss: object, classes: Sequence[Label]) -> LossTable | None:
     """Return λ[truth][decision]. The decisions are the classes and any added, or else actions."""
     if loss is None:
         return None
-    rows = by_class(inputs.keyed_rows(loss), classes, "the loss")
+    loss = inputs.keyed_rows(loss)
+    if (meant := _classes_meant(loss, classes)) != classes and (whole := checked_loss(loss, meant)):
+        loss = {truth: whole[truth] for truth in classes}  # an absent class stays a decision
+    rows = by_class(loss, classes, "the loss")
     named = [checks.mapping(row, "a row of the loss") for row in rows if hasattr(row, "items")]
     keys = [checks.label(key, "a decision") for row in named for key in row]
     # One class among the keys means that all are meant, so that a mistyped one is no action.

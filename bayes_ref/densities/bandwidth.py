@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, Union, get_args
 
-from ..errors import BayesRefError, SingularCovarianceError
+from ..errors import BayesRefError, SingularCovarianceError, warn
 from ..inputs import checks
 from ..numerics.arithmetic import (
     FloatRows,
@@ -48,6 +48,11 @@ def by_rule(rule: str, rows: FloatRows, weights: Floats, ridge: Floats = ()) -> 
     """
     sigmas = column_spreads(rows, weights, ridge)
     N, D = total(weights), len(sigmas)
+    if N < 2 <= len(rows):
+        warn(
+            f"weights are frequencies, so the bandwidth rule sees these {len(rows)} rows as "
+            f"{float(N):.3g}, about one row or less; scale the weights to sum to the number of rows"
+        )
     if checks.choice(rule, "a bandwidth rule", RULES) == "leave-one-out":
         standardised = [[float(x / s) for x, s in zip(row, sigmas)] for row in rows]
         with precise(False):

@@ -23,6 +23,7 @@ Function = Callable[..., object]
 
 _TAILS = (0, 1e-12, 1e-6, 1e-3, 0.05, 0.25, 0.5)
 _LOG_LEAST_FLOAT = -745
+_MASS_TOLERANCE = 1e-3  # allows for a tail that was cut off, or a table rounded to four places
 
 
 @dataclass(frozen=True, init=False)
@@ -93,6 +94,11 @@ class FunctionDensity(Density):
     @property
     def outcomes(self) -> Outcomes | None:
         return [self.values] if self.values else None
+
+    @property
+    def is_normalised(self) -> bool:  # type: ignore[override]
+        is_listed = self.values and not self.quantile
+        return not is_listed or abs(math.fsum(self._masses) - 1) < _MASS_TOLERANCE
 
     @cached_property
     def landmarks(self) -> Sequence[float]:

@@ -26,7 +26,8 @@ from .user import UserDensity, as_compatible_densities
 class Independent(Density):
     """The density p(x) = ∏ⱼ pⱼ(xⱼ), with one part per feature. A missing feature drops out.
 
-    ``features`` holds the parts as the library evaluates them.
+    ``features`` holds the parts as the library evaluates them. In a mapping, a classifier
+    takes an absent key as 0 if every part is a Bernoulli, unless ``absent_is_missing``.
 
     >>> coins = Independent([Bernoulli(0.5), Bernoulli(0.25)])
     >>> round(coins.pdf([1, 0]), 12), round(coins.pdf([None, 0]), 12)
@@ -35,12 +36,14 @@ class Independent(Density):
 
     parts: tuple[Density, ...]
     features: tuple[Density, ...] = field(init=False, repr=False, compare=False)
+    absent_is_missing: bool = field(default=False, repr=False)
 
-    def __init__(self, parts: Iterable[SupportsLogPdf]) -> None:
+    def __init__(self, parts: Iterable[SupportsLogPdf], *, absent_is_missing: bool = False) -> None:
         given = tuple(checks.sequence(parts, "parts"))
         if not given:
             raise BayesRefError("Independent needs at least one part; give a density per feature")
-        self.set_fields(parts=given, features=as_compatible_densities(given, 1))
+        features = as_compatible_densities(given, 1)
+        self.set_fields(parts=given, features=features, absent_is_missing=bool(absent_is_missing))
 
     is_naive = True
 

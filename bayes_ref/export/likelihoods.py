@@ -149,7 +149,7 @@ def form_of(model: BayesClassifier) -> Form:
     if naive := all_of(Independent, densities):
         columns = list(zip(*(p.features for p in naive)))
         coins = [all_of(Bernoulli, parts) for parts in columns]
-        if all(coins) and not model.ignored:
+        if all(coins) and not model.ignored and not any(p.absent_is_missing for p in naive):
             return _sparse(
                 model, [[c.p for c in own] for own in coins], [[c.q for c in own] for own in coins]
             )

@@ -19,6 +19,7 @@ from .families import ACTIONS_VERSION, BY_BIN, BY_CATEGORY, FAMILIES, Field
 from .values import Entry
 
 _SIMPLE: dict[object, Callable[[Entry], object]] = {
+    bool: Entry.flag,
     float: Entry.number,
     int: Entry.integer,
     str: Entry.text,

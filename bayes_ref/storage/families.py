@@ -94,7 +94,7 @@ FAMILIES = [
     Family("multinomial", Multinomial),
     Family("beta", Beta),
     Family("dirichlet", Dirichlet),
-    Family("independent", Independent),
+    Family("independent", Independent, added={"absent_is_missing": 3}),
     Family("mixture", Mixture),
     Family("histogram", Histogram, order=("width", "origin")),
     Family("kernel-density", KernelDensity, order=("kernel", "bandwidth")),

@@ -53,13 +53,13 @@ def decoded_statistics(entry: Entry) -> SufficientStatistics:
     if len({type(key) for key in columns}) > 1:
         listed.expected("columns that all have names, or all have numbers")
     kinds = (kind.text() or _kinds(declared)) if model.text() == "naive-bayes" else None
-    names = list(columns) if _flag(named) else None
+    names = list(columns) if named.flag() else None
     statistics = entry.built(SufficientStatistics, model.text(), feature_names=names, kinds=kinds)
     held = statistics.accumulator
     if not set(columns.values()) <= ({held.layout.kind} if held.layout.kind else {"", *KINDS}):
         listed.expected(f"kinds of column that {model.text()} takes")
     held.columns = dict(zip(held.names or columns, columns.values()))
-    held.order = tuple(held.columns) if _flag(in_order) else None
+    held.order = tuple(held.columns) if in_order.flag() else None
     found = tables.each(lambda table: _table(table, held.columns))
     held.sums().tables = tables.paired([name for name, _ in found], [table for _, table in found])
     labels = [label for (label, _, _), _ in found]
@@ -96,12 +96,6 @@ def _kinds(entry: Entry) -> dict[sums.Key, str]:
 
 def _key(entry: Entry) -> sums.Key:
     return entry.integer() if isinstance(entry.value, float) else entry.text()
-
-
-def _flag(entry: Entry) -> bool:
-    if not isinstance(entry.value, bool):
-        entry.expected("true or false")
-    return entry.value
 
 
 def _text(x: sums.Exact) -> str:

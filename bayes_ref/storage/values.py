@@ -117,6 +117,11 @@ class Entry(NamedTuple):
             self.expected("a whole number below 2**53")
         return int(self.number())
 
+    def flag(self) -> bool:
+        if not isinstance(self.value, bool):
+            self.expected("true or false")
+        return self.value
+
     def text(self) -> str:
         if isinstance(self.value, dict):
             points = self.fields("code_points")[0].each(Entry.integer)

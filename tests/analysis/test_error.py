@@ -254,3 +254,34 @@ def test_a_density_that_is_infinite_at_an_edge():
     # 0.75(1 − x)/√x and 6x(1 − x) cross at x = 1/4, where the CDFs are 11/16 and 5/32.
     found = br.bayes_error(model("equal", br.Beta(0.5, 2), br.Beta(2, 2)), samples=500)
     assert abs(found.value - (5 / 16 + 5 / 32) / 2) < 3 * found.uncertainty < 0.03
+
+
+def test_listed_masses_must_sum_to_one():
+    def poissons(outcomes):
+        masses = [lambda k, m=m: math.exp(-m) * m**k / math.factorial(k) for m in (3, 5)]
+        return dict(enumerate(br.as_density(p, outcomes=range(outcomes)) for p in masses))
+
+    for measure in (br.bayes_error, br.assess_rule, br.bhattacharyya_bound, br.minimax):
+        with pytest.raises(br.BayesRefError, match="masses sum to 1"):
+            measure(br.BayesClassifier("equal", poissons(7)))
+    # The rule answers 0 up to k = 3.
+    error = (1 - 13 * math.exp(-3) + 118 / 3 * math.exp(-5)) / 2
+    assert br.bayes_error(br.BayesClassifier("equal", poissons(40))).value == pytest.approx(error)
+
+
+MASS, DENSITY = br.Binomial(6, 0.5), br.Normal(3, 1)
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        (MASS, DENSITY),
+        (MASS, br.as_density(lambda x: float(0 < x < 1))),
+        (MASS, br.Mixture([0.5, 0.5], [DENSITY, br.Uniform(0, 6)])),
+        (br.Independent([DENSITY, MASS]), br.Gaussian([3, 3], [[1, 0.5], [0.5, 1]])),
+    ],
+)
+def test_a_mass_is_not_compared_with_a_density(classes):
+    for measure in (br.bayes_error, br.nearest_neighbor_error, br.minimax, br.chernoff_bound):
+        with pytest.raises(br.BayesRefError, match="discrete"):
+            measure(br.BayesClassifier("equal", dict(enumerate(classes))))

@@ -9,6 +9,7 @@ from pytest import approx
 
 import bayes_ref as br
 from bayes_ref.classifiers.names import MODELS
+from bayes_ref.export import module_source
 from bayes_ref.inputs import SparseRow
 from tests.problems import flat, problem
 
@@ -130,3 +131,49 @@ def test_the_sms_spam_collection(public_data, fit, errors, log_spam):
     assert model.dimension == 7775
     assert sum(a != b for a, b in zip(model.predict(X[4459:]), y[4459:])) == errors
     assert model.log_posterior(X[4459])["spam"] == approx(log_spam, rel=1e-8)
+
+
+def test_integer_keys_are_sorted_as_numbers():
+    rows = [{k: 1 for k in range(11) if k != 2}, {2: 5}]
+    statistics = br.SufficientStatistics("multinomial-nb")
+    statistics.update(rows, [0, 1])
+    model = br.fit_multinomial_nb(rows, [0, 1])
+    assert model.decide([0, 0, 9] + [0] * 8) == model.decide({2: 9}) == 1
+    dense = br.fit_categorical_nb([{10: "a", 2: "b"}, {2: "c", 10: "d"}], [0, 1])
+    assert model == statistics.fit() and dense.feature_names == ("2", "10")
+
+
+def test_a_marginal_reads_an_absent_key_as_its_model_does():
+    rows, y = [[1, 1, 0.5], [1, 1, 1.5], [0, 1, 1], [1, 0, 2], [0, 0, 4]], [0, 0, 0, 1, 1]
+    kinds = ["bernoulli", "bernoulli", "gaussian"]
+    mixed = br.fit_naive_bayes(rows, y, kinds=kinds, feature_names=["a", "b", "c"])
+    bits = mixed.marginal(["a", "b"])
+    exported = {}
+    exec(module_source(bits), exported)
+    expected = 9 / 25 / (9 / 25 + 1 / 5)  # 3/5 × 3/5 against 2/5 × 1/2
+    for model in (mixed, bits, bits.marginal(["b", "a"]), br.loads(br.dumps(bits))):
+        assert model.posterior({"a": 1})[0] == approx(expected)
+    assert exported["posterior"]({"a": 1})[0] == approx(expected)
+    words = br.fit_bernoulli_nb(TEXTS, LABELS).marginal(["win", "now"])
+    assert words.posterior({"win": 1}) == words.posterior([1, 0])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [{"prize": True}, {"lunch": True}],
+        [{"prize": "yes"}, {"lunch": "yes"}],
+        [{"prize": True, "from": "bank"}, {"from": "Ann"}],
+    ],
+)
+def test_keys_that_are_only_ever_present_or_absent_give_a_warning(rows):
+    with pytest.warns(UserWarning, match="tells nothing; use fit_bernoulli_nb"):
+        br.fit_naive_bayes(rows, ["spam", "ham"])
+
+
+@pytest.mark.parametrize("fit", [br.fit_multinomial_nb, br.fit_bernoulli_nb])
+def test_raw_text_is_refused_with_the_way_to_count_it(fit):
+    model = fit(TEXTS, LABELS)
+    for call in (model.decide, lambda text: model.predict([text]), lambda text: fit([text], [0])):
+        with pytest.raises(br.BayesRefError, match=r"Counter\(text.split\(\)\)"):
+            call("win cash")

@@ -129,3 +129,24 @@ def test_actions_have_a_loss_and_no_errors():
     assert found.confusion == {"a": {"go": 3, "stop": 0}, "b": {"go": 1, "stop": 3}}
     assert str(found).startswith(f"7 tested, mean loss {5.5 / 7:.4g}, log loss")
     assert br.cross_validate(lambda X, y: MODEL.with_loss(loss), X, y) == found
+
+
+PRIORS, COSTS = [0.5, 0.25, 0.25], [[0, 1, 9], [2, 0, 9], [7, 3, 0]]
+BY_LABEL = dict(zip("abc", PRIORS)), {k: dict(zip("abc", row)) for k, row in zip("abc", COSTS)}
+
+
+@pytest.mark.parametrize(("priors", "loss"), [BY_LABEL, (PRIORS, COSTS)])
+def test_priors_and_a_loss_may_cover_a_class_that_a_fold_lacks(priors, loss):
+    rows, y, models = [0, 1, 2, 10, 11, 12, 30], list("aaabbbc"), []
+
+    def by_keyword(X, y):
+        models.append(br.fit_lda(X, y, priors=priors, loss=loss))
+        return models[-1]
+
+    for fit in (by_keyword, lambda X, y: br.fit_lda(X, y).with_loss(loss).with_priors(priors)):
+        found = br.cross_validate(fit, rows, y, folds=range(7))
+        assert (found.errors, found.rejected, found.confusion["c"]["b"]) == (1, 0, 1)
+        assert found.mean_loss == pytest.approx(3 / 7)
+    assert models[-1].priors == pytest.approx({"a": 2 / 3, "b": 1 / 3})
+    with pytest.raises(br.BayesRefError, match="the priors must"):
+        by_keyword(rows[:6], y[:6])
