@@ -93,6 +93,7 @@ def test_a_copy_without_tools_says_that_it_has_no_command_line(tmp_path):
     [
         (["evaluate", "iris", "--model", "lda"], "lda"),
         (["example", "disease-test"], "0.2085"),
+        (["export", str(PACKAGE.parent / "tests/storage/fixtures/v1/lda.json")], "def decide"),
         (["formula", "bayes-rule"], "def bayes_rule"),
     ],
 )

@@ -8,23 +8,21 @@ from ..inputs.checks import show
 _LINE = 100
 
 
-def assignments(**constants: object) -> str:
-    r"""Return one statement for each constant, in ASCII.
+def literal(value: object, indent: str = "") -> str:
+    r"""Return a value in ASCII, with tuples for lists.
 
-    >>> print(assignments(CLASSES=("é", "'\n"), PRIORS=[1.0]))
-    CLASSES = ('\xe9', "'\n")
-    PRIORS = (1.0,)
+    >>> print(literal(["é", "'\n"]), literal([1.0]), literal(["count"] * 1000))
+    ('\xe9', "'\n") (1.0,) ('count',) * 1000
     """
-    return "\n".join(f"{name} = {_literal(value, '')}" for name, value in constants.items())
-
-
-def _literal(value: object, indent: str) -> str:
     inner = indent + "    "
     if type(value) is dict:
-        entries = [f"{_literal(k, inner)}: {_literal(v, inner)}" for k, v in value.items()]
+        entries = [f"{literal(k, inner)}: {literal(v, inner)}" for k, v in value.items()]
         return _bracketed("{", entries, "}", indent)
     if type(value) is tuple or type(value) is list:
-        return _bracketed("(", [_literal(entry, inner) for entry in value], ")", indent)
+        entries = [literal(entry, inner) for entry in value]
+        if len(entries) > _LINE and len(set(entries)) == 1:  # as the kinds of a text's columns are
+            return f"({entries[0]},) * {len(entries)}"
+        return _bracketed("(", entries, ")", indent)
     if type(value) is int and abs(value) >= 2**64:
         return hex(value)  # Python limits the length of decimal integers
     if value is None or type(value) in (str, int, float, bool):

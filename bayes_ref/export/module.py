@@ -2,15 +2,30 @@
 
 from __future__ import annotations
 
+import ast
+import re
+from collections.abc import Iterable, Mapping
+from importlib import resources
+
 from .. import __version__
 from ..decision.classifier import BayesClassifier
 from ..decision.rule import TIE_ULPS, WIDEST_TIE
 from ..errors import BayesRefError, PrecisionError
 from ..numerics.arithmetic import epsilon
 from ..numerics.precision import precise
-from . import frame
 from .likelihoods import form_of
-from .literals import assignments
+from .literals import literal
+from .single_precision import single_precision_warning
+
+_HEAD = f'''\
+"""A Bayes classifier, exported by bayes_ref {__version__}. To change it, export it again.
+
+posterior(x) gives each class's probability, and decide(x) the decision. x holds one value
+for each column, in order; or it is a dict by FEATURE_NAMES. Bad input raises ValueError.
+"""
+
+import math
+'''
 
 
 def module_source(model: BayesClassifier) -> str:
@@ -34,28 +49,50 @@ def module_source(model: BayesClassifier) -> str:
             "floats; build it outside"
         )
     with precise(False):
-        form = form_of(model)
-        limits = assignments(_TIE=TIE_ULPS * epsilon(), _WIDEST_TIE=WIDEST_TIE)
+        form, tie = form_of(model), TIE_ULPS * epsilon()
     kinds = list(form.kinds)
     for j in model.ignored:
         kinds.insert(j, "number")
-    interface = assignments(
-        CLASSES=model.classes,
-        DECISIONS=model.decisions,
-        FEATURE_NAMES=model.feature_names,
-        KINDS=kinds,
-        IGNORED=model.ignored,
-        SKIPS_MISSING=model.skips_missing,
-    )
-    priors_and_loss: dict[str, object] = {"PRIORS": list(model.priors.values())}
-    if model.loss:
-        priors_and_loss["LOSS"] = [list(row.values()) for row in model.loss.values()]
-    data = [
-        frame.HEAD.format(version=__version__),
-        interface,
-        assignments(**priors_and_loss, **form.constants),
-        f'_INFINITY = float("inf")\n{limits}',
-    ]
-    decide = frame.LEAST_RISK if model.loss else frame.LEAST_ERROR
-    code = [frame.POSTERIOR, decide, *form.code, frame.RULE, frame.READING]
-    return "\n\n\n".join(["\n\n".join(data), *code]) + "\n"
+    values = {
+        "CLASSES": model.classes,
+        "DECISIONS": model.decisions,
+        "FEATURE_NAMES": model.feature_names,
+        "KINDS": kinds,
+        "IGNORED": model.ignored,
+        "SKIPS_MISSING": model.skips_missing,
+        "PRIORS": list(model.priors.values()),
+        **({"LOSS": model.loss_matrix} if model.loss else {}),
+        **form.constants,
+        "_TIE": tie,
+        "_WIDEST_TIE": WIDEST_TIE,
+    }
+    names = {
+        form.comparison: "_Comparison",
+        "_least_risk" if model.loss else "_least_error": "decide",
+        "Label": _type_of(model.classes),
+        "Decision": _type_of(model.decisions),
+    }
+    warning = single_precision_warning(model)
+    return "\n".join([_HEAD, *([f"# Warning: {warning}"] if warning else []), _body(values, names)])
+
+
+def _type_of(labels: Iterable[object]) -> str:
+    return " | ".join(sorted({type(label).__name__ for label in labels}))
+
+
+def _body(values: Mapping[str, object], names: Mapping[str, str]) -> str:
+    """Return what ``posterior`` and ``decide`` need of the template, with these names in it."""
+    template = resources.files(__package__).joinpath("template.py").read_text(encoding="utf-8")
+    lines = re.sub(r"\w+", lambda word: names.get(word[0], word[0]), template).split("\n")
+    constants, code, needed = {}, [], {"posterior", "decide", *values}
+    for node in ast.parse(template).body:
+        text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
+        if not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
+            constants[re.split("[: ]", text)[0]] = text
+        elif names.get(node.name, node.name) in needed:
+            code.append(text)
+            needed.update(re.findall(r"\b[_A-Z]\w+", text))
+    for name, value in values.items():
+        constants[name] = f"{constants[name].partition(' = ')[0]} = {literal(value)}"
+    data = (text for name, text in constants.items() if name in needed - {"_Comparison"})
+    return "\n\n\n".join(["\n".join(data), *code]) + "\n"

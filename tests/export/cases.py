@@ -156,6 +156,13 @@ def _edge_cases():
     }
 
 
+def text_model(fit):
+    """Two classes of 200 messages, over 1,000 words."""
+    rng, words = Random(5), [f"word{j}" for j in range(1000)]
+    messages = [{word: rng.randint(1, 3) for word in rng.sample(words, 30)} for _ in range(199)]
+    return fit([dict.fromkeys(words, 1), *messages], ["ham", "ham", "ham", "spam"] * 50)
+
+
 def _random_case(seed):
     rng = Random(seed)
     fit = [br.fit_qda, br.fit_lda, br.fit_spherical, br.fit_gaussian_nb, br.fit_naive_bayes][

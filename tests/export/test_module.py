@@ -1,5 +1,6 @@
 import ast
 import enum
+import re
 from collections import namedtuple
 from decimal import Decimal
 from fractions import Fraction
@@ -9,7 +10,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref.export import module_source
-from tests.export.cases import CASES, EXPORTED, HARD_CASES, assert_agrees, driver
+from tests.export.cases import CASES, EXPORTED, HARD_CASES, assert_agrees, driver, text_model
 from tests.storage.models import LABELS, NUMBERS, classifiers
 
 
@@ -77,9 +78,34 @@ def test_the_module_is_small_imports_only_math_and_holds_the_model_as_literals(n
     imports = [node for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
     assert list(map(ast.unparse, imports)) == ["import math"]
     assert source.isascii() and len(source) < 8000
-    for node in tree.body:
-        if isinstance(node, ast.Assign) and node.targets[0].id != "_INFINITY":
-            ast.literal_eval(node.value)
+    values = {n.target.id: n.value for n in tree.body if isinstance(n, ast.AnnAssign)}
+    assert "CLASSES" in values
+    for constant in values.keys() - {"POSITIONS"}:
+        ast.literal_eval(values[constant])
+
+
+@pytest.mark.parametrize("name", EXPORTED)
+def test_a_module_holds_only_the_code_that_it_uses(name):
+    source = module_source(CASES[name][0])
+    defined = re.findall(r"^(?:def|class) (_\w+)", source, re.MULTILINE)
+    assert len(defined) == len(set(defined)) > 5
+    assert [name for name in defined if len(re.findall(rf"\b{name}\(", source)) < 2] == [
+        "_Comparison"
+    ]
+
+
+@pytest.mark.parametrize("fit", [br.fit_multinomial_nb, br.fit_bernoulli_nb])
+def test_a_text_model_holds_each_word_once(fit):
+    model = text_model(fit)
+    source, module = module_source(model), exported(model)
+    assert (source.count("'word7'"), source.count(repr(module.KINDS[0]))) == (1, 1)
+    assert model.feature_names == module.FEATURE_NAMES and len(module.KINDS) == 1000
+    assert module.FEATURE_NAMES[module.POSITIONS["word7"]] == "word7"
+
+
+def test_labels_named_as_the_templates_words_stay_as_they_are():
+    labels = ["Label", "_least_error", "_OwnCovariances", "X = 1"]
+    assert tuple(sorted(labels)) == exported(br.fit_qda(range(8), labels * 2)).CLASSES
 
 
 def test_an_integer_too_long_to_print_is_kept():

@@ -53,6 +53,8 @@ def test_an_installed_command_evaluates_iris(source, sources, tmp_path):
     where = "import bayes_ref; print(bayes_ref.__file__)"
     assert output(scripts / "python", "-c", where, cwd=tmp_path).startswith(str(scripts.parent))
     assert "qda" in output(scripts / "bayes-ref", "evaluate", "iris", cwd=tmp_path)
+    output(scripts / "bayes-ref", "fit", "iris", "--model", "lda", "-o", "iris.json", cwd=tmp_path)
+    assert "def decide" in output(scripts / "bayes-ref", "export", "iris.json", cwd=tmp_path)
     command = ["evaluate", "iris", "--model", "lda", "--json"]
     installed = output(scripts / "bayes-ref", *command, cwd=tmp_path)
     checkout = output(sys.executable, "-m", "bayes_ref", *command, cwd=PACKAGE.parent)

@@ -26,9 +26,13 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 def run(args: argparse.Namespace) -> int:
     from ...export import module_source
+    from ...export.single_precision import single_precision_warning
 
     check_output(args.output, [args.file])
-    source = module_source(load_classifier(args.file))
+    model = load_classifier(args.file)
+    source = module_source(model)
+    if warning := single_precision_warning(model):
+        say(f"warning: {warning}")
     with writing(args.output) as output:
         output.write(source)
     if args.output not in (None, "-"):
