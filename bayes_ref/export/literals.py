@@ -18,7 +18,7 @@ def literal(value: object, indent: str = "") -> str:
     if type(value) is dict:
         entries = [f"{literal(k, inner)}: {literal(v, inner)}" for k, v in value.items()]
         return _bracketed("{", entries, "}", indent)
-    if type(value) is tuple or type(value) is list:
+    if isinstance(value, (tuple, list)):
         entries = [literal(entry, inner) for entry in value]
         if len(entries) > _LINE and len(set(entries)) == 1:  # as the kinds of a text's columns are
             return f"({entries[0]},) * {len(entries)}"

@@ -158,3 +158,8 @@ def test_a_named_tuple_is_matched_by_name(fit):
     module = exported(fit(X, list("aaabbb"), feature_names=["u", "v"]))
     assert module.decide(namedtuple("Row", "v u")(1, 8)) == "b"
     assert module.decide(namedtuple("Row", "p q")(1, 8)) == "a"
+
+
+def test_columns_may_be_named_by_numbers():
+    model = br.fit_lda({2019: [0, 1, 2, 8, 9, 7], 2020: [5, 7, 5, 1, 0, 2]}, list("aaabbb"))
+    assert exported(model).decide({2020: 0, 2019: 9}) == "b"
