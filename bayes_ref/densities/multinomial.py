@@ -28,6 +28,8 @@ class Multinomial(Density):
     """
 
     probabilities: tuple[float, ...]
+    # How far rounding alone has moved ∑θ from 1, which n would multiply.
+    _excess = 0.0  # not annotated, so that it is no field of the dataclass
 
     is_naive, is_normalised = True, False
     likelihood_note = (
@@ -35,7 +37,9 @@ class Multinomial(Density):
     )
 
     def __init__(self, probabilities: Iterable[float]) -> None:
-        self.set_fields(probabilities=checks.probabilities(probabilities, "the probabilities"))
+        theta = checks.probabilities(probabilities, "the probabilities")
+        excess = total([*theta, -1])
+        self.set_fields(probabilities=theta, _excess=excess if abs(excess) < 4 * epsilon() else 0)
 
     def log_density(self, x: Row) -> float:
         counts = {j: n for j, n in _entries(x) if n}
@@ -46,12 +50,6 @@ class Multinomial(Density):
         """Return each xⱼ ln θⱼ that x holds. The factorials are the same for every class."""
         log_theta = self._log_theta
         return [n * log_theta[j] if n else real(0) for j, n in _entries(x)]
-
-    @cached_property
-    def _excess(self) -> float:
-        """How far rounding alone has moved ∑θ from 1, which n would multiply."""
-        excess = total([*self.probabilities, -1])
-        return excess if abs(excess) < 4 * epsilon() else 0
 
     @cached_property
     def _log_theta(self) -> Floats:
