@@ -58,11 +58,11 @@ class Accumulator:
             return
         name = label if type(label) is str or type(label) is int else checks.label(label)
         read = self._sparse_changes if self.layout in (COUNTS, BITS) else self._dense_changes
-        if type(self.labels.get(name)) is type(name):
-            at_once(*read(x, name, w, keys))
-        else:
+        changes = read(x, name, w, keys)
+        if type(self.labels.get(name)) is not type(name):
             checks.classes([*self.labels, name])
-            at_once(*read(x, name, w, keys), (self.labels, {name: self.labels.get(name, name)}))
+            changes.append((self.labels, {name: self.labels.get(name, name)}))
+        at_once(changes)
         if len(self._waiting) >= BLOCK:
             self.sums()
 
@@ -74,12 +74,11 @@ class Accumulator:
         for key, kind in other.columns.items():
             if kind and (self.columns.get(key) or kind) != kind:
                 raise BayesRefError(MIXED.format("the rows that are added"), column=key)
-        at_once(
-            *self._admission(tuple(other.columns), list(other.columns.values())),
-            (vars(self), {"order": None} if other.order is None else {}),
-            (self.labels, other.labels | self.labels),
-            *self._sums.changes(other.sums().tables),
-        )
+        changes = self._admission(tuple(other.columns), list(other.columns.values()))
+        if other.order is None:
+            changes.append((vars(self), {"order": None}))
+        changes.append((self.labels, other.labels | self.labels))
+        at_once(changes + self._sums.changes(other.sums().tables))
 
     def without_rows(self) -> Accumulator:
         """Return one with no sums, which reads rows as this one would."""
@@ -99,7 +98,7 @@ class Accumulator:
             rows, weights = zip(*block)
             kinds = {key: self.columns[key] for key in keys}
             new.add_block(label, kinds, rows, weights, self.layout.correlated)
-        at_once(*self._sums.changes(new.tables), (vars(self), {"_waiting": {}}))
+        at_once([*self._sums.changes(new.tables), (vars(self), {"_waiting": {}})])
         return self._sums
 
     def model_columns(self) -> dict[Key, str]:
@@ -153,7 +152,7 @@ class Accumulator:
                 row = inputs.read_sparse(x, reader, len(known) if known else None)
             keys = known or tuple(range(row.width))
             entries = {keys[j]: n for j, n in row.entries.items()}
-        changes = [*self._sums.changes(sparse_sums(label, entries, w, reader is inputs.BIT))]
+        changes = self._sums.changes(sparse_sums(label, entries, w, reader is inputs.BIT))
         if self.order is None:  # as it soon is for text, and then the columns have names
             changes.append((self.columns, dict.fromkeys(keys, self.layout.kind)))
         elif keys is not self.order:

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement, repeat, starmap
 from operator import mul
@@ -58,13 +58,15 @@ class Sums:
         """Return one table, which is empty if nothing was added to it."""
         return self.tables.get((label, statistic, c), {})
 
-    def changes(self, more: Tables) -> Iterator[Change]:
-        """Yield what ``at_once`` must change to add more sums to these."""
-        for name, terms in more.items():
-            if table := self.tables.get(name):
-                yield table, {key: table.get(key, 0) + term for key, term in terms.items()}
-            elif terms:
-                yield self.tables, {name: dict(terms)}
+    def changes(self, more: Tables) -> list[Change]:
+        """Return what ``at_once`` must change to add more sums to these."""
+        return [
+            (table, {key: table.get(key, 0) + term for key, term in terms.items()})
+            if (table := self.tables.get(name))
+            else (self.tables, {name: dict(terms)})
+            for name, terms in more.items()
+            if terms
+        ]
 
     def add_block(
         self,
@@ -113,7 +115,7 @@ def sparse_sums(label: Label, entries: Mapping[Key, Cell], w: Exact, bits: bool)
     }
 
 
-def at_once(*changes: Change) -> None:
+def at_once(changes: list[Change]) -> None:
     """Make all the changes or, if interrupted, none.
 
     Python handles Ctrl-C only between bytecodes, and this loop runs none: keep it out of a ``for``.

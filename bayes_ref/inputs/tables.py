@@ -76,6 +76,7 @@ def named_table(
         keys = checked_names(feature_names, None) or _names_in(mappings)
         return read_rows(mappings, lambda row: cells(by_name(row, keys, may_lack=True))), keys
     rows, own = table(source), column_names(source)
+    own = WeakNames(own) if own and isinstance(source, list) else own  # taken from a first row
     names = checked_names(own if feature_names is None else feature_names, len(rows[0]))
     if own and names and not {b for a, b in zip(own, names) if a != b}.isdisjoint(own):
         problem = "feature_names moves a name to another column; reorder the frame"

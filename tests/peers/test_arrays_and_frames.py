@@ -400,6 +400,11 @@ def test_records_with_numpys_own_field_names_go_by_position():
     assert br.fit_qda(records, Y).predict_proba(FRAME) == plain.predict_proba(X)
 
 
+def test_names_taken_from_a_list_of_series_do_not_refuse_another_frame():
+    model = br.fit_qda([row for _, row in FRAME.iterrows()], Y)
+    assert model.predict_proba(FRAME.add_prefix("mean ")) == model.predict_proba(X)
+
+
 def test_numbered_columns_in_another_order_go_by_name_with_a_warning():
     model = br.fit_qda(pd.DataFrame(X)[[2, 0, 1]], Y)
     expected = model.predict_proba(X[:, [2, 0, 1]])
