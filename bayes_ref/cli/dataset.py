@@ -12,7 +12,6 @@ from functools import cached_property
 from ..errors import BayesRefError
 from ..inputs import Row
 from ..inputs.checks import Label
-from ..storage.notation import Notation
 from .options import reading
 from .tables.columns import BINARY, CATEGORIES, FEW_VALUES, Column, TextColumn, text_columns
 from .tables.description import describe
@@ -40,7 +39,7 @@ class Dataset:
     columns: Sequence[Column]
     label: Column
     lines: Sequence[int]
-    notation: Notation
+    notation: dict[str, list[str]]
 
     @property
     def names(self) -> list[str]:
@@ -87,7 +86,8 @@ def load_dataset(args: argparse.Namespace) -> Dataset:
 
 
 def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, TextTable]:
-    with open_table(args.table, reading(args), most_bytes=MOST_BYTES) as table:
+    options = reading(args, {})
+    with open_table(args.table, options, most_bytes=MOST_BYTES) as table:
         dropped, numbers, categories = (
             set(map(table.position, given)) for given in (args.drop, args.numbers, args.categories)
         )
@@ -118,18 +118,21 @@ def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, TextTable]:
     columns = [
         _read_feature(texts.pop(j), j in numbers, j in categories) for j in kept if j != label
     ]
-    notation = _notation(table, columns, reading(args).missing)
+    notation = _notation(table, columns, options.missing)
     return Dataset(table.source, table.names, columns, labels, texts[label].lines, notation), table
 
 
-def _notation(table: TextTable, columns: Sequence[Column], given: frozenset[str]) -> Notation:
+def _notation(
+    table: TextTable, columns: Sequence[Column], given: frozenset[str]
+) -> dict[str, list[str]]:
     """Return what a later table, which may be a single row, might not show for itself."""
     commas, points = ([c.name for c in columns if c.mark == mark] for mark in ",.")
     cells = (cell for record in table.sample for cell in record.cells if "," in cell)
     if not (commas or table.separator == ";" or any(is_number(split_unit(c)[1]) for c in cells)):
         points = []  # the reader presumes them
     missing = (given & table.reading.missing) | {""}  # ARFF may declare NA to be a category
-    return Notation(commas, points, [] if missing == MISSING else sorted(missing))
+    unusual = [] if missing == MISSING else sorted(missing)
+    return {"decimal_comma": commas, "decimal_point": points, "missing": unusual}
 
 
 def _warn_of_likelier_label(names: Sequence[str]) -> None:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Mapping, Sequence
 
-from ..storage.notation import Notation
 from .tables.numbers import MARKS
 from .tables.spelling import MISSING
 from .tables.table import Reading
@@ -54,14 +54,13 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def reading(args: argparse.Namespace, trained: Notation | None = None) -> Reading:
+def reading(args: argparse.Namespace, notation: Mapping[str, Sequence[str]]) -> Reading:
     """Return what the options say of a table, or else the notation of the training table."""
-    commas, points, stored = trained or Notation()
-    marks = {**dict.fromkeys(commas, ","), **dict.fromkeys(points, ".")}
+    marks = {c: mark for name, mark in MARKS.items() for c in notation.get(f"decimal_{name}", ())}
     given = frozenset(text.strip() for text in args.missing)
     missing = given if "" in given else given | MISSING
-    if stored and not given:
-        missing = frozenset(stored)
+    if notation.get("missing") and not given:
+        missing = frozenset(notation["missing"])
     return Reading(args.header, MARKS.get(args.decimal), missing, args.quotes, marks)
 
 

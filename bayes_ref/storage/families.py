@@ -32,7 +32,6 @@ from ..densities.student import StudentT
 from ..densities.uniform import Uniform
 from ..estimation.conjugate import Beta, Dirichlet
 from ..inputs.checks import Label
-from .notation import NOTATION_VERSION
 
 # A JSON object has only text for keys, so these mappings have forms of their own.
 BY_CATEGORY, BY_BIN = Mapping[Label, float], Mapping[tuple[int, ...], float]
@@ -103,4 +102,5 @@ FAMILIES = [
 ]
 
 ACTIONS_VERSION = 2  # the first with a loss whose decisions are not the classes
+NOTATION_VERSION = 3  # the first that can say how the training table wrote its cells
 VERSION = max(NOTATION_VERSION, *(v for f in FAMILIES for v in (f.version, *f.added.values())))

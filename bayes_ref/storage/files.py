@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Union
@@ -14,13 +15,15 @@ from ..inputs.checks import show
 from .atomic import replacing
 from .decoding import decoded
 from .encoding import encoded
-from .families import VERSION
-from .notation import NOTATION_VERSION, Notation, decoded_notation
+from .families import NOTATION_VERSION, VERSION
 from .text import TooDeepError, checksum, laid_out, parsed
-from .values import Entry
+from .values import Entry, tagged
 
 FORMAT = "bayes-ref"
 
+# How a training table wrote its cells, for ``bayes-ref predict``: texts under each of these keys.
+_NOTATION = ("decimal_comma", "decimal_point", "missing")
+Notation = Mapping[str, Sequence[str]]
 _Contents = tuple[Union[BayesClassifier, Density, SufficientStatistics], Notation]
 
 
@@ -37,15 +40,16 @@ def dumps(model: BayesClassifier | SupportsLogPdf | SufficientStatistics) -> str
       "searches": []
     }
     """
-    return file_text(model, Notation())
+    return file_text(model, {})
 
 
 def file_text(model: object, notation: Notation) -> str:
     """Return a model's file, which keeps the notation of its training table if there is any."""
     try:
         version, body = encoded(model)
-        if any(notation):
-            version, body["notation"] = max(version, NOTATION_VERSION), notation.encoded()
+        if any(notation.values()):
+            version = max(version, NOTATION_VERSION)
+            body["notation"] = {key: list(map(tagged, notation[key])) for key in _NOTATION}
         crc = checksum(parsed(laid_out(body)))
     except (RecursionError, TooDeepError):
         raise BayesRefError("cannot save a model nested so deeply; flatten its mixtures") from None
@@ -126,7 +130,8 @@ def _read(content: str | bytes, source: str) -> _Contents:
         later = ["notation"] if version >= NOTATION_VERSION and root.has("notation") else []
         body = root.fields("model", "searches", *later, besides=["format", "version", "checksum"])
         model = decoded(int(version), *body[:2])
-        notation = decoded_notation(body[2]) if later else Notation()
+        lists = body[2].fields(*_NOTATION) if later else []
+        notation = {key: texts.each(Entry.text) for key, texts in zip(_NOTATION, lists)}
         values = {entry.place: entry.value for entry in body}
         found = checksum(values)
         stored = document.get("checksum", found)
