@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import ast
+import inspect
 import re
 from collections.abc import Iterable, Mapping
-from importlib import resources
 
 from .. import __version__
 from ..decision.classifier import BayesClassifier
@@ -13,6 +13,7 @@ from ..decision.rule import TIE_ULPS, WIDEST_TIE
 from ..errors import BayesRefError, PrecisionError
 from ..numerics.arithmetic import epsilon
 from ..numerics.precision import precise
+from . import template
 from .likelihoods import form_of
 from .literals import literal
 from .single_precision import single_precision_warning
@@ -82,10 +83,10 @@ def _type_of(labels: Iterable[object]) -> str:
 
 def _body(values: Mapping[str, object], names: Mapping[str, str]) -> str:
     """Return what ``posterior`` and ``decide`` need of the template, with these names in it."""
-    template = resources.files(__package__).joinpath("template.py").read_text(encoding="utf-8")
-    lines = re.sub(r"\w+", lambda word: names.get(word[0], word[0]), template).split("\n")
+    source = inspect.getsource(template)
+    lines = re.sub(r"\w+", lambda word: names.get(word[0], word[0]), source).split("\n")
     constants, code, needed = {}, [], {"posterior", "decide", *values}
-    for node in ast.parse(template).body:
+    for node in ast.parse(source).body:
         text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
         if not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
             constants[re.split("[: ]", text)[0]] = text
