@@ -11,7 +11,7 @@ from ..decision.forms import LinearDiscriminant, QuadraticDiscriminant
 from ..decision.surface import DecisionSurface
 from ..decision.two_classes import Hyperplane
 from ..errors import BayesRefError, ImpossiblePointError
-from ..inputs import Point, WeakNames, cells, checks, positions
+from ..inputs import Point, WeakNames, cells, checks, positions, widened
 from ..inputs.checks import Label
 from .domain import described
 
@@ -30,9 +30,7 @@ class Sides:
     ignored: tuple[int, ...]  # the columns that the surface takes, and x lacks
 
     def __call__(self, x: Point) -> Label:
-        row = list(cells(x, None))
-        for j in self.ignored:
-            row.insert(j, 0.0)
+        row = widened(cells(x), self.ignored, 0.0)
         return self.first if self.surface(row) >= 0 else self.second
 
 

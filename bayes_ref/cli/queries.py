@@ -87,7 +87,7 @@ def _parts(model: BayesClassifier, feature: int) -> Sequence[object]:
     """Return each class's density of one feature, or of all where it does not factorise."""
     if feature in model.ignored:
         return []
-    j = feature - sum(ignored < feature for ignored in model.ignored)
+    j = model.used_columns.index(feature)
     return [p.parts[j] if isinstance(p, Independent) else p for p in model.densities.values()]
 
 

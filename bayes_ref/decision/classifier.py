@@ -98,14 +98,8 @@ class BayesClassifier(Frozen, Generic[Class]):
         classes = checks.classes(map(checks.label, given))
         if not classes:
             raise BayesRefError("a classifier needs at least one class; give a density for each")
-        skipped = tuple(
-            sorted(
-                {
-                    checks.whole(j, "an ignored column")
-                    for j in checks.collection(ignored, "ignored")
-                }
-            )
-        )
+        listed = checks.collection(ignored, "ignored")
+        skipped = tuple(sorted({checks.whole(j, "an ignored column") for j in listed}))
         parts = as_compatible_densities(given[label] for label in classes)
         width = parts[0].dimension + len(skipped) if parts[0].dimension else None
         names = inputs.checked_names(feature_names, width)
@@ -165,7 +159,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         from .explanation import explanation  # which a program that only decides need not load
 
         row = self.read(x)
-        g, used = self.discriminants_of(row), self._used or range(len(row))
+        g, used = self.discriminants_of(row), self.used_columns or range(len(row))
         names = [self.feature_names[j] if self.feature_names else f"x{j + 1}" for j in used]
         risks = rule.expected_losses(rule.posteriors(g), self.loss_matrix)
         return explanation(
@@ -203,10 +197,8 @@ class BayesClassifier(Frozen, Generic[Class]):
         priors, X, y = list(map(float, self.priors.values())), [], []
         for _ in range(checks.whole(n, "n")):
             (label,) = rng.choices(self.classes, priors)
-            row = cast("list[inputs.Cell]", list(inputs.cells(densities[label].sample(rng))))
-            for j in self.ignored:
-                row.insert(j, 0.0)
-            X.append(row)
+            row = cast("Row", inputs.cells(densities[label].sample(rng)))
+            X.append(inputs.widened(row, self.ignored, 0.0))
             y.append(label)
         return X, y
 
@@ -227,7 +219,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         """
         self.check_precision()
         chosen = checked_columns(columns, self.dimension, self.feature_names)
-        place = {j: i for i, j in enumerate(self._used)}
+        place = {j: i for i, j in enumerate(self.used_columns)}
         if not (described := [place[j] for j in chosen if j in place]):
             raise BayesRefError("the model ignores all of these columns; add one that it uses")
         densities = {}
@@ -272,6 +264,11 @@ class BayesClassifier(Frozen, Generic[Class]):
         """The number of columns in x, or 0 if only your own densities know it."""
         return self.class_densities[0].dimension + len(self.ignored)
 
+    @cached_property
+    def used_columns(self) -> list[int]:
+        """The columns of x that the densities describe, which are those not ``ignored``."""
+        return sorted(set(range(self.dimension)).difference(self.ignored))
+
     @property
     def feature_kinds(self) -> tuple[str, ...]:
         """For each column of x, "number" or "category"."""
@@ -294,7 +291,7 @@ class BayesClassifier(Frozen, Generic[Class]):
             with error_context(names=self.feature_names):
                 x = inputs.by_name(x, self.feature_names, may_lack=self.skips_missing)
                 row = read_row(x, self._columns)
-        return [row[j] for j in self._used] if self.ignored else row
+        return [row[j] for j in self.used_columns] if self.ignored else row
 
     def discriminants_of(self, row: Row) -> Floats:
         """Return the discriminants of a row that ``read`` has checked."""
@@ -359,7 +356,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         if not (table := inputs.clean_table(rows, self._plain_width)):
             return inputs.read_rows(rows, lambda x: answer(self.discriminants_of(self.read(x))))
         if self.ignored:
-            table = [[row[j] for j in self._used] for row in table]
+            table = [[row[j] for j in self.used_columns] for row in table]
         return inputs.read_rows(
             zip(table, self._log_joints.for_each(table)),
             lambda pair: answer(pair[1]) if is_possible(pair[1]) else self._refuse(*pair),
@@ -400,22 +397,13 @@ class BayesClassifier(Frozen, Generic[Class]):
         return {str(key): j for j, key in enumerate(self.feature_names or range(self.dimension))}
 
     @cached_property
-    def _used(self) -> list[int]:
-        return sorted(set(range(self.dimension)).difference(self.ignored))
-
-    @cached_property
     def _described_columns(self) -> tuple[inputs.Column, ...]:
         return common_readers(self.class_densities)
 
     @cached_property
     def _columns(self) -> list[inputs.Column]:
-        columns, ignored = (
-            list(self._described_columns),
-            inputs.Column(inputs.number, self.skips_missing),
-        )
-        for j in self.ignored:
-            columns.insert(j, ignored)
-        return columns
+        any_number = inputs.Column(inputs.number, self.skips_missing)
+        return inputs.widened(self._described_columns, self.ignored, any_number)
 
     @cached_property
     def _plain_width(self) -> int | None:

@@ -112,9 +112,7 @@ def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDisc
         W = [[-a / 2 for a in gaussian.solve(unit)] for unit in diagonal([1] * D)]
         w = gaussian.solve(mu)
         c = -D * log_tau() / 2 - gaussian.log_sqrt_det + log(model.priors[label])
-        for j in model.ignored:
-            W.insert(j, [real(0)] * D)
-        rows = tuple(widened(row, model) for row in W)
+        rows = tuple(widened(row, model) for row in inputs.widened(W, model.ignored, [real(0)] * D))
         w0 = -dot(mu, w) / 2 + c
         forms[label] = QuadraticDiscriminant(rows, widened(w, model), w0, weak_names(model))
     return forms
@@ -212,7 +210,4 @@ def weak_names(model: BayesClassifier) -> inputs.Names:
 
 def widened(w: Floats, model: BayesClassifier) -> tuple[float, ...]:
     """Return w with a zero for each column that the model ignores."""
-    full = list(w)
-    for j in model.ignored:
-        full.insert(j, real(0))
-    return tuple(full)
+    return tuple(inputs.widened(w, model.ignored, real(0)))

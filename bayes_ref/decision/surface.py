@@ -154,7 +154,7 @@ def decision_surface(
             linear: Polynomial = {(k,): real(w_k) for k, w_k in enumerate((g_i - g_j).w)}
             described = {(): _net([g_i.w0, -g_j.w0, offset], tolerance), **linear}
         one_hot = g_i.one_hot
-    used = [k for k in range(model.dimension) if k not in model.ignored]
+    used = model.used_columns
     one_hot, place = tuple((used[k], v) for k, v in one_hot), range(len(one_hot)) or used
     terms = {tuple(place[k] for k in term): c for term, c in described.items() if c}
     if not any(terms):

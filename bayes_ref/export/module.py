@@ -11,6 +11,7 @@ from .. import __version__
 from ..decision.classifier import BayesClassifier
 from ..decision.rule import TIE_ULPS, WIDEST_TIE
 from ..errors import BayesRefError, PrecisionError
+from ..inputs import widened
 from ..numerics.arithmetic import epsilon
 from ..numerics.precision import precise
 from . import template
@@ -51,14 +52,11 @@ def module_source(model: BayesClassifier) -> str:
         )
     with precise(False):
         form, tie = form_of(model), TIE_ULPS * epsilon()
-    kinds = list(form.kinds)
-    for j in model.ignored:
-        kinds.insert(j, "number")
     values = {
         "CLASSES": model.classes,
         "DECISIONS": model.decisions,
         "FEATURE_NAMES": model.feature_names,
-        "KINDS": kinds,
+        "KINDS": widened(form.kinds, model.ignored, "number"),
         "IGNORED": model.ignored,
         "SKIPS_MISSING": model.skips_missing,
         "PRIORS": list(model.priors.values()),

@@ -15,7 +15,7 @@ def single_precision_warning(model: BayesClassifier) -> str | None:
     """Return the problem and its remedy, in ASCII, if a column is too far from zero."""
     by_column = list(map(max, zip(*map(_spreads_from_zero, model.class_densities))))
     names = model.feature_names or range(len(model.feature_kinds))
-    used = [name for j, name in enumerate(names) if j not in model.ignored]
+    used = [names[j] for j in model.used_columns]
     if not (far := [name for name, spreads in zip(used, by_column) if spreads > _MOST_SPREADS]):
         return None
     return (

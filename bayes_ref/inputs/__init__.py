@@ -24,6 +24,7 @@ from .rows import (
     read_row as read_row,
     row_keys as row_keys,
     vector as vector,
+    widened as widened,
 )
 from .sparse import (
     BIT as BIT,

@@ -127,6 +127,18 @@ def vector(x: object, dimension: int | None = None) -> tuple[float, ...]:
     return read_row(given, [number] * len(given))
 
 
+def widened(values: Iterable[Entry], ignored: Iterable[int], filler: Entry) -> list[Entry]:
+    """Return one entry per column, given those of the used columns and the ignored ones in order.
+
+    >>> widened([7, 8], [0, 2], None)
+    [None, 7, None, 8]
+    """
+    row = list(values)
+    for j in ignored:
+        row.insert(j, filler)
+    return row
+
+
 def row_keys(x: object) -> Keys:
     """Return what a mapping, a series, a named tuple or a record calls its cells."""
     if type(x) is list or type(x) is tuple or isinstance(x, type) or method(x, "toarray"):
