@@ -103,7 +103,7 @@ class Dirichlet(Density):
 
     def log_density(self, x: Row) -> float:
         theta, alphas = numbers(x), list(self.alphas.values())
-        if min(theta) < 0 or abs(total(theta) - 1) > 1e-6:
+        if min(theta) < 0 or abs(total(theta) - 1) > checks.SUM_TOLERANCE:
             return log(0)
         with digits_for_log_gammas(total(alphas)):
             terms = [log_power(t, real(a) - 1) - log_gamma(a) for t, a in zip(theta, alphas)]

@@ -77,7 +77,7 @@ def m_step(
     )
     if len(gamma) != len(rows):
         raise BayesRefError(f"got responsibilities for {len(gamma)} of {len(rows)} rows; give all")
-    return maximise(rows, inputs.weights(weights, len(rows)), gamma, mixture)
+    return refitted(rows, inputs.weights(weights, len(rows)), gamma, mixture)
 
 
 def em_step(X: inputs.Table, mixture: Mixture, *, weights: inputs.Weights = None) -> Mixture:
@@ -89,7 +89,7 @@ def em_step(X: inputs.Table, mixture: Mixture, *, weights: inputs.Weights = None
     (0.378241, 0.587766)
     """
     rows, ws = inputs.weighted(_rows(X, mixture), weights)
-    return maximise(rows, ws, expect(rows, mixture)[0], mixture)
+    return refitted(rows, ws, expect(rows, mixture)[0], mixture)
 
 
 def em(
@@ -115,21 +115,21 @@ def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[list[list[float]], li
     It equals ``em_e_step``, but starts from logarithms, since the densities may underflow.
     """
     gamma, log_densities, log_joints = [], [], mixture.log_joints
-    for x, whole in zip(rows, log_joints.whole_for_each(rows)):
-        g, top = whole, max(whole)
-        if not log_joints.is_resolved(whole) and not is_possible(g := log_joints(x)):
+    for x, plain in zip(rows, log_joints.whole_for_each(rows)):
+        g, top = plain, max(plain)
+        if not log_joints.is_resolved(plain) and not is_possible(g := log_joints(x)):
             raise ImpossiblePointError(
                 f"the mixture's density at {checks.show(list(x))} is zero or infinite; "
                 "start from components that cover every row"
             )
-        joints = exponentials(g, top if g is whole else max(g))
+        joints = exponentials(g, top if g is plain else max(g))
         evidence = total(joints)
         gamma.append([joint / evidence for joint in joints])
         log_densities.append(top + log(evidence))
     return gamma, log_densities
 
 
-def maximise(
+def refitted(
     rows: Sequence[Row], weights: Floats, gamma: FloatRows, mixture: Mixture, ridge: Floats = ()
 ) -> Mixture:
     """Return πₘ = Nₘ/N with Nₘ = ∑ₙ γₘₙ, and each θₘ fitted to the rows weighted by γₘₙ.
@@ -164,14 +164,13 @@ def iterate(
     N = total(weights)
     enough = checks.number(tolerance, "tolerance", least=0) * N
     gamma, log_densities = expect(rows, mixture)
-    trace = [dot(weights, log_densities)]
-    for _ in range(steps):
-        mixture = maximise(rows, weights, gamma, mixture, ridge)
+    trace, converged = [dot(weights, log_densities)], False
+    while len(trace) <= steps and not converged:
+        mixture = refitted(rows, weights, gamma, mixture, ridge)
         gamma, log_densities = expect(rows, mixture)
         trace.append(dot(weights, log_densities))
-        if abs(trace[-1] - trace[-2]) < enough:
-            return MixtureFit(mixture, tuple(trace), True, N)
-    return MixtureFit(mixture, tuple(trace), False, N)
+        converged = abs(trace[-1] - trace[-2]) < enough
+    return MixtureFit(mixture, tuple(trace), converged, N)
 
 
 def _rows(X: inputs.Table, mixture: Mixture) -> list[Row]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from .. import inputs
 from ..densities.base import SupportsLogPdf
 from ..densities.exponential import Exponential
+from ..densities.moments import RESOLUTION
 from ..densities.normal import Normal
 from ..densities.uniform import Uniform
 from ..densities.user import as_compatible_densities
@@ -27,6 +28,13 @@ from ..numerics.arithmetic import (
     sqrt,
 )
 
+# Newton's method needs tens of steps where it converges, and a float survives 53 halvings.
+_MOST_STEPS, _MOST_HALVINGS = 200, 60
+# A step that moves no ln p(x) further needs no check, which rounding could make it fail.
+_SAFE_CHANGE = 0.1
+# But for rounding, ln Z is at least the entropy of any distribution with these moments, so 0.
+_LEAST_LOG_Z = -1e-9
+
 
 def maximum_entropy(
     *,
@@ -37,21 +45,16 @@ def maximum_entropy(
 ) -> Uniform | Exponential | Normal:
     """Return the density of greatest entropy for a range, a mean on x ≥ 0, or a mean and variance.
 
-
     >>> maximum_entropy(low=0, mean=2), maximum_entropy(mean=2, variance=3)
     (Exponential(mean=2.0), Normal(mean=2.0, variance=3.0))
     """
     if low is not None and high is not None and mean is None and variance is None:
         return Uniform(low, high)
-    if (
-        mean is not None
-        and (low is None or not checks.number(low, "low"))
-        and high is None
-        and variance is None
-    ):
-        return Exponential(mean)
-    if mean is not None and variance is not None and low is None and high is None:
-        return Normal(mean, variance)
+    if mean is not None and high is None:
+        if variance is None and (low is None or not checks.number(low, "low")):
+            return Exponential(mean)
+        if variance is not None and low is None:
+            return Normal(mean, variance)
     raise BayesRefError(
         "a closed form needs low and high; or a mean on x >= 0; or a mean and a variance. "
         "For other constraints use maximum_entropy_on"
@@ -88,21 +91,16 @@ def maximum_entropy_on(
 
     The ``functions`` f are x, x², … unless given.
 
-
     >>> die = maximum_entropy_on([1, 2, 3, 4, 5, 6], [4.5])
     >>> [round(p, 4) for p in die.probabilities.values()]
     [0.0544, 0.0788, 0.1142, 0.1654, 0.2398, 0.3475]
     """
     xs = inputs.column(checks.collection(values, "values"), inputs.number)
     a = [checks.number(moment, "a moment") for moment in checks.sequence(moments, "moments")]
-    if functions is None:
-        table = [[math.prod([x] * (j + 1)) for x in xs] for j in range(len(a))]
-    else:
-        given = [
-            checks.function(f, "each fⱼ", "x") for f in checks.sequence(functions, "functions")
-        ]
-        table = [[f_j(x) for x in xs] for f_j in given]  # type: ignore[misc]
-    f = [[checks.number(value, "each fⱼ(x)") for value in row] for row in table]
+    powers = (lambda x, n=j + 1: math.prod([x] * n) for j in range(len(a)))
+    given = checks.sequence(powers if functions is None else functions, "functions")
+    checked = [checks.function(f_j, "each fⱼ", "x") for f_j in given]
+    f = [[checks.number(f_j(x), "each fⱼ(x)") for x in xs] for f_j in checked]
     if len(f) != len(a) or len(set(xs)) < len(xs):
         raise BayesRefError("give distinct values, and one moment for each function")
     excess = [[value - a_j for value in f_j] for f_j, a_j in zip(f, a)]
@@ -121,21 +119,21 @@ def _solve(excess: FloatRows, size: int) -> tuple[Floats, Floats]:
         return log_Z, [exponent - log_Z for exponent in exponents]
 
     eta: Floats = [real(0)] * len(excess)
-    for attempt in range(200):
+    sizes = [norm(f) for f in excess]
+    for attempt in range(_MOST_STEPS):
         log_Z, log_p = distribution(eta)
         p = list(map(exp, log_p))
         gradient = linalg.apply(excess, p)
         A = [[sqrt(p_x) * (e - g) for p_x, e in zip(p, f)] for f, g in zip(excess, gradient)]
         L = linalg.gram_factor(A)  # of the Hessian, which is the covariance of f
-        sizes = [norm(f) for f in excess]
-        if linalg.first_dependent_column(L, sizes, 1e-14) is not None and not attempt:
+        if not attempt and linalg.first_dependent_column(L, sizes, RESOLUTION) is not None:
             raise BayesRefError("on these values one moment follows from the others; leave it out")
-        if log_Z < -1e-9 or not all(row[j] for j, row in enumerate(L)):
-            break  # ln Z is never below the entropy of a distribution with these moments
+        if log_Z < _LEAST_LOG_Z or not all(row[j] for j, row in enumerate(L)):
+            break
         step = linalg.solve_factored(L, gradient)
         change = max(map(abs, linalg.apply(points, step)))
-        trials = ([e - s / 2**k for e, s in zip(eta, step)] for k in range(60))
-        eta = next((t for t in trials if change < 0.1 or distribution(t)[0] < log_Z), eta)
+        trials = ([e - s / 2**k for e, s in zip(eta, step)] for k in range(_MOST_HALVINGS))
+        eta = next((t for t in trials if change < _SAFE_CHANGE or distribution(t)[0] < log_Z), eta)
         if change < sqrt(epsilon()):  # that last step doubled the digits
             return eta, distribution(eta)[1]
     raise BayesRefError(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Union, cast, overload
+from typing import Union, overload
 
 from .. import inputs
 from ..densities.gaussian import Gaussian, rounded_gaussian
@@ -20,6 +20,8 @@ from ..numerics.precision import precise
 Belief = Union[Normal, SphericalGaussian, Gaussian]
 Spread = Union[float, inputs.Table]  # σ², or Σ
 
+_LEAST_MASS = 1e-20  # in 64 digits, 1 + c then keeps over 40 of its own
+
 
 def prior_from_interval(low: float, high: float, mass: float) -> Normal:
     """Return the normal prior with this ``mass`` c between a and b, and centred on them.
@@ -31,8 +33,10 @@ def prior_from_interval(low: float, high: float, mass: float) -> Normal:
     """
     a, b = checks.interval(low, high)
     c = checks.number(mass, "mass")
-    if not 1e-20 <= c < 1:
-        raise BayesRefError(f"mass must be between 0 and 1 (from 1e-20), such as 0.9; got {mass!r}")
+    if not _LEAST_MASS <= c < 1:
+        raise BayesRefError(
+            f"mass must be between 0 and 1 (from {_LEAST_MASS}), such as 0.9; got {mass!r}"
+        )
     with precise():  # in floats, 1 ± c would round a small c away
         mu_0, sigma2_0 = formulas.prior_from_interval(a, b, c)
     return Normal(mu_0, sigma2_0)
@@ -142,7 +146,7 @@ def _is_matrix(variance: object) -> bool:
 
 def _with_covariance(mean: Floats, variance: Spread) -> Gaussian:
     if _is_matrix(variance):
-        return Gaussian(mean, cast(inputs.Table, variance))
+        return Gaussian(mean, checks.sequence(variance, "variance"))
     return Gaussian(mean, diagonal([checks.positive(variance, "variance")] * len(mean)))
 
 

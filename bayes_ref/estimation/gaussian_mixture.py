@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Literal, get_args
 
@@ -11,12 +12,12 @@ from ..densities.base import SupportsLogPdf
 from ..densities.gaussian import Gaussian, fit_gaussian
 from ..densities.independent import Independent
 from ..densities.mixture import Mixture
-from ..densities.moments import ridge_for, spread
+from ..densities.moments import spread
 from ..densities.normal import Normal, fit_normal
 from ..densities.spherical import SphericalGaussian, fit_spherical_gaussian
 from ..errors import BayesRefError, CollapsedComponentError, error_context
 from ..inputs import checks
-from ..numerics.arithmetic import FloatRows, Floats, distances, real, total
+from ..numerics.arithmetic import FloatRows, Floats, distances, real, sqrt, total
 from ..numerics.linalg import transpose
 from .em import MixtureFit, iterate
 
@@ -46,7 +47,8 @@ def estimate_mixture(
     (True, [1.0, 21.0])
     """
     rows, ws = inputs.weighted(inputs.matrix(X), weights)
-    ridge = ridge_for(transpose(rows), ws, regularization)
+    root = sqrt(checks.number(regularization, "regularization", least=0))
+    ridge = [root * spread(column, ws) if root else 0 for column in transpose(rows)]
     with error_context(names=inputs.column_names(X)):
         if regularization and not all(ridge) and covariance != "spherical":
             raise BayesRefError("the column is constant; remove it", column=ridge.index(0))
@@ -59,14 +61,14 @@ def best_of_starts(
     rows: FloatRows,
     weights: Floats,
     ridge: Floats,
-    components: int,
+    components: object,
     seed: int,
     covariance: str,
     restarts: int,
     max_iterations: int,
     tolerance: float,
 ) -> MixtureFit:
-    """Do the same on checked rows."""
+    """Return the best result of EM from several seeded starts, for checked rows."""
     M = checks.whole(components, "components", least=1)
     starts = checks.whole(restarts, "restarts", least=1)
     checks.choice(covariance, "covariance", COVARIANCES)
@@ -118,11 +120,9 @@ def _components_at(
     if covariance == "spherical":
         variance = fit_spherical_gaussian(rows, weights, ridge=ridge).variance
         return [SphericalGaussian(centre, variance) for centre in centres]
-    variances = []
     if covariance == "diagonal":
-        for j, column in enumerate(transpose(rows)):
-            with error_context(column=j):
-                variances.append(fit_normal(column, weights, ridge=ridge[j]).variance)
+        fits = [partial(fit_normal, weights=weights, ridge=size) for size in ridge]
+        variances = [p.variance for p in inputs.read_row(transpose(rows), fits)]
         return [Independent(map(Normal, centre, variances)) for centre in centres]
     factor = fit_gaussian(rows, weights, ridge=ridge).factor
     return [Gaussian.from_factor(centre, factor) for centre in centres]

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TypeVar
@@ -15,8 +14,11 @@ from ..inputs import checks
 from ..numerics.arithmetic import INFINITY, total
 from ..numerics.calculus import ROUNDING, Estimate, maximise
 
-Family = Callable[[float], SupportsLogPdf]
+ParametricFamily = Callable[[float], SupportsLogPdf]
 Value = TypeVar("Value")
+
+GRID_STEPS = 256  # a search tries this many even steps, and about as many observations
+_NUDGE = 1e-15  # a relative step that passes only a few floats
 
 
 def log_likelihood(
@@ -25,7 +27,6 @@ def log_likelihood(
     """Return LL = ∑ₖ ln p(xₖ).
 
     For a Gaussian that is −(N/2) ln((2π)^D det Σ) − ½∑ₖ (xₖ − μ)ᵀΣ⁻¹(xₖ − μ).
-
 
     >>> from ..densities.exponential import Exponential
     >>> log_likelihood(Exponential(1), [1, 2, 3])
@@ -36,13 +37,14 @@ def log_likelihood(
     return total(w * p.log_density(x) for x, w in zip(rows, ws))
 
 
-def ml_estimate(family: Family, data: inputs.Table, *, low: float, high: float) -> Estimate:
+def ml_estimate(
+    family: ParametricFamily, data: inputs.Table, *, low: float, high: float
+) -> Estimate:
     """Return θ̂ = argmax LL(θ) on [low, high], where ``family(θ)`` is a density.
 
     The search tries 257 evenly spaced values and the observations, and refines their peaks, so it
     can miss a narrower peak elsewhere. The result may lie at an end of the range. The uncertainty
     reaches to every θ found that is as likely.
-
 
     >>> from ..densities.exponential import Exponential
     >>> round(ml_estimate(Exponential, [1, 2, 6], low=0.1, high=10).value, 5)
@@ -52,10 +54,9 @@ def ml_estimate(family: Family, data: inputs.Table, *, low: float, high: float) 
 
 
 def map_estimate(
-    family: Family, data: inputs.Table, prior: SupportsLogPdf, *, low: float, high: float
+    family: ParametricFamily, data: inputs.Table, prior: SupportsLogPdf, *, low: float, high: float
 ) -> Estimate:
     """Return θ̂ = argmax [ln p(θ) + ∑ₖ ln p(xₖ|θ)], searched for as in ``ml_estimate``.
-
 
     >>> from ..densities.normal import Normal
     >>> found = map_estimate(lambda mu: Normal(mu, 1), [2, 4], Normal(0, 1), low=-9, high=9)
@@ -70,7 +71,7 @@ class LogJoint:
 
     def __init__(
         self,
-        family: Family,
+        family: ParametricFamily,
         data: inputs.Table,
         prior: SupportsLogPdf | None,
         low: float,
@@ -105,14 +106,12 @@ class LogJoint:
         try:
             return f(theta)
         except (ArithmeticError, ValueError) as error:
-            if min(theta - self.low, self.high - theta) <= 1e-15 * (self.high - self.low):
+            width = self.high - self.low
+            if min(theta - self.low, self.high - theta) <= _NUDGE * width:
                 return None
-            for side in (self.low, self.high):
+            for step in (-_NUDGE, _NUDGE):
                 with suppress(ArithmeticError, ValueError):
-                    f(
-                        theta
-                        + math.copysign(1e-15 * (abs(theta) or self.high - self.low), side - theta)
-                    )
+                    f(theta + step * (abs(theta) or width))
                     return None
             if isinstance(error, BayesRefError):
                 raise
@@ -131,7 +130,7 @@ class LogJoint:
             if isinstance(cell, (int, float))
         )
         inside = sorted({float(x) for x in cells if self.low < x < self.high})
-        inside = inside[:: len(inside) // 256 + 1] + inside[-1:]
+        inside = inside[:: len(inside) // GRID_STEPS + 1] + inside[-1:]
         return inside + [x for p in self.priors for x in p.landmarks if self.low < x < self.high]
 
     def best(self) -> Estimate:

@@ -13,7 +13,15 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import exp
 from ..numerics.calculus import Estimate, Function, grid, onto_pole, peaks, subdivide, summed
-from .likelihood import Family, LogJoint
+from .likelihood import GRID_STEPS, LogJoint, ParametricFamily
+
+# Each value of the posterior costs a pass over the data, so the integral starts from few points.
+_MOST_PEAKS, _FIRST_PANELS = 32, 16
+_TOLERANCE = 1e-12  # of the integrals, relatively, besides the rounding of the likelihood
+_WORST_UNCERTAINTY = 1 / 4  # an integral that is less certain may well diverge
+_LARGEST_EXPONENT = 700  # e⁷¹⁰ overflows
+# The scan of f has this many points, and takes a smaller relative change for rounding.
+_SCAN_POINTS, _FLAT = 4096, 1e-9
 
 
 class ParameterPosterior:
@@ -21,7 +29,6 @@ class ParameterPosterior:
 
     The prior is cut to [low, high]. Its peaks are found as by ``map_estimate``, and the highest is
     ``mode``. The integrals are in floats; ``uncertainty`` is the denominator's, relatively.
-
 
     >>> from ..densities.bernoulli import Bernoulli
     >>> from ..densities.uniform import Uniform
@@ -31,13 +38,19 @@ class ParameterPosterior:
     """
 
     def __init__(
-        self, family: Family, data: inputs.Table, prior: SupportsLogPdf, *, low: float, high: float
+        self,
+        family: ParametricFamily,
+        data: inputs.Table,
+        prior: SupportsLogPdf,
+        *,
+        low: float,
+        high: float,
     ) -> None:
         self._joint = LogJoint(family, data, prior, low, high)
         self.low, self.high = self._joint.low, self._joint.high
         self._known: dict[float, float] = {}
-        tried = sorted({*grid(self.low, self.high, 256), *self._joint.candidates()})
-        modes = peaks(self._log_joint, tried, 32)
+        tried = sorted({*grid(self.low, self.high, GRID_STEPS), *self._joint.candidates()})
+        modes = peaks(self._log_joint, tried, _MOST_PEAKS)
         self.mode = modes[0]
         self._top = max(filter(math.isfinite, self._known.values()), default=-math.inf)
         if self._top == -math.inf:
@@ -46,11 +59,13 @@ class ParameterPosterior:
         self._noise = self._joint.noise(next(finite))
         summits = [onto_pole(self._log_joint, mode) for mode in modes]
         self._panels = subdivide(
-            self._height, grid(self.low, self.high, 16) + summits, tolerance=1e-12 + self._noise
+            self._height,
+            grid(self.low, self.high, _FIRST_PANELS) + summits,
+            tolerance=_TOLERANCE + self._noise,
         )
         self.landmarks = [self.low, *(panel.high for panel in self._panels)]
         self._area = summed(self._panels)
-        if not self._area.uncertainty < self._area.value / 4:
+        if not self._area.uncertainty < self._area.value * _WORST_UNCERTAINTY:
             raise BayesRefError(
                 "the posterior is too narrow for floats, or has no finite integral; "
                 "tighten [low, high], or use a proper prior"
@@ -93,10 +108,10 @@ class ParameterPosterior:
         named = [float(checks.number(x, "a jump")) for x in checks.collection(jumps, "jumps")]
         points = [*self.landmarks, *self._turns(value_at)]
         points += [x for x in named if self.low < x < self.high]
-        panels = subdivide(term, points, tolerance=1e-12 + self._noise)
+        panels = subdivide(term, points, tolerance=_TOLERANCE + self._noise)
         value, uncertainty = summed(panels)
         size = sum(panel.size for panel in panels)
-        if not uncertainty <= size / 4 < math.inf:
+        if not uncertainty <= size * _WORST_UNCERTAINTY < math.inf:
             raise BayesRefError("f has no mean that floats can find; check it for a pole")
         return Estimate(value, uncertainty + (size + uncertainty) * self.uncertainty)
 
@@ -114,15 +129,17 @@ class ParameterPosterior:
 
     def _height(self, theta: float) -> float:
         """Return p(X|θ)p(θ), scaled to about 1 at the mode so that it cannot underflow."""
-        if 700 < (excess := self._log_joint(theta) - self._top) < math.inf:
+        if _LARGEST_EXPONENT < (excess := self._log_joint(theta) - self._top) < math.inf:
             raise BayesRefError(f"a higher peak lies near {theta}; tighten [low, high] to it")
         return math.exp(excess)
 
     def _turns(self, f: Function) -> Iterator[float]:
         """Yield where f turns, on a scan far finer than the likelihood could afford."""
         for panel in self._panels:
-            xs = grid(panel.low, panel.high, int(4096 * panel.size / self._area.value) + 1)[1:-1]
+            xs = grid(panel.low, panel.high, int(_SCAN_POINTS * panel.size / self._area.value) + 1)[
+                1:-1
+            ]
             ys = list(map(f, xs))
             for x, a, b, c in zip(xs[1:], ys, ys[1:], ys[2:]):
-                if (b - a) * (c - b) <= 0 and abs(b - a) > 1e-9 * abs(b):
+                if (b - a) * (c - b) <= 0 and abs(b - a) > _FLAT * abs(b):
                     yield x

@@ -48,7 +48,6 @@ def simulate_estimator(
     An estimator is consistent in mean square if its MSE tends to 0 as the size grows: the
     bias must vanish as well as the variance.
 
-
     >>> from ..densities.uniform import Uniform
     >>> round(simulate_estimator(max, Uniform(0, 1).sample, 1, size=4).bias.value, 1)
     -0.2
@@ -74,7 +73,6 @@ def cramer_rao_bound(information: float, size: int) -> float:
     I(θ) = E[(∂ ln p(x; θ)/∂θ)²] is one observation's ``information``. The ML estimate's
     variance tends to this bound as N grows.
 
-
     >>> cramer_rao_bound(4, 10)  # a fair coin: I = 1/(p(1 − p))
     0.025
     """
@@ -85,12 +83,14 @@ def cramer_rao_bound(information: float, size: int) -> float:
 def sample_mean_quality(variance: float, size: int) -> Quality:
     """Return the quality of x̄ for Gaussian data: no bias, and Var x̄ = σ²/N, which is the bound.
 
-
     >>> sample_mean_quality(4, 8)
     Quality(bias=0.0, variance=0.5, mse=0.5, cramer_rao=0.5)
     """
     sigma2, N = checks.positive(variance, "variance"), checks.whole(size, "size", least=1)
-    return Quality(0 * sigma2, sigma2 / N, sigma2 / N, cramer_rao_bound(1 / sigma2, N))
+    # About μ = 0, the moments E[x̄], Var x̄ and E[x̄²] are the bias, the variance and the MSE.
+    return Quality(
+        *estimator_quality.sample_mean_moments(0, sigma2, N), cramer_rao_bound(1 / sigma2, N)
+    )
 
 
 def sample_variance_quality(variance: float, size: int, *, ddof: int = 0) -> Quality:
@@ -98,7 +98,6 @@ def sample_variance_quality(variance: float, size: int, *, ddof: int = 0) -> Qua
 
     E[σ̂²] = (N − 1)σ²/n and Var σ̂² = 2(N − 1)σ⁴/n². Being biased, the ML estimate may beat
     the bound 2σ⁴/N.
-
 
     >>> [round(value, 12) for value in sample_variance_quality(1, 5)]
     [-0.2, 0.32, 0.36, 0.4]

@@ -53,7 +53,7 @@ class Field(NamedTuple):
 
 
 @dataclasses.dataclass(frozen=True)
-class Family:
+class StoredFamily:
     """A density's ``type`` in a file, and the first ``version`` of the format that has it.
 
     ``added`` gives the version of each later field. ``order`` is for files that list the fields
@@ -81,24 +81,24 @@ class Family:
 
 
 FAMILIES = [
-    Family("normal", Normal),
-    Family("gaussian", Gaussian),
-    Family("spherical-gaussian", SphericalGaussian),
-    Family("student-t", StudentT),
-    Family("uniform", Uniform),
-    Family("exponential", Exponential),
-    Family("bernoulli", Bernoulli),
-    Family("binomial", Binomial),
-    Family("categorical", Categorical),
-    Family("multinomial", Multinomial),
-    Family("beta", Beta),
-    Family("dirichlet", Dirichlet),
-    Family("independent", Independent, added={"absent_is_missing": 3}),
-    Family("mixture", Mixture),
-    Family("histogram", Histogram, order=("width", "origin")),
-    Family("kernel-density", KernelDensity, order=("kernel", "bandwidth")),
-    Family("neighbor-density", NeighborDensity),
-    Family("neighbor-share", NeighborLikelihood, added={"ties": 2}),
+    StoredFamily("normal", Normal),
+    StoredFamily("gaussian", Gaussian),
+    StoredFamily("spherical-gaussian", SphericalGaussian),
+    StoredFamily("student-t", StudentT),
+    StoredFamily("uniform", Uniform),
+    StoredFamily("exponential", Exponential),
+    StoredFamily("bernoulli", Bernoulli),
+    StoredFamily("binomial", Binomial),
+    StoredFamily("categorical", Categorical),
+    StoredFamily("multinomial", Multinomial),
+    StoredFamily("beta", Beta),
+    StoredFamily("dirichlet", Dirichlet),
+    StoredFamily("independent", Independent, added={"absent_is_missing": 3}),
+    StoredFamily("mixture", Mixture),
+    StoredFamily("histogram", Histogram, order=("width", "origin")),
+    StoredFamily("kernel-density", KernelDensity, order=("kernel", "bandwidth")),
+    StoredFamily("neighbor-density", NeighborDensity),
+    StoredFamily("neighbor-share", NeighborLikelihood, added={"ties": 2}),
 ]
 
 ACTIONS_VERSION = 2  # the first with a loss whose decisions are not the classes

@@ -5,14 +5,15 @@ from __future__ import annotations
 import json
 import re
 from binascii import crc32
+from collections import Counter
 from itertools import accumulate
 from typing import NoReturn
 
 from ..errors import BayesRefError
 from ..inputs.checks import show
 
-MAX_DEPTH = 100  # far beyond any real model, and within every Python's limit of recursion
-_LINE = 100
+_MAX_DEPTH = 100  # far beyond any real model, and within every Python's limit of recursion
+_LINE = 100  # characters, up to which an object stays on one line
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
 
 
@@ -52,8 +53,8 @@ def laid_out(value: object, indent: str = "") -> str:
 def parsed(text: str) -> object:
     """Return the value of strict JSON. Every number comes back as a float."""
     brackets = re.findall(r"[][{}]", re.sub(_STRING, "", text))
-    if max(accumulate(1 if b in "[{" else -1 for b in brackets), default=0) > MAX_DEPTH:
-        raise TooDeepError(f"it is nested too deeply, over {MAX_DEPTH} levels")
+    if max(accumulate(1 if b in "[{" else -1 for b in brackets), default=0) > _MAX_DEPTH:
+        raise TooDeepError(f"it is nested too deeply, over {_MAX_DEPTH} levels")
     try:
         return json.loads(
             text, parse_int=float, parse_constant=_no_constant, object_pairs_hook=_distinct_keys
@@ -88,9 +89,7 @@ def _no_constant(token: str) -> NoReturn:
 
 
 def _distinct_keys(pairs: list[tuple[str, object]]) -> dict[str, object]:
-    found: dict[str, object] = {}
-    for key, value in pairs:
-        if key in found:
-            raise BayesRefError(f"it has the key {show(key)} twice in one object")
-        found[key] = value
+    if len(found := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise BayesRefError(f"it has the key {show(key)} twice in one object")
     return found

@@ -13,7 +13,7 @@ from bayes_ref.densities.base import Density
 from bayes_ref.densities.function import FunctionDensity
 from bayes_ref.densities.user import UserDensity
 from bayes_ref.storage import decoding, dumps, encoding, loads
-from bayes_ref.storage.families import FAMILIES, Family
+from bayes_ref.storage.families import FAMILIES, StoredFamily
 from tests.storage.models import EVERY_KIND, LABELS, NUMBERS, ODD_LABELS, answers
 
 
@@ -124,7 +124,9 @@ def test_a_new_family_takes_one_entry(monkeypatch):
 
     model = Steps([0.5, 2.0], 3, br.Normal(1, 2))
     for module in (decoding, encoding):
-        monkeypatch.setattr(module, "FAMILIES", [*FAMILIES, Family("steps", Steps, version=2)])
+        monkeypatch.setattr(
+            module, "FAMILIES", [*FAMILIES, StoredFamily("steps", Steps, version=2)]
+        )
     assert loads(dumps(model)) == model
     with pytest.raises(br.BayesRefError, match="the name of a built-in density"):
         loads(dumps(model).replace('"version": 2', '"version": 1'))
