@@ -73,15 +73,22 @@ def error_context(
     label: object = None,
     row: int | None = None,
     column: int | None = None,
+    rows: Sequence[int] = (),
     names: Sequence[int | str] | None = None,
 ) -> Iterator[None]:
-    """Add what the caller knows of the place to an error on its way out."""
+    """Add what the caller knows of the place to an error on its way out.
+
+    Where the block sees part of a table, ``rows`` and ``names`` say what the whole table calls
+    each of that part's rows and columns.
+    """
     try:
         yield
     except BayesRefError as error:
         for kind, at in (("label", label), ("row", row), ("column", column)):
             if at is not None:
                 setattr(error, kind, at)
+        if error.row is not None and error.row < len(rows):
+            error.row = rows[error.row]
         if names and isinstance(error.column, int) and error.column < len(names):
             error.column = names[error.column]
         raise

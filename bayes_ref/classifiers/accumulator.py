@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import repeat
-from typing import NamedTuple, cast
+from itertools import chain, filterfalse, repeat, starmap
+from typing import NamedTuple
 
 from .. import inputs
 from ..densities.base import NUMBER, Row
@@ -14,8 +14,7 @@ from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.precision import is_precise
 from .columns import KINDS, MIXED, kind_of
-from .sums import Change, Exact, ExactSummary, Key, Sums, at_once, exact, sparse_sums
-from .training import labels_and_weights
+from .sums import ColumnKey, ExactSummary, Observation, Sums, dense_sums, exact, sparse_sums
 
 BLOCK = 1000  # rows that wait to be summed together, by whole columns
 
@@ -29,6 +28,10 @@ class Layout(NamedTuple):
 
 
 COUNTS, BITS = Layout("count"), Layout("bernoulli")
+_Keys = tuple[ColumnKey, ...]
+_Change = Iterator[object]
+# A checked row's keys and cells, and the changes that take note of whatever is new in it.
+_Reading = tuple[_Keys, Row, list[_Change]]
 
 
 class Accumulator:
@@ -37,32 +40,36 @@ class Accumulator:
     ``order`` lists the columns as every row has had them. It is None once two rows have differed,
     and the model's columns are then sorted, so that the order of the rows plays no part.
 
-    Each method first works out its changes and then makes them ``at_once``, so that neither a bad
+    Each method first works out its changes and then makes them ``_at_once``, so that neither a bad
     row nor Ctrl-C leaves half of them.
     """
 
-    def __init__(self, layout: Layout, names: inputs.Names, kinds: Mapping[Key, str]) -> None:
+    def __init__(self, layout: Layout, names: inputs.Names, kinds: Mapping[ColumnKey, str]) -> None:
         self.layout, self.names, self.kinds = layout, names, dict(kinds)
-        self.columns: dict[Key, str] = {name: self._declared(name) for name in names or ()}
-        self.order: tuple[Key, ...] | None = names or ()
-        self.labels: dict[Label, Label] = {}
-        self._sums = Sums()
-        self._gaussian_order: tuple[Key, ...] = ()  # in which a row of floats needs no more checks
-        self._waiting: dict[int, tuple[Label, tuple[Key, ...], Row, Exact]] = {}
+        self.columns: dict[ColumnKey, str] = {name: self._declared(name) for name in names or ()}
+        self.order: _Keys | None = names or ()
+        self.labels: dict[Label, type] = {}  # with their types, since True is equal to 1
+        self._sums: Sums = {}
+        self._waiting: list[Observation] = []
+        self._is_sparse = layout in (COUNTS, BITS)
+        self._gaussian_order: _Keys = ()  # in which a row of floats needs no more checks
 
-    def add(self, x: object, label: object, weight: object, keys: inputs.Names = None) -> None:
-        """Add a row, whose table may have named its columns."""
+    def add(self, x: object, label: object, weight: object, named: inputs.Names = None) -> None:
+        """Add a row, whose table may have ``named`` its columns."""
         usual = type(weight) in (int, float) and weight == 1
-        w = 1 if usual else exact(checks.number(weight, "a weight", least=0))
-        if not w:
+        if not (w := 1 if usual else exact(checks.number(weight, "a weight", least=0))):
             return
         name = label if type(label) is str or type(label) is int else checks.label(label)
-        read = self._sparse_changes if self.layout in (COUNTS, BITS) else self._dense_changes
-        changes = read(x, name, w, keys)
-        if type(self.labels.get(name)) is not type(name):
+        keys, row, changes = (self._read_sparse if self._is_sparse else self._read_dense)(x, named)
+        if is_precise():  # refuse a number with too many digits now, while nothing has changed
+            [exact(cell) for cell in row if isinstance(cell, float)]
+        if self.labels.get(name) is not type(name):
             checks.classes([*self.labels, name])
-            changes.append((self.labels, {name: self.labels.get(name, name)}))
-        at_once(changes)
+            changes.append(_later(self.labels.update, {name: type(name)}))
+        if changes:
+            _at_once(*changes, _later(self._waiting.append, (name, keys, row, w)))
+        else:
+            self._waiting.append((name, keys, row, w))
         if len(self._waiting) >= BLOCK:
             self.sums()
 
@@ -74,11 +81,10 @@ class Accumulator:
         for key, kind in other.columns.items():
             if kind and (self.columns.get(key) or kind) != kind:
                 raise BayesRefError(MIXED.format("the rows that are added"), column=key)
-        changes = self._admission(tuple(other.columns), list(other.columns.values()))
+        changes = self._admission(tuple(other.columns), other.columns.values())
         if other.order is None:
-            changes.append((vars(self), {"order": None}))
-        changes.append((self.labels, other.labels | self.labels))
-        at_once(changes + self._sums.changes(other.sums().tables))
+            changes.append(_later(setattr, self, "order", None))
+        _at_once(*changes, _later(self.labels.update, other.labels), *self._additions(other.sums()))
 
     def without_rows(self) -> Accumulator:
         """Return one with no sums, which reads rows as this one would."""
@@ -90,18 +96,14 @@ class Accumulator:
 
     def sums(self) -> Sums:
         """Return the sums of every row so far."""
-        blocks: dict[tuple[Label, tuple[Key, ...]], list[tuple[Row, Exact]]] = {}
-        for label, keys, row, w in self._waiting.values():
-            blocks.setdefault((label, keys), []).append((row, w))
-        new = Sums()
-        for (label, keys), block in blocks.items():
-            rows, weights = zip(*block)
-            kinds = {key: self.columns[key] for key in keys}
-            new.add_block(label, kinds, rows, weights, self.layout.correlated)
-        at_once([*self._sums.changes(new.tables), (vars(self), {"_waiting": {}})])
+        if self._is_sparse:
+            new = sparse_sums(self._waiting, self.layout == BITS)
+        else:
+            new = dense_sums(self._waiting, self.columns, self.layout.correlated)
+        _at_once(*self._additions(new), _later(self._waiting.clear))
         return self._sums
 
-    def model_columns(self) -> dict[Key, str]:
+    def model_columns(self) -> dict[ColumnKey, str]:
         """Return the columns in the model's order."""
         if self.order is not None:
             return self.columns
@@ -116,56 +118,47 @@ class Accumulator:
         kinds = {key: kind or "gaussian" for key, kind in self.model_columns().items()}
         return ExactSummary(self.sums(), kinds)
 
-    def _dense_changes(
-        self, x: object, label: Label, w: Exact, named: inputs.Names
-    ) -> list[Change]:
+    def _read_dense(self, x: object, named: inputs.Names) -> _Reading:
         x, keys = self._in_order(x, named)
         if keys and keys == self._gaussian_order and (usual := inputs.clean_floats(x, len(keys))):
-            return [(self._waiting, {len(self._waiting): (label, keys, usual, w)})]
+            return keys, usual, []
         cells = inputs.cells(x, len(keys) if keys else None) if keys != () else []
         keys = tuple(range(len(cells))) if keys is None else keys
         with error_context(names=keys):
-            kinds = list(inputs.read_row(cells, [partial(self._kind, key) for key in keys]))
+            kinds = inputs.read_row(cells, [partial(self._kind, key) for key in keys])
             readers = [KINDS[kind or "gaussian"] for kind in kinds]
             row = inputs.read_row(cells, readers if self.layout.skips_missing else repeat(NUMBER))
-        if is_precise():
-            _check_size(row)
-        return [
-            *self._admission(keys, kinds),
-            (vars(self), {"_gaussian_order": keys} if set(kinds) == {"gaussian"} else {}),
-            (self._waiting, {len(self._waiting): (label, keys, row, w)}),
-        ]
+        changes = self._admission(keys, kinds)
+        if not changes and set(kinds) == {"gaussian"}:
+            self._gaussian_order = keys
+        return keys, row, changes
 
-    def _sparse_changes(
-        self, x: object, label: Label, w: Exact, named: inputs.Names
-    ) -> list[Change]:
-        reader = inputs.BIT if self.layout == BITS else inputs.COUNT
-        if inputs.is_mapping(x):
-            counts = inputs.by_text(cast("Mapping[object, object]", x))
-            if self.names:
-                counts = {name: n for name, n in counts.items() if name in self.columns}
-            entries = cast("dict[Key, inputs.Cell]", inputs.read_counts(counts, reader))
-            keys: tuple[Key, ...] = self.names or tuple(counts)
-        else:
+    def _read_sparse(self, x: object, named: inputs.Names) -> _Reading:
+        reader, kind = inputs.BIT if self.layout == BITS else inputs.COUNT, self.layout.kind
+        if not inputs.is_mapping(x):
             x, known = self._in_order(x, named)
             with error_context(names=known):
                 row = inputs.read_sparse(x, reader, len(known) if known else None)
             keys = known or tuple(range(row.width))
-            entries = {keys[j]: n for j, n in row.entries.items()}
-        changes = self._sums.changes(sparse_sums(label, entries, w, reader is inputs.BIT))
-        if self.order is None:  # as it soon is for text, and then the columns have names
-            changes.append((self.columns, dict.fromkeys(keys, self.layout.kind)))
-        elif keys is not self.order:
-            changes += self._admission(keys, [self.layout.kind] * len(keys))
-        return changes
+            present, cells = tuple([keys[j] for j in row.entries]), tuple(row.entries.values())
+        else:
+            counts = inputs.by_text(x)
+            if self.names:
+                counts = {name: n for name, n in counts.items() if name in self.columns}
+            keys, found = self.names or tuple(counts), inputs.read_counts(counts, reader)
+            present, cells = tuple(found), tuple(found.values())
+        if self.order is not None:
+            return present, cells, [] if keys is self.order else self._admission(keys, repeat(kind))
+        new = [*filterfalse(self.columns.__contains__, keys)]  # as for text, any names will do now
+        return present, cells, [_later(self.columns.update, zip(new, repeat(kind)))] if new else []
 
-    def _in_order(self, x: object, named: inputs.Names) -> tuple[object, tuple[Key, ...] | None]:
+    def _in_order(self, x: object, named: inputs.Names) -> tuple[object, _Keys | None]:
         """Return a row with its cells in the order of its columns' keys, and those if known."""
         if self.names:
             return inputs.by_name(x, self.names, may_lack=self.layout.skips_missing), self.names
         if type(x) is not list or named:
             if inputs.is_mapping(x):
-                cells = inputs.by_text(cast("Mapping[object, object]", x))
+                cells = inputs.by_text(x)
                 return list(cells.values()), tuple(cells)
             if named := named or inputs.names_of(inputs.row_keys(x)):
                 return x, named
@@ -176,10 +169,10 @@ class Accumulator:
             )
         return x, self.order or None
 
-    def _declared(self, key: Key) -> str:
+    def _declared(self, key: ColumnKey) -> str:
         return self.kinds.get(key, self.layout.kind)
 
-    def _kind(self, key: Key, cell: object) -> str:
+    def _kind(self, key: ColumnKey, cell: object) -> str:
         """Return a column's kind, as declared or as its values show."""
         if declared := self._declared(key):
             return declared
@@ -188,7 +181,7 @@ class Accumulator:
             raise BayesRefError(MIXED.format(checks.show(cell)))
         return known or shown
 
-    def _admission(self, keys: tuple[Key, ...], kinds: Sequence[str]) -> list[Change]:
+    def _admission(self, keys: _Keys, kinds: Iterable[str]) -> list[_Change]:
         """Return what takes note of a row's columns, if they can stand beside the earlier ones."""
         columns, first = self.columns, not self.labels and not self.names
         if not _are_numbered(keys) and any(type(key) is int for key in self.kinds):
@@ -205,21 +198,37 @@ class Accumulator:
                 )
             order = None
         new = {key: kind for key, kind in zip(keys, kinds) if not columns.get(key)}
-        return [(columns, new), (vars(self), {"order": order})]
+        if not new and order == self.order:
+            return []
+        return [_later(columns.update, new), _later(setattr, self, "order", order)]
+
+    def _additions(self, more: Sums) -> Iterator[_Change]:
+        """Yield the changes that add more sums to these."""
+        for name, terms in more.items():
+            if own := self._sums.get(name):
+                yield _later(own.update, {key: own.get(key, 0) + n for key, n in terms.items()})
+            elif terms:
+                yield _later(self._sums.update, {name: dict(terms)})
 
 
-def _check_size(cells: Iterable[inputs.Cell]) -> None:
-    """Refuse a number of ``precise()`` that is too large to sum, before anything has changed."""
-    for cell in cells:
-        if isinstance(cell, float):
-            exact(cell)
+def _later(built_in: Callable[..., object], *arguments: object) -> _Change:
+    """Return a call that waits for ``_at_once``."""
+    return starmap(built_in, [arguments])
 
 
-def _are_numbered(keys: Iterable[Key]) -> bool:
+def _at_once(*changes: _Change) -> None:
+    """Make all the changes or, if interrupted, none.
+
+    Python handles Ctrl-C only between bytecodes, and this loop runs none: keep it out of a ``for``.
+    """
+    list(chain(*changes))
+
+
+def _are_numbered(keys: Iterable[ColumnKey]) -> bool:
     return type(next(iter(keys), None)) is int
 
 
-def summed(
+def exact_summary(
     layout: Layout,
     X: inputs.Table,
     y: Iterable[Label],
@@ -227,8 +236,6 @@ def summed(
     feature_names: Iterable[str] | None,
 ) -> ExactSummary:
     """Return the sums of a whole table of counts or bits, in time that follows its entries."""
-    if isinstance(X, ExactSummary):
-        return X
     rows: Sequence[object]
     if sparse := inputs.sparse_rows(X):
         rows, names = sparse, inputs.checked_names(feature_names, sparse[0].width)
@@ -237,6 +244,6 @@ def summed(
     else:
         rows, names = inputs.named_table(X, feature_names)
     accumulator = Accumulator(layout, names, {})
-    labelled = zip(rows, *labels_and_weights(y, weights, len(rows)))
+    labelled = zip(rows, inputs.labels(y, "y", len(rows)), inputs.weights(weights, len(rows)))
     inputs.read_rows(labelled, lambda row: accumulator.add(*row))
     return accumulator.summary()

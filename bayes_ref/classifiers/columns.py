@@ -26,26 +26,23 @@ KINDS = {
 }
 
 
-def by_column(
-    given: ByColumn[Setting], option: str, names: inputs.Names, width: int
-) -> list[Setting | None]:
-    """Return an option's setting for each column, or None where it has none."""
-    settings: list[Setting | None] = [None] * width
-    if hasattr(given, "items"):
-        named = {name: j for j, name in enumerate(names or ())}
-        for key, setting in checks.mapping(given, option).items():
-            by_number = isinstance(key, (int, float)) and key in range(width)
-            if not by_number and str(key) not in named:
-                raise BayesRefError(
-                    f"{option} names no column with {checks.show(key)}; use one of feature_names, "
-                    f"or a number from 0 to {width - 1}"
-                )
-            settings[int(key) if by_number else named[str(key)]] = setting  # type: ignore[call-overload, assignment]
-    elif given is not None:
-        settings = checks.sequence(given, option)  # type: ignore[assignment]
-        if len(settings) != width:
-            raise BayesRefError(f"{option} has {len(settings)} entries; give {width}, or a mapping")
-    return settings
+def by_column(given: object, option: str, names: inputs.Names, width: int) -> list[object]:
+    """Return an option's unchecked setting for each column, or None where it has none."""
+    if not hasattr(given, "items"):
+        listed = checks.sequence([None] * width if given is None else given, option)
+        if len(listed) != width:
+            raise BayesRefError(f"{option} has {len(listed)} entries; give {width}, or a mapping")
+        return listed
+    keys: list[object] = [*range(width), *(names or ())]
+    place, settings = {key: j % width for j, key in enumerate(keys)}, {}
+    for key, setting in checks.mapping(given, option).items():
+        if (j := place.get(key, place.get(str(key)))) is None:
+            raise BayesRefError(
+                f"{option} names no column with {checks.show(key)}; use one of feature_names, "
+                f"or a number from 0 to {width - 1}"
+            )
+        settings[j] = setting
+    return list(map(settings.get, range(width)))
 
 
 def column_kinds(

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
 from ..inputs import checks
-from ..inputs.checks import AnyLabel
-from .gaussian import class_moments, shared_covariance, shared_variance
+from ..inputs.checks import AnyLabel, Label
+from .gaussian import shared_covariance, shared_variance
 from .nonparametric import fit_knn
-from .training import summary_of
+from .summary import Summary
+from .training import training
 
 
 def fit_min_distance(
@@ -37,17 +38,20 @@ def fit_min_distance(
     >>> fit_min_distance([0, 1, 2, 6], ["a", "a", "a", "b"]).predict([3.4, 3.6])
     ['a', 'b']
     """
-    checks.choice(metric, "metric", ("euclidean", "mahalanobis"))
-    data = summary_of(X, y, weights, feature_names)
-    ridge = data.regularize(regularization)
-    settings = (
-        "equal" if priors is None and not prior_smoothing else priors,
-        loss,
-        prior_smoothing,
+    data = training(X, y, weights, feature_names)
+    return data.classifier(
+        nearest_means(data, metric, ddof, regularization), priors, loss, prior_smoothing
     )
-    if metric == "mahalanobis":
-        return data.classifier(shared_covariance(data, ddof, ridge), *settings)
-    if any(ridge) or any(data.spread(j, label) for label in data.classes for j in data.kept):
-        return data.classifier(shared_variance(data, ddof, ridge), *settings)
-    means = [[column.mean for column in own] for own in class_moments(data)]
-    return data.classifier(fit_knn(means, data.classes, k=1).densities, *settings)
+
+
+def nearest_means(
+    data: Summary, metric: str = "euclidean", ddof: int = 0, regularization: float = 0
+) -> Mapping[Label, object]:
+    """Return densities under which, with equal priors, the nearest mean's class is likeliest."""
+    data.has_equal_priors = True
+    if checks.choice(metric, "metric", ("euclidean", "mahalanobis")) == "mahalanobis":
+        return shared_covariance(data, ddof, regularization)
+    if regularization != 0 or any(data.spread(j, c) for c in data.classes for j in data.kept):
+        return shared_variance(data, ddof, regularization)
+    means = [[data.moments(label, j).mean for j in data.kept] for label in data.classes]
+    return fit_knn(means, data.classes, k=1).densities

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from itertools import chain
-from typing import cast
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
@@ -15,8 +14,8 @@ from ..densities.spherical import SphericalGaussian
 from ..errors import error_context
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import Floats, dot, norm, sqrt, total
-from .summary import Moments, Summary
-from .training import summary_of
+from .summary import Summary
+from .training import training
 
 
 def fit_qda(
@@ -37,14 +36,10 @@ def fit_qda(
     >>> round(model.posterior(2.5)[0], 6)
     0.952574
     """
-    data = summary_of(X, y, weights, feature_names)
-    ridge = data.regularize(regularization)
-
-    def fit_class(label: Label) -> Gaussian:
-        mu, A = data.scatter(label, divisor([data.sizes[label]], ddof))
-        return Gaussian.from_factor(mu, fitted_factor(A, ridge, mu))
-
-    return data.classifier(data.per_class(fit_class), priors, loss, prior_smoothing)
+    data = training(X, y, weights, feature_names)
+    return data.classifier(
+        own_covariances(data, ddof, regularization), priors, loss, prior_smoothing
+    )
 
 
 def fit_lda(
@@ -64,9 +59,10 @@ def fit_lda(
     >>> round(fit_lda([0, 1, 2, 4, 5, 6], [0, 0, 0, 1, 1, 1]).log_posterior(10)[0], 6)
     -42.0
     """
-    data = summary_of(X, y, weights, feature_names)
-    ridge = data.regularize(regularization)
-    return data.classifier(shared_covariance(data, ddof, ridge), priors, loss, prior_smoothing)
+    data = training(X, y, weights, feature_names)
+    return data.classifier(
+        shared_covariance(data, ddof, regularization), priors, loss, prior_smoothing
+    )
 
 
 def fit_spherical(
@@ -86,13 +82,30 @@ def fit_spherical(
     >>> fit_spherical([[0, 0], [2, 2], [5, 5], [7, 7]], ["a", "a", "b", "b"]).densities["b"]
     SphericalGaussian(mean=(6.0, 6.0), variance=1.0)
     """
-    data = summary_of(X, y, weights, feature_names)
+    data = training(X, y, weights, feature_names)
+    return data.classifier(
+        shared_variance(data, ddof, regularization), priors, loss, prior_smoothing
+    )
+
+
+def own_covariances(
+    data: Summary, ddof: int = 0, regularization: float = 0
+) -> dict[Label, Gaussian]:
+    """Give each class its own mean and covariance."""
     ridge = data.regularize(regularization)
-    return data.classifier(shared_variance(data, ddof, ridge), priors, loss, prior_smoothing)
+
+    def fit_class(label: Label) -> Gaussian:
+        mu, A = data.scatter(label, divisor([data.sizes[label]], ddof))
+        return Gaussian.from_factor(mu, fitted_factor(A, ridge, mu))
+
+    return data.per_class(fit_class)
 
 
-def shared_covariance(data: Summary, ddof: int, ridge: Floats) -> dict[Label, Gaussian]:
+def shared_covariance(
+    data: Summary, ddof: int = 0, regularization: float = 0
+) -> dict[Label, Gaussian]:
     """Give each class its own mean, and the covariance pooled over all of them."""
+    ridge = data.regularize(regularization)
     N = divisor(list(data.sizes.values()), ddof, means=len(data.classes))
     means, scatters = zip(*data.per_class(lambda label: data.scatter(label, N)).values())
     A = [list(chain(*parts)) for parts in zip(*scatters)]  # the classes' rows, stacked
@@ -101,20 +114,18 @@ def shared_covariance(data: Summary, ddof: int, ridge: Floats) -> dict[Label, Ga
     return {label: Gaussian.from_factor(mu, L) for label, mu in zip(data.classes, means)}
 
 
-def shared_variance(data: Summary, ddof: int, ridge: Floats) -> dict[Label, SphericalGaussian]:
+def shared_variance(
+    data: Summary, ddof: int = 0, regularization: float = 0
+) -> dict[Label, SphericalGaussian]:
     """Give each class its own mean, and the variance pooled over all classes and columns."""
-    N, moments = divisor(list(data.sizes.values()), ddof, len(data.classes)), class_moments(data)
+    ridge = data.regularize(regularization)
+    N = divisor(list(data.sizes.values()), ddof, means=len(data.classes))
+    moments = data.per_class(lambda label: [data.moments(label, j) for j in data.kept]).values()
     means = [[column.mean for column in own] for own in moments]
     pooled = total(column.size / N * column.variance for own in moments for column in own)
     variance = (pooled + dot(ridge, ridge)) / len(ridge)
     checked_variance(variance, max(_typical_centre(data, means)))
     return {label: SphericalGaussian(mu, variance) for label, mu in zip(data.classes, means)}
-
-
-def class_moments(data: Summary) -> list[list[Moments]]:
-    """Return the moments of each kept column in each class, where no value is missing."""
-    found = data.per_class(lambda label: [cast(Moments, data.moments(label, j)) for j in data.kept])
-    return list(found.values())
 
 
 def _typical_centre(data: Summary, means: Iterable[Floats]) -> Floats:

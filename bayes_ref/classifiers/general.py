@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Protocol, Union
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
@@ -12,16 +13,24 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import Floats
-from .training import checked_training
+from .training import training
 
-# A function from rows to a density, or anything with such a ``fit``.
-Estimator = object
+
+class SupportsFit(Protocol):
+    """A family, or any other object whose ``fit`` makes a density of rows."""
+
+    @property
+    def fit(self) -> Callable[..., SupportsLogPdf]:
+        """The function from rows, and perhaps their ``weights``, to a density."""
+
+
+Estimator = Union[Callable[..., SupportsLogPdf], SupportsFit]
 
 
 def fit_classifier(
     X: inputs.Table,
     y: Iterable[AnyLabel],
-    estimator: Estimator | Keyed[Label, Estimator],
+    estimator: Estimator | Keyed[Label, Estimator] | Sequence[Estimator],
     *,
     priors: Priors | None = None,
     prior_smoothing: float = 0,
@@ -41,24 +50,22 @@ def fit_classifier(
     >>> model.densities
     {'a': Exponential(mean=2.0), 'b': Normal(mean=10.0, variance=1.0)}
     """
-    table, names = inputs.named_table(X, feature_names)
     any_column = inputs.Column(inputs.any_value, may_be_missing=True)
-    data = checked_training(table, y, weights, names, [any_column] * len(table[0]))
-    if not isinstance(estimator, (Mapping, list, tuple)):
-        estimator = [estimator] * len(data.classes)
-    own = dict(zip(data.classes, by_class(estimator, data.classes, "the estimators")))
+    data = training(X, y, weights, feature_names, any_column)
+    each = isinstance(estimator, (Mapping, list, tuple))
+    given = estimator if each else [estimator] * len(data.classes)
+    own = dict(zip(data.classes, by_class(given, data.classes, "the estimators")))
     densities = data.per_class(lambda c: _fit(own[c], weights is not None, *data.of_class(c)))
     return data.classifier(densities, priors, loss, prior_smoothing)
 
 
-def _fit(estimator: Estimator, weighted: bool, rows: Sequence[Row], ws: Floats) -> SupportsLogPdf:
+def _fit(estimator: object, weighted: bool, rows: Sequence[Row], ws: Floats) -> object:
     options = {"weights": ws} if weighted else {}
-    fit = getattr(estimator, "fit", estimator)
-    checks.function(fit, "an estimator", "rows", **dict.fromkeys(options, "..."))
+    given = getattr(estimator, "fit", estimator)
+    fit = checks.function(given, "an estimator", "rows", **dict.fromkeys(options, "..."))
     try:
-        density: SupportsLogPdf = fit(list(map(bare, rows)), **options)  # type: ignore[operator]
+        return fit(list(map(bare, rows)), **options)
     except BayesRefError as error:
         if error.row is not None:
             error.problem += " (rows are counted within the class)"
         raise
-    return density

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import warnings
 from collections.abc import Iterable
-from typing import cast
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
@@ -47,7 +46,7 @@ def fit_mixtures(
     data = training(X, y, weights, feature_names)
     ridge = data.regularize(regularization)
     given = components if hasattr(components, "items") else [components] * len(data.classes)
-    M = dict(zip(data.classes, cast("list[int]", by_class(given, data.classes, "components"))))
+    M = dict(zip(data.classes, by_class(given, data.classes, "components")))
 
     def fit_class(label: Label) -> MixtureFit:
         rows, ws = data.of_class(label)

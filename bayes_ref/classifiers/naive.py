@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cache, partial
-from itertools import starmap
+from itertools import repeat
 from math import isclose
 
 from .. import inputs
@@ -22,9 +22,9 @@ from ..errors import BayesRefError, error_context, warn
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import total
-from .accumulator import BITS, COUNTS, summed
+from .accumulator import BITS, COUNTS, exact_summary
 from .columns import KINDS, ByColumn, by_column, column_kinds
-from .summary import Moments, Summary
+from .summary import Summary
 from .sums import Exact, ExactSummary, exact, rounded
 from .training import checked_training
 
@@ -55,41 +55,9 @@ def fit_naive_bayes(
     >>> fit_naive_bayes(rows, ["a", "a", "b", "b"]).predict([[None, "red"], [7.0, "green"]])
     ['a', 'b']
     """
-    alpha = checks.number(smoothing, "smoothing", least=0)
-    data, kind_of, declared = _data(X, y, weights, feature_names, kinds, categories)
-    values = _categories(data, kind_of, declared)
-    _warn_of_flags(data, values)
-    gaussian = [j for j, kind in enumerate(kind_of) if kind == "gaussian"]
-    ridges = data.regularize(regularization, gaussian)
-
-    @cache  # most words of a text occur just as often as many others
-    def bernoulli(ones: Exact, zeros: Exact) -> Bernoulli:
-        p, q = smoothed([rounded(ones), rounded(zeros)], alpha)
-        return Bernoulli(p, q=q)
-
-    def fit_feature(label: Label, j: int, ridge: float) -> Density:
-        if kind_of[j] == "gaussian":
-            return _normal(data.moments(label, j), ddof, ridge)
-        n = data.counts(label, j)
-        if kind_of[j] == "bernoulli":
-            return bernoulli(exact(n.get(1, 0.0)), exact(n.get(0, 0.0)))
-        if not values[j]:
-            raise BayesRefError(_ALL_MISSING)
-        return Categorical(dict(zip(values[j], smoothed([n.get(v, 0) for v in values[j]], alpha))))
-
-    def fit_class(label: Label) -> Independent:
-        parts: list[Density] = []
-        try:
-            if isinstance(data, ExactSummary) and set(kind_of) == {"bernoulli"}:
-                parts.extend(starmap(bernoulli, data.ones_and_zeros(label)))
-            else:
-                parts.extend(map(partial(fit_feature, label), data.kept, ridges))
-        except BayesRefError as error:
-            error.column = len(parts)
-            raise
-        return Independent(parts)
-
-    return data.classifier(data.per_class(fit_class), priors, loss, prior_smoothing)
+    data, declared = _data(X, y, weights, feature_names, kinds, categories)
+    densities = independent_features(data, smoothing, declared, ddof, regularization)
+    return data.classifier(densities, priors, loss, prior_smoothing)
 
 
 def fit_gaussian_nb(
@@ -204,12 +172,53 @@ def fit_multinomial_nb(
     >>> round(model.posterior([1, 0])[0], 6)
     0.666667
     """
-    data = summed(COUNTS, X, y, weights, feature_names)
+    data = exact_summary(COUNTS, X, y, weights, feature_names)
+    return data.classifier(multinomials(data, smoothing), priors, loss, prior_smoothing)
 
-    def fit_class(label: Label) -> Multinomial:
-        return Multinomial(smoothed(list(map(rounded, data.totals(label))), smoothing))
 
-    return data.classifier(data.per_class(fit_class), priors, loss, prior_smoothing)
+def multinomials(data: ExactSummary, smoothing: float = 1) -> dict[Label, Multinomial]:
+    """Give each class the smoothed frequencies of its counts."""
+    return data.per_class(
+        lambda label: Multinomial(smoothed(list(map(rounded, data.totals(label))), smoothing))
+    )
+
+
+def independent_features(
+    data: Summary,
+    smoothing: float = 1,
+    categories: object = None,
+    ddof: int = 0,
+    regularization: float = 0,
+) -> dict[Label, Independent]:
+    """Give each class a density for each kept column, of that column's kind."""
+    alpha = checks.number(smoothing, "smoothing", least=0)
+    values = _categories(data, by_column(categories, "categories", data.names, data.width))
+    _warn_of_flags(data, values)
+    gaussian = [j for j, kind in enumerate(data.kinds) if kind == "gaussian"]
+    ridges = data.regularize(regularization, gaussian)
+
+    @cache  # most words of a text occur just as often as many others
+    def bernoulli(ones_and_zeros: tuple[Exact, Exact]) -> Bernoulli:
+        p, q = smoothed(list(map(rounded, ones_and_zeros)), alpha)
+        return Bernoulli(p, q=q)
+
+    def fit_feature(label: Label, ridge: float, j: int) -> Density:
+        if data.kinds[j] == "gaussian":
+            return _normal(*data.moments(label, j), ddof, ridge)
+        n = data.counts(label, j)
+        if data.kinds[j] == "bernoulli":
+            return bernoulli((exact(n.get(1, 0.0)), exact(n.get(0, 0.0))))
+        if not values[j]:
+            raise BayesRefError(_ALL_MISSING)
+        return Categorical(dict(zip(values[j], smoothed([n.get(v, 0) for v in values[j]], alpha))))
+
+    def fit_class(label: Label) -> Independent:
+        if isinstance(data, ExactSummary) and set(data.kinds) == {"bernoulli"}:
+            return Independent(inputs.read_row(data.ones_and_zeros(label), repeat(bernoulli)))
+        fits = [partial(fit_feature, label, ridge) for ridge in ridges]
+        return Independent(inputs.read_row(data.kept, fits))
+
+    return data.per_class(fit_class)
 
 
 def _data(
@@ -219,40 +228,33 @@ def _data(
     feature_names: Iterable[str] | None,
     kinds: str | ByColumn[str],
     categories: ByColumn[Iterable[Label]],
-) -> tuple[Summary, Sequence[str], Sequence[Iterable[Label] | None]]:
-    """Return the checked data, each column's kind, and the categories declared for it."""
-    if isinstance(X, ExactSummary) or (isinstance(kinds, str) and kinds == "bernoulli"):
-        sums = summed(BITS, X, y, weights, feature_names)
-        return sums, sums.kinds, by_column(categories, "categories", sums.names, sums.width)
+) -> tuple[Summary, object]:
+    """Return the checked data, and the declared categories in a form that can still be read."""
+    if isinstance(kinds, str) and kinds == "bernoulli":
+        return exact_summary(BITS, X, y, weights, feature_names), categories
     X = inputs.rereadable(X)
     table, names = inputs.named_table(X, feature_names)
     declared = by_column(categories, "categories", names, len(table[0]))
-    kind_of = column_kinds(X, table, kinds, declared, names)
-    if set(kind_of) == {"bernoulli"}:  # that is Bernoulli naive Bayes, where an absent key is 0
-        return summed(BITS, inputs.mapping_rows(X) or table, y, weights, names), kind_of, declared
-    return (
-        checked_training(table, y, weights, names, [KINDS[k] for k in kind_of]),
-        kind_of,
-        declared,
-    )
+    found = column_kinds(X, table, kinds, declared, names)
+    if set(found) == {"bernoulli"}:  # that is Bernoulli naive Bayes, where an absent key is 0
+        return exact_summary(BITS, inputs.mapping_rows(X) or table, y, weights, names), declared
+    data = checked_training(table, y, weights, names, [KINDS[kind] for kind in found])
+    data.kinds = found
+    return data, declared
 
 
-def _categories(
-    data: Summary, kind_of: Sequence[str], declared: Sequence[Iterable[Label] | None]
-) -> Mapping[int, Sequence[Label]]:
+def _categories(data: Summary, declared: Sequence[object]) -> Mapping[int, Sequence[Label]]:
     """Return the values of each categorical column: as declared, or as any class has them."""
-    seen: dict[int, list[Label]] = {
-        j: [] for j, kind in enumerate(kind_of) if kind == "categorical"
-    }
+    seen: dict[int, list[Label]] = {j: [] for j in data.kept if data.kinds[j] == "categorical"}
     for label in data.classes:
         for j, values in seen.items():
             values.extend(data.counts(label, j))
-    for j, own in enumerate(declared):
+    for j, (kind, own) in enumerate(zip(data.kinds, declared)):
         if j in seen or own is not None:
             with error_context(column=j, names=data.names):
                 if j not in seen:
                     raise BayesRefError(
-                        f"a {kind_of[j]} column has no categories; leave them out, or set its kind"
+                        f"a {kind} column has no categories; leave them out, or set its kind"
                     )
                 seen[j] = categories_of(seen[j], own)
     return seen
@@ -271,9 +273,8 @@ def _warn_of_flags(data: Summary, values: Mapping[int, Sequence[Label]]) -> None
             return
 
 
-def _normal(moments: Moments | None, ddof: int, ridge: float) -> Normal:
-    if moments is None:
+def _normal(N: float, mu: float, variance: float, ddof: int, ridge: float) -> Normal:
+    if not N:
         raise BayesRefError(_ALL_MISSING)
-    N, mu, variance = moments
     variance *= N / divisor([N], ddof)
     return Normal(mu, checked_variance(variance + ridge * ridge, abs(mu)))

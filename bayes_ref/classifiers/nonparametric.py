@@ -117,10 +117,5 @@ def fit_knn(
 
 
 def _for_kept(data: Training, given: Width, name: str, *, positive: bool = True) -> list[float]:
-    values = per_column(
-        inputs.by_name(given, data.names),
-        data.width,
-        name,
-        positive=positive,
-    )
+    values = per_column(inputs.by_name(given, data.names), data.width, name, positive=positive)
     return [values[j] for j in data.kept]

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -17,7 +17,7 @@ from ..decision.classifier import BayesClassifier, checked_model
 from ..decision.layout import aligned
 from ..decision.priors_and_loss import ALL_CLASSES, LossTable
 from ..densities.neighbor import NeighborLikelihood
-from ..errors import BayesRefError, ImpossiblePointError
+from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import checks
 from ..inputs.checks import AnyLabel, Label
 from ..numerics.arithmetic import INFINITY, Floats, total
@@ -194,11 +194,11 @@ def cross_validate(
     for fold in checks.in_order(fold_of):
         rest = [i for i, own in enumerate(fold_of) if own != fold]
         held = [i for i, own in enumerate(fold_of) if own == fold]
-        with _numbered_as(rest):
+        with error_context(rows=rest):
             model = fitting.run(call, _take(table, rest), [labels[i] for i in rest])
         if not isinstance(model, BayesClassifier):
             raise BayesRefError(f"fit must return a BayesClassifier, got {checks.show(model)}")
-        with _numbered_as(held):
+        with error_context(rows=held):
             part = score(model, _take(table, held), [labels[i] for i in held])
         outcomes.update(zip(held, part.outcomes))
         loss.update(model.loss or {})
@@ -282,23 +282,18 @@ def _rows(X: object, names: inputs.Names = None) -> Sequence[object]:
 
 
 def _labels(y: object, size: int) -> list[Label]:
-    given = inputs.labels(y)
     if not size:
         raise BayesRefError("the data have no rows; give at least one")
-    if len(given) != size:
-        raise BayesRefError(f"got {len(given)} labels for {size} rows; give one per row")
-    return inputs.read_rows(given, checks.label)
+    return inputs.read_rows(inputs.labels(y, "y", size), checks.label)
 
 
 def _folds(folds: object, labels: Sequence[Label], seed: int) -> Sequence[Label]:
     fold_of: Sequence[Label]
     if isinstance(checks.plain(folds), Iterable) and not isinstance(folds, str):
-        given = inputs.labels(folds, "folds")
+        given = inputs.labels(folds, "folds", len(labels))
         fold_of = inputs.read_rows(given, lambda fold: checks.label(fold, "a fold"))
     else:
         fold_of = stratified_folds(labels, checks.whole(folds, "folds", least=2), seed)
-    if len(fold_of) != len(labels):
-        raise BayesRefError(f"got {len(fold_of)} folds for {len(labels)} rows; give one per row")
     if len(set(fold_of)) < 2:
         raise BayesRefError("every row is in one fold, which leaves none to fit; give two or more")
     return fold_of
@@ -317,14 +312,3 @@ def _take(X: object, rows: list[int]) -> inputs.Table:
     elif not hasattr(X, "shape") or method(X, "to_dense"):  # torch cannot index all its layouts
         return list(map(checks.sequence(X, "the data").__getitem__, rows))
     return cast("Mapping[object, inputs.Table]", X)[rows]
-
-
-@contextmanager
-def _numbered_as(rows: Sequence[int]) -> Iterator[None]:
-    """Make an error name its row in the whole table, not in the fold."""
-    try:
-        yield
-    except BayesRefError as error:
-        if error.row is not None and error.row < len(rows):
-            error.row = rows[error.row]
-        raise

@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import inspect
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import copy
-from itertools import repeat, zip_longest
-from typing import cast
+from itertools import zip_longest
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
@@ -15,8 +14,11 @@ from ..inputs import checks
 from ..inputs.checks import Label
 from .accumulator import BITS, COUNTS, Accumulator, Layout
 from .columns import KINDS, ByColumn, by_column
+from .distance import nearest_means
+from .gaussian import own_covariances, shared_covariance, shared_variance
+from .naive import independent_features, multinomials
 from .names import MODELS
-from .sums import Key
+from .sums import ColumnKey
 
 _CORRELATED = Layout("gaussian", skips_missing=False, correlated=True)
 LAYOUTS = {
@@ -29,6 +31,14 @@ LAYOUTS = {
     "categorical-nb": Layout("categorical"),
     "multinomial-nb": COUNTS,
     "naive-bayes": Layout(""),
+}
+# What makes each model's densities of its sums, if that is not ``independent_features``.
+_DENSITIES: Mapping[str, Callable[..., Mapping[Label, object]]] = {
+    "qda": own_covariances,
+    "lda": shared_covariance,
+    "spherical": shared_variance,
+    "min-distance": nearest_means,
+    "multinomial-nb": multinomials,
 }
 
 
@@ -78,23 +88,21 @@ class SufficientStatistics:
         # A frame's types may declare categories, as they do in a fit.
         if given and not part.layout.kind and (coded := inputs.categorical_columns(X)):
             places = inputs.positions(given, part.names) if part.names else range(len(given))
-            columns: Iterable[tuple[Key, int]] = zip(part.names or keys or places, places)
+            columns: Iterable[tuple[ColumnKey, int]] = zip(part.names or keys or places, places)
             part.kinds = {key: "categorical" for key, j in columns if j in coded} | part.kinds
         rows = inputs.sparse_rows(X) or (X if given is None else inputs.raw_rows(X, part.names))
-        labelled = zip_longest(_stream(rows, "the data"), _values(y, "y"), fillvalue=end)
-        ws = repeat(1) if weights is None else _values(weights, "weights")
-        for k, (x, label) in enumerate(labelled):
+        streams = [checks.entries(checks.plain(rows), "the data"), _values(y, "y")]
+        streams += [] if weights is None else [_values(weights, "weights")]
+        for k, row in enumerate(zip_longest(*streams, fillvalue=end)):
             try:
-                if x is end or label is end or (w := next(ws, end)) is end:
+                if row[0] is end or row[1] is end or row[-1] is end:
                     raise BayesRefError(
                         "the rows, labels and weights end apart; give one of each per row"
                     )
-                part.add(x, label, w, None if part.names else keys)
+                part.add(row[0], row[1], 1 if weights is None else row[2], keys)
             except BayesRefError as error:
                 error.row = k
                 raise
-        if weights is not None and next(ws, end) is not end:
-            raise BayesRefError("there are more weights than rows; give one per row")
         self.accumulator.merge(part)
 
     def fit(self, **options: object) -> BayesClassifier:
@@ -104,7 +112,12 @@ class SufficientStatistics:
         fit = MODELS[self.model].fit
         if unknown := options.keys() - inspect.signature(fit).parameters.keys():
             raise BayesRefError(f"{fit.__name__} has no option {min(unknown)}; see help for it")
-        return fit(self.accumulator.summary(), (), **options)
+        data = self.accumulator.summary()
+        shared = {
+            key: options.pop(key) for key in options.keys() & {"priors", "loss", "prior_smoothing"}
+        }
+        densities = _DENSITIES.get(self.model, independent_features)(data, **options)
+        return data.classifier(densities, **shared)
 
     def __add__(self, other: SufficientStatistics) -> SufficientStatistics:
         if not isinstance(other, SufficientStatistics):
@@ -133,11 +146,7 @@ class SufficientStatistics:
             return NotImplemented
         a, b = self.accumulator, other.accumulator
         same_columns = list(a.model_columns().items()) == list(b.model_columns().items())
-        return (
-            self._settings == other._settings
-            and same_columns
-            and a.sums().tables == b.sums().tables
-        )
+        return self._settings == other._settings and same_columns and a.sums() == b.sums()
 
     def __repr__(self) -> str:
         classes, columns = len(self.accumulator.labels), len(self.accumulator.columns)
@@ -148,7 +157,7 @@ class SufficientStatistics:
         return self.model, self.accumulator.layout, self.accumulator.names, self.accumulator.kinds
 
 
-def _kinds_by_key(kinds: ByColumn[str], names: inputs.Names) -> dict[Key, str]:
+def _kinds_by_key(kinds: ByColumn[str], names: inputs.Names) -> dict[ColumnKey, str]:
     """Return the kinds that were given, by their columns' names or else as they were keyed."""
     given: Iterable[tuple[object, object]]
     if names:
@@ -166,18 +175,7 @@ def _kinds_by_key(kinds: ByColumn[str], names: inputs.Names) -> dict[Key, str]:
     }
 
 
-def _stream(values: object, name: str) -> Iterator[object]:
-    """Return the entries of something with an order, without holding them all."""
-    values = checks.plain(values)
-    if isinstance(values, (str, bytes, Mapping, set, frozenset)) or not isinstance(
-        values, Iterable
-    ):
-        raise BayesRefError(f"{name} must be a sequence or an iterator, got {checks.show(values)}")
-    return iter(cast("Iterable[object]", values))
-
-
 def _values(column: object, name: str) -> Iterator[object]:
-    """Do the same for labels or weights, which may come as a table of one column."""
-    return (
-        v[0] if isinstance(v, (list, tuple)) and len(v) == 1 else v for v in _stream(column, name)
-    )
+    """Return labels or weights one at a time. They may come as a table of one column."""
+    entries = checks.entries(checks.plain(column), name)
+    return (v[0] if isinstance(v, (list, tuple)) and len(v) == 1 else v for v in entries)

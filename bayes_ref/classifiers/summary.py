@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
-from ..densities.base import SupportsLogPdf
 from ..densities.counts import smoothed
 from ..errors import BayesRefError, error_context
 from ..inputs import checks
@@ -26,33 +26,35 @@ class Moments(NamedTuple):
     variance: float
 
 
-class Summary:
-    """Training data, for one fit. Columns count from 0, the ``ignored`` ones included.
+class Summary(ABC):
+    """Training data, for one fit. Columns count from 0, whether they are ``kept`` or not.
 
-    ``sizes`` holds each class's weight Nᵢ, in class order.
+    ``sizes`` holds each class's weight Nᵢ, in class order. ``kinds`` is for naive Bayes.
     """
+
+    kinds: Sequence[str]
+    has_equal_priors = False  # unless the caller gives or smooths them
 
     def __init__(self, sizes: Mapping[Label, float], names: inputs.Names, width: int) -> None:
         self.sizes, self.names, self.width = sizes, names, width
         self.classes = tuple(sizes)
-        self.ignored: tuple[int, ...] = ()
         self.kept: Sequence[int] = range(width)
 
-    def moments(self, label: Label, j: int) -> Moments | None:
-        """Return those of one column in one class, unless all its values are missing."""
-        raise NotImplementedError
+    @abstractmethod
+    def moments(self, label: Label, j: int) -> Moments:
+        """Return those of one column in one class, which are all 0 if every value is missing."""
 
+    @abstractmethod
     def scatter(self, label: Label, N: float) -> tuple[Floats, FloatRows]:
         """Return x̄, and the columns of an A with AᵀA = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N, as kept."""
-        raise NotImplementedError
 
+    @abstractmethod
     def spread(self, j: int, label: Label | None = None) -> float:
         """Return a column's standard deviation, in one class or over all rows."""
-        raise NotImplementedError
 
+    @abstractmethod
     def counts(self, label: Label, j: int) -> Mapping[Label, float]:
         """Return the weight of each value of a discrete column in one class."""
-        raise NotImplementedError
 
     def regularize(self, r: float, numeric: Iterable[int] | None = None) -> Floats:
         """Return the root of r × each kept column's overall variance.
@@ -62,7 +64,6 @@ class Summary:
         root = sqrt(checks.number(r, "regularization", least=0))
         columns = self.kept if numeric is None else numeric
         ridge = {j: root * self.spread(j) for j in columns} if root else {}
-        self.ignored = tuple(j for j, size in ridge.items() if not size)
         self.kept = [j for j in range(self.width) if ridge.get(j, 1)]
         if not self.kept:
             raise BayesRefError("every column is constant, so nothing tells the classes apart")
@@ -81,22 +82,24 @@ class Summary:
                 fitted[label] = fit(label)
         return fitted
 
-    def frequencies(self, smoothing: float) -> Floats:
+    def frequencies(self, smoothing: object) -> Floats:
         """Return P̂ᵢ = Nᵢ/N, or (Nᵢ + α)/(N + αM): ``nb_prior_estimate``, for weighted rows."""
         alpha = checks.number(smoothing, "prior_smoothing", least=0)
         return smoothed(list(self.sizes.values()), alpha)
 
     def classifier(
         self,
-        densities: Mapping[Label, SupportsLogPdf],
-        priors: object,
-        loss: object,
-        prior_smoothing: float,
+        densities: Mapping[Label, object],
+        priors: object = None,
+        loss: object = None,
+        prior_smoothing: object = 0,
     ) -> BayesClassifier[AnyLabel]:
         """Put fitted densities together with the priors and the loss."""
         if priors is None:
-            priors = self.frequencies(prior_smoothing)
+            equal = self.has_equal_priors and not prior_smoothing
+            priors = "equal" if equal else self.frequencies(prior_smoothing)
         elif checks.number(prior_smoothing, "prior_smoothing"):
             raise BayesRefError("prior_smoothing is for estimated priors; give it or priors")
-        build: Callable[..., BayesClassifier[AnyLabel]] = BayesClassifier  # which checks both
-        return build(priors, densities, loss, feature_names=self.names, ignored=self.ignored)
+        ignored = set(range(self.width)).difference(self.kept)
+        build: Callable[..., BayesClassifier[AnyLabel]] = BayesClassifier  # which checks them all
+        return build(priors, densities, loss, feature_names=self.names, ignored=ignored)

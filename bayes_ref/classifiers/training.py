@@ -5,23 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
-from typing import cast
 
 from .. import inputs
 from ..densities.base import NUMBER, Row, number_rows, numbers
 from ..densities.counts import tally
-from ..densities.moments import (
-    average,
-    mean_and_scatter,
-    mean_square,
-    observed,
-    spread,
-    total_weight,
-)
-from ..errors import BayesRefError, error_context
+from ..densities.moments import average, mean_and_scatter, mean_square, observed, spread
+from ..errors import error_context
 from ..inputs import checks
 from ..inputs.checks import Label
-from ..numerics.arithmetic import FloatRows, Floats
+from ..numerics.arithmetic import FloatRows, Floats, total
 from ..numerics.linalg import columns_of
 from .summary import Moments, Summary
 
@@ -43,24 +35,29 @@ class Training(Summary):
             self.members[label].append(k)
         self._weights = {c: [weights[k] for k in own] for c, own in self.members.items()}
         self._columns: dict[Label | None, Sequence[Row]] = {}
-        sizes = {label: total_weight(ws) for label, ws in self._weights.items()}
+        sizes = {label: total(ws) for label, ws in self._weights.items()}
         super().__init__(sizes, names, len(table[0]))
 
     @cached_property
     def rows(self) -> FloatRows:
         """The kept columns of every row, once ``regularize`` has chosen them."""
         table = number_rows(self.table)
-        return [tuple(row[j] for j in self.kept) for row in table] if self.ignored else table
+        return (
+            table
+            if len(self.kept) == self.width
+            else [tuple(row[j] for j in self.kept) for row in table]
+        )
 
     def of_class(self, label: Label) -> tuple[FloatRows, Floats]:
         """Return one class's ``rows`` and their weights."""
         return [self.rows[k] for k in self.members[label]], self._weights[label]
 
-    def moments(self, label: Label, j: int) -> Moments | None:
+    def moments(self, label: Label, j: int) -> Moments:
         values, ws = self._observed(j, label)
         if not values:
-            return None
-        N, mu = total_weight(ws), average(numbers(values), ws)
+            return Moments(0, 0, 0)
+        N = self.sizes[label] if ws is self._weights[label] else total(ws)
+        mu = average(numbers(values), ws)
         return Moments(N, mu, mean_square(numbers(values), mu, ws, N))
 
     def scatter(self, label: Label, N: float) -> tuple[Floats, FloatRows]:
@@ -89,20 +86,11 @@ def training(
     y: Iterable[Label],
     weights: inputs.Weights,
     feature_names: Iterable[str] | None,
+    column: inputs.Column = NUMBER,
 ) -> Training:
-    """Check training data that hold numbers only."""
+    """Check training data whose columns are all of one kind."""
     table, names = inputs.named_table(X, feature_names)
-    return checked_training(table, y, weights, names, [NUMBER] * len(table[0]))
-
-
-def summary_of(
-    X: inputs.Table,
-    y: Iterable[Label],
-    weights: inputs.Weights,
-    feature_names: Iterable[str] | None,
-) -> Summary:
-    """Do the same for a fit that can also start from sums, which then come in place of X."""
-    return X if isinstance(X, Summary) else training(X, y, weights, feature_names)
+    return checked_training(table, y, weights, names, [column] * len(table[0]))
 
 
 def checked_training(
@@ -113,28 +101,13 @@ def checked_training(
     columns: Sequence[inputs.Column],
 ) -> Training:
     """Leave out the rows of weight 0, and check every other cell and label."""
-    given, ws = labels_and_weights(y, weights, len(table))
+    given, ws = inputs.labels(y, "y", len(table)), inputs.weights(weights, len(table))
     table, given = list(compress(table, ws)), list(compress(given, ws))
     floats = all(c.read is inputs.number for c in columns) and inputs.clean_matrix(table)
-    labels = cast("list[Label]", given)
-    try:
-        with error_context(names=names):
-            rows: Sequence[Row] = floats or inputs.read_rows(
-                table, lambda row: inputs.read_row(row, columns)
-            )
-        if not set(map(type, given)) <= {int, str}:
-            labels = inputs.read_rows(given, checks.label)
-    except BayesRefError as error:
-        error.row = list(compress(range(len(ws)), ws))[error.row or 0]
-        raise
+    with error_context(names=names, rows=list(compress(range(len(ws)), ws))):
+        rows: Sequence[Row] = floats or inputs.read_rows(
+            table, lambda row: inputs.read_row(row, columns)
+        )
+        usual = [label for label in given if type(label) is str or type(label) is int]
+        labels = usual if len(usual) == len(given) else inputs.read_rows(given, checks.label)
     return Training(rows, labels, list(filter(None, ws)), names, only_floats=bool(floats))
-
-
-def labels_and_weights(
-    y: object, weights: inputs.Weights, size: int
-) -> tuple[list[object], Floats]:
-    """Return an unchecked label and a checked weight for each of so many rows."""
-    given = inputs.labels(y)
-    if len(given) != size:
-        raise BayesRefError(f"got {len(given)} labels for {size} rows; give one per row")
-    return given, inputs.weights(weights, size)

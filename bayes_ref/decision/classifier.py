@@ -328,7 +328,7 @@ class BayesClassifier(Frozen, Generic[Class]):
                 return inputs.read_sparse(
                     inputs.by_name(x, self.feature_names), reader, self.dimension
                 )
-        counts, place = inputs.by_text(cast("Mapping[object, object]", x)), self._positions
+        counts, place = inputs.by_text(x), self._positions
         known = {name: n for name, n in counts.items() if name in place}
         if len(known) < len(counts) and not self.feature_names:
             raise BayesRefError(

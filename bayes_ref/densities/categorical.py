@@ -76,7 +76,7 @@ def category(cell: object) -> Label:
     return checks.label(cell, "a category")
 
 
-def categories_of(seen: Iterable[Label], declared: Iterable[Label] | None) -> list[Label]:
+def categories_of(seen: Iterable[Label], declared: object) -> list[Label]:
     """Return the declared values, which must cover those seen, or else those seen."""
     values = checks.in_order(seen)
     if declared is None:

@@ -26,9 +26,11 @@ from ..numerics.arithmetic import (
 from ..numerics.linalg import columns_of, diagonal, first_dependent_column, gram_factor, transpose
 
 Value = TypeVar("Value")
+Weight = TypeVar("Weight")
 
 # A spread below this fraction of the values' size could be their rounding alone.
 RESOLUTION = 1e-14
+_LEAST_VARIANCE = 1e-300  # below it, the squares that it sums begin to underflow
 
 REGULARIZE = "remove the column, or give the classifier regularization=1e-6"
 
@@ -40,7 +42,7 @@ def mean(X: inputs.Table, *, weights: inputs.Weights = None) -> list[float]:
     [1.6666666666666667, 20.0]
     """
     rows, ws = inputs.weighted(inputs.matrix(X), weights)
-    return column_averages(transpose(rows), ws)
+    return _column_averages(transpose(rows), ws)
 
 
 def covariance(
@@ -52,9 +54,9 @@ def covariance(
     [[1.0, 1.0], [1.0, 2.0]]
     """
     rows, ws = inputs.weighted(inputs.matrix(X), weights)
-    centred = [deviations(column, average(column, ws)) for column in transpose(rows)]
+    centred = [_deviations(column, average(column, ws)) for column in transpose(rows)]
     N = divisor(ws, ddof)
-    return [[weighted_sum(map(mul, a, b), ws, N) for b in centred] for a in centred]
+    return [[_weighted_sum(map(mul, a, b), ws, N) for b in centred] for a in centred]
 
 
 def average(xs: Floats, weights: Floats) -> float:
@@ -63,21 +65,23 @@ def average(xs: Floats, weights: Floats) -> float:
     >>> average([1.0, 2.0, 6.0], [1.0, 1.0, 1.0])
     3.0
     """
-    return column_averages([xs], weights)[0]
+    return _column_averages([xs], weights)[0]
 
 
-def column_averages(columns: FloatRows, weights: Floats) -> list[float]:
-    """Return the same for each column. It is ``ml_gaussian_mean``, for weighted rows."""
-    N = total_weight(weights)
+def _column_averages(columns: FloatRows, weights: Floats) -> list[float]:
+    """Return μ̂ for each column. It is ``ml_gaussian_mean``, for weighted rows."""
     if _all_equal(weights):  # the division could round a constant, and so give it a spread
-        return [xs[0] if _all_equal(xs) else weighted_sum(xs, weights, N) for xs in columns]
+        return [xs[0] if _all_equal(xs) else _finite(total(xs) / len(xs)) for xs in columns]
     # Around a row that outweighs the others, one ulp in the mean would count as spread.
+    N = total(weights)
     fractions = [w / N for w in weights]
     rough = [xs[0] if _all_equal(xs) else _finite(long_dot(fractions, xs)) for xs in columns]
-    return [mu + _finite(long_dot(fractions, deviations(xs, mu))) for xs, mu in zip(columns, rough)]
+    return [
+        mu + _finite(long_dot(fractions, _deviations(xs, mu))) for xs, mu in zip(columns, rough)
+    ]
 
 
-def deviations(xs: Floats, centre: float) -> list[float]:
+def _deviations(xs: Floats, centre: float) -> list[float]:
     """Return xₖ − centre. Centring before squaring is what survives a large offset."""
     return [x - centre for x in xs]
 
@@ -90,22 +94,17 @@ def mean_square(xs: Floats, mu: float, weights: Floats, N: float) -> float:
     """
     if _all_equal(weights):
         return _finite(sum_of_squares(xs, mu) / (N / weights[0]))
-    return weighted_sum([(x - mu) * (x - mu) for x in xs], weights, N)
+    return _weighted_sum([(x - mu) * (x - mu) for x in xs], weights, N)
 
 
 def spread(xs: Floats, weights: Floats) -> float:
     """Return the standard deviation σ̂, even where σ̂² is beyond the range of floats."""
-    return norm(scatter_columns([xs], [average(xs, weights)], weights, total(weights))[0])
+    return norm(_centred([xs], weights, total(weights))[1][0])
 
 
-def ridge_for(columns: Iterable[Floats], weights: Floats, r: float) -> list[float]:
-    """Return the root of r × each column's variance, which ``regularization=r`` adds."""
-    root = sqrt(checks.number(r, "regularization", least=0))
-    present = (observed(column, weights) for column in columns)
-    return [root * spread(xs, ws) if xs and root else 0 for xs, ws in present]
-
-
-def observed(column: Sequence[Value | None], weights: Floats) -> tuple[Sequence[Value], Floats]:
+def observed(
+    column: Sequence[Value | None], weights: Sequence[Weight]
+) -> tuple[Sequence[Value], Sequence[Weight]]:
     """Return the values that are not missing, and their weights."""
     if isinstance(column, array) or None not in column:
         return column, weights  # type: ignore[return-value]
@@ -115,21 +114,21 @@ def observed(column: Sequence[Value | None], weights: Floats) -> tuple[Sequence[
 
 def mean_and_scatter(rows: FloatRows, weights: Floats, N: float) -> tuple[Floats, FloatRows]:
     """Return x̄, and the columns of an A with AᵀA = ∑ₖ wₖ(xₖ − x̄)(xₖ − x̄)ᵀ / N."""
-    columns = columns_of(rows)
-    mu = column_averages(columns, weights)
-    return mu, scatter_columns(columns, mu, weights, N)
+    return _centred(columns_of(rows), weights, N)
 
 
-def scatter_columns(columns: FloatRows, mu: Floats, weights: Floats, N: float) -> FloatRows:
-    """Return the columns of the A whose row k is √(wₖ/N)·(xₖ − μ)."""
-    if _all_equal(weights):
-        roots = [sqrt(weights[0] / N)] * len(weights)
-    else:
-        roots = [sqrt(w / N) for w in weights]
-    return [[(x - m) * root for x, root in zip(xs, roots)] for xs, m in zip(columns, mu)]
+def _centred(columns: FloatRows, weights: Floats, N: float) -> tuple[Floats, FloatRows]:
+    """Return x̄, and the columns of the A whose row k is √(wₖ/N)·(xₖ − x̄)."""
+    mu = _column_averages(columns, weights)
+    roots = (
+        [sqrt(weights[0] / N)] * len(weights)
+        if _all_equal(weights)
+        else [sqrt(w / N) for w in weights]
+    )
+    return mu, [[(x - m) * root for x, root in zip(xs, roots)] for xs, m in zip(columns, mu)]
 
 
-def weighted_sum(xs: Iterable[float], weights: Floats, N: float) -> float:
+def _weighted_sum(xs: Iterable[float], weights: Floats, N: float) -> float:
     """Return ∑ₖ wₖxₖ / N, whatever the scale of the weights."""
     if _all_equal(weights):
         return _finite(total(xs) / (N / weights[0]))
@@ -137,14 +136,9 @@ def weighted_sum(xs: Iterable[float], weights: Floats, N: float) -> float:
     return _finite(dot([w / unit for w in weights], xs) / (N / unit))
 
 
-def total_weight(weights: Floats) -> float:
-    """Return N = ∑ₖ wₖ."""
-    return weights[0] * len(weights) if _all_equal(weights) else total(weights)
-
-
 def divisor(weights: Floats, ddof: int, means: int = 1) -> float:
     """Return N, less ``ddof`` for each mean that was estimated."""
-    N = total_weight(weights) - real(checks.whole(ddof, "ddof")) * means
+    N = total(weights) - real(checks.whole(ddof, "ddof")) * means
     if N <= 0:
         raise BayesRefError(
             f"ddof={checks.show(ddof)} needs more than {float(ddof) * means:g} rows' worth of "
@@ -155,7 +149,7 @@ def divisor(weights: Floats, ddof: int, means: int = 1) -> float:
 
 def checked_variance(variance: float, size: float) -> float:
     """Return an estimated variance of values as large as ``size``, if it is surely not zero."""
-    if variance < 1e-300 or sqrt(variance) <= RESOLUTION * size:
+    if variance < _LEAST_VARIANCE or sqrt(variance) <= RESOLUTION * size:
         raise SingularCovarianceError(
             f"the variance is zero, or too small for floats to tell ({variance:.3g}); "
             f"rescale values below 1e-150, or else {REGULARIZE}"

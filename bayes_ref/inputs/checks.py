@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import inspect
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from contextlib import suppress
 from copy import copy
 from decimal import Decimal
 from numbers import Rational
@@ -18,6 +19,8 @@ Label = Union[str, int, float]
 # Mappings are invariant in their keys: this lets a dict[str, ...] pass where labels are keys.
 AnyLabel = TypeVar("AnyLabel", bound=Label)
 Value = TypeVar("Value")
+
+SUM_TOLERANCE = 1e-6  # probabilities in single precision may miss a sum of 1 by this much
 
 
 def is_missing(value: object) -> bool:
@@ -102,20 +105,22 @@ def function(f: object, name: str, *arguments: str, **keywords: str) -> Callable
     return f
 
 
-def sequence(values: object, name: str) -> list[object]:
-    """Return the entries of something with an order: a list, an array, a generator."""
-    values = plain(values)
-    if type(values) is list:
-        return values.copy()
-    if not isinstance(values, Iterable) or isinstance(
+def entries(values: object, name: str) -> Iterator[object]:
+    """Return the entries of a plain value that has an order, without holding them all."""
+    if isinstance(values, Iterable) and not isinstance(
         values, (str, bytes, Mapping, set, frozenset)
     ):
-        raise BayesRefError(f"{name} must be a sequence, got {show(values)}")
-    try:
-        entries = iter(values)
-    except TypeError:  # an array with no axes
-        raise BayesRefError(f"{name} must be a sequence, got {show(values)}") from None
-    return list(entries if isinstance(values, Sequence) else map(_as_it_is_now, entries))
+        with suppress(TypeError):  # an array with no axes
+            return iter(values)
+    raise BayesRefError(f"{name} must be a sequence, got {show(values)}")
+
+
+def sequence(values: object, name: str) -> list[object]:
+    """Return the entries of something with an order: a list, an array, a generator."""
+    if isinstance(values := plain(values), (list, tuple)):
+        return list(values)
+    found = entries(values, name)
+    return list(found if isinstance(values, Sequence) else map(_as_it_is_now, found))
 
 
 def _as_it_is_now(entry: object) -> object:
@@ -151,7 +156,7 @@ def distinct(items: Iterable[tuple[object, Value]], name: str) -> dict[object, V
 def probabilities(values: object, name: str) -> tuple[float, ...]:
     """Return non-negative numbers that sum to 1, give or take rounding to single precision."""
     ps = tuple(number(p, f"each of {name}", least=0, most=1) for p in sequence(values, name))
-    if not math.isclose(total(ps), 1, abs_tol=1e-6):
+    if not math.isclose(total(ps), 1, abs_tol=SUM_TOLERANCE):
         raise BayesRefError(f"{name} must sum to 1, not {total(ps)!r}; divide them by their sum")
     return ps
 

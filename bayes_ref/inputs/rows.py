@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Optional, TypeVar, Union, cast
+from itertools import repeat
+from typing import Optional, TypeVar, Union
 
 from ..errors import BayesRefError
 from ..numerics.containers import Keys, column_keys, method, plain
@@ -22,7 +23,6 @@ Raw = TypeVar("Raw")
 Entry = TypeVar("Entry")
 Reader = Callable[[object], Entry]
 
-_FLOAT = {float}
 _MISSING = "the value is missing; fill it in, leave the row out, or use a naive Bayes model"
 
 
@@ -36,9 +36,9 @@ def number(cell: object) -> float:
 def any_value(cell: object) -> Cell:
     """Read a cell that holds text, a finite number, or nothing."""
     value = plain(cell)
-    if is_missing(value):
-        return None
-    return value if isinstance(value, (str, int)) else checks.number(value, "the value")
+    if isinstance(value, (str, int)):
+        return value
+    return None if is_missing(value) else checks.number(value, "the value")
 
 
 def binary(cell: object) -> float:
@@ -80,7 +80,11 @@ def cells(x: object, dimension: int | None = None) -> Sequence[object]:
     bare = isinstance(values, (str, bytes)) or not isinstance(values, Iterable)
     row = [values] if bare else checks.sequence(values, "a row")
     if row and isinstance(row[0], (list, tuple)) and values is not x:
-        row = _only_row(x, row)
+        if len(row) != 1:
+            raise BayesRefError(
+                f"expected one row, got {len(row)} in this {type(x).__name__}; give one at a time"
+            )
+        row = checks.sequence(row[0], "a row")
     if not row or (dimension is not None and len(row) != dimension):
         wanted = "at least one" if dimension is None else dimension
         raise BayesRefError(
@@ -90,15 +94,7 @@ def cells(x: object, dimension: int | None = None) -> Sequence[object]:
     return row
 
 
-def _only_row(x: object, rows: list[object]) -> list[object]:
-    if len(rows) != 1:
-        raise BayesRefError(
-            f"expected one row, got {len(rows)} in this {type(x).__name__}; give one at a time"
-        )
-    return checks.sequence(rows[0], "a row")
-
-
-def read_row(row: Sequence[object], readers: Iterable[Reader[Entry]]) -> tuple[Entry, ...]:
+def read_row(row: Iterable[Raw], readers: Iterable[Callable[[Raw], Entry]]) -> tuple[Entry, ...]:
     """Read each cell with its column's reader, and say which column fails."""
     values: list[Entry] = []
     try:
@@ -114,17 +110,14 @@ def clean_floats(x: object, dimension: int | None) -> tuple[float, ...] | None:
     """Return x as a tuple if it is already a row of finite floats: the usual case, quickly."""
     if (type(x) is list or type(x) is tuple) and len(x) == dimension and not is_precise():
         row = tuple(x)
-        if set(map(type, row)) == _FLOAT and math.isfinite(sum(row)):
+        if set(map(type, row)) == {float} and math.isfinite(sum(row)):
             return row
     return None
 
 
 def vector(x: object, dimension: int | None = None) -> tuple[float, ...]:
     """Return one observation as finite numbers."""
-    if row := clean_floats(x, dimension):
-        return row
-    given = cells(x, dimension)
-    return read_row(given, [number] * len(given))
+    return clean_floats(x, dimension) or read_row(cells(x, dimension), repeat(number))
 
 
 def widened(values: Iterable[Entry], ignored: Iterable[int], filler: Entry) -> list[Entry]:
@@ -154,7 +147,7 @@ def frame_keys(X: object) -> Keys:
     return WeakNames(map(str, keys)) if keys and hasattr(type(X), "dtype") else keys
 
 
-def by_name(x: Raw, names: Names, *, may_lack: bool = False) -> Raw | list[float]:
+def by_name(x: Raw, names: Names, *, may_lack: bool = False) -> Raw | list[object]:
     """Put a row that names its cells into the order of ``names``. Return any other as it is.
 
     A mapping that ``may_lack`` names has None for those, unless it also holds an unknown one,
@@ -164,7 +157,7 @@ def by_name(x: Raw, names: Names, *, may_lack: bool = False) -> Raw | list[float
         return x
     if isinstance(x, Mapping):
         if may_lack and len(x) < len(names) and (given := by_text(x)).keys() <= set(names):
-            return [cast(float, given.get(name)) for name in names]
+            return [given.get(name) for name in names]
         values: Sequence[object] = list(x.values())
     elif isinstance(x, tuple):
         # A named tuple calls its field j "_j" where the name given was no identifier.
@@ -173,4 +166,4 @@ def by_name(x: Raw, names: Names, *, may_lack: bool = False) -> Raw | list[float
     else:
         values = cells(x, len(keys))
     places = positions(keys, names, ordered=not isinstance(x, Mapping))
-    return [cast(float, values[j]) for j in places]
+    return [values[j] for j in places]

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import compress
-from typing import Protocol, TypeVar, cast, overload
+from typing import TYPE_CHECKING, Protocol, TypeVar, cast, overload
 
 from ..errors import BayesRefError, show
 from ..numerics.containers import method
 from .rows import Cell, Column, binary, cells, count
 
-Key = TypeVar("Key", int, str)
+if TYPE_CHECKING:
+    from typing import TypeGuard
+
+Place = TypeVar("Place", int, str)  # a column's position or its name
 
 COUNT, BIT = Column(count, may_be_missing=True), Column(binary, may_be_missing=True)
 _NUMBERS = {int, float, bool}
+_LARGE = 1e300  # a sum below it is not NaN, and has no term that is too large for a float
 
 
 class SparseRow(Sequence[Cell]):
@@ -62,7 +66,7 @@ def sparse_rows(X: object) -> list[SparseRow] | None:
     ]
 
 
-def is_mapping(x: object) -> bool:
+def is_mapping(x: object) -> TypeGuard[Mapping[object, object]]:
     """Tell whether a row is a mapping by column. One of SciPy's formats only looks like one."""
     return type(x) is dict or (isinstance(x, Mapping) and not method(x, "tocsr"))
 
@@ -83,7 +87,7 @@ def read_sparse(x: object, column: Column, width: int | None) -> SparseRow:
     return SparseRow(_checked(dict(compress(enumerate(row), keep)), column), len(row))
 
 
-def read_counts(counts: Mapping[Key, object], column: Column) -> dict[Key, Cell]:
+def read_counts(counts: Mapping[Place, object], column: Column) -> dict[Place, Cell]:
     """Check a mapping's counts, and keep those that are not zero. For bits, any other is 1."""
     found = _checked(counts, COUNT)
     if column is COUNT:
@@ -91,12 +95,12 @@ def read_counts(counts: Mapping[Key, object], column: Column) -> dict[Key, Cell]
     return dict.fromkeys(found, 1) if found is counts else {k: n and 1 for k, n in found.items()}
 
 
-def _checked(entries: Mapping[Key, object], column: Column) -> dict[Key, Cell]:
+def _checked(entries: Mapping[Place, object], column: Column) -> dict[Place, Cell]:
     ns = cast("Collection[float]", entries.values())
-    if set(map(type, ns)) <= _NUMBERS:  # the usual case, quickly. NaN fails a comparison.
-        usual = ns and min(ns) > 0 and max(ns) < 1e300 and sum(ns) < 1e300
-        if usual and (column is COUNT or set(ns) == {1}):
-            return cast("dict[Key, Cell]", entries)
+    if (types := set(map(type, ns))) <= _NUMBERS:  # the usual case, quickly
+        allowed = ns and (min(ns) > 0 if column is COUNT else set(ns) == {1})
+        if allowed and (float not in types or max(ns) < _LARGE) and sum(ns) < _LARGE:
+            return cast("dict[Place, Cell]", entries)
     found = {}
     for key, value in entries.items():
         try:

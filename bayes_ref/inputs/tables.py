@@ -20,15 +20,11 @@ from .sparse import is_mapping
 Table = Iterable[object]
 Weights = Optional[Iterable[float]]
 
-_FLOAT, _FLOAT_OR_INT, _LIST_OR_TUPLE = {float}, {float, int}, {list, tuple}
-
 
 def raw_rows(X: object, names: Names = None) -> list[object]:
     """Return a table's rows unchecked, with a frame's columns in the order of ``names``."""
-    if (keys := table_keys(X)) is None:
-        return checks.sequence(X, "the data")
-    rows = _rows_of_columns(X) if isinstance(X, Mapping) else checks.sequence(X, "the data")
-    if names is None:
+    rows = _rows_of_columns(X) if is_mapping(X) else checks.sequence(X, "the data")
+    if names is None or (keys := table_keys(X)) is None:
         return rows
     places = positions(keys, names)
     return [[row[j] for j in places] for row in cast("list[Sequence[object]]", rows)]
@@ -50,7 +46,7 @@ def table(X: object, dimension: int | None = None) -> list[Sequence[object]]:
     rows = cast("list[Sequence[object]]", raw_rows(X))
     if not rows:
         raise BayesRefError("the data have no rows; give at least one")
-    if set(map(type, rows)) <= _LIST_OR_TUPLE and set(map(len, rows)) == {
+    if set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) == {
         dimension or len(rows[0]) or None
     }:
         return rows
@@ -142,7 +138,7 @@ def read_rows(rows: Iterable[Raw], read: Callable[[Raw], Entry]) -> list[Entry]:
 def clean_matrix(rows: Sequence[Sequence[object]]) -> Sequence[Sequence[float]] | None:
     """Return the rows as floats, perhaps uncopied, if they hold finite numbers only, quickly."""
     types = set(map(type, chain.from_iterable(rows)))
-    if not types <= _FLOAT_OR_INT or is_precise():
+    if not types <= {float, int} or is_precise():
         return None
     numbers = cast("Sequence[Sequence[float]]", rows)
     try:
@@ -150,13 +146,13 @@ def clean_matrix(rows: Sequence[Sequence[object]]) -> Sequence[Sequence[float]] 
             return None
     except OverflowError:
         return None
-    return numbers if types == _FLOAT else [(*map(float, r),) for r in numbers]
+    return numbers if types == {float} else [(*map(float, r),) for r in numbers]
 
 
 def clean_table(rows: Sequence[object], dimension: int | None) -> Sequence[Sequence[float]] | None:
-    """Do the same for rows that have yet to be checked for their type and length."""
+    """Return ``clean_matrix`` of rows, if they are lists or tuples of this length."""
     listed = cast("Sequence[Sequence[object]]", rows)
-    plain_rows = set(map(type, rows)) <= _LIST_OR_TUPLE and set(map(len, listed)) == {dimension}
+    plain_rows = set(map(type, rows)) <= {list, tuple} and set(map(len, listed)) == {dimension}
     return clean_matrix(listed) if plain_rows else None
 
 
@@ -172,28 +168,29 @@ def column(data: object, read: Reader[Entry]) -> list[Entry]:
     return read_rows(table(data, 1), lambda row: read(row[0]))
 
 
-def labels(y: object, name: str = "y") -> list[object]:
-    """Return one unchecked entry per row, from a sequence or a table of one column."""
+def labels(y: object, name: str = "y", size: int | None = None) -> list[object]:
+    """Return one unchecked entry for each of ``size`` rows, from a sequence or a single column."""
     entries = checks.sequence(y, name)
-    if not entries or not isinstance(plain(entries[0]), (list, tuple)):
-        return entries
-    try:
-        return column(entries, plain)
-    except BayesRefError as error:
-        raise BayesRefError(
-            f"{name} must be one column, with a single value for each row; "
-            f"got {show(entries[error.row or 0])}",
-            row=error.row,
-        ) from None
+    if entries and isinstance(plain(entries[0]), (list, tuple)):
+        try:
+            entries = column(entries, plain)
+        except BayesRefError as error:
+            raise BayesRefError(
+                f"{name} must be one column, with a single value for each row; "
+                f"got {show(entries[error.row or 0])}",
+                row=error.row,
+            ) from None
+    if size not in (None, len(entries)):
+        what = "labels" if name == "y" else name
+        raise BayesRefError(f"got {len(entries)} {what} for {size} rows; give one per row")
+    return entries
 
 
 def weights(given: Weights, size: int) -> list[float]:
     """Return one frequency per row: 1 each by default."""
     if given is None:
         return [real(1)] * size
-    listed = labels(given, "weights")
-    if len(listed) != size:
-        raise BayesRefError(f"got {len(listed)} weights for {size} rows; give one per row")
+    listed = labels(given, "weights", size)
     ws = list(clean_floats(listed, size) or ())
     if not ws or min(ws) < 0:
         ws = read_rows(listed, lambda w: checks.number(w, "a weight", least=0))
@@ -210,8 +207,7 @@ def weighted(rows: list[Entry], given: Weights) -> tuple[list[Entry], list[float
 
 def table_keys(X: object) -> Keys:
     """Return the columns' keys, if the table is held by columns."""
-    is_dict = isinstance(X, Mapping) and not method(X, "toarray")  # as one sparse format is
-    return row_keys(X) if is_dict else frame_keys(X)
+    return list(X) if is_mapping(X) else frame_keys(X)
 
 
 def _rows_of_columns(X: Mapping[object, object]) -> list[object]:

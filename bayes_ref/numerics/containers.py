@@ -69,8 +69,8 @@ def is_time(value: object) -> bool:
 
 
 def _converted(value: object) -> object:
-    if _is_usual(value):
-        return cast("Callable[[], object]", method(value, "tolist"))()
+    if _is_usual(value) and (tolist := method(value, "tolist")):
+        return tolist()
     kind = type(value).__name__
     if kind in ("NAType", "NaTType"):
         return None

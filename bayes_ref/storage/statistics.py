@@ -21,7 +21,6 @@ _MOST_DIGITS = 4000  # Python prints no longer integer. Sums of floats need half
 def encoded_statistics(statistics: SufficientStatistics) -> dict[str, object]:
     """Return the file's "model". Equal statistics give the same text."""
     held = statistics.accumulator
-    tables = held.sums().tables
     return {
         "type": TYPE,
         "for": statistics.model,
@@ -38,7 +37,7 @@ def encoded_statistics(statistics: SufficientStatistics) -> dict[str, object]:
                 "keys": list(map(tagged, keys := checks.in_order(table))),
                 "values": [_text(table[key]) for key in keys],
             }
-            for (label, statistic, column), table in sorted(tables.items())
+            for (label, statistic, column), table in sorted(held.sums().items())
         ],
     }
 
@@ -61,17 +60,17 @@ def decoded_statistics(entry: Entry) -> SufficientStatistics:
     held.columns = dict(zip(held.names or columns, columns.values()))
     held.order = tuple(held.columns) if in_order.flag() else None
     found = tables.each(lambda table: _table(table, held.columns))
-    held.sums().tables = tables.paired([name for name, _ in found], [table for _, table in found])
+    held.sums().update(tables.paired([name for name, _ in found], [terms for _, terms in found]))
     labels = [label for (label, _, _), _ in found]
-    held.labels = {label: label for label in tables.built(checks.classes, labels)}
-    if not all(held.sums().table(label, sums.SIZE) for label in held.labels):
+    held.labels = {label: type(label) for label in tables.built(checks.classes, labels)}
+    if not all(held.sums().get((label, sums.SIZE, "")) for label in held.labels):
         tables.refuse("a class has no size")
     return statistics
 
 
 def _table(
-    entry: Entry, columns: dict[sums.Key, str]
-) -> tuple[tuple[checks.Label, str, sums.Key], sums.Table]:
+    entry: Entry, columns: dict[sums.ColumnKey, str]
+) -> tuple[tuple[checks.Label, str, sums.ColumnKey], sums.Terms]:
     label, statistic, column, keys, values = entry.fields(
         "label", "statistic", "column", "keys", "values"
     )
@@ -87,14 +86,14 @@ def _table(
     return (label.label(), name, c), table
 
 
-def _kinds(entry: Entry) -> dict[sums.Key, str]:
+def _kinds(entry: Entry) -> dict[sums.ColumnKey, str]:
     pairs = entry.each(lambda pair: pair.each(lambda part: part))
     if any(len(pair) != 2 for pair in pairs):
         entry.expected("pairs of a column and its kind")
     return entry.paired([_key(key) for key, _ in pairs], [kind.text() for _, kind in pairs])
 
 
-def _key(entry: Entry) -> sums.Key:
+def _key(entry: Entry) -> sums.ColumnKey:
     return entry.integer() if isinstance(entry.value, float) else entry.text()
 
 

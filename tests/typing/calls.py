@@ -47,6 +47,8 @@ assert_type(br.load_classifier("model.json").predict_proba(X), list[list[float]]
 assert_type(br.Normal.fit([1, 2]).sample(Random(0)), float)
 br.fit_parzen(X, words, kernel="box", bandwidth="silverman")
 br.fit_parzen(X, words, kernel=lambda u: 1.0, bandwidth=[0.5, 2])
+br.fit_classifier(X, words, br.Gaussian)
+br.fit_classifier(X, words, {"a": br.Gaussian.fit, "b": lambda rows: br.Gaussian.fit(rows, ddof=1)})
 br.fit_naive_bayes(X, words, kinds={"u": "categorical"})
 assert_type(formulas.gaussian_density([0, 0], [0, 0], [[2, 0], [0, 2]]), float)
 assert_type(formulas.bayes_rule([Fraction(1, 3), 1], [0.5, 0.5]), br.Vector)
@@ -62,6 +64,7 @@ formulas.gaussian_density([0], None, [[1]])  # type: ignore[arg-type]
 formulas.gaussian_density("x", [0], [[1]])  # type: ignore[arg-type]
 formulas.knn_rule([0], [[1]], words, 1.5)  # type: ignore[arg-type]
 
+br.fit_classifier(X, words, 42)  # type: ignore[arg-type]
 br.fit_parzen(X, words, kernel="gausian")  # type: ignore[arg-type]
 br.fit_parzen(X, words, bandwidth="scot")  # type: ignore[arg-type]
 br.fit_knn(X, words, ties="any")  # type: ignore[arg-type]
