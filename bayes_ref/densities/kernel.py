@@ -113,7 +113,8 @@ class KernelDensity(Density):
         """Keep the rows. ``bandwidth`` may name a rule: "scott", "silverman" or "leave-one-out"."""
         h = inputs.by_name(bandwidth, inputs.column_names(data))
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
-        return cls.with_parameters_of(fit_kernel_density(rows, ws, h, kernel))
+        given = h if isinstance(h, str) else per_column(h, len(rows[0]), "bandwidth")
+        return cls.with_parameters_of(fit_kernel_density(rows, ws, given, kernel))
 
     @property
     def dimension(self) -> int:
