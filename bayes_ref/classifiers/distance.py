@@ -51,7 +51,8 @@ def nearest_means(
     data.has_equal_priors = True
     if checks.choice(metric, "metric", ("euclidean", "mahalanobis")) == "mahalanobis":
         return shared_covariance(data, ddof, regularization)
-    if regularization != 0 or any(data.spread(j, c) for c in data.classes for j in data.kept):
+    is_regularized = checks.number(regularization, "regularization", least=0)
+    if is_regularized or any(data.spread(j, c) for c in data.classes for j in data.kept):
         return shared_variance(data, ddof, regularization)
     means = [[data.moments(label, j).mean for j in data.kept] for label in data.classes]
     return fit_knn(means, data.classes, k=1).densities
