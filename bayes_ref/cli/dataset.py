@@ -10,8 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..errors import BayesRefError
-from ..inputs import Row
-from ..inputs.checks import Label
+from ..inputs import Label, Row
 from .options import reading
 from .tables.columns import BINARY, CATEGORIES, FEW_VALUES, Column, TextColumn, text_columns
 from .tables.description import describe

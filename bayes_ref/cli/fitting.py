@@ -19,8 +19,7 @@ from ..errors import (
     ConvergenceWarning,
     SingularCovarianceError,
 )
-from ..inputs import Cell, Row
-from ..inputs.checks import Label
+from ..inputs import Cell, Label, Row
 from .cost import LONG, Work, duration
 from .dataset import Dataset
 from .priors_and_loss import PriorsAndLoss, read_priors_and_loss

@@ -78,12 +78,14 @@ def _run(argv: list[str]) -> int:
     names = [m.name for m in pkgutil.iter_modules(commands.__path__) if m.name[0] != "_"]
     # A named command starts without importing the others.
     for name in [name for name in names if [name] == argv[:1]] or names:
-        importlib.import_module(f"{commands.__name__}.{name}").add_parser(subparsers)
+        command = importlib.import_module(f"{commands.__name__}.{name}")
+        command.add_parser(subparsers)
+        subparsers.choices[name].set_defaults(run=command.run)
     try:
         args = parser.parse_args(argv or ["--help"])
     except SystemExit:  # after --help or --version
         return 0
-    return int(args.run(args))
+    return int(args.run(args) or 0)
 
 
 def _abandon_output() -> None:

@@ -14,8 +14,7 @@ from typing import Union
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import LossTable, checked_loss
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from .tables.lines import open_lines
 from .tables.numbers import is_number
 from .tables.records import Record

@@ -9,8 +9,7 @@ from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
 from ..densities.independent import Independent
 from ..errors import BayesRefError
-from ..inputs import Cell
-from ..inputs.checks import Label
+from ..inputs import Cell, Label
 from .tables.header import Expected
 from .tables.matching import match_columns
 from .tables.records import Record

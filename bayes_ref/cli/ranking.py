@@ -8,8 +8,7 @@ from collections.abc import Mapping
 from ..classifiers.scoring import Score
 from ..decision.layout import aligned
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from .scoring import Scored
 from .terminal import counted, printable
 

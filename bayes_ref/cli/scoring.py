@@ -10,8 +10,7 @@ from typing import NamedTuple
 from ..classifiers.scoring import Score, classes_first, cross_validate, loss_of, score
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
-from ..inputs import Row
-from ..inputs.checks import Label
+from ..inputs import Label, Row
 from .dataset import Dataset
 from .fitting import Fitter
 from .terminal import Progress

@@ -1,1 +1,4 @@
-"""One module a command. Each has ``add_parser(subparsers)``, which sets ``run(args) -> int``."""
+"""One module a command, named after it.
+
+Each has ``add_parser(subparsers)`` and ``run(args)``, which returns None or an exit status.
+"""

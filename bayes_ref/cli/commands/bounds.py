@@ -38,10 +38,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     add_model_options(parser, loss=False, knn=False)
-    parser.set_defaults(run=run)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     model, used = fit_named(args.model, load_dataset(args), args)
     pairs = list(combinations([label for label, P in model.priors.items() if P], 2))
     if not pairs:
@@ -54,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         listed = [{"classes": pair, **figures} for pair, figures in zip(pairs, results)]
         print(json.dumps({"rows": len(used.lines), "model": args.model, "pairs": listed}, indent=2))
-        return 0
+        return
     print(f"Errors if {args.model}, fitted to {counted(len(used.lines), 'row')}, were the truth.")
     print("Each pair stands alone, with its two priors scaled to sum to 1.\n")
     columns = ("bayes_error", "chernoff", "beta", "bhattacharyya")
@@ -63,7 +62,6 @@ def run(args: argparse.Namespace) -> int:
         for (a, b), figures in zip(pairs, results)
     ]
     print(aligned([["classes", "Bayes error", "Chernoff", "at beta", "Bhattacharyya"], *rows]))
-    return 0
 
 
 def _figures(model: BayesClassifier, labels: tuple[Label, Label]) -> dict[str, float | None]:

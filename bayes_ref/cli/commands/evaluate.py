@@ -54,10 +54,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     method.add_argument("--folds", metavar="K", type=int, help="or on K folds (default: 10)")
     group.add_argument("--seed", type=int, default=0, help="shuffles the folds (default: 0)")
     group.add_argument("--json", action="store_true", help="print the results as JSON")
-    parser.set_defaults(run=run)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     folds = checks.whole(10 if args.folds is None else args.folds, "--folds", least=2)
     size = Path(args.table).stat().st_size if Path(args.table).is_file() else 0
     if _LONG_FILE < size <= MOST_BYTES:
@@ -91,7 +90,6 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(result, indent=2, allow_nan=False))
     else:
         print(ranking.as_text(method))
-    return 0
 
 
 def _warn_of_ties(knn: Score) -> bool:

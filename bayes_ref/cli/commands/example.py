@@ -18,10 +18,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser.add_argument(
         "--source", action="store_true", help="print the script, to copy and change"
     )
-    parser.set_defaults(run=run)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from ...lecture import examples
     from ...lecture.catalogue import formulas
 
@@ -32,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
         for name in examples.NAMES:
             print(f"{name:<{width}}  {examples.summary(name)}")
         print("\nRun one with `bayes-ref example NAME`; add --source for its script.")
-        return 0
+        return
     # The id of a formula finds the example that works it.
     worked = {
         formula.id: formula.examples[0] for formula in formulas().values() if formula.examples
@@ -43,4 +42,3 @@ def run(args: argparse.Namespace) -> int:
     else:
         print(examples.summary(name), end="\n\n")
         examples.run(name)
-    return 0

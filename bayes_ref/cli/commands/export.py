@@ -21,10 +21,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser.add_argument(
         "-o", "--output", metavar="MODULE", help="write here, not to standard output"
     )
-    parser.set_defaults(run=run)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from ...export import module_source
     from ...export.single_precision import single_precision_warning
 
@@ -37,4 +36,3 @@ def run(args: argparse.Namespace) -> int:
         output.write(source)
     if args.output not in (None, "-"):
         say(f"wrote {args.output}")
-    return 0

@@ -28,14 +28,12 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         "-o", "--output", metavar="FILE", required=True, help="the model file, or - to print it"
     )
     add_model_options(parser)
-    parser.set_defaults(run=run)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     check_output(args.output, [args.table, args.loss])
     model, used = fit_named(args.model, load_dataset(args), args)
     with writing(args.output) as output:
         output.write(file_text(model, used.notation))
     size = f"{counted(len(used.lines), 'row')} and {counted(len(used.columns), 'column')}"
     say(f"fitted {args.model} to {size}" + ("" if args.output == "-" else f"; wrote {args.output}"))
-    return 0

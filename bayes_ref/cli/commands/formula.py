@@ -23,10 +23,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser.add_argument(
         "--source", action="store_true", help="print the best match as a script, to copy and change"
     )
-    parser.set_defaults(run=run)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from ...lecture import lookup
 
     query = " ".join(args.words)
@@ -34,4 +33,3 @@ def run(args: argparse.Namespace) -> int:
         print(lookup.source(query), end="")
     else:
         print(lookup.report(query) if args.words else lookup.contents())
-    return 0

@@ -11,8 +11,7 @@ from dataclasses import replace
 
 from ...classifiers.names import MODELS
 from ...errors import BayesRefError
-from ...inputs import Cell, Row
-from ...inputs.checks import Label
+from ...inputs import Cell, Label, Row
 from ..dataset import Dataset, load_dataset
 from ..fitting import can_take, fit_named
 from ..options import add_model_options, add_table_options
@@ -52,10 +51,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     parser.add_argument("-o", "--output", metavar="FILE", help="the SVG file, or - to print it")
     add_model_options(parser)
-    parser.set_defaults(run=run)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from ...plots import plot_classifier
     from ...plots.extent import MOST_CATEGORIES
     from ...plots.figure import check_suffix
@@ -81,7 +79,6 @@ def run(args: argparse.Namespace) -> int:
         output.write(svg)
     wrote = "" if args.output in (None, "-") else f"; wrote {args.output}"
     say(f"drew {name}, fitted to {' and '.join(map(repr, used.names))}{wrote}")
-    return 0
 
 
 def _choose(data: Dataset, model: str | None, most_categories: int) -> Sequence[Column]:

@@ -47,10 +47,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     add_prior_and_loss_options(parser)
     add_reading_options(parser)
-    parser.set_defaults(run=run)
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     check_output(args.output, [args.file, args.table, args.loss])
     model, notation = load_with_notation(args.file)
     model = read_priors_and_loss(args, model.classes, model.loss).applied(model)
@@ -91,7 +90,6 @@ def run(args: argparse.Namespace) -> int:
             f"warning: no decision for {counted(count, 'row')}, "
             f"first on line {first_lines[problem]}: {problem}"
         )
-    return 0
 
 
 def _answer(model: BayesClassifier, x: list[Cell], *, explain: bool) -> tuple[list[object], str]:

@@ -12,8 +12,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from ...errors import BayesRefError
-from ...inputs import Cell, checks
-from ...inputs.checks import Label
+from ...inputs import Cell, Label, checks
 from ..terminal import say
 from .numbers import is_dressed_number, is_number, not_a_number
 from .records import UNIT_SEPARATOR, Record
