@@ -1,6 +1,7 @@
 """Each model's conventions, on cases small enough to do by hand."""
 
 import math
+from fractions import Fraction
 
 import pytest
 from pytest import approx
@@ -154,3 +155,39 @@ def test_long_tables_are_as_accurate_as_short_ones(fit):
     with br.precise():
         truth = list(map(float, flat(fit(rows, y).predict_log_proba(rows[:9]))))
     assert flat(fit(rows, y).predict_log_proba(rows[:9])) == approx(truth, rel=1e-14, abs=1e-14)
+
+
+@pytest.mark.parametrize("odd", [3, True, Fraction(5, 2), None], ids=repr)
+def test_one_cell_that_is_no_float_leaves_a_long_table_its_moments(odd):
+    xs = [1.0, 5.0] * 600 + [odd]
+    (found,) = br.fit_gaussian_nb(xs, ["a"] * len(xs)).densities["a"].parts
+    present = [Fraction(x) for x in xs if x is not None]
+    mean = sum(present) / len(present)
+    variance = sum((x - mean) ** 2 for x in present) / len(present)
+    assert (found.mean, found.variance) == approx((float(mean), float(variance)), rel=1e-14)
+
+
+@pytest.mark.parametrize("bad", [math.nan, math.inf, 10**400, "7"], ids=lambda bad: repr(bad)[:5])
+def test_a_bad_cell_in_a_long_table_is_found_by_its_row(bad):
+    rows, y = labelled(sizes=(700, 500, 20))
+    model = br.fit_lda(rows, y)
+    rows[1100] = [0.5, bad]
+    weights = [0, 0] + [1] * (len(y) - 2)  # rows that are left out still count
+    for call in (lambda: br.fit_lda(rows, y, weights=weights), lambda: model.predict(rows)):
+        with pytest.raises(br.BayesRefError, match="row 1100, column 1"):
+            call()
+
+
+def test_a_long_table_is_refused_as_a_short_one_is():
+    y = ["a"] * 1200
+    with pytest.raises(br.SingularCovarianceError, match="column 1"):
+        br.fit_qda([[1.0, 3.0], [-1.0, -3.0]] * 600, y)
+    with pytest.raises(br.BayesRefError, match="too large"):
+        br.fit_gaussian_nb([1e200, -1e200] * 600, y)
+
+
+def test_sums_are_exact_where_no_power_of_two_makes_integers_of_a_column():
+    statistics = br.SufficientStatistics("gaussian-nb")
+    statistics.update([2.0**-1000, 2.0**100, -(2.0**100), 3 * 2.0**-1000], list("aaaa"))
+    (found,) = statistics.fit().densities["a"].parts
+    assert (found.mean, found.variance) == (2.0**-1000, 2.0**199)

@@ -72,6 +72,18 @@ def test_a_long_table_keeps_its_digits_whichever_route_it_takes(step):
     assert flat(widened) == approx([50, 0, 96, math.hypot(72, 40 * step)], rel=1e-13)
 
 
+@pytest.mark.parametrize("unit", [2.0**-600, 2.0**600])
+def test_a_long_table_is_factored_where_its_squares_leave_the_floats(unit):
+    u, v = [unit, -unit] * 800, [unit, unit, -unit, -unit] * 400
+    L = linalg.gram_factor([u, [3 * a + 2 * b for a, b in zip(u, v)]])
+    assert [entry / unit for entry in flat(L)] == approx([40, 0, 120, 80], rel=1e-13)
+
+
+def test_a_long_table_shows_a_repeated_column_by_a_zero():
+    u = [1.0, -1.0] * 512  # of length 32
+    assert flat(linalg.gram_factor([u, u])) == [32, 0, 32, 0]
+
+
 @pytest.mark.parametrize("size", range(1, 9))
 def test_solving_by_columns_gives_the_very_same_floats(size):
     rng = random.Random(size)
