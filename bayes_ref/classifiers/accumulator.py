@@ -10,8 +10,7 @@ from typing import NamedTuple
 from .. import inputs
 from ..densities.base import NUMBER, Row
 from ..errors import BayesRefError, error_context
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.precision import is_precise
 from .columns import KINDS, MIXED, kind_of
 from .sums import ColumnKey, ExactSummary, Observation, Sums, dense_sums, exact, sparse_sums
@@ -61,8 +60,9 @@ class Accumulator:
             return
         name = label if type(label) is str or type(label) is int else checks.label(label)
         keys, row, changes = (self._read_sparse if self._is_sparse else self._read_dense)(x, named)
-        if is_precise():  # refuse a number with too many digits now, while nothing has changed
-            [exact(cell) for cell in row if isinstance(cell, float)]
+        for cell in row if is_precise() else ():
+            if isinstance(cell, float):
+                exact(cell)  # which refuses too many digits, while nothing has changed
         if self.labels.get(name) is not type(name):
             checks.classes([*self.labels, name])
             changes.append(_later(self.labels.update, {name: type(name)}))
@@ -84,6 +84,7 @@ class Accumulator:
         changes = self._admission(tuple(other.columns), other.columns.values())
         if other.order is None:
             changes.append(_later(setattr, self, "order", None))
+        self.sums()  # the earlier rows first, since they spell a label that is 1 or 1.0
         _at_once(*changes, _later(self.labels.update, other.labels), *self._additions(other.sums()))
 
     def without_rows(self) -> Accumulator:
@@ -119,6 +120,7 @@ class Accumulator:
         return ExactSummary(self.sums(), kinds)
 
     def _read_dense(self, x: object, named: inputs.Names) -> _Reading:
+        """Check a row cell by cell, unless it is floats for columns known to be Gaussian."""
         x, keys = self._in_order(x, named)
         if keys and keys == self._gaussian_order and (usual := inputs.clean_floats(x, len(keys))):
             return keys, usual, []
@@ -134,19 +136,22 @@ class Accumulator:
         return keys, row, changes
 
     def _read_sparse(self, x: object, named: inputs.Names) -> _Reading:
+        """Check a row of counts or bits, and keep the cells that are not zero."""
         reader, kind = inputs.BIT if self.layout == BITS else inputs.COUNT, self.layout.kind
-        if not inputs.is_mapping(x):
+        if inputs.is_mapping(x):
+            counts = inputs.by_text(x)
+            if self.names:
+                counts = {name: n for name, n in counts.items() if name in self.columns}
+            found = inputs.read_counts(counts, reader)
+            present: _Keys = tuple(found)
+            cells = tuple(found.values())
+            keys = self.names or (present if len(found) == len(counts) else tuple(counts))
+        else:
             x, known = self._in_order(x, named)
             with error_context(names=known):
                 row = inputs.read_sparse(x, reader, len(known) if known else None)
             keys = known or tuple(range(row.width))
             present, cells = tuple([keys[j] for j in row.entries]), tuple(row.entries.values())
-        else:
-            counts = inputs.by_text(x)
-            if self.names:
-                counts = {name: n for name, n in counts.items() if name in self.columns}
-            keys, found = self.names or tuple(counts), inputs.read_counts(counts, reader)
-            present, cells = tuple(found), tuple(found.values())
         if self.order is not None:
             return present, cells, [] if keys is self.order else self._admission(keys, repeat(kind))
         new = [*filterfalse(self.columns.__contains__, keys)]  # as for text, any names will do now

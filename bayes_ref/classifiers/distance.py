@@ -8,8 +8,7 @@ from typing import Literal
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
-from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, checks
 from .gaussian import shared_covariance, shared_variance
 from .nonparametric import fit_knn
 from .summary import Summary

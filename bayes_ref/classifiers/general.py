@@ -10,8 +10,7 @@ from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Keyed, Loss, Priors, by_class
 from ..densities.base import Row, SupportsLogPdf, bare
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import Floats
 from .training import training
 

@@ -19,8 +19,7 @@ from ..densities.moments import checked_variance, divisor
 from ..densities.multinomial import Multinomial
 from ..densities.normal import Normal
 from ..errors import BayesRefError, error_context, warn
-from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import total
 from .accumulator import BITS, COUNTS, exact_summary
 from .columns import KINDS, ByColumn, by_column, column_kinds

@@ -11,8 +11,7 @@ from ..densities.moments import average
 from ..densities.student import StudentT
 from ..errors import BayesRefError
 from ..estimation.wishart import NormalInverseWishart
-from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import real
 from ..numerics.linalg import diagonal
 from .training import training

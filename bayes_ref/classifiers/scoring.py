@@ -18,8 +18,7 @@ from ..decision.layout import aligned
 from ..decision.priors_and_loss import ALL_CLASSES, LossTable
 from ..densities.neighbor import NeighborLikelihood
 from ..errors import BayesRefError, ImpossiblePointError, error_context
-from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import INFINITY, Floats, total
 from ..numerics.containers import method
 

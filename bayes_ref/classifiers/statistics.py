@@ -10,8 +10,7 @@ from itertools import zip_longest
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from .accumulator import BITS, COUNTS, Accumulator, Layout
 from .columns import KINDS, ByColumn, by_column
 from .distance import nearest_means
@@ -114,7 +113,7 @@ class SufficientStatistics:
             raise BayesRefError(f"{fit.__name__} has no option {min(unknown)}; see help for it")
         data = self.accumulator.summary()
         shared = {
-            key: options.pop(key) for key in options.keys() & {"priors", "loss", "prior_smoothing"}
+            key: options.pop(key) for key in ("priors", "loss", "prior_smoothing") if key in options
         }
         densities = _DENSITIES.get(self.model, independent_features)(data, **options)
         return data.classifier(densities, **shared)
@@ -166,13 +165,8 @@ def _kinds_by_key(kinds: ByColumn[str], names: inputs.Names) -> dict[ColumnKey, 
         given = checks.mapping(kinds, "kinds").items()
     else:
         given = enumerate(() if kinds is None else checks.sequence(kinds, "kinds"))
-    return {
-        key if isinstance(key, str) else checks.whole(key, "a column"): checks.choice(
-            kind, "a kind", KINDS
-        )
-        for key, kind in given
-        if kind is not None
-    }
+    known = [(key, checks.choice(kind, "a kind", KINDS)) for key, kind in given if kind is not None]
+    return {c if isinstance(c, str) else checks.whole(c, "a column"): kind for c, kind in known}
 
 
 def _values(column: object, name: str) -> Iterator[object]:

@@ -11,8 +11,7 @@ from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..densities.counts import smoothed
 from ..errors import BayesRefError, error_context
-from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import FloatRows, Floats, sqrt
 
 Fitted = TypeVar("Fitted")
@@ -42,7 +41,7 @@ class Summary(ABC):
 
     @abstractmethod
     def moments(self, label: Label, j: int) -> Moments:
-        """Return those of one column in one class, which are all 0 if every value is missing."""
+        """Return one column's moments in one class, which are all 0 if every value is missing."""
 
     @abstractmethod
     def scatter(self, label: Label, N: float) -> tuple[Floats, FloatRows]:

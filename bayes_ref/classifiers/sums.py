@@ -17,8 +17,7 @@ from typing import Union, cast
 from ..densities.base import Row
 from ..densities.moments import observed
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import FloatRows, Floats, real, sqrt
 from ..numerics.linalg import cholesky
 from ..numerics.precision import more_digits, precise
@@ -145,7 +144,7 @@ class ExactSummary(Summary):
         return list(map(self._terms(label, statistic).get, self._keys, repeat(0)))
 
     def ones_and_zeros(self, label: Label) -> Iterable[tuple[Exact, Exact]]:
-        """Return their weights in each column of bits, where one that a row leaves out is 0."""
+        """Return the weights of 1 and of 0 in each column of bits. An absent bit is 0."""
         N, missing = self._terms(label, SIZE)[""], self.totals(label, MISSING)
         return ((ones, N - lost - ones) for ones, lost in zip(self.totals(label), missing))
 

@@ -11,8 +11,7 @@ from ..densities.base import NUMBER, Row, number_rows, numbers
 from ..densities.counts import tally
 from ..densities.moments import average, mean_and_scatter, mean_square, observed, spread
 from ..errors import error_context
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import FloatRows, Floats, total
 from ..numerics.linalg import columns_of
 from .summary import Moments, Summary

@@ -16,8 +16,7 @@ from ..densities.counts import log_power, smoothed, tally
 from ..densities.frozen import FrozenDict
 from ..densities.line import Span
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import Floats, dot, log, log1p, real, total
 from ..numerics.calculus import ladder
 from ..numerics.special import digits_for_log_gammas, log_gamma

@@ -1,5 +1,6 @@
 """From what callers hold (lists, mappings, arrays, frames) to checked rows."""
 
+from .checks import AnyLabel as AnyLabel, Label as Label
 from .names import (
     Names as Names,
     WeakNames as WeakNames,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import compress
-from typing import TYPE_CHECKING, Protocol, TypeVar, cast, overload
+from typing import TYPE_CHECKING, TypeVar, cast, overload
 
 from ..errors import BayesRefError, show
 from ..numerics.containers import method
@@ -40,24 +40,11 @@ class SparseRow(Sequence[Cell]):
         return list(self)[index]
 
 
-class _Listable(Protocol):
-    def tolist(self) -> list[int]: ...
-
-
-class _CompressedRows(Protocol):
-    shape: tuple[int, ...]
-    indptr: _Listable
-    indices: _Listable
-    data: _Listable
-
-    def sum_duplicates(self) -> None: ...
-
-
 def sparse_rows(X: object) -> list[SparseRow] | None:
     """Return the unchecked rows of one of SciPy's sparse matrices, without filling in its zeros."""
-    if not (to_rows := method(X, "tocsr")) or len(getattr(X, "shape", ())) != 2:
+    if not callable(to_rows := getattr(X, "tocsr", None)) or len(getattr(X, "shape", ())) != 2:
         return None
-    matrix = cast(_CompressedRows, to_rows(copy=True))
+    matrix = to_rows(copy=True)
     matrix.sum_duplicates()
     starts, columns, values = matrix.indptr.tolist(), matrix.indices.tolist(), matrix.data.tolist()
     return [

@@ -110,6 +110,14 @@ def test_new_classes_categories_and_columns_come_as_they_will():
     assert model.posterior({"sky": "sun", "code": 8})["go"] == approx(9 / 13)
 
 
+@pytest.mark.parametrize("name", ["gaussian-nb", "multinomial-nb"])
+def test_a_label_is_spelled_as_it_was_first_seen(name):
+    statistics = br.SufficientStatistics(name)
+    statistics.add([2], 1.0)
+    statistics.update([[3]], [1])
+    assert repr(statistics.fit().classes) == "(1.0,)"
+
+
 BAD_ROWS = {
     "qda": [([1.0], "a"), ([1.0, None], "a"), ([1.0, math.inf], "c"), ({"u": 1, "v": 2}, "a")],
     "gaussian-nb": [([1.0, "x"], "c"), ([1.0, 2.0], 1), ([1.0, 2.0], None)],
