@@ -71,7 +71,6 @@ def warn(message: str) -> None:
 def error_context(
     *,
     label: object = None,
-    row: int | None = None,
     column: int | None = None,
     rows: Sequence[int] = (),
     names: Sequence[int | str] | None = None,
@@ -84,9 +83,8 @@ def error_context(
     try:
         yield
     except BayesRefError as error:
-        for kind, at in (("label", label), ("row", row), ("column", column)):
-            if at is not None:
-                setattr(error, kind, at)
+        error.label = error.label if label is None else label
+        error.column = error.column if column is None else column
         if error.row is not None and error.row < len(rows):
             error.row = rows[error.row]
         if names and isinstance(error.column, int) and error.column < len(names):

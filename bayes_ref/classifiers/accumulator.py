@@ -13,7 +13,7 @@ from ..errors import BayesRefError, error_context
 from ..inputs import Label, checks
 from ..numerics.precision import is_precise
 from .columns import KINDS, MIXED, kind_of
-from .sums import ColumnKey, ExactSummary, Observation, Sums, dense_sums, exact, sparse_sums
+from .sums import ColumnKey, ExactSummary, Sums, WeightedRow, dense_sums, exact, sparse_sums
 
 BLOCK = 1000  # rows that wait to be summed together, by whole columns
 
@@ -49,7 +49,7 @@ class Accumulator:
         self.order: _Keys | None = names or ()
         self.labels: dict[Label, type] = {}  # with their types, since True is equal to 1
         self._sums: Sums = {}
-        self._waiting: list[Observation] = []
+        self._waiting: list[WeightedRow] = []
         self._is_sparse = layout in (COUNTS, BITS)
         self._gaussian_order: _Keys = ()  # in which a row of floats needs no more checks
 

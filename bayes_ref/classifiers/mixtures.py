@@ -10,7 +10,7 @@ from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Keyed, Loss, Priors, by_class
 from ..errors import ConvergenceWarning
 from ..estimation.em import MixtureFit
-from ..estimation.gaussian_mixture import Covariance, best_of_starts
+from ..estimation.gaussian_mixture import CovarianceShape, best_of_starts
 from ..inputs.checks import AnyLabel, Label
 from .training import training
 
@@ -20,7 +20,7 @@ def fit_mixtures(
     y: Iterable[AnyLabel],
     *,
     components: int | Keyed[Label, int] = 2,
-    covariance: Covariance = "full",
+    covariance: CovarianceShape = "full",
     seed: int = 0,
     restarts: int = 3,
     max_iterations: int = 1000,

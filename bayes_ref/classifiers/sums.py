@@ -30,7 +30,7 @@ Terms = dict[Label, Exact]
 # Each class's terms, by the class, the statistic, and the column that they are for or "".
 Sums = dict[tuple[Label, str, ColumnKey], Terms]
 # A row's label, the keys of its cells, those cells, and its weight.
-Observation = tuple[Label, tuple[ColumnKey, ...], Row, Exact]
+WeightedRow = tuple[Label, tuple[ColumnKey, ...], Row, Exact]
 
 # What each statistic sums, over the rows of one class. The last two exist for each column c.
 SIZE = "size"  # ∑w, under the key ""
@@ -45,7 +45,7 @@ COUNTS = "counts"  # by category: ∑w where x_c is that
 _JITTER, _FACTOR_DIGITS = 1e-100, 160
 
 
-def sparse_sums(rows: Iterable[Observation], are_bits: bool) -> Sums:
+def sparse_sums(rows: Iterable[WeightedRow], are_bits: bool) -> Sums:
     """Return the sums of rows of counts or bits, given by their cells that are not zero."""
     sums: Sums = defaultdict(lambda: defaultdict(int))
     for label, keys, row, w in rows:
@@ -62,7 +62,7 @@ def sparse_sums(rows: Iterable[Observation], are_bits: bool) -> Sums:
 
 
 def dense_sums(
-    rows: Iterable[Observation], kinds: Mapping[ColumnKey, str], correlated: bool
+    rows: Iterable[WeightedRow], kinds: Mapping[ColumnKey, str], correlated: bool
 ) -> Sums:
     """Return the sums of rows with a cell for each key. Only ``correlated`` ones need ∑wxxᵀ."""
     blocks = defaultdict(list)
@@ -103,7 +103,7 @@ class ExactSummary(Summary):
 
     def __init__(self, sums: Sums, kinds: Mapping[ColumnKey, str]) -> None:
         self._sums, self._keys, self.kinds = sums, list(kinds), list(kinds.values())
-        labels = checks.classes(label for label, _, _ in sums)
+        labels = checks.classes(label for label, statistic, _ in sums if statistic == SIZE)
         sizes = {label: rounded(self._terms(label, SIZE)[""]) for label in labels}
         names = tuple(key for key in kinds if isinstance(key, str))
         super().__init__(sizes, names or None, len(kinds))
@@ -180,7 +180,7 @@ def _as_integers(xs: Floats) -> tuple[list[int], int]:
     """Return integers, and the one denominator that makes them the given numbers."""
     if set(map(type, xs)) == {float}:  # quickly: scaling by a power of two rounds nothing
         smallest = min(map(abs, filter(None, xs)), default=1)
-        shift = max(53 - math.frexp(smallest)[1], 0)
+        shift = max(53 - math.frexp(smallest)[1], 0)  # a float has 53 bits
         try:
             return list(map(math.trunc, map(mul, xs, repeat(2.0**shift)))), 1 << shift
         except OverflowError:

@@ -54,8 +54,9 @@ def covariance(
     [[1.0, 1.0], [1.0, 2.0]]
     """
     rows, ws = inputs.weighted(inputs.matrix(X), weights)
-    centred = [_deviations(column, average(column, ws)) for column in transpose(rows)]
-    N = divisor(ws, ddof)
+    columns, N = transpose(rows), divisor(ws, ddof)
+    # Centring before squaring is what survives a large offset.
+    centred = [[x - mu for x in xs] for xs, mu in zip(columns, _column_averages(columns, ws))]
     return [[_weighted_sum(map(mul, a, b), ws, N) for b in centred] for a in centred]
 
 
@@ -76,14 +77,8 @@ def _column_averages(columns: FloatRows, weights: Floats) -> list[float]:
     N = total(weights)
     fractions = [w / N for w in weights]
     rough = [xs[0] if _all_equal(xs) else _finite(long_dot(fractions, xs)) for xs in columns]
-    return [
-        mu + _finite(long_dot(fractions, _deviations(xs, mu))) for xs, mu in zip(columns, rough)
-    ]
-
-
-def _deviations(xs: Floats, centre: float) -> list[float]:
-    """Return xₖ − centre. Centring before squaring is what survives a large offset."""
-    return [x - centre for x in xs]
+    deviations = ([x - mu for x in xs] for xs, mu in zip(columns, rough))
+    return [mu + _finite(long_dot(fractions, own)) for mu, own in zip(rough, deviations)]
 
 
 def mean_square(xs: Floats, mu: float, weights: Floats, N: float) -> float:

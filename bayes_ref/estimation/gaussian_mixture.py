@@ -21,8 +21,8 @@ from ..numerics.arithmetic import FloatRows, Floats, distances, real, sqrt, tota
 from ..numerics.linalg import transpose
 from .em import MixtureFit, iterate
 
-Covariance = Literal["full", "diagonal", "spherical"]
-COVARIANCES: tuple[str, ...] = get_args(Covariance)
+CovarianceShape = Literal["full", "diagonal", "spherical"]
+COVARIANCES: tuple[str, ...] = get_args(CovarianceShape)
 
 
 def estimate_mixture(
@@ -30,7 +30,7 @@ def estimate_mixture(
     components: int,
     *,
     seed: int = 0,
-    covariance: Covariance = "full",
+    covariance: CovarianceShape = "full",
     restarts: int = 5,
     weights: inputs.Weights = None,
     regularization: float = 0,
