@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import chain, filterfalse, repeat, starmap
+from itertools import chain, repeat, starmap
 from typing import NamedTuple
 
 from .. import inputs
@@ -78,14 +78,15 @@ class Accumulator:
         if not other.labels:
             return
         checks.classes([*self.labels, *other.labels])
+        self.sums()  # the earlier rows first, since they spell a label that is 1 or 1.0
+        more = other.sums()
         for key, kind in other.columns.items():
             if kind and (self.columns.get(key) or kind) != kind:
                 raise BayesRefError(MIXED.format("the rows that are added"), column=key)
         changes = self._admission(tuple(other.columns), other.columns.values())
         if other.order is None:
             changes.append(_later(setattr, self, "order", None))
-        self.sums()  # the earlier rows first, since they spell a label that is 1 or 1.0
-        _at_once(*changes, _later(self.labels.update, other.labels), *self._additions(other.sums()))
+        _at_once(*changes, _later(self.labels.update, other.labels), *self._additions(more))
 
     def without_rows(self) -> Accumulator:
         """Return one with no sums, which reads rows as this one would."""
@@ -98,6 +99,8 @@ class Accumulator:
     def sums(self) -> Sums:
         """Return the sums of every row so far."""
         if self._is_sparse:
+            words = chain.from_iterable(keys for _, keys, _, _ in self._waiting)
+            self.columns.update(dict.fromkeys(words, self.layout.kind))
             new = sparse_sums(self._waiting, self.layout == BITS)
         else:
             new = dense_sums(self._waiting, self.columns, self.layout.correlated)
@@ -108,6 +111,7 @@ class Accumulator:
         """Return the columns in the model's order."""
         if self.order is not None:
             return self.columns
+        self.sums()  # for the words that wait
         return {name: self.columns[name] for name in inputs.sorted_names(map(str, self.columns))}
 
     def summary(self) -> ExactSummary:
@@ -145,17 +149,16 @@ class Accumulator:
             found = inputs.read_counts(counts, reader)
             present: _Keys = tuple(found)
             cells = tuple(found.values())
-            keys = self.names or (present if len(found) == len(counts) else tuple(counts))
+            if self.order is None and len(found) == len(counts):  # as for text
+                return present, cells, []  # ``sums`` takes note of new words, a block at a time
+            keys: _Keys = self.names or tuple(counts)
         else:
             x, known = self._in_order(x, named)
             with error_context(names=known):
                 row = inputs.read_sparse(x, reader, len(known) if known else None)
             keys = known or tuple(range(row.width))
             present, cells = tuple([keys[j] for j in row.entries]), tuple(row.entries.values())
-        if self.order is not None:
-            return present, cells, [] if keys is self.order else self._admission(keys, repeat(kind))
-        new = [*filterfalse(self.columns.__contains__, keys)]  # as for text, any names will do now
-        return present, cells, [_later(self.columns.update, zip(new, repeat(kind)))] if new else []
+        return present, cells, [] if keys is self.order else self._admission(keys, repeat(kind))
 
     def _in_order(self, x: object, named: inputs.Names) -> tuple[object, _Keys | None]:
         """Return a row with its cells in the order of its columns' keys, and those if known."""

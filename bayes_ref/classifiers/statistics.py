@@ -148,7 +148,7 @@ class SufficientStatistics:
         return self._settings == other._settings and same_columns and a.sums() == b.sums()
 
     def __repr__(self) -> str:
-        classes, columns = len(self.accumulator.labels), len(self.accumulator.columns)
+        classes, columns = len(self.accumulator.labels), len(self.accumulator.model_columns())
         return f"<SufficientStatistics for {self.model}: {classes} classes, {columns} columns>"
 
     @property

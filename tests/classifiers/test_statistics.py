@@ -145,6 +145,14 @@ def test_a_bad_row_changes_nothing(name):
     assert br.dumps(statistics) == br.dumps(before)
 
 
+def test_words_count_as_columns_while_their_rows_wait():
+    statistics = br.SufficientStatistics("multinomial-nb")
+    for row in ({"a": 1}, {"b": 1}, {"c": 2}, {"d": 0}, {"e": None}):
+        statistics.add(row, "ham")
+    assert "5 columns" in repr(pickle.loads(pickle.dumps(statistics)))
+    assert (statistics + statistics).fit().feature_names == tuple("abcde")
+
+
 def test_a_bad_word_leaves_no_other_behind():
     statistics = statistics_of("multinomial-nb", [{"a": 1}], ["ham"])
     with pytest.raises(br.BayesRefError, match="column 'c'"):
