@@ -30,7 +30,15 @@ from ..numerics.arithmetic import (
     sqrt,
     total,
 )
-from ..numerics.calculus import ROUNDING, Estimate, Function, peak, refined, subdivide, summed
+from ..numerics.calculus import (
+    ROUNDING,
+    Estimate,
+    Function,
+    integral_over,
+    peak,
+    refined,
+    subdivide,
+)
 from ..numerics.linalg import scaled, solve_lower, sum_of_factors
 from ..numerics.precision import is_precise
 from .domain import analysable, check_normalised, mass_beyond, mass_missed, tabulate
@@ -133,7 +141,7 @@ def _bound(P1: float, P2: float, k: Exponent, fixed: float | None) -> Bound:
         rounds = 80 if is_precise() else 42
         if (uncertainty := k(real(0.5)).uncertainty) > 1e-11:  # it blurs the minimum's place too
             rounds = round(6 - 1.4 * math.log(min(uncertainty, 1)))
-        best = peak(lambda beta: -log_bound(real(beta)), 0, 1, steps=2, rounds=rounds)
+        best = peak(lambda beta: -log_bound(real(beta)), 0, 1, rounds=rounds)
     value = exp(log_bound(real(best)))
     return Bound(value, best, float(value) * k(real(best)).uncertainty if 0 < best < 1 else 0.0, {})
 
@@ -188,7 +196,7 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
         panels = subdivide(
             lambda x: scaled_exp(height(x)), ends + centres, tolerance=rounding, floor=tails / 1000
         )
-        area = summed(panels)
+        area = integral_over(panels)
         if not (whole := area.value + tails):  # the supports touch at a point
             return Estimate(INFINITY, 0.0), ends
         k = Estimate(-top - math.log(whole), (area.uncertainty + tails) / whole + rounding)
@@ -211,4 +219,4 @@ def _hidden_peaks(height: Function, points: list[float]) -> Iterator[float]:
     for a, x, b in zip(points, points[1:], points[2:]):
         low, high = sorted((height(a), height(b)))
         if high <= height(x) and -INFINITY < low < height(x) - 50:
-            yield peak(height, a, b, steps=2, rounds=60)
+            yield peak(height, a, b)

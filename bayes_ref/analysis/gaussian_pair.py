@@ -94,7 +94,7 @@ class GaussianPair:
         def log_f(s: complex) -> complex:
             return log_kernel(s) - self.k(s)
 
-        beta = peak(lambda b: -log_f(b).real, 1e-6, 1 - 1e-6, steps=2, rounds=60)
+        beta = peak(lambda b: -log_f(b).real, 1e-6, 1 - 1e-6)
         top = log_f(beta).real
         if not top > -760:
             return Estimate(0.0, math.ulp(0))

@@ -16,7 +16,7 @@ from ..densities.joints import is_possible
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, log, real
-from ..numerics.calculus import ROUNDING, bisect, ladder, peak, refined
+from ..numerics.calculus import ROUNDING, ladder, peak, refined, runs
 from ..numerics.precision import precise
 from .domain import described
 from .rules import Rule, answer, as_seen_by, checked_rule
@@ -70,8 +70,8 @@ def ratio_regions(model: BayesClassifier) -> list[Region]:
         inside = (max(interval[0], -1e4) + min(interval[1], 1e4)) / 2
         return model.best_decisions([inside + log(P1), log(P2)])[0]
 
-    runs = [(given, list(run)) for given, run in groupby(zip(ends, ends[1:]), decision)]
-    return [Region(run[0][0], run[-1][1], given) for given, run in runs]
+    groups = [(given, list(run)) for given, run in groupby(zip(ends, ends[1:]), decision)]
+    return [Region(run[0][0], run[-1][1], given) for given, run in groups]
 
 
 class Partition:
@@ -113,22 +113,7 @@ class Partition:
             ]
             probes = self._without_tied_tail(self._without_tied_tail(select(probes))[::-1])[::-1]
             probes = sorted({*probes, *self._closest_calls(probes)})
-        self.regions = list(self._regions(probes))
-
-    def _regions(self, probes: Sequence[float]) -> Iterator[Region]:
-        low, here, current = -math.inf, probes[0], self._decide(probes[0])
-        for probe in probes[1:]:
-            wanted = self._decide(probe)
-            for _ in range(1000):
-                if wanted == current:
-                    break
-                here = bisect(lambda x: self._decide(x) == current, here, probe)[1]  # noqa: B023
-                yield Region(low, here, current)
-                low, current = here, self._decide(here)
-            else:
-                raise BayesRefError(f"the answer keeps changing near {here}; is the rule random?")
-            here = probe
-        yield Region(low, math.inf, current)
+        self.regions = [Region(*run) for run in runs(self._decide, probes, -math.inf, math.inf)]
 
     def _decide(self, x: float) -> Label | None:
         """Return the answer at x. A pole has no posterior, and joins the region to its right."""
@@ -195,7 +180,7 @@ class Partition:
                 f = partial(lead, rival, scores.index(max(scores)))
                 a, b, c = f(before), f(x), f(after)
                 if b >= max(a, c) and b - min(a, c) > max(-b, 1e-13):  # it may reach 0 in between
-                    yield peak(f, before, after, steps=2, rounds=60)
+                    yield peak(f, before, after)
 
 
 def discriminants_on_line(model: BayesClassifier, x: float) -> Floats:

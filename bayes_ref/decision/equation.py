@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from ..numerics.arithmetic import sqrt
-from ..numerics.precision import digits, precise
+from ..numerics.precision import as_decimal, precise
 
 # Coefficients, none of them zero, by the columns that they multiply: () has the constant.
 Polynomial = Mapping[tuple[int, ...], float]
@@ -93,7 +93,7 @@ class Equation(NamedTuple):
         return joint.join(factors if factors and number == "1" else [number, *factors])
 
     def _number(self, size: float) -> str:
-        mantissa, _, power = f"{digits(size):.{self.significant - 1}e}".partition("e")
+        mantissa, _, power = f"{as_decimal(size):.{self.significant - 1}e}".partition("e")
         if -5 < int(power) < max(6, self.significant):
             return format(float(f"{mantissa}e{power}"), ".15g")
         return format(float(mantissa), ".15g") + self.notation.power_of_ten % int(power)

@@ -10,13 +10,13 @@ from ..numerics.calculus import (
     ROUNDING,
     Estimate,
     Function,
+    integral_over,
     integrate,
     ladder,
     onto_pole,
     peaks,
     refined,
     subdivide,
-    summed,
 )
 
 _FAR = 2.0**60
@@ -87,7 +87,7 @@ def survey(log_p: Function, hints: Iterable[float] = ()) -> list[float]:
     tops = [onto_pole(log_p, x) for x in peaks(log_p, scan, 100) if log_p(x) > -2000]
     points = [scan[0], scan[-1], *tops, *given]
     panels = subdivide(_exponential_of(log_p), points)
-    area = summed(panels)
+    area = integral_over(panels)
     if not (abs(area.value - 1) < 1e-6 + area.uncertainty and area.uncertainty < 1e-4):
         return []
     return sorted({end for panel in panels if panel.size for end in (panel.low, panel.high)})

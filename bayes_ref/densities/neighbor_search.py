@@ -16,7 +16,7 @@ from ..inputs import checks
 from ..numerics import kdtree
 from ..numerics.arithmetic import INFINITY, Floats, real
 from ..numerics.metrics import minkowski_distances
-from ..numerics.precision import DIGITS, context_with, digits, is_precise, more_digits
+from ..numerics.precision import DIGITS, as_decimal, context_with, is_precise, more_digits
 from .frozen import Frozen, abridged
 
 Metric = Callable[..., float]
@@ -131,7 +131,7 @@ class NeighborSearch(Frozen):
         with more_digits(count):
             lengths = minkowski_distances(list(map(real, x)), rows, self.p)
         trusted = context_with(count - 12)  # rounding makes equal distances equal
-        return {row: trusted.plus(digits(d)) for row, d in zip(rows, lengths)}
+        return {row: trusted.plus(as_decimal(d)) for row, d in zip(rows, lengths)}
 
 
 def minkowski(a: inputs.Point, b: inputs.Point, p: float = 2) -> float:

@@ -12,7 +12,7 @@ from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import INFINITY, total
-from ..numerics.calculus import ROUNDING, Estimate, maximise
+from ..numerics.calculus import ROUNDING, Estimate, argmax_with_uncertainty
 
 ParametricFamily = Callable[[float], SupportsLogPdf]
 Value = TypeVar("Value")
@@ -135,7 +135,9 @@ class LogJoint:
 
     def best(self) -> Estimate:
         """Return where it is greatest, provided that it is finite there."""
-        found = maximise(self, self.low, self.high, points=self.candidates(), noise=self.noise)
+        found = argmax_with_uncertainty(
+            self, self.low, self.high, points=self.candidates(), noise=self.noise
+        )
         if not abs(height := self(found.value)) < INFINITY:
             raise BayesRefError(
                 f"the log-likelihood is {height} at its best point, {found.value}; choose a range "

@@ -12,7 +12,7 @@ from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import exp
-from ..numerics.calculus import Estimate, Function, grid, onto_pole, peaks, subdivide, summed
+from ..numerics.calculus import Estimate, Function, grid, integral_over, onto_pole, peaks, subdivide
 from .likelihood import GRID_STEPS, LogJoint, ParametricFamily
 
 # Each value of the posterior costs a pass over the data, so the integral starts from few points.
@@ -64,7 +64,7 @@ class ParameterPosterior:
             tolerance=_TOLERANCE + self._noise,
         )
         self.landmarks = [self.low, *(panel.high for panel in self._panels)]
-        self._area = summed(self._panels)
+        self._area = integral_over(self._panels)
         if not self._area.uncertainty < self._area.value * _WORST_UNCERTAINTY:
             raise BayesRefError(
                 "the posterior is too narrow for floats, or has no finite integral; "
@@ -109,7 +109,7 @@ class ParameterPosterior:
         points = [*self.landmarks, *self._turns(value_at)]
         points += [x for x in named if self.low < x < self.high]
         panels = subdivide(term, points, tolerance=_TOLERANCE + self._noise)
-        value, uncertainty = summed(panels)
+        value, uncertainty = integral_over(panels)
         size = sum(panel.size for panel in panels)
         if not uncertainty <= size * _WORST_UNCERTAINTY < math.inf:
             raise BayesRefError("f has no mean that floats can find; check it for a pole")

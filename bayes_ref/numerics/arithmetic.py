@@ -15,7 +15,7 @@ from functools import reduce
 from itertools import islice, repeat
 from operator import mul, sub
 
-from .precision import Precise, context, context_with, digits, is_precise, precise
+from .precision import Precise, as_decimal, context, context_with, is_precise, precise
 
 Floats = Sequence[float]
 FloatRows = Sequence[Floats]
@@ -31,7 +31,7 @@ _LOG_TAU = Precise(context().ln(_TAU.digits))
 
 def real(x: float) -> float:
     """Return x as a number of the current precision."""
-    return Precise(digits(x)) if is_precise() else float(x)
+    return Precise(as_decimal(x)) if is_precise() else float(x)
 
 
 def epsilon() -> float:
@@ -52,14 +52,14 @@ def log_tau() -> float:
 def log(x: float) -> float:
     """Return ln x, with ln 0 = −∞."""
     if is_precise():
-        return Precise(context().ln(context().plus(digits(x))))
+        return Precise(context().ln(context().plus(as_decimal(x))))
     return math.log(x) if x else -INFINITY
 
 
 def log1p(x: float) -> float:
     """Return ln(1 + x), keeping the digits of a small x."""
     if is_precise():
-        within, small = context(), digits(x)
+        within, small = context(), as_decimal(x)
         if small.adjusted() < -within.prec:
             return real(x)
         return Precise(within.ln(context_with(2 * within.prec).add(1, small)))
@@ -88,7 +88,7 @@ def log_product(factors: Iterable[float]) -> float:
 def exp(x: float) -> float:
     """Return eˣ."""
     if is_precise():
-        return Precise(context().exp(digits(x)))
+        return Precise(context().exp(as_decimal(x)))
     try:
         return math.exp(x)
     except OverflowError:
@@ -97,7 +97,7 @@ def exp(x: float) -> float:
 
 def sqrt(x: float) -> float:
     """Return √x."""
-    return Precise(context().sqrt(digits(x))) if is_precise() else math.sqrt(x)
+    return Precise(context().sqrt(as_decimal(x))) if is_precise() else math.sqrt(x)
 
 
 def total(terms: Iterable[float]) -> float:
@@ -108,7 +108,7 @@ def total(terms: Iterable[float]) -> float:
     """
     if is_precise():
         wider = context_with(2 * context().prec)
-        return Precise(context().plus(reduce(wider.add, map(digits, terms), Decimal(0))))
+        return Precise(context().plus(reduce(wider.add, map(as_decimal, terms), Decimal(0))))
     if iter(terms) is terms:
         terms = tuple(terms)  # they may be needed twice
     try:
@@ -120,7 +120,7 @@ def total(terms: Iterable[float]) -> float:
 def dot(a: Iterable[float], b: Iterable[float]) -> float:
     """Return aᵀb, or NaN where floats overflow."""
     if is_precise():
-        return Precise(_add(map(context().multiply, map(digits, a), map(digits, b))))
+        return Precise(_add(map(context().multiply, map(as_decimal, a), map(as_decimal, b))))
     try:
         return math.fsum(map(mul, a, b))
     except (OverflowError, ValueError):
@@ -138,7 +138,7 @@ def long_dot(a: Floats, b: Floats) -> float:
 def norm(a: Iterable[float]) -> float:
     """Return ‖a‖, even where the squares of its entries would overflow or underflow."""
     if is_precise():
-        return Precise(_norm(map(digits, a)))
+        return Precise(_norm(map(as_decimal, a)))
     return math.hypot(*a)
 
 
@@ -150,8 +150,10 @@ def minus(a: Iterable[float], b: Iterable[float]) -> list[float]:
 def distances(x: Floats, rows: Iterable[Floats]) -> list[float]:
     """Return ‖x − row‖ for each row."""
     if is_precise():
-        point = list(map(digits, x))
-        return [Precise(_norm(map(context().subtract, point, map(digits, row)))) for row in rows]
+        point = list(map(as_decimal, x))
+        return [
+            Precise(_norm(map(context().subtract, point, map(as_decimal, row)))) for row in rows
+        ]
     return list(map(math.dist, repeat(x), rows))
 
 

@@ -5,16 +5,23 @@ from __future__ import annotations
 import heapq
 import math
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from operator import mul, sub
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+from ..errors import BayesRefError
 
 Function = Callable[[float], float]
+Answer = TypeVar("Answer")
 
 ROUNDING = sys.float_info.epsilon
 _DEGREE = 24
 _MOST_SPLITS = 2000
+_MOST_CHANGES = 1000  # between two probes: only a random rule has more
+_ROUNDS = 200  # golden sections shrink an interval by 1e-41 in so many, far below a float's gap
+_ROUGH = 1e-4  # an error above this share of a panel's size suggests a pole or a jump in it
+POLE_SLOPE = 1e-3  # ln f rises by more than this each time the distance to a pole halves
 
 
 class Estimate(NamedTuple):
@@ -68,10 +75,10 @@ def integrate(
     >>> round(integrate(math.sin, [0, math.pi]).value, 12)
     2.0
     """
-    return summed(subdivide(f, points, tolerance=tolerance, floor=floor))
+    return integral_over(subdivide(f, points, tolerance=tolerance, floor=floor))
 
 
-def summed(panels: Sequence[Panel]) -> Estimate:
+def integral_over(panels: Sequence[Panel]) -> Estimate:
     """Return the integral over all the panels."""
     uncertainty = sum(p.error + p.noise + 16 * ROUNDING * p.size for p in panels)
     if not uncertainty < math.inf:
@@ -105,7 +112,7 @@ def subdivide(
             if not excess > floor:
                 break
         _, panel, xs, ys = heapq.heappop(queue)
-        cut = _singularity(f, xs, ys) if panel.error > 1e-4 * panel.size else None
+        cut = _singularity(f, xs, ys) if panel.error > _ROUGH * panel.size else None
         if cut is None or not panel.low < cut < panel.high:
             cut = panel.low / 2 + panel.high / 2
         add(panel.low, cut)
@@ -113,24 +120,22 @@ def subdivide(
     return sorted(panel for _, panel, _, _ in queue)
 
 
-def peak(f: Function, low: float, high: float, *, steps: int = 64, rounds: int = 200) -> float:
+def peak(f: Function, low: float, high: float, *, steps: int = 2, rounds: int = 60) -> float:
     """Return where f is greatest on [low, high]: the best of a grid, then golden sections.
 
     >>> round(peak(lambda x: x * (3 - x), 0, 10), 6)
     1.5
     """
-    xs = grid(float(low), float(high), steps)
-    i = max(range(steps + 1), key=lambda i: f(xs[i]))
-    return _golden_sections(f, xs[max(i - 1, 0)], xs[i], xs[min(i + 1, steps)], rounds)
+    return peaks(f, grid(float(low), float(high), steps), 1, rounds)[0]
 
 
-def peaks(f: Function, xs: Sequence[float], most: int = 8) -> list[float]:
+def peaks(f: Function, xs: Sequence[float], most: int = 8, rounds: int = _ROUNDS) -> list[float]:
     """Return the highest local maxima that the rising points show, the highest first."""
-    ys, last = [-math.inf, *map(f, xs), -math.inf], len(xs) - 1
+    ys, ends = [-math.inf, *map(f, xs), -math.inf], [xs[0], *xs, xs[-1]]
     tops = [i for i in range(len(xs)) if ys[i] < ys[i + 1] >= ys[i + 2]] or [0]
     best = sorted(tops, key=lambda i: -ys[i + 1])[:most]
-    found = [_golden_sections(f, xs[max(i - 1, 0)], xs[i], xs[min(i + 1, last)], 200) for i in best]
-    return sorted(found, key=lambda x: -f(x))
+    found = [_golden_sections(f, ends[i], xs[i], ends[i + 2], rounds) for i in best]
+    return sorted(found, key=lambda x: -f(x)) if most > 1 else found
 
 
 def onto_pole(log_f: Function, x: float) -> float:
@@ -138,16 +143,16 @@ def onto_pole(log_f: Function, x: float) -> float:
 
     A function is often given as zero at its pole, so that its greatest value is a float away.
     """
-    if 0 < abs(x) < 1e-30 and log_f(x) > log_f(2 * x) + 1e-3 and log_f(x / 2) > log_f(x):
+    if 0 < abs(x) < 1e-30 and log_f(x) > log_f(2 * x) + POLE_SLOPE and log_f(x / 2) > log_f(x):
         return 0.0  # the search ran out of rounds on its way there
     beside = [math.nextafter(x, side) for side in (-math.inf, math.inf)]
     hole, slope = sorted(beside, key=log_f)
-    if log_f(hole) < log_f(x) - 1 < log_f(slope) < log_f(x) - 1e-3:
+    if log_f(hole) < log_f(x) - 1 < log_f(slope) < log_f(x) - POLE_SLOPE:
         return hole
     return x
 
 
-def maximise(
+def argmax_with_uncertainty(
     f: Function,
     low: float,
     high: float,
@@ -194,6 +199,32 @@ def bisect(holds: Callable[[float], bool], inside: float, outside: float) -> tup
     return inside, outside
 
 
+def runs(
+    answer: Callable[[float], Answer], probes: Sequence[float], low: float, high: float
+) -> Iterator[tuple[float, float, Answer]]:
+    """Cut [low, high) into intervals of one answer, wherever it differs between rising probes.
+
+    Each change is narrowed to neighbouring floats, which also finds a thin band between two others.
+
+    >>> list(runs(round, [0.0, 2.0], -1.0, 3.0))
+    [(-1.0, 0.5000000000000001, 0), (0.5000000000000001, 1.5, 1), (1.5, 3.0, 2)]
+    """
+    current = answer(probes[0])
+
+    def is_current(x: float) -> bool:
+        return answer(x) == current
+
+    for here, probe in zip(probes, probes[1:]):
+        wanted, changes = answer(probe), 0
+        while current != wanted:
+            if (changes := changes + 1) > _MOST_CHANGES:
+                raise BayesRefError(f"the answer keeps changing near {here}; is the rule random?")
+            here = bisect(is_current, here, probe)[1]
+            yield low, here, current
+            low, current = here, answer(here)
+    yield low, high, current
+
+
 def _golden_sections(f: Function, a: float, best: float, b: float, rounds: int) -> float:
     top = f(best)
     for _ in range(rounds):
@@ -233,7 +264,7 @@ def _panel(
         noise += 200 * max(gaps) * variation
     else:
         ends = (low, first, last) if sizes[0] > sizes[-1] else (high, last, first)
-        if error > 1e-4 * size and (law := _power_law(f, *ends)) and law.uncertainty < error:
+        if error > _ROUGH * size and (law := _power_law(f, *ends)) and law.uncertainty < error:
             value, error = law
             size, noise = abs(value), max(gaps) * min(sizes)
     return Panel(low, high, value, size, error, noise), xs, ys
@@ -267,7 +298,7 @@ def _singularity(f: Function, xs: Sequence[float], ys: Sequence[float]) -> float
 
     i = max(range(len(ys)), key=lambda i: abs(ys[i]))
     if 0 < i < _DEGREE:
-        top = _golden_sections(log_size, xs[i - 1], xs[i], xs[i + 1], 200)
+        top = _golden_sections(log_size, xs[i - 1], xs[i], xs[i + 1], _ROUNDS)
         if abs(f(top)) > 4 * abs(ys[i]):
             return onto_pole(log_size, top)
     i = max(range(_DEGREE), key=lambda i: abs(ys[i + 1] - ys[i]))

@@ -95,7 +95,7 @@ def _factor_if_well_conditioned(A: FloatRows, S: FloatRows) -> FloatRows | None:
     gram = [[long_dot(a, b) for b in A[: i + 1]] for i, a in enumerate(A)]
     for row, s in zip(gram, S):
         row[:] = [entry + dot(s, t) for entry, t in zip(row, S)]
-    if not all(1e-250 < row[-1] < 1e250 for row in gram):
+    if not all(1e-250 < row[-1] < 1e250 for row in gram):  # or squares may leave floats
         return None
     try:
         L = cholesky(gram)
@@ -135,7 +135,7 @@ def solve_lower(L: FloatRows, b: Floats) -> list[float]:
 
 
 def solve_lower_for_each(L: FloatRows, b: FloatRows) -> FloatRows:
-    """Do the same for many b at once, given and returned by coordinate, to the very same floats."""
+    """Solve Lz = b for many b, given and returned by coordinate, to ``solve_lower``'s floats."""
     z: list[Floats] = []
     for i, (row, rest) in enumerate(zip(L, b)):
         for k in range(0, i - 2, 3):  # three terms a pass, which halves the time
@@ -148,14 +148,9 @@ def solve_lower_for_each(L: FloatRows, b: FloatRows) -> FloatRows:
     return z
 
 
-def solve_upper(R: FloatRows, b: Floats) -> list[float]:
-    """Return the z with Rz = b, for upper triangular R."""
-    return solve_lower([row[::-1] for row in R[::-1]], b[::-1])[::-1]
-
-
 def solve_factored(L: FloatRows, b: Floats) -> list[float]:
-    """Return Σ⁻¹b, given the L with Σ = LLᵀ."""
-    return solve_upper(transpose(L), solve_lower(L, b))
+    """Return Σ⁻¹b, given the L with Σ = LLᵀ. With its rows and columns reversed, Lᵀ is lower."""
+    return solve_lower([row[::-1] for row in transpose(L)[::-1]], solve_lower(L, b)[::-1])[::-1]
 
 
 def first_dependent_column(L: FloatRows, sizes: Floats, resolution: float) -> int | None:

@@ -8,20 +8,25 @@ from __future__ import annotations
 
 import math
 import re
+from abc import abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set as AbstractSet
 from decimal import Decimal
 from functools import cache
 from numbers import Integral, Rational
 from operator import add, eq, mul, sub, truediv
-from typing import NamedTuple, SupportsFloat, TypeVar, cast, overload
+from typing import Generic, NamedTuple, SupportsFloat, TypeVar, cast, overload
 
 from ..errors import BayesRefError, SingularCovarianceError
 from .arithmetic import INFINITY, Floats, dot, epsilon, real, sqrt
 from .precision import Precise, context, is_precise
 
 _T = TypeVar("_T")
+_Given = TypeVar("_Given")
+_Result = TypeVar("_Result")
 _Numbers = Sequence[SupportsFloat]
-_Operator = Callable[[float, float], float]
+
+_LEAST_NORMAL = 1e-308  # a smaller float has lost digits to underflow
+_ASYMMETRY = 1e-9  # of a correlation: more than the rounding of a product such as AΣAᵀ leaves
 
 
 @cache
@@ -73,7 +78,96 @@ def as_tuple(items: Iterable[_T], what: str) -> tuple[_T, ...]:
     return tuple(items)
 
 
-class Vector(Sequence[float]):
+class _Array(Sequence[_T], Generic[_T, _Given, _Result]):
+    """The operators that work entry by entry. A matrix's entries are its rows.
+
+    The other operand may be any iterable of ``_Given``, and ``_Result`` is the subclass itself.
+    """
+
+    __slots__ = ("_entries", "_type")
+    __array_ufunc__ = None  # so that a numpy scalar times a Vector is a Vector
+    _entries: tuple[_T, ...]
+    _type: type
+
+    @staticmethod
+    @abstractmethod
+    def _of(entries: Iterable[_T], number: type) -> _Result:
+        """Build one from entries that are known to agree in size and to be of this number type."""
+
+    @staticmethod
+    @abstractmethod
+    def _read(given: Iterable[_Given]) -> _Array[_T, _Given, _Result]:
+        """Return an operand as an array of this kind."""
+
+    @abstractmethod
+    def converted(self, number: type) -> _Array[_T, _Given, _Result]:
+        """Return it with numbers of the given type."""
+
+    @property
+    def number_type(self) -> type:
+        """The type of every number in it."""
+        return self._type
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __iter__(self) -> Iterator[_T]:
+        return iter(self._entries)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Sequence):
+            return NotImplemented
+        return len(self) == len(other) and all(map(eq, self, other))
+
+    def __hash__(self) -> int:
+        return hash(self._entries)
+
+    def __add__(self, other: Iterable[_Given]) -> _Result:
+        a, b, number = self._paired(other)
+        return self._of(map(add, a, b), number)
+
+    def __radd__(self, other: Iterable[_Given] | int) -> _Result:
+        if type(other) is int and other == 0:  # where Python's ``sum`` starts
+            return self._of(self._entries, self._type)
+        return self + cast("Iterable[_Given]", other)
+
+    def __sub__(self, other: Iterable[_Given]) -> _Result:
+        a, b, number = self._paired(other)
+        return self._of(map(sub, a, b), number)
+
+    def __rsub__(self, other: Iterable[_Given]) -> _Result:
+        a, b, number = self._paired(other)
+        return self._of(map(sub, b, a), number)
+
+    def __mul__(self, c: SupportsFloat) -> _Result:
+        return self._scaled(mul, c)
+
+    __rmul__ = __mul__
+
+    def __truediv__(self, c: SupportsFloat) -> _Result:
+        if c == 0:
+            raise ZeroDivisionError(f"division of a {type(self).__name__} by zero")
+        return self._scaled(truediv, c)
+
+    def _paired(self, other: Iterable[_Given]) -> tuple[Sequence[_T], Sequence[_T], type]:
+        b = self._read(other)
+        if len(self._entries) != len(b._entries):
+            raise BayesRefError(
+                f"the sizes {len(self)} and {len(b)} do not match; "
+                "give every vector and matrix the same number of features and of rows"
+            )
+        number = common_type(self._type, b._type)
+        return self.converted(number)._entries, b.converted(number)._entries, number
+
+    def _scaled(self, operator: Callable[[_T, float], _T], c: SupportsFloat) -> _Result:
+        if hasattr(c, "number_type"):
+            raise TypeError("* and / take a number; use @ or outer() for a product of two arrays")
+        number = common_type(self._type, number_type(type(c)))
+        factor = as_number(c, number)
+        return self._of([operator(a, factor) for a in self.converted(number)], number)
+
+
+class Vector(_Array[float, SupportsFloat, "Vector"]):
     """An immutable column of numbers. ``x @ y`` is xᵀy, so a transpose is never needed.
 
     >>> x = Vector([3, 4])
@@ -83,10 +177,7 @@ class Vector(Sequence[float]):
     25.0
     """
 
-    __slots__ = ("_entries", "_type")
-    __array_ufunc__ = None  # so that a numpy scalar times a Vector is a Vector
-    _entries: tuple[float, ...]
-    _type: type
+    __slots__ = ()
 
     def __init__(self, entries: Iterable[SupportsFloat]) -> None:
         given = as_tuple(entries, "a sequence of numbers")
@@ -101,27 +192,19 @@ class Vector(Sequence[float]):
 
     @staticmethod
     def _of(entries: Iterable[float], number: type) -> Vector:
-        """Return a Vector of entries that are known to be of this type."""
         self = object.__new__(Vector)
         self._entries, self._type = tuple(entries), number
         return self
 
-    @property
-    def number_type(self) -> type:
-        """The type of every entry."""
-        return self._type
+    @staticmethod
+    def _read(given: Iterable[SupportsFloat]) -> Vector:
+        return given if type(given) is Vector else Vector(given)
 
     def converted(self, number: type) -> Vector:
         """Return this vector with entries of the given type."""
         if number is self._type:
             return self
         return Vector._of([as_number(a, number) for a in self._entries], number)
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-    def __iter__(self) -> Iterator[float]:
-        return iter(self._entries)
 
     @overload
     def __getitem__(self, index: int) -> float: ...
@@ -132,40 +215,8 @@ class Vector(Sequence[float]):
             return Vector._of(self._entries[index], self._type)
         return self._entries[index]
 
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Sequence):
-            return NotImplemented
-        return len(self) == len(other) and all(map(eq, self, other))
-
-    def __hash__(self) -> int:
-        return hash(self._entries)
-
-    def __add__(self, other: Iterable[SupportsFloat]) -> Vector:
-        a, b, number = self._paired(other)
-        return Vector._of(map(add, a, b), number)
-
-    def __sub__(self, other: Iterable[SupportsFloat]) -> Vector:
-        a, b, number = self._paired(other)
-        return Vector._of(map(sub, a, b), number)
-
-    def __rsub__(self, other: Iterable[SupportsFloat]) -> Vector:
-        return Vector(other) - self
-
-    def __mul__(self, c: SupportsFloat) -> Vector:
-        return self._scaled(mul, c)
-
-    def __truediv__(self, c: SupportsFloat) -> Vector:
-        if c == 0:
-            raise ZeroDivisionError("division of a Vector by zero")
-        return self._scaled(truediv, c)
-
     def __neg__(self) -> Vector:
         return Vector._of([0 - a for a in self._entries], self._type)
-
-    def __radd__(self, other: Iterable[SupportsFloat] | int) -> Vector:
-        return self if _starts_a_sum(other) else self + cast(Floats, other)
-
-    __rmul__ = __mul__
 
     @overload
     def __matmul__(self, other: Sequence[_Numbers]) -> Vector: ...
@@ -173,9 +224,9 @@ class Vector(Sequence[float]):
     def __matmul__(self, other: _Numbers) -> float: ...
     def __matmul__(self, other: Sequence[_Numbers] | _Numbers) -> Vector | float:
         right = _as_array(other)
-        if type(right) is Matrix:
-            return right.T @ self
-        return _in_range(_dot(*self._paired(cast(Vector, right))))
+        if isinstance(right, Vector):
+            return _in_range(_dot(*self._paired(right)))
+        return right.T @ self
 
     @overload
     def __rmatmul__(self, other: Sequence[_Numbers]) -> Vector: ...
@@ -183,23 +234,6 @@ class Vector(Sequence[float]):
     def __rmatmul__(self, other: _Numbers) -> float: ...
     def __rmatmul__(self, other: Sequence[_Numbers] | _Numbers) -> Vector | float:
         return _as_array(other) @ self
-
-    def _paired(self, other: Iterable[SupportsFloat]) -> tuple[Floats, Floats, type]:
-        b = other if type(other) is Vector else Vector(other)
-        if len(self._entries) != len(b._entries):
-            raise BayesRefError(
-                f"the sizes {len(self)} and {len(b)} do not match; "
-                "give every vector and matrix the same number of features"
-            )
-        number = common_type(self._type, b._type)
-        return self.converted(number)._entries, b.converted(number)._entries, number
-
-    def _scaled(self, operator: _Operator, c: SupportsFloat) -> Vector:
-        if hasattr(c, "number_type"):
-            raise TypeError("* and / take a number; use @ or outer() for a product of two arrays")
-        number = common_type(self._type, number_type(type(c)))
-        factor = as_number(c, number)
-        return Vector._of([operator(a, factor) for a in self.converted(number)], number)
 
     def __repr__(self) -> str:
         return f"Vector({list(self._entries)})"
@@ -211,7 +245,7 @@ class Vector(Sequence[float]):
         return Matrix([self]).T._repr_latex_()
 
 
-class Matrix(Sequence[Vector]):
+class Matrix(_Array[Vector, Iterable[SupportsFloat], "Matrix"]):
     """An immutable sequence of rows. It remembers its transpose, inverse and determinant.
 
     >>> A = Matrix([[1, 2], [3, 4]])
@@ -222,36 +256,33 @@ class Matrix(Sequence[Vector]):
     [14.0  20.0]
     """
 
-    __slots__ = ("_remembered", "_rows")
-    __array_ufunc__ = None
+    __slots__ = ("_remembered",)
 
     def __init__(self, rows: Iterable[Iterable[SupportsFloat]]) -> None:
-        given = as_tuple(rows, "a sequence of rows")
-        vectors = [row if type(row) is Vector else Vector(row) for row in given]
+        vectors = list(map(Vector._read, as_tuple(rows, "a sequence of rows")))
         if len(set(map(len, vectors))) != 1:
             raise BayesRefError("a matrix needs at least one row, and rows of one length")
         types = {row.number_type for row in vectors}
-        number = int if types == {int} else common_type(*types)
-        self._rows: tuple[Vector, ...] = tuple([row.converted(number) for row in vectors])
+        self._type = int if types == {int} else common_type(*types)
+        self._entries = tuple([row.converted(self._type) for row in vectors])
         self._remembered: dict[object, object] = {}
 
-    @property
-    def number_type(self) -> type:
-        """The type of every entry."""
-        return self._rows[0].number_type
+    @staticmethod
+    def _of(entries: Iterable[Vector], number: type) -> Matrix:
+        self = object.__new__(Matrix)
+        self._entries, self._type, self._remembered = tuple(entries), number, {}
+        return self
+
+    @staticmethod
+    def _read(given: Iterable[Iterable[SupportsFloat]]) -> Matrix:
+        return given if type(given) is Matrix else Matrix(given)
 
     def converted(self, number: type) -> Matrix:
         """Return this matrix with entries of the given type."""
-        if number is self.number_type:
+        if number is self._type:
             return self
-        return self.remember(number, lambda: Matrix._of([row.converted(number) for row in self]))
-
-    @staticmethod
-    def _of(rows: Iterable[Vector]) -> Matrix:
-        """Return a Matrix of rows that are known to agree in length and type."""
-        self = object.__new__(Matrix)
-        self._rows, self._remembered = tuple(rows), {}
-        return self
+        rows = (row.converted(number) for row in self)
+        return self.remember(number, lambda: Matrix._of(rows, number))
 
     def remember(self, name: object, compute: Callable[[], _T]) -> _T:
         """Return ``compute()``, which is called once for each name and precision."""
@@ -264,55 +295,18 @@ class Matrix(Sequence[Vector]):
     def T(self) -> Matrix:
         """The transpose."""
         return self.remember(
-            "T", lambda: Matrix._of(Vector._of(column, self.number_type) for column in zip(*self))
+            "T", lambda: Matrix._of((Vector._of(c, self._type) for c in zip(*self)), self._type)
         )
-
-    def __len__(self) -> int:
-        return len(self._rows)
-
-    def __iter__(self) -> Iterator[Vector]:
-        return iter(self._rows)
 
     @overload
     def __getitem__(self, index: int) -> Vector: ...
     @overload
     def __getitem__(self, index: slice) -> Matrix: ...
     def __getitem__(self, index: int | slice) -> Vector | Matrix:
-        return Matrix(self._rows[index]) if isinstance(index, slice) else self._rows[index]
-
-    def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Sequence):
-            return NotImplemented
-        return len(self) == len(other) and all(map(eq, self, other))
-
-    def __hash__(self) -> int:
-        return hash(self._rows)
-
-    def __add__(self, other: Iterable[Iterable[SupportsFloat]]) -> Matrix:
-        B = _as_matrix(other)
-        if len(self) != len(B):
-            raise BayesRefError(f"the matrices have {len(self)} and {len(B)} rows; match them")
-        return Matrix._of(map(add, self, B))
-
-    def __sub__(self, other: Iterable[Iterable[SupportsFloat]]) -> Matrix:
-        return self + -_as_matrix(other)
-
-    def __rsub__(self, other: Iterable[Iterable[SupportsFloat]]) -> Matrix:
-        return -self + other
-
-    def __mul__(self, c: SupportsFloat) -> Matrix:
-        return Matrix._of([row * c for row in self])
-
-    def __truediv__(self, c: SupportsFloat) -> Matrix:
-        return Matrix._of([row / c for row in self])
+        return Matrix(self._entries[index]) if isinstance(index, slice) else self._entries[index]
 
     def __neg__(self) -> Matrix:
-        return Matrix._of([-row for row in self])
-
-    def __radd__(self, other: Iterable[Iterable[SupportsFloat]] | int) -> Matrix:
-        return self if _starts_a_sum(other) else self + cast(Matrix, other)
-
-    __rmul__ = __mul__
+        return Matrix._of([-row for row in self], self._type)
 
     @overload
     def __matmul__(self, other: Sequence[_Numbers]) -> Matrix: ...
@@ -320,9 +314,9 @@ class Matrix(Sequence[Vector]):
     def __matmul__(self, other: _Numbers) -> Vector: ...
     def __matmul__(self, other: Sequence[_Numbers] | _Numbers) -> Matrix | Vector:
         right = _as_array(other)
+        number = common_type(self._type, right._type)
         if isinstance(right, Matrix):
-            return Matrix._of([right.T @ row for row in self])
-        number = common_type(self.number_type, right.number_type)
+            return Matrix._of([right.T @ row for row in self], number)
         x = right.converted(number)
         return Vector._of([row @ x for row in self.converted(number)], number)
 
@@ -334,7 +328,7 @@ class Matrix(Sequence[Vector]):
         return _as_array(other) @ self
 
     def __reduce__(self) -> tuple[type[Matrix], tuple[tuple[Vector, ...]]]:
-        return Matrix, (self._rows,)  # without what it remembers
+        return Matrix, (self._entries,)  # without what it remembers
 
     def __repr__(self) -> str:
         return "Matrix([" + ",\n        ".join(str(list(row)) for row in self) + "])"
@@ -357,8 +351,8 @@ def outer(a: Iterable[SupportsFloat], b: Iterable[SupportsFloat]) -> Matrix:
     [3.0  4.0]
     [6.0  8.0]
     """
-    column, row = (v if type(v) is Vector else Vector(v) for v in (a, b))
-    return Matrix._of([row * entry for entry in column])
+    column, row = Vector._read(a), Vector._read(b)
+    return Matrix([row * entry for entry in column])
 
 
 def det(A: Iterable[Iterable[SupportsFloat]]) -> float:
@@ -374,7 +368,7 @@ def det(A: Iterable[Iterable[SupportsFloat]]) -> float:
         if factors is None:
             return as_number(0, S.number_type)
         product = factors.sign * math.prod(column[-1] for column in factors.upper)
-        underflows = type(product) is float and abs(product) < 1e-308
+        underflows = type(product) is float and abs(product) < _LEAST_NORMAL
         return _in_range(math.nan if underflows else product)
 
     return S.remember("det", compute)
@@ -410,14 +404,14 @@ def inverse(A: Iterable[Iterable[SupportsFloat]]) -> Matrix:
 
 def is_positive_definite(A: Matrix) -> bool:
     """Return whether A is symmetric up to rounding, and positive definite."""
-    S = _square(A)
-    return S.remember("definite", lambda: _definite_factors(S) is not None)
+    return _definite_factors(_square(A)) is not None
 
 
 def is_symmetric(A: Matrix) -> bool:
     """Return whether A is symmetric up to rounding, whatever the units of its columns."""
     return all(
-        row[j] == A[j][i] or abs(row[j] - A[j][i]) <= 1e-9 * sqrt(abs(row[i])) * sqrt(abs(A[j][j]))
+        row[j] == A[j][i]
+        or abs(row[j] - A[j][i]) <= _ASYMMETRY * sqrt(abs(row[i])) * sqrt(abs(A[j][j]))
         for i, row in enumerate(_square(A))
         for j in range(i)
     )
@@ -492,25 +486,16 @@ def _in_range(x: float) -> float:
     return x
 
 
-def _starts_a_sum(left: object) -> bool:
-    """Python's ``sum`` adds its first term to the integer 0."""
-    return type(left) is int and left == 0
-
-
 def _as_array(given: Sequence[_Numbers] | _Numbers) -> Vector | Matrix:
     if type(given) is Vector or type(given) is Matrix:
         return given
-    items = as_tuple(cast("Sequence[object]", given), "a vector or a matrix")
+    items: Sequence[object] = as_tuple(given, "a vector or a matrix")
     is_nested = items and hasattr(items[0], "__len__")
     return Matrix(cast(Matrix, items)) if is_nested else Vector(cast(Vector, items))
 
 
-def _as_matrix(A: Iterable[Iterable[SupportsFloat]]) -> Matrix:
-    return A if type(A) is Matrix else Matrix(A)
-
-
 def _square(A: Iterable[Iterable[SupportsFloat]]) -> Matrix:
-    S = _as_matrix(A)
+    S = Matrix._read(A)
     if len(S) != len(S[0]):
         raise BayesRefError(f"the matrix is {len(S)} by {len(S[0])}; give a square one")
     return S.converted(common_type(S.number_type))

@@ -104,7 +104,7 @@ def more_digits(count: int) -> Iterator[None]:
         _CONTEXT.reset(token)
 
 
-def digits(x: object) -> Decimal:
+def as_decimal(x: object) -> Decimal:
     """Return x as a Decimal. Only a fraction can need rounding."""
     if isinstance(x, Precise):
         return x.digits
@@ -117,12 +117,15 @@ def digits(x: object) -> Decimal:
     raise TypeError(f"not a real number: {type(x).__name__}")
 
 
+digits = as_decimal  # the name that the manual gives it
+
+
 def _arithmetic(
     operation: Callable[[Context, Decimal, Decimal], Decimal], *, swap: bool = False
 ) -> Callable[[Precise, float], Precise]:
     def method(self: Precise, other: float) -> Precise:
         try:
-            a, b = self.digits, digits(other)
+            a, b = self.digits, as_decimal(other)
         except TypeError:
             return NotImplemented  # type: ignore[no-any-return]
         return Precise(operation(context(), b, a) if swap else operation(context(), a, b))
@@ -133,7 +136,7 @@ def _arithmetic(
 def _comparison(holds: Callable[[float, float], bool]) -> Callable[[Precise, object], bool]:
     def method(self: Precise, other: object) -> bool:
         try:
-            return holds(float(context().compare(self.digits, digits(other))), 0.0)
+            return holds(float(context().compare(self.digits, as_decimal(other))), 0.0)
         except TypeError:
             return NotImplemented  # type: ignore[no-any-return]
 
@@ -159,7 +162,7 @@ class Precise(float):
     digits: Decimal
 
     def __new__(cls, value: Decimal | float) -> Precise:
-        exact = value if type(value) is Decimal else digits(value)
+        exact = value if type(value) is Decimal else as_decimal(value)
         self = float.__new__(cls, exact)
         self.digits = exact
         return self

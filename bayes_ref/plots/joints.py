@@ -12,7 +12,7 @@ from ..decision.classifier import BayesClassifier
 from ..densities.common import all_gaussian
 from ..errors import BayesRefError
 from ..inputs import Row
-from ..numerics.calculus import bisect
+from ..numerics import calculus
 from . import svg
 from .curves import Curve, bars, caps, height_axis, height_name, line, sampled_axis
 from .decisions import Decisions
@@ -104,19 +104,8 @@ def joints_panel(
 
 
 def _runs(decide: Callable[[float], int], places: Sequence[float]) -> list[_Run]:
-    """Find where the decision changes. Bisection also finds a thin band between two others."""
-    runs, left, current = [], 0.0, decide(places[0])
-
-    def is_current(u: float) -> bool:
-        return decide(u) == current
-
-    for start, end in zip(places, places[1:]):
-        final = decide(end)
-        while current != final and start < end:
-            start = bisect(is_current, start, end)[1]
-            runs.append(_Run(current, left, start))
-            left, current = start, decide(start)
-    wide = [run for run in [*runs, _Run(current, left, 1.0)] if run.right - run.left > _POINT]
+    """Return the parts of the axis with one decision each, leaving out single points."""
+    wide = [_Run(k, a, b) for a, b, k in calculus.runs(decide, places, 0, 1) if b - a > _POINT]
     groups = [list(group) for _, group in groupby(wide, key=lambda run: run.decision)]
     return [group[0]._replace(right=group[-1].right) for group in groups]
 

@@ -7,7 +7,7 @@ from pytest import approx
 from bayes_ref import SingularCovarianceError
 from bayes_ref.densities.ellipsoid import Ellipsoid
 from bayes_ref.numerics import linalg
-from bayes_ref.numerics.calculus import integrate, ladder, maximise
+from bayes_ref.numerics.calculus import argmax_with_uncertainty, integrate, ladder
 from tests.problems import flat
 
 S = [[4, 12, -16], [12, 37, -43], [-16, -43, 98]]
@@ -57,9 +57,9 @@ def test_quadrature_covers_its_error_at_a_kink_and_a_needle():
 
 
 def test_the_search_covers_its_error_inside_and_at_an_end():
-    inside = maximise(lambda x: math.log(x) - x / 3, 0.1, 50)
+    inside = argmax_with_uncertainty(lambda x: math.log(x) - x / 3, 0.1, 50)
     assert abs(inside.value - 3) <= inside.uncertainty < 1e-5
-    assert maximise(lambda x: -x, 2, 5).value == 2
+    assert argmax_with_uncertainty(lambda x: -x, 2, 5).value == 2
 
 
 @pytest.mark.parametrize("step", [2.0, 2.0**-22])
