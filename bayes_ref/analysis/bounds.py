@@ -39,12 +39,15 @@ from ..numerics.calculus import (
     refined,
     subdivide,
 )
-from ..numerics.linalg import scaled, solve_lower, sum_of_factors
+from ..numerics.linalg import gram_factor, scaled, solve_lower
 from ..numerics.precision import is_precise
 from .domain import analysable, check_normalised, mass_beyond, mass_missed, tabulate
 
 # β → k(β), and how far quadrature may have left it from the truth.
 Exponent = Callable[[float], Estimate]
+
+_LARGEST_LOG = 700  # exp overflows at 709.8
+_STEEP = 50  # a fall of ln f from one point to the next so large that quadrature may miss the peak
 
 
 @dataclass(frozen=True)
@@ -65,7 +68,7 @@ def chernoff_bound(model: BayesClassifier, *, beta: float | None = None) -> Boun
     """Return P⋆ ≤ P₁^β P₂^(1−β) e^(−k(β)), at the best β in [0, 1] or at the one given.
 
     It holds because min(a, b) ≤ a^β b^(1−β). The priors are part of what is minimised, and the
-    logarithm of the whole is convex in β.
+    logarithm of the bound is convex in β.
 
     >>> from ..densities.normal import Normal
     >>> bound = chernoff_bound(BayesClassifier([0.8, 0.2], {1: Normal(0, 1), 2: Normal(3, 4)}))
@@ -119,7 +122,8 @@ def gaussian_exponent(first: Ellipsoid, second: Ellipsoid, beta: float) -> float
     It is ``formulas.chernoff_exponent`` by factors, whose determinants cannot overflow.
     Here δ = μ₂ − μ₁ and S = (1 − β)Σ₁ + βΣ₂ = LLᵀ. Each √det is a diagonal's product.
     """
-    L = sum_of_factors(scaled(first.factor, sqrt(1 - beta)), scaled(second.factor, sqrt(beta)))
+    A, B = scaled(first.factor, sqrt(1 - beta)), scaled(second.factor, sqrt(beta))
+    L = gram_factor([a + b for a, b in zip(A, B)])  # S = AAᵀ + BBᵀ, so their rows are joined
     d = norm(solve_lower(L, minus(second.mean, first.mean)))
     half_log_det_ratio = total(
         (1 - beta) * log_ratio(L[j][j], a) + beta * log_ratio(L[j][j], b)
@@ -174,7 +178,7 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
 
     @cache
     def logs(x: float) -> tuple[float, float]:
-        a, b = p1.log_height(x), p2.log_height(x)
+        a, b = p1.log_pdf_on_line(x), p2.log_pdf_on_line(x)
         return (a, b) if max(a, b) < INFINITY else (-INFINITY, -INFINITY)  # a point has no mass
 
     def integrated(beta: float, ends: list[float]) -> tuple[Estimate, list[float]]:
@@ -189,7 +193,7 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
             return Estimate(INFINITY, 0.0), ends
 
         def scaled_exp(log_value: float) -> float:
-            return math.exp(min(log_value - top, 700))
+            return math.exp(min(log_value - top, _LARGEST_LOG))
 
         tails = scaled_exp(beta * log_m1 + (1 - beta) * log_m2)  # at most, by Hölder's inequality
         rounding = 1e-12 + 8 * ROUNDING * abs(top)
@@ -197,9 +201,9 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
             lambda x: scaled_exp(height(x)), ends + centres, tolerance=rounding, floor=tails / 1000
         )
         area = integral_over(panels)
-        if not (whole := area.value + tails):  # the supports touch at a point
+        if not (integral := area.value + tails):  # the supports touch at a point
             return Estimate(INFINITY, 0.0), ends
-        k = Estimate(-top - math.log(whole), (area.uncertainty + tails) / whole + rounding)
+        k = Estimate(-top - math.log(integral), (area.uncertainty + tails) / integral + rounding)
         return _allowing_for(missed, beta, k), [marks[0], *(panel.high for panel in panels)]
 
     midway, ends = integrated(0.5, marks)  # its jumps and poles are those of every β
@@ -211,12 +215,12 @@ def _allowing_for(missed: Floats, beta: float, k: Estimate) -> Estimate:
     if not any(missed) or k.value == INFINITY:
         return k
     unseen = missed[0] ** float(beta) + missed[1] ** float(1 - beta)
-    return Estimate(k.value, k.uncertainty + unseen * math.exp(min(k.value, 700)))
+    return Estimate(k.value, k.uncertainty + unseen * math.exp(min(k.value, _LARGEST_LOG)))
 
 
 def _hidden_peaks(height: Function, points: list[float]) -> Iterator[float]:
     """Yield the peaks that lie between far-apart densities, where neither has landmarks."""
     for a, x, b in zip(points, points[1:], points[2:]):
         low, high = sorted((height(a), height(b)))
-        if high <= height(x) and -INFINITY < low < height(x) - 50:
+        if high <= height(x) and -INFINITY < low < height(x) - _STEEP:
             yield peak(height, a, b)

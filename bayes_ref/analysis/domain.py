@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import repeat
+from random import Random
 from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier, checked_model
@@ -15,10 +17,16 @@ from ..densities.line import integrated_mass
 from ..densities.mixture import Mixture
 from ..densities.user import UserDensity
 from ..errors import BayesRefError
+from ..inputs import Point, checks
 from ..numerics.arithmetic import FloatRows, Floats, exp, total
 
+SUM_ROUNDING = 1e-12  # relative: exp magnifies the rounding of a ln p, which is down to −745
+_ROUNDING_OF_ONE = 1e-11  # a total mass so near 1 misses nothing
+# A sum or an integral that misses more of the mass is not worth reporting.
+_MOST_UNLISTED, _MOST_UNSEEN = 1e-6, 1e-3
 
-class Table(NamedTuple):
+
+class OutcomeTable(NamedTuple):
     """Every outcome, each density's ln p of them, and by how much its total misses 1."""
 
     rows: list[Row]
@@ -26,7 +34,7 @@ class Table(NamedTuple):
     missed: Floats
 
 
-def described(model: BayesClassifier) -> BayesClassifier:
+def without_ignored(model: BayesClassifier) -> BayesClassifier:
     """Return the model as a function of the columns that its densities describe."""
     checked_model(model)
     return BayesClassifier(model.priors, model.densities, model.loss) if model.ignored else model
@@ -34,7 +42,7 @@ def described(model: BayesClassifier) -> BayesClassifier:
 
 def analysable(model: BayesClassifier) -> BayesClassifier:
     """Return the model on its described columns, if its classes are true distributions."""
-    model = described(model)
+    model = without_ignored(model)
     check_normalised(model.class_densities)
     return model
 
@@ -73,13 +81,19 @@ def _are_discrete(p: Density) -> list[bool | None]:
     return [bool(p.outcomes) if is_known else None] * max(p.dimension, 1)
 
 
-def tabulate(densities: Sequence[Density]) -> Table | None:
+def tabulate(densities: Sequence[Density]) -> OutcomeTable | None:
     """Return the table of discrete densities, if it is short enough and holds all their mass."""
     if not (rows := listed_outcomes(common_outcomes(densities))):
         return None
     logs = [list(map(p.log_density, rows)) for p in densities]
     missed = [_beyond_rounding(abs(float(total(map(exp, own))) - 1)) for own in logs]
-    return Table(rows, logs, missed) if max(missed) < 1e-6 else None
+    return OutcomeTable(rows, logs, missed) if max(missed) < _MOST_UNLISTED else None
+
+
+def draws(densities: Sequence[Density], samples: int, seed: int) -> Iterator[Iterator[Point]]:
+    """Return so many draws from each density, to be read in order. Bad options fail at once."""
+    n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
+    return (map(p.sample, repeat(rng, n)) for p in densities)
 
 
 def mass_beyond(p: Density, points: Sequence[float]) -> float:
@@ -89,12 +103,12 @@ def mass_beyond(p: Density, points: Sequence[float]) -> float:
 
 def mass_missed(p: Density, points: Sequence[float]) -> float:
     """Return how much of the mass between the points a quadrature over them cannot see."""
-    seen = integrated_mass(p.log_height, points, -math.inf, math.inf)
+    seen = integrated_mass(p.log_pdf_on_line, points, -math.inf, math.inf)
     missed = _beyond_rounding(abs(seen.value + mass_beyond(p, points) - 1) - seen.uncertainty)
-    if not missed + seen.uncertainty < 1e-3:
+    if not missed + seen.uncertainty < _MOST_UNSEEN:
         raise BayesRefError("a density is too narrow for the floats around it; centre the data")
     return missed
 
 
 def _beyond_rounding(difference: float) -> float:
-    return difference if difference > 1e-11 else 0.0
+    return difference if difference > _ROUNDING_OF_ONE else 0.0

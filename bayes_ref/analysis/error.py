@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from random import Random
 
 from ..decision import rule
 from ..decision.classifier import BayesClassifier
@@ -16,7 +15,15 @@ from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, exp, log, real, total
 from ..numerics.calculus import integrate
 from . import performance
-from .domain import analysable, check_comparable, mass_beyond, mass_missed, tabulate
+from .domain import (
+    SUM_ROUNDING,
+    analysable,
+    check_comparable,
+    draws,
+    mass_beyond,
+    mass_missed,
+    tabulate,
+)
 from .gaussian_pair import GaussianPair
 from .performance import CONTOUR, MONTE_CARLO, QUADRATURE, SUM
 from .regions import Partition
@@ -86,15 +93,15 @@ def nearest_neighbor_error(
     densities, priors = model.class_densities, list(model.priors.values())
     if table := tabulate(densities):
         value = total(map(weighted, zip(*table.logs)))
-        return ErrorProbability(value, 1e-12 * float(value) + 2 * sum(table.missed), SUM)
+        return ErrorProbability(value, SUM_ROUNDING * float(value) + 2 * sum(table.missed), SUM)
     if points := common_landmarks(densities):
         unseen = sum(mass_missed(p, points) + mass_beyond(p, points) for p in densities)
         thresholds = [region.low for region in Partition(model, None).regions]
         found = integrate(
-            lambda x: weighted([p.log_height(x) for p in densities]),
+            lambda x: weighted([p.log_pdf_on_line(x) for p in densities]),
             points + [t for t in thresholds if points[0] < t < points[-1]],
         )
-        uncertainty = found.uncertainty + 1e-12 * found.value + 2 * unseen
+        uncertainty = found.uncertainty + SUM_ROUNDING * found.value + 2 * unseen
         return ErrorProbability(found.value, uncertainty, QUADRATURE)
     return _sampled(model, disagreement, samples, seed)
 
@@ -108,7 +115,7 @@ def nearest_neighbor_bound(error: float, classes: int = 2) -> float:
     0.375
     """
     M, P = checks.whole(classes, "classes", least=2), checks.number(error, "error", least=0)
-    if P > (M - 1) / M + 1e-9:
+    if P > (M - 1) / M + 1e-9:  # leave room for a computed error's own rounding
         raise BayesRefError(f"a Bayes error among {M} classes is at most {M - 1}/{M}, got {P!r}")
     return nn_error_bound(P, M)
 
@@ -126,12 +133,10 @@ def _sampled(
     model: BayesClassifier, f: Callable[[Floats], float], samples: int, seed: int
 ) -> ErrorProbability:
     """Average a function of the posteriors, which varies less than a count of mistakes would."""
-    n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
     means, uncertainties = [], []
-    for p in model.class_densities:
-        values = [
-            f(rule.posteriors(model.discriminants_of(model.read(p.sample(rng))))) for _ in range(n)
-        ]
+    for xs in draws(model.class_densities, samples, seed):
+        values = [f(rule.posteriors(model.discriminants_of(model.read(x)))) for x in xs]
+        n = len(values)
         means.append(mean := total(values) / n)
         variance = total((value - mean) ** 2 for value in values) / (n - 1)
         uncertainties.append(performance.standard_error(variance, n, 1))

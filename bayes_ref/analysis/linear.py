@@ -8,13 +8,14 @@ from itertools import combinations
 from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
-from ..decision.forms import widened
+from ..decision.forms import LinearDiscriminant, QuadraticDiscriminant, widened
+from ..decision.surface import DecisionSurface
 from ..decision.two_classes import Hyperplane
-from ..densities.common import all_gaussian
+from ..densities.common import with_one_covariance
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.line import normal_mass
 from ..inputs.checks import Label
-from ..numerics.arithmetic import FloatRows, Floats, dot, log, minus, norm
+from ..numerics.arithmetic import Floats, dot, log, minus, norm
 from ..numerics.calculus import ROUNDING, Estimate, integrate, ladder
 from ..numerics.linalg import apply, transpose
 from .regions import Region, ratio_regions
@@ -22,6 +23,7 @@ from .rules import Rule, Sides
 
 _FLAT = 64 * ROUNDING  # a smaller component of a unit normal is rounding
 _REACH = 40.0  # standard deviations, beyond which a float holds no mass
+_NEAR_CORNER = 1e-3  # standard deviations: ample for rounding, as a needless point does no harm
 
 
 class HalfSpace(NamedTuple):
@@ -36,8 +38,8 @@ def linear_regions(rule: Rule) -> dict[Label | None, list[HalfSpace]]:
     """Return the half-spaces that meet in each decision's region, or none unless it is linear."""
     if isinstance(rule, Sides):
         g = rule.surface
-        W: FloatRows = getattr(g, "W", ())
-        if any(map(any, W)) or getattr(g, "one_hot", None):
+        is_curved = isinstance(g, (DecisionSurface, QuadraticDiscriminant)) and any(map(any, g.W))
+        if is_curved or (isinstance(g, (DecisionSurface, LinearDiscriminant)) and g.one_hot):
             return {}
         x0, c = (g.x0, 0.0) if isinstance(g, Hyperplane) else ([0.0] * len(g.w), g.w0)
         sides = [Region(0, math.inf, rule.first), Region(-math.inf, 0, rule.second)]
@@ -45,14 +47,12 @@ def linear_regions(rule: Rule) -> dict[Label | None, list[HalfSpace]]:
         return _slabs(HalfSpace([g.w[j] for j in kept], [x0[j] for j in kept], c), sides)
     if not isinstance(rule, BayesClassifier) or type(rule).decide is not BayesClassifier.decide:
         return {}
-    gaussians = all_gaussian(rule.class_densities)
-    if not (gaussians and all(map(gaussians[0].shares_covariance, gaussians))):
+    if not (gaussians := with_one_covariance(rule.class_densities)):
         return {}
 
     def log_ratio(p: Ellipsoid, q: Ellipsoid, c: float) -> HalfSpace:
-        """Return ``shared_covariance_hyperplane``, with the priors kept apart as c."""
-        x0 = [a / 2 + b / 2 for a, b in zip(p.mean, q.mean)]
-        return HalfSpace(widened(p.solve(minus(p.mean, q.mean)), rule), widened(x0, rule), c)
+        w, x0 = p.boundary_with(q)
+        return HalfSpace(widened(w, rule), widened(x0, rule), c)
 
     if len(gaussians) == 2:
         return _slabs(log_ratio(gaussians[0], gaussians[1], 0), ratio_regions(rule))
@@ -127,6 +127,6 @@ def _polygon_mass(sides: Sequence[tuple[float, float, float]], floor: float) -> 
     for (p, q, b), (r, s, c) in combinations(slanted + levels, 2):
         if det := p * s - q * r:
             u, v = (q * c - s * b) / det, (r * b - p * c) / det
-            if low < u < high and all(e * u + f * v + d > -1e-3 for e, f, d in slanted):
+            if low < u < high and all(e * u + f * v + d > -_NEAR_CORNER for e, f, d in slanted):
                 points.append(u)  # a corner of the region, or too near one to tell
     return integrate(height, points, floor=floor)

@@ -19,6 +19,9 @@ from .ratio import LikelihoodRatio
 
 _FARTHEST = 700.0  # the largest ln T that is tried, since T has to be a float
 _MARGIN = 1e-10  # how far ln T keeps from a tie, so that no rounding decides it
+_SAME_RATE = 1e-12  # rates are computed to about this, so a smaller difference is none
+_JUMP = 1e-4  # a fall this large within the margin is a tie that has mass, and no slope
+_LEAST_PRIOR = 1e-100  # a prior of 0 could never win, and a tiny one leaves T no range
 
 
 class OperatingPoint(NamedTuple):
@@ -100,7 +103,11 @@ def roc_curve(
         ):
             t = (math.log(a.threshold) + math.log(b.threshold)) / 2  # sampled chords are noisy
         new = tests.point(max(-_FARTHEST, min(t, _FARTHEST)))
-        if 1e-12 < (new.false_alarm - a.false_alarm) + (new.hit - a.hit) < across + up - 1e-12:
+        if (
+            _SAME_RATE
+            < (new.false_alarm - a.false_alarm) + (new.hit - a.hit)
+            < across + up - _SAME_RATE
+        ):
             curve.append(new)
             for start, end in ((a, new), (new, b)):
                 bend = math.atan(start.threshold) - math.atan(end.threshold)
@@ -134,7 +141,7 @@ def neyman_pearson(
         return (rate - alpha) / (rate + alpha) if rate else -1.0
 
     below, t = _crossing(excess) if alpha < 1 else (-math.inf, -math.inf)
-    if excess(t) > 1e-12:  # even at the largest threshold
+    if excess(t) > _SAME_RATE:  # even at the largest threshold
         t = math.inf
     found, looser = tests.point(t), tests.point(below)
     step = looser.false_alarm - found.false_alarm
@@ -147,7 +154,7 @@ def neyman_pearson(
         false_alarm=min(found.false_alarm, alpha),
         hit=found.hit,
         randomized_hit=found.hit + min(coin, 1) * (looser.hit - found.hit),
-        uncertainty=min(found.uncertainty + misplaced + 4e-12 * found.hit, 1),
+        uncertainty=min(found.uncertainty + misplaced + 4 * _SAME_RATE * found.hit, 1),
         method=found.method,
     )
 
@@ -172,7 +179,7 @@ def minimax(model: BayesClassifier, *, samples: int = 20_000, seed: int = 0) -> 
         r, uncertainties = [], []
         for costs, row in zip(own.loss_matrix, confusion):
             r.append(float(dot(costs, [cell.value for cell in row])))
-            spreads = [cell.uncertainty + 4e-12 * cell.value for cell in row]
+            spreads = [cell.uncertainty + 4 * _SAME_RATE * cell.value for cell in row]
             uncertainties.append(float(dot(map(abs, costs), spreads)))
         least = float(dot(own.priors.values(), r))
         return r, Minimax(own, own.priors, max(r), least, max(uncertainties), method)
@@ -194,8 +201,9 @@ class _Tests:
                 f"positive must be one of {list(model.classes)}, got {checks.show(positive)}"
             )
         self._k = model.classes.index(positive)
-        # A class of no prior could never be the answer, and a tiny one leaves T no range.
-        self._model = model if min(model.priors.values()) > 1e-100 else model.with_priors("equal")
+        self._model = (
+            model if min(model.priors.values()) > _LEAST_PRIOR else model.with_priors("equal")
+        )
         self.rates = cache(self._rates)
 
     def model(self, t: float) -> BayesClassifier:
@@ -233,19 +241,19 @@ def _crossing(f: Callable[[float], float]) -> tuple[float, float]:
     """
     f = cache(f)
     sign, near, far = math.copysign(1, f(0.0)), 0.0, 0.0
-    while sign * f(far) > 1e-12 and abs(far) < _FARTHEST:
+    while sign * f(far) > _SAME_RATE and abs(far) < _FARTHEST:
         near, far = far, sign * min(3 * abs(far) + 0.83, _FARTHEST)
-    if sign * f(far) >= -1e-12:
+    if sign * f(far) >= -_SAME_RATE:
         return far, far
     low, high = sorted((near, far))
     for _ in range(100):
         gap, middle = f(low) - f(high), (low + high) / 2
         guess = middle + (middle - low) * f(middle) / math.sqrt(f(middle) ** 2 - f(low) * f(high))
         for t in (middle, guess):
-            if abs(f(t)) <= 1e-12:
+            if abs(f(t)) <= _SAME_RATE:
                 return t, t
             if low < t < high:
                 low, high = (t, high) if f(t) > 0 else (low, t)
         if high - low < _MARGIN and f(low) - f(high) > 0.9 * gap:
             break
-    return (low - _MARGIN, high + _MARGIN) if f(low) - f(high) > 1e-4 else (low, high)
+    return (low - _MARGIN, high + _MARGIN) if f(low) - f(high) > _JUMP else (low, high)

@@ -3,20 +3,17 @@
 from __future__ import annotations
 
 import math
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from random import Random
 
 from ..decision.classifier import BayesClassifier
 from ..densities.base import bare
 from ..densities.common import all_gaussian, common_landmarks
-from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, dot, exp, minus, real, total
 from ..numerics.calculus import ROUNDING, Estimate
-from .domain import Table, analysable, tabulate
+from .domain import SUM_ROUNDING, OutcomeTable, analysable, draws, tabulate
 from .gaussian_pair import GaussianPair, shared_covariance_misses
 from .linear import gaussian_mass, linear_regions
 from .regions import Partition, ratio_regions
@@ -86,22 +83,24 @@ def assess_rule(
     mistakes = [[float(k != i) for i in answers] for k in model.classes]
     rejections = [float(i is not None and i not in model.classes) for i in answers]
     costs = [[*row, max(row)][: len(answers)] for row in model.loss_matrix]
-    draws = samples if method == MONTE_CARLO else 0
+    sample_size = samples if method == MONTE_CARLO else 0
     return Performance(
-        error=average_loss(model, confusion, mistakes, draws),
-        risk=average_loss(model, confusion, costs, draws),
+        error=average_loss(model, confusion, mistakes, sample_size),
+        risk=average_loss(model, confusion, costs, sample_size),
         class_risks=dict(zip(model.classes, map(dot, costs, chances))),
         confusion={k: dict(zip(answers, row)) for k, row in zip(model.classes, chances)},
         method=method,
-        rejected=average_loss(model, confusion, [rejections] * len(mistakes), draws),
-        wrong=average_loss(model, confusion, [minus(row, rejections) for row in mistakes], draws),
+        rejected=average_loss(model, confusion, [rejections] * len(mistakes), sample_size),
+        wrong=average_loss(
+            model, confusion, [minus(row, rejections) for row in mistakes], sample_size
+        ),
     )
 
 
 def exact_confusion(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] | None:
     """Return each ∫_Rᵢ pₖ(x) dx and the name of the method, if one applies without sampling."""
     if table := tabulate(model.class_densities):
-        return _summed(model, rule, table), SUM
+        return _sum_over_outcomes(model, rule, table), SUM
     if rule is None and (pair := two_gaussians(model)):
         return pair
     on_line = common_landmarks(model.class_densities)
@@ -115,13 +114,13 @@ def _answers(model: BayesClassifier) -> tuple[Label | None, ...]:
     return (*model.decisions, None)
 
 
-def _summed(model: BayesClassifier, rule: Rule | None, table: Table) -> Confusion:
+def _sum_over_outcomes(model: BayesClassifier, rule: Rule | None, table: OutcomeTable) -> Confusion:
     region: dict[Label | None, list[int]] = {decision: [] for decision in _answers(model)}
     for n, x in enumerate(table.rows):
         region[answer(model, rule, bare(x))].append(n)
     sums = [[total(exp(logs[n]) for n in ns) for ns in region.values()] for logs in table.logs]
     return [
-        [Estimate(s, 1e-12 * float(s) + missed) for s in row]
+        [Estimate(s, SUM_ROUNDING * float(s) + missed) for s in row]
         for row, missed in zip(sums, table.missed)
     ]
 
@@ -173,13 +172,12 @@ def _linear(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] 
     fits = widths <= {model.dimension} and set(regions) <= set(model.decisions)
     if not (gaussians and regions and fits):
         return None  # asking the rule itself then finds any fault
-    confusion: list[list[Estimate]] = []
+    confusion = []
     for p in gaussians:
-        confusion.append([])
-        for i in _answers(model):
-            if not (mass := gaussian_mass(p, regions[i]) if i in regions else _NEVER):
-                return None
-            confusion[-1].append(mass)
+        masses = [gaussian_mass(p, regions[i]) if i in regions else _NEVER for i in _answers(model)]
+        if None in masses:
+            return None
+        confusion.append(list(filter(None, masses)))
     slanted = isinstance(judge := rule or model, BayesClassifier) and len(judge.classes) > 2
     return confusion, QUADRATURE if slanted and model.dimension > 1 else CLOSED_FORM
 
@@ -187,28 +185,27 @@ def _linear(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] 
 def _sampled(
     model: BayesClassifier, rule: Rule | None, samples: int, seed: int
 ) -> tuple[Confusion, str]:
-    n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
     confusion = []
-    for p in model.class_densities:
-        counts = Counter(answer(model, rule, bare(p.read(p.sample(rng)))) for _ in range(n))
-        confusion.append([Estimate(counts[decision] / n, 0) for decision in _answers(model)])
+    for p, xs in zip(model.class_densities, draws(model.class_densities, samples, seed)):
+        given = [answer(model, rule, bare(p.read(x))) for x in xs]
+        confusion.append([Estimate(given.count(i) / len(given), 0) for i in _answers(model)])
     return confusion, MONTE_CARLO
 
 
 def average_loss(
-    model: BayesClassifier, confusion: Confusion, loss: Sequence[Floats], draws: int = 0
+    model: BayesClassifier, confusion: Confusion, loss: Sequence[Floats], sample_size: int = 0
 ) -> Estimate:
-    """Return ∑ₖ Pₖ ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from integrals or from ``draws`` of each class."""
+    """Return ∑ₖ Pₖ ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from integrals or from a sample of each class."""
     risks, uncertainties = [], []
     for row, costs in zip(confusion, loss):
         chances = [cell.value for cell in row]
         risks.append(risk := dot(costs, chances))
-        if draws:
+        if sample_size:
             variance = dot([(cost - risk) * (cost - risk) for cost in costs], chances)
-            uncertainties.append(standard_error(variance, draws, max(costs) - min(costs)))
+            uncertainties.append(standard_error(variance, sample_size, max(costs) - min(costs)))
         else:
             uncertainties.append(dot(map(abs, costs), [cell.uncertainty for cell in row]))
-    return over_classes(model, risks, uncertainties, sampled=draws > 0)
+    return over_classes(model, risks, uncertainties, sampled=sample_size > 0)
 
 
 def over_classes(

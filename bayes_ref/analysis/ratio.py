@@ -6,19 +6,17 @@ import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cache, partial
-from random import Random
 
 from ..decision.classifier import BayesClassifier
 from ..densities.base import Density, Row, bare
 from ..densities.common import all_gaussian, common_landmarks
 from ..errors import BayesRefError
-from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.calculus import Estimate
 from . import performance
-from .domain import analysable, check_comparable, tabulate
+from .domain import SUM_ROUNDING, analysable, check_comparable, draws, tabulate
 from .performance import Confusion, Mass
-from .regions import Partition, discriminants_on_line, ratio_regions
+from .regions import FLAT, Partition, discriminants_on_line, ratio_regions
 from .rules import answer
 
 _TIE = 1e-11  # rounding may put a log ratio so near a threshold on either side of it
@@ -38,7 +36,7 @@ class LikelihoodRatio:
                 f"operating points are for two classes, not {len(model.classes)}; build a "
                 "BayesClassifier from two of the densities, or join the others in a Mixture"
             )
-        n, rng = checks.whole(samples, "samples", least=2), Random(checks.seed(seed))
+        drawn = draws(model.class_densities, samples, seed)
         check_comparable(densities := model.class_densities)
         self._densities = dict(zip(model.classes, densities))  # these remember their landmarks
         even = BayesClassifier("equal", self._densities)
@@ -52,9 +50,9 @@ class LikelihoodRatio:
                 if max(a, b) > -math.inf:
                     entries.append((float(a - b), x, math.exp(a), math.exp(b)))
         elif not (gaussians or common_landmarks(densities)):
-            self._draws = n
-            for k, p in enumerate(densities):
-                for x in (even.read(p.sample(rng)) for _ in range(n)):
+            self._draws = n = int(samples)
+            for k, xs in enumerate(drawn):
+                for x in map(even.read, xs):
                     a, b = even.discriminants_of(x)
                     entries.append((float(a - b), x, (1 - k) / n, k / n))
         entries.sort(key=lambda entry: entry[0])
@@ -70,7 +68,7 @@ class LikelihoodRatio:
             return self._counted(model), performance.MONTE_CARLO if self._draws else performance.SUM
         if found := performance.two_gaussians(model):
             return found
-        partition = Partition(model, None, select=partial(self._telling_probes, model))
+        partition = Partition(model, None, select=partial(self._probes_near_changes, model))
         return performance.between_thresholds(partition, self._intervals), performance.THRESHOLDS
 
     def _counted(self, model: BayesClassifier) -> Confusion:
@@ -92,16 +90,18 @@ class LikelihoodRatio:
     def _estimate(self, parts: Sequence[float], missed: float) -> Estimate:
         """Return a chance. From draws its uncertainty covers Wilson's interval, rare events too."""
         P, n, z = min(math.fsum(parts), 1.0), self._draws, _STANDARD_ERRORS
-        return Estimate(P, z * math.sqrt(P * (1 - P) / n) + z * z / n if n else 1e-12 * P + missed)
+        return Estimate(
+            P, z * math.sqrt(P * (1 - P) / n) + z * z / n if n else SUM_ROUNDING * P + missed
+        )
 
-    def _telling_probes(self, model: BayesClassifier, probes: list[float]) -> list[float]:
+    def _probes_near_changes(self, model: BayesClassifier, probes: list[float]) -> list[float]:
         """Return the ends, and the probes around each place where the ratio turns or crosses."""
         thresholds = [float(region.high) for region in ratio_regions(model)]
         ratios = list(map(self._at, probes))
         sides = [bisect_left(thresholds, r) if r == r else None for r in ratios]
         kept = {*probes[:2], *probes[-2:]}
         for i, (a, b, c) in enumerate(zip(ratios, ratios[1:], ratios[2:])):
-            turns = not (a < b < c or a > b > c) and abs(a - b) + abs(b - c) > 1e-13
+            turns = not (a < b < c or a > b > c) and abs(a - b) + abs(b - c) > FLAT
             if turns or sides[i] != sides[i + 1]:
                 kept.update(probes[i : i + 3])
         return sorted(kept)

@@ -16,12 +16,18 @@ from ..densities.joints import is_possible
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, log, real
-from ..numerics.calculus import ROUNDING, ladder, peak, refined, runs
+from ..numerics.calculus import POLE_SLOPE, ROUNDING, ladder, peak, refined, runs
 from ..numerics.precision import precise
-from .domain import described
+from .domain import without_ignored
 from .rules import Rule, answer, as_seen_by, checked_rule
 
 _FARTHEST = sys.float_info.max
+FLAT = 1e-13  # a log ratio that changes by less between probes may only be rounding
+_BEYOND_THRESHOLDS = 1e4  # no ratio of floats' losses and priors has so large a logarithm
+_BESIDE_ZERO = 1e-200  # a probe this near a pole at 0 still has a finite density
+# Beside a pole, ln p rises equally in successive halvings. Rises in these ratios count as equal.
+_LEAST_RATIO, _MOST_RATIO = 1 / 1.2, 1.25
+_REACH = 2**40  # how many spans of the landmarks the search goes out: about 1e14 σ
 
 
 class Region(NamedTuple):
@@ -45,7 +51,7 @@ def decision_regions(model: BayesClassifier, rule: Rule | None = None) -> list[R
     [(-1.35956, 2), (1.35956, 1), (inf, 2)]
     """
     model = as_seen_by(rule, model)
-    rule, model = checked_rule(model, rule), described(model)
+    rule, model = checked_rule(model, rule), without_ignored(model)
     if not common_landmarks(model.class_densities):
         raise BayesRefError("regions need densities of one continuous feature; use assess_rule")
     return Partition(model, rule).regions
@@ -67,7 +73,7 @@ def ratio_regions(model: BayesClassifier) -> list[Region]:
     ends = [-math.inf, *sorted(set(map(real, logs))), math.inf]
 
     def decision(interval: tuple[float, float]) -> Label:
-        inside = (max(interval[0], -1e4) + min(interval[1], 1e4)) / 2
+        inside = (max(interval[0], -_BEYOND_THRESHOLDS) + min(interval[1], _BEYOND_THRESHOLDS)) / 2
         return model.best_decisions([inside + log(P1), log(P2)])[0]
 
     groups = [(given, list(run)) for given, run in groupby(zip(ends, ends[1:]), decision)]
@@ -91,7 +97,7 @@ class Partition:
         self.model, self.rule = model, rule
         marks = common_landmarks(model.class_densities)
         span = min(marks[-1] - marks[0], _FARTHEST) or math.ulp(marks[0])
-        self._gap = min([1e-200, *((b - a) / 8 for a, b in zip(marks, marks[1:]))])
+        self._gap = min([_BESIDE_ZERO, *((b - a) / 8 for a, b in zip(marks, marks[1:]))])
         self._scores = cache(self._scores_at)
         flanks = [(x, self._beside(x, side)) for x in marks for side in (-1, 1)]
         flanks = [(x, near) for x, near in flanks if self._has_pole(x, near)]
@@ -100,7 +106,7 @@ class Partition:
         if rule is not None:  # beyond the mass, it may be undefined
             self.unknown = [(-math.inf, probes[0]), (probes[-1], math.inf)]
         else:
-            reach = span * 2**40
+            reach = span * _REACH
             ends = max(marks[0] - reach, -_FARTHEST), min(marks[-1] + reach, _FARTHEST)
             probes = sorted({*probes, *ladder(marks[0], span, *ends)})
             # Each is a limit, the last probe on the way to it, and the one before.
@@ -133,15 +139,15 @@ class Partition:
     def _has_pole(self, x: float, near: float) -> bool:
         """Tell whether a density grows by the same factor each time the distance to x halves."""
         for p in self.model.class_densities:
-            a, b, c = (p.log_height(x + k * (near - x)) for k in (1, 2, 4))
-            if 1e-3 < a - b < 1.2 * (b - c) < 1.5 * (a - b):
+            a, b, c = (p.log_pdf_on_line(x + k * (near - x)) for k in (1, 2, 4))
+            if a - b > POLE_SLOPE and _LEAST_RATIO < (b - c) / (a - b) < _MOST_RATIO:
                 return True
         return False
 
     def _rounding(self, x: float) -> float:
         """Return the lead that rounding could explain. Gaussians' leads outgrow it far out."""
         densities = [] if all_gaussian(self.model.class_densities) else self.model.class_densities
-        size = abs(max((p.log_height(x) for p in densities), default=0))
+        size = abs(max((p.log_pdf_on_line(x) for p in densities), default=0))
         return 64 * ROUNDING * max(size, 64)
 
     def _lead_shrinks(self, before: float, last: float) -> bool:
@@ -179,7 +185,7 @@ class Partition:
             for rival in range(len(scores)):
                 f = partial(lead, rival, scores.index(max(scores)))
                 a, b, c = f(before), f(x), f(after)
-                if b >= max(a, c) and b - min(a, c) > max(-b, 1e-13):  # it may reach 0 in between
+                if b >= max(a, c) and b - min(a, c) > max(-b, FLAT):  # it may reach 0 in between
                     yield peak(f, before, after)
 
 
@@ -193,6 +199,6 @@ def discriminants_on_line(model: BayesClassifier, x: float) -> Floats:
     except ImpossiblePointError:
         return []
     except (ArithmeticError, ValueError, TypeError, LookupError):
-        heights = [min(p.log_height(x), _FARTHEST) for p in model.class_densities]
-        g = [height + log(P) for height, P in zip(heights, model.priors.values())]
+        logs = [min(p.log_pdf_on_line(x), _FARTHEST) for p in model.class_densities]
+        g = [log_p + log(P) for log_p, P in zip(logs, model.priors.values())]
         return g if is_possible(g) else []

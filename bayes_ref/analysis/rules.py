@@ -13,11 +13,12 @@ from ..decision.two_classes import Hyperplane
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs import Point, WeakNames, cells, checks, positions, widened
 from ..inputs.checks import Label
-from .domain import described
+from .domain import without_ignored
 
 Rule = Union[Callable[..., Label], BayesClassifier]
 Surface = Union[DecisionSurface, Hyperplane, LinearDiscriminant, QuadraticDiscriminant]
-_SURFACES = (DecisionSurface, Hyperplane, LinearDiscriminant, QuadraticDiscriminant)
+_LABELLED = (DecisionSurface, Hyperplane)  # which may know the decision on each side
+_SURFACES = (*_LABELLED, LinearDiscriminant, QuadraticDiscriminant)
 
 
 @dataclass(frozen=True)
@@ -58,15 +59,14 @@ def checked_rule(model: BayesClassifier, rule: Rule | None) -> Rule | None:
     if rule is None or rule is model:
         return None
     if isinstance(rule, BayesClassifier):
-        return described(rule) if rule.ignored == model.ignored else checked_model(rule)
+        return without_ignored(rule) if rule.ignored == model.ignored else checked_model(rule)
     if not isinstance(rule, _SURFACES):
         checks.function(rule, "rule", "x")
         return rule
     unused = len(rule.w) == model.dimension and not any(rule.w[j] for j in model.ignored)
     ignored = model.ignored if unused else ()
-    first, second = getattr(rule, "first", None), getattr(rule, "second", None)
-    if first is not None and second is not None:
-        return Sides(rule, first, second, ignored)
+    if isinstance(rule, _LABELLED) and rule.first is not None and rule.second is not None:
+        return Sides(rule, rule.first, rule.second, ignored)
     if len(model.decisions) != 2:
         raise BayesRefError(
             f"a surface has two sides, and the model has {len(model.decisions)} decisions; "

@@ -69,7 +69,7 @@ class Training(Summary):
     def counts(self, label: Label, j: int) -> Mapping[Label, float]:
         xs, ws = self._observed(j, label)
         values = list(dict.fromkeys(xs))
-        return dict(zip(values, tally(xs, ws, values)))
+        return tally(xs, ws, values)
 
     def _observed(self, j: int, label: Label | None) -> tuple[Sequence[Label], Floats]:
         if label not in self._columns:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
 from ..densities.base import OVERFLOW, Density, Row, SupportsLogPdf, checked_columns, read_row
-from ..densities.common import common_readers
+from ..densities.common import all_of, common_readers
 from ..densities.frozen import Frozen, FrozenDict
 from ..densities.independent import Independent
 from ..densities.joints import LogJoints, is_possible
@@ -149,7 +149,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         It cannot see what the model skips: missing values, unseen categories and words, and
         ignored columns. For k-NN, whose likelihoods leave out the ball's volume, it tells nothing.
         """
-        value = rule.log_evidence(self._log_joints.whole(self._without_unseen(self.read(x))))
+        value = rule.log_evidence(self._log_joints.in_full(self._without_unseen(self.read(x))))
         if value != value:
             raise BayesRefError(OVERFLOW)
         return value
@@ -206,11 +206,11 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     def with_priors(self, priors: Priors) -> BayesClassifier[Class]:
         """Return a copy with other priors: "equal", a mapping, or a sequence in class order."""
-        return cast("BayesClassifier[Class]", self._with(priors, self.loss))
+        return self._with(priors, self.loss)
 
     def with_loss(self, loss: Loss[Decision]) -> BayesClassifier[Class | Decision]:
         """Return a copy with another loss, or with None for least error."""
-        return cast("BayesClassifier[Class | Decision]", self._with(self.priors, loss))
+        return self._with(self.priors, loss)
 
     def marginal(self, columns: Iterable[int | str]) -> BayesClassifier[Class]:
         """Return the classifier for when only these columns are seen, in this order.
@@ -317,7 +317,7 @@ class BayesClassifier(Frozen, Generic[Class]):
                 with error_context(label=label):
                     raise BayesRefError(
                         f"the density is infinite at {checks.show(list(row))}, so there is no "
-                        f"posterior; {p.remedy_for_pole}"
+                        f"posterior; move x off that point, or for a NeighborDensity raise its k"
                     )
         raise BayesRefError(OVERFLOW)
 
@@ -362,9 +362,9 @@ class BayesClassifier(Frozen, Generic[Class]):
             lambda pair: answer(pair[1]) if is_possible(pair[1]) else self._refuse(*pair),
         )
 
-    def _with(self, priors: object, loss: object) -> BayesClassifier:
+    def _with(self, priors: object, loss: object) -> BayesClassifier[Class]:
         self.check_precision()
-        build: Callable[..., BayesClassifier] = BayesClassifier  # which checks both
+        build: Callable[..., BayesClassifier[Class]] = BayesClassifier  # which checks both
         return build(
             priors, self.densities, loss, feature_names=self.feature_names, ignored=self.ignored
         )
@@ -380,7 +380,7 @@ class BayesClassifier(Frozen, Generic[Class]):
     @cached_property
     def _seen_categories(self) -> dict[int, set[Label]]:
         """For each column of categories in naive Bayes, the values that some class can give."""
-        each = [p.categories for p in self.class_densities]
+        each = [p.categories for p in all_of(Independent, self.class_densities)] or [{}]
         columns = set(each[0]).intersection(*each)
         return {j: {value for own in each for value in own[j]} for j in columns}
 

@@ -16,6 +16,7 @@ ByLabel = Mapping[Label, float]
 
 # A list of features or neighbours that is longer than the first prints only so many entries.
 _LONGEST, _SHOWN = 20, 10
+_LARGE_JOINT = 1000  # beyond it, the six digits shown of each gᵢ may hide what decides
 
 
 class Voter(NamedTuple):
@@ -94,7 +95,7 @@ class Explanation:
         yield _of_logs("joint", self.log_joint)
         if self.deviation:
             yield _of_numbers("g(x)", self.log_joint, "gᵢ(x)")
-            if abs(max(self.log_joint.values())) > 1000:  # six digits hide what decides
+            if abs(max(self.log_joint.values())) > _LARGE_JOINT:
                 top = max(self.log_posterior.values())
                 yield _of_numbers("g - max g", {c: g - top for c, g in self.log_posterior.items()})
         yield _of_logs("evidence", {next(iter(self.prior)): self.log_evidence})
@@ -160,7 +161,8 @@ def explanation(
         if present and p.gaussian and (own := p.marginal(present).gaussian)
     }
     distances = {label: own.distance(point) for label, own in gaussians.items()}
-    voters = {c: near for c, p in densities.items() if (near := p.voters(seen)) is not None}
+    workings = {label: p.working(seen) for label, p in densities.items()}
+    voters = {label: own.voters for label, own in workings.items() if own.voters is not None}
     return Explanation(
         x=x,
         prior=dict(priors),
@@ -177,7 +179,7 @@ def explanation(
         risk=risk,
         decision=best[0],
         ties=tuple(best[1:]),
-        note=next(iter(parts)).likelihood_note,
+        note=next(iter(workings.values())).note,
         deviation={
             label: dict(zip((names[j] for j in present), minus(point, own.mean)))
             for label, own in gaussians.items()
@@ -187,9 +189,7 @@ def explanation(
         neighbors=tuple(sorted(Voter(*one, c) for c, own in voters.items() for one in own)),
         votes={label: len(own) for label, own in voters.items()},
         log_components={
-            label: tuple(logs)
-            for label, p in densities.items()
-            if (logs := p.component_terms(seen))
+            c: tuple(own.log_components) for c, own in workings.items() if own.log_components
         },
     )
 

@@ -20,14 +20,14 @@ if TYPE_CHECKING:
 else:
     Class, Decision = TypeVar("Class", covariant=True), TypeVar("Decision")
 
-Key = TypeVar("Key", covariant=True)
+Index = TypeVar("Index", covariant=True)
 Value = TypeVar("Value", covariant=True)
 
 
-class Keyed(Protocol[Key, Value]):
+class Keyed(Protocol[Index, Value]):
     """A mapping or a series. Unlike ``Mapping``, it lets a dict by str pass for one by label."""
 
-    def items(self) -> Iterable[tuple[Key, Value]]: ...
+    def items(self) -> Iterable[tuple[Index, Value]]: ...
 
 
 Priors = Union[Literal["equal"], Keyed[Label, float], Iterable[float]]
@@ -89,8 +89,10 @@ def checked_loss(loss: object, classes: Sequence[Label]) -> LossTable | None:
     if loss is None:
         return None
     loss = inputs.keyed_rows(loss)
-    if (meant := _classes_meant(loss, classes)) != classes and (whole := checked_loss(loss, meant)):
-        loss = {truth: whole[truth] for truth in classes}  # an absent class stays a decision
+    if (meant := _classes_meant(loss, classes)) != classes and (
+        for_all := checked_loss(loss, meant)
+    ):
+        loss = {truth: for_all[truth] for truth in classes}  # an absent class stays a decision
     rows = by_class(loss, classes, "the loss")
     named = [checks.mapping(row, "a row of the loss") for row in rows if hasattr(row, "items")]
     keys = [checks.label(key, "a decision") for row in named for key in row]

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 
 from .. import inputs
+from ..densities.base import Density
 from ..densities.common import all_gaussian
 from ..densities.ellipsoid import Ellipsoid
+from ..densities.gaussian import Gaussian
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
@@ -22,6 +24,7 @@ from .forms import discrete_discriminant
 from .layout import printable
 
 _MOST_TYPESET = 100  # terms. A notebook shows a longer equation as text.
+_TIE = 1e-14  # a smaller relative saving may be only the rounding of the losses
 
 
 @dataclass(frozen=True, repr=False)
@@ -141,8 +144,8 @@ def decision_surface(
     one_hot: tuple[tuple[int, Label], ...] = ()
     if all_gaussian(pair.class_densities):
         with precise():
-            p, q = all_gaussian([own.unrounded() for own in pair.class_densities])
-            described = _quadric(p, q, offset, tolerance)
+            p, q = all_gaussian(list(map(_unrounded, pair.class_densities)))
+            polynomial = _quadric(p, q, offset, tolerance)
     else:
         g_i, g_j = (discrete_discriminant(own, 1) for own in pair.class_densities)
         if not (g_i and g_j) or len({own.is_normalised for own in pair.class_densities}) > 1:
@@ -152,15 +155,19 @@ def decision_surface(
             )
         with precise():
             linear: Polynomial = {(k,): real(w_k) for k, w_k in enumerate((g_i - g_j).w)}
-            described = {(): _net([g_i.w0, -g_j.w0, offset], tolerance), **linear}
+            polynomial = {(): _sum_or_zero([g_i.w0, -g_j.w0, offset], tolerance), **linear}
         one_hot = g_i.one_hot
     used = model.used_columns
     one_hot, place = tuple((used[k], v) for k, v in one_hot), range(len(one_hot)) or used
-    terms = {tuple(place[k] for k in term): c for term, c in described.items() if c}
+    terms = {tuple(place[k] for k in term): c for term, c in polynomial.items() if c}
     if not any(terms):
         raise BayesRefError("the two classes have the same density, so no surface parts them")
     first, second = (decisions[k] for k in places)
     return DecisionSurface(first, second, one_hot, pair, real(offset), terms)
+
+
+def _unrounded(p: Density) -> Density:
+    return p.unrounded() if isinstance(p, Gaussian) else p.in_current_precision()
 
 
 def _classes_at_issue(model: BayesClassifier, first: int, second: int) -> tuple[int, int, float]:
@@ -183,7 +190,7 @@ def _classes_at_issue(model: BayesClassifier, first: int, second: int) -> tuple[
     for other, name in enumerate(model.decisions):
         saved = {k: row[first] - row[other] for k, row in loss.items()}
         # On the surface, the posteriors of i and j are as −aⱼ to aᵢ.
-        if saved.pop(i) * -a[j] + saved.pop(j) * a[i] > 1e-14 * a[i] * -a[j] and all(
+        if saved.pop(i) * -a[j] + saved.pop(j) * a[i] > _TIE * a[i] * -a[j] and all(
             saving >= 0 for saving in saved.values()
         ):
             raise BayesRefError(
@@ -204,24 +211,28 @@ def _quadric(p: Ellipsoid, q: Ellipsoid, offset: float, tolerance: float) -> Pol
     A, B = ([own.solve(unit) for unit in diagonal([1] * len(columns))] for own in (p, q))
     size = [sqrt(max(A[k][k], B[k][k])) for k in columns]
     W = [
-        [_net([B[k][m] / 2, -A[k][m] / 2], tolerance, size[k] * size[m]) for m in columns]
+        [_sum_or_zero([B[k][m] / 2, -A[k][m] / 2], tolerance, size[k] * size[m]) for m in columns]
         for k in columns
     ]
-    mu, nu = ([_net([own.mean[k]], tolerance, 1 / size[k]) for k in columns] for own in (p, q))
-    delta = [_net([mu[k], -nu[k]], tolerance / 16) for k in columns]
+    mu, nu = (
+        [_sum_or_zero([own.mean[k]], tolerance, 1 / size[k]) for k in columns] for own in (p, q)
+    )
+    delta = [_sum_or_zero([mu[k], -nu[k]], tolerance / 16) for k in columns]
     distance = total(abs(delta[k]) * size[k] for k in columns)
     v = [
-        _net([A[k][m] * delta[m] for m in columns], tolerance, size[k] * distance) for k in columns
+        _sum_or_zero([A[k][m] * delta[m] for m in columns], tolerance, size[k] * distance)
+        for k in columns
     ]
     constant = [
         *(nu[k] * W[k][m] * nu[m] for k in columns for m in columns),
         *(-v[k] * (mu[k] + nu[k]) / 2 for k in columns),
-        _net([q.log_sqrt_det - p.log_sqrt_det, offset], tolerance, 1),
+        _sum_or_zero([q.log_sqrt_det - p.log_sqrt_det, offset], tolerance, 1),
     ]
     return {
-        (): _net(constant, tolerance),
+        (): _sum_or_zero(constant, tolerance),
         **{
-            (k,): _net([v[k], *(-2 * W[k][m] * nu[m] for m in columns)], tolerance) for k in columns
+            (k,): _sum_or_zero([v[k], *(-2 * W[k][m] * nu[m] for m in columns)], tolerance)
+            for k in columns
         },
         **{
             (k, m): W[k][m] * (1 if k == m else 2)
@@ -230,7 +241,7 @@ def _quadric(p: Ellipsoid, q: Ellipsoid, offset: float, tolerance: float) -> Pol
     }
 
 
-def _net(terms: Floats, tolerance: float, size: float = 0) -> float:
+def _sum_or_zero(terms: Floats, tolerance: float, size: float = 0) -> float:
     """Return the sum, or zero if it is within the rounding of its terms or of that size."""
     net = total(terms)
     return net if abs(net) > tolerance * max(size, *map(abs, terms)) else real(0)

@@ -9,7 +9,6 @@ from ..errors import BayesRefError
 from ..formulas.minimum_risk import likelihood_ratio_threshold
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, dot, exp, log, minus, real
-from ..numerics.matrix import Vector
 from ..numerics.precision import precise
 from .classifier import BayesClassifier, checked_model
 from .forms import required_gaussian, weak_names, widened
@@ -51,14 +50,14 @@ def likelihood_ratio_test(model: BayesClassifier, x: inputs.Point) -> RatioTest:
     """
     if len(checked_model(model).classes) != 2:
         raise BayesRefError(f"the test compares two classes, not {len(model.classes)}; use decide")
-    threshold = ratio_threshold(model, *model.classes)
+    threshold = _ratio_threshold(model, *model.classes)
     row = model.read(x)
     g1, g2 = model.with_priors("equal").discriminants_of(row)
     decision = model.best_decisions(model.discriminants_of(row))[0]
     return RatioTest(exp(g1 - g2), g1 - g2, threshold, decision)
 
 
-def ratio_threshold(model: BayesClassifier, first: Label, second: Label) -> float:
+def _ratio_threshold(model: BayesClassifier, first: Label, second: Label) -> float:
     """Return (P₂/P₁)·(λ₂₁ − λ₂₂)/(λ₁₂ − λ₁₁)."""
     if model.loss and (len(model.decisions), len(model.classes)) != (2, 2):
         raise BayesRefError(
@@ -76,7 +75,7 @@ def ratio_threshold(model: BayesClassifier, first: Label, second: Label) -> floa
     if not P1:
         return INFINITY if loss[1][0] > loss[1][1] else -INFINITY
     with precise():  # for its range: a difference of losses may overflow a float
-        among_two = Vector([P1, P2]) / (real(P1) + P2)
+        among_two = [real(P) / (real(P1) + P2) for P in (P1, P2)]
         threshold = likelihood_ratio_threshold(among_two, loss)
     return real(threshold)
 
@@ -110,17 +109,13 @@ def hyperplane(
     i, j = (required_gaussian(model, c, "a hyperplane") for c in (first, second))
     if not i.shares_covariance(j):
         raise BayesRefError("the covariances differ, so the boundary bends; use decision_surface")
-    threshold = ratio_threshold(model, first, second)  # Pⱼ/Pᵢ, when there is no loss
+    threshold = _ratio_threshold(model, first, second)  # Pⱼ/Pᵢ, when there is no loss
     if i.mean == j.mean or not 0 < threshold < INFINITY:
         raise BayesRefError(
             "one answer is best everywhere, with no boundary; check the means, priors and loss"
         )
-    delta = minus(i.mean, j.mean)
-    w = i.solve(delta)
-    distance = i.distance(j.mean)  # √(δᵀΣ⁻¹δ)
-    x0 = [
-        (a + b) / 2 + log(threshold) / distance * (d / distance)
-        for a, b, d in zip(i.mean, j.mean, delta)
-    ]
+    w, midpoint = i.boundary_with(j)
+    distance, delta = i.distance(j.mean), minus(i.mean, j.mean)  # √(δᵀΣ⁻¹δ), and δ
+    x0 = [m + log(threshold) / distance * (d / distance) for m, d in zip(midpoint, delta)]
     first, second = _answers(model, first, second)
     return Hyperplane(widened(w, model), widened(x0, model), first, second, weak_names(model))

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
 from itertools import accumulate, product
 from random import Random
-from typing import NoReturn, Protocol, TypeVar, cast
+from typing import NamedTuple, NoReturn, Protocol, TypeVar, cast
 
 from .. import inputs
 from ..errors import BayesRefError
@@ -26,12 +26,14 @@ from .line import Span, integrated_mass, normal_landmarks, normal_mass, survey
 Row = Sequence[Cell]
 Outcomes = Sequence[Sequence[Label]]
 
-Family = TypeVar("Family", bound="Density")
+SomeDensity = TypeVar("SomeDensity", bound="Density")
 
 NUMBER = Column(inputs.number)
 ANY_VALUE = Column(inputs.any_value)
 
-MOST_OUTCOMES = 2**17
+MOST_OUTCOMES = 2**17  # that are summed one by one; a model with more is sampled
+UNSHOWN = 0.002  # the mass that a plot may leave out on each side
+_NINE_DIGITS = 1e-9  # the accuracy without which a summed or integrated entropy is refused
 
 OVERFLOW = "x is so far from the model that floats overflow; rescale it, or use precise()"
 
@@ -42,22 +44,23 @@ class SupportsLogPdf(Protocol):
     def log_pdf(self, x: NoReturn, /) -> float: ...  # so that x may have any annotation
 
 
+class Working(NamedTuple):
+    """What a family adds to the explanation of a decision at x."""
+
+    note: str = ""  # on what its likelihoods mean
+    log_components: Floats = ()  # of the parts that add up to p(x), in a mixture
+    voters: Sequence[tuple[float, int]] | None = None  # the distances and rows that k-NN counts
+
+
 class Density(Frozen):
     """A density or a probability mass function over rows of ``dimension`` values.
 
-    A family is a frozen dataclass that defines ``log_density``. It overrides whichever other
-    members it can improve on, and the rest of the library asks only those.
+    A family is a frozen dataclass that defines ``log_density``. The members of the first two
+    sections are all that its author need read. Those of the third have defaults that follow from
+    the formula, and the last serves the rest of the library.
     """
 
-    # Whether it sums or integrates to 1 over all x.
-    is_normalised = True
-    # Whether ``feature_terms`` has one term for each feature, as in naive Bayes.
-    is_naive = False
-    # Whether p(x) leaves out a factor that all classes share, as the k-NN likelihood does.
-    omits_shared_factor = False
-    # What an explanation says of its likelihoods, and an error of a point where p(x) = ∞.
-    likelihood_note = ""
-    remedy_for_pole = "move x off that point"
+    # What users call
 
     def log_pdf(self, x: inputs.Point) -> float:
         """Return ln p(x), which is −∞ where p(x) = 0."""
@@ -75,7 +78,7 @@ class Density(Frozen):
         """Draw one observation."""
         raise BayesRefError(f"a {type(self).__name__} cannot be sampled; use another density")
 
-    def marginal(self: Family, columns: Iterable[int]) -> Family:
+    def marginal(self: SomeDensity, columns: Iterable[int]) -> SomeDensity:
         """Return the density of these columns, in this order. They count from 0."""
         self.check_precision()
         chosen = checked_columns(columns, self.dimension)
@@ -88,18 +91,6 @@ class Density(Frozen):
     def log_density(self, x: Row) -> float:
         """Return ln p(x) for a checked row."""
         raise NotImplementedError
-
-    def feature_terms(self, x: Row) -> Floats:
-        """Return terms that add up to ln p(x), less any that the whole family has in common."""
-        return [self.log_density(x)]
-
-    def component_terms(self, x: Row) -> Floats:
-        """Return the logarithms of parts that add up to p(x), if it is a mixture."""
-        return ()
-
-    def voters(self, x: Row) -> Sequence[tuple[float, int]] | None:
-        """Return the distance and number of each of its rows that counts at x, if it is k-NN's."""
-        return None
 
     def marginal_of(self, columns: Sequence[int]) -> Density:
         """Return ``marginal`` for checked columns."""
@@ -128,9 +119,9 @@ class Density(Frozen):
         return None
 
     @property
-    def categories(self) -> Mapping[int, Sequence[Label]]:
-        """For each column of categories that may be skipped, the values that it gives mass."""
-        return {}
+    def is_normalised(self) -> bool:
+        """Whether it sums or integrates to 1 over all x."""
+        return True
 
     @property
     def parameter_count(self) -> int:
@@ -142,6 +133,18 @@ class Density(Frozen):
         if not self.parameter_count:
             raise BayesRefError(f"EM cannot fit a {type(self).__name__}; use a parametric family")
         return own_fit(self, rows, weights)
+
+    # What a family may improve on
+
+    is_naive = False  # whether ``feature_terms`` has one term for each feature, as in naive Bayes
+
+    def feature_terms(self, x: Row) -> Floats:
+        """Return terms that add up to ln p(x), less any that the whole family has in common."""
+        return [self.log_density(x)]
+
+    def working(self, x: Row) -> Working:
+        """Return what ``explain`` should show beside the likelihood of a checked row."""
+        return Working()
 
     @cached_property
     def landmarks(self) -> Sequence[float]:
@@ -159,7 +162,7 @@ class Density(Frozen):
         """Return ∫ p(x) dx from low to high, in floats, for a density that has landmarks."""
         if self.gaussian:
             return normal_mass(self.gaussian.mean[0], self.gaussian.scales[0], low, high)
-        found = integrated_mass(self.log_height, self.landmarks, low, high)
+        found = integrated_mass(self.log_pdf_on_line, self.landmarks, low, high)
         return Estimate(found.value, found.uncertainty + self._unseen_mass)
 
     def extent(self, column: int) -> Sequence[Span | Label]:
@@ -169,11 +172,11 @@ class Density(Frozen):
         if self.gaussian:
             return [ellipsoid_span(self.gaussian, column)]
         with suppress(BayesRefError):
-            xs = sorted(float(inputs.vector(x)[column]) for x in self._draws(500))
+            xs = sorted(float(inputs.vector(x)[column]) for x in self._draws(round(1 / UNSHOWN)))
             return [Span(xs[1], xs[-2])]
         xs = refined(self.landmarks, 4)
         below = list(accumulate(self.mass(a, b).value for a, b in zip(xs, xs[1:])))
-        inner = [i for i, mass in enumerate(below) if 0.002 < mass < 0.998]
+        inner = [i for i, mass in enumerate(below) if UNSHOWN < mass < 1 - UNSHOWN]
         return [Span(xs[inner[0]], xs[min(inner[-1] + 2, len(below))])] if inner else []
 
     def entropy(self) -> float:
@@ -185,26 +188,26 @@ class Density(Frozen):
             return -exp(log_p) * log_p if log_p > -INFINITY else 0.0
 
         logs = list(map(self.log_density, listed_outcomes(self.outcomes)))
-        if abs(total(map(exp, logs)) - 1) < 1e-9:
+        if abs(total(map(exp, logs)) - 1) < _NINE_DIGITS:
             return total(map(term, logs))
         if (points := self.landmarks) and not is_precise():
-            found = integrate(lambda x: term(self.log_height(x)), points)
-            inside = integrated_mass(self.log_height, points, -INFINITY, INFINITY)
-            if found.uncertainty + abs(inside.value - 1) < 1e-9 * max(1, abs(found.value)):
+            found = integrate(lambda x: term(self.log_pdf_on_line(x)), points)
+            inside = integrated_mass(self.log_pdf_on_line, points, -INFINITY, INFINITY)
+            if found.uncertainty + abs(inside.value - 1) < _NINE_DIGITS * max(1, abs(found.value)):
                 return found.value
         raise BayesRefError(
             "this entropy has no formula, and no sum or integral in floats finds it to 9 digits; "
             "average -log_pdf over a sample instead"
         )
 
-    # What follows from that
+    # What the library asks of any density
 
     def read(self, x: object) -> Row:
         """Return x as a checked row."""
         row = self._takes_any_numbers and inputs.clean_floats(x, self.dimension)
         return row or read_row(x, self.column_readers)
 
-    def log_height(self, x: float) -> float:
+    def log_pdf_on_line(self, x: float) -> float:
         """Return ln p(x) on a line as a float, and −∞ wherever a formula is not made for x."""
         try:
             value = float(self.log_density((real(x),)))
@@ -222,32 +225,30 @@ class Density(Frozen):
         with suppress(ValueError, TypeError, AttributeError):  # it need not have sample(rng)
             draws = [inputs.cells(x, 1)[0] for x in self._draws(32)]
         numbers = [x for x in draws if isinstance(x, float)]
-        return survey(self.log_height, [*hints, *numbers]) if numbers or not draws else []
+        return survey(self.log_pdf_on_line, [*hints, *numbers]) if numbers or not draws else []
 
     @cached_property
     def _unseen_mass(self) -> float:
-        return abs(integrated_mass(self.log_height, self.landmarks, -INFINITY, INFINITY).value - 1)
+        return abs(
+            integrated_mass(self.log_pdf_on_line, self.landmarks, -INFINITY, INFINITY).value - 1
+        )
 
     @cached_property
     def _takes_any_numbers(self) -> bool:
         return {column.read for column in self.column_readers} == {inputs.number}
 
-    def in_current_precision(self: Family) -> Family:
+    def in_current_precision(self: SomeDensity) -> SomeDensity:
         """Return a copy with the same parameters, which computes in the current precision."""
         copy = object.__new__(type(self))
         copy.set_fields(**{name: _converted(v) for name, v in self.__getstate__().items()})
         return copy
 
-    def unrounded(self) -> Density:
-        """Return the same, but from the numbers that were given, where it keeps rounded ones."""
-        return self.in_current_precision()
-
     @classmethod
-    def with_parameters_of(cls: type[Family], fitted: Density) -> Family:
+    def with_parameters_of(cls: type[SomeDensity], fitted: Density) -> SomeDensity:
         """Return a fit as this class, so that a subclass's ``fit`` keeps its own ``log_pdf``."""
         if not overrides_density(cls):
-            return cast(Family, fitted)
-        given = {f.name: getattr(fitted, f.name) for f in fields(fitted) if f.init}  # type: ignore[arg-type]
+            return cast(SomeDensity, fitted)
+        given = {f.name: getattr(fitted, f.name) for f in fields(fitted) if f.init}
         try:
             return cls(**given)
         except TypeError:
@@ -334,11 +335,12 @@ def _converted(value: object) -> object:
 
 def overrides_density(family: type[Density]) -> bool:
     """Tell whether a subclass replaces the formula, so that what its parent knows is void."""
-    formulas = sum("log_density" in vars(base) for base in family.__mro__)
-    return family.log_pdf is not Density.log_pdf or formulas > 2
+    authors = {base for base in family.__mro__ if "log_density" in vars(base)}
+    return family.log_pdf is not Density.log_pdf or len(authors - {Density}) > 1
 
 
 def own_fit(density: object, rows: Sequence[Row], weights: Floats) -> SupportsLogPdf:
+    """Return the result of a density's public ``fit`` on weighted rows."""
     name = f"for EM, {type(density).__name__}.fit"
     fit = checks.function(getattr(density, "fit", None), name, "data", weights="...")
     return cast(SupportsLogPdf, fit(list(map(bare, rows)), weights=weights))

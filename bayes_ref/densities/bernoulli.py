@@ -49,8 +49,7 @@ class Bernoulli(Density):
         return cls.with_parameters_of(Bernoulli(p, q=q))
 
     def sample(self, rng: Random) -> int:
-        rng = random_source(rng)
-        return int(rng.random() < self.p)
+        return int(random_source(rng).random() < self.p)
 
     @cached_property
     def column_readers(self) -> tuple[inputs.Column, ...]:

@@ -88,7 +88,7 @@ class Binomial(Density):
 
     def extent(self, column: int) -> list[Span]:
         counts = self._counts_within(4, 2)
-        return [Span(counts[0], counts[-1], whole=True)]
+        return [Span(counts[0], counts[-1], integers=True)]
 
     def _counts_within(self, deviations: float, margin: float) -> range:
         mean = self.trials * float(self.p)

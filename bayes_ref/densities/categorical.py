@@ -48,12 +48,13 @@ class Categorical(Density):
         """Estimate θ̂ⱼ = (nⱼ + α)/(N + αJ), over the J values seen or declared."""
         xs, ws = inputs.weighted(inputs.column(data, category), weights)
         values = categories_of(xs, categories)
-        theta = smoothed(tally(xs, ws, values), smoothing)
+        theta = smoothed(list(tally(xs, ws, values).values()), smoothing)
         return cls.with_parameters_of(Categorical(dict(zip(values, theta))))
 
     def sample(self, rng: Random) -> Label:
-        rng = random_source(rng)
-        return rng.choices(list(self.probabilities), list(self.probabilities.values()))[0]
+        return random_source(rng).choices(
+            list(self.probabilities), list(self.probabilities.values())
+        )[0]
 
     def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Categorical:
         return self.fit(rows, weights=weights, categories=list(self.probabilities))

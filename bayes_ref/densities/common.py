@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from .. import inputs
 from ..inputs import Cell, Column
 from ..inputs.checks import Label
-from .base import MOST_OUTCOMES, Density, Family, Outcomes
+from .base import MOST_OUTCOMES, Density, Outcomes, SomeDensity
 from .ellipsoid import Ellipsoid
 
 
@@ -51,7 +51,13 @@ def all_gaussian(densities: Sequence[Density]) -> list[Ellipsoid]:
     return found if len(found) == len(densities) else []
 
 
-def all_of(family: type[Family], densities: Sequence[Density]) -> list[Family]:
+def with_one_covariance(densities: Sequence[Density]) -> list[Ellipsoid]:
+    """Return each mean and covariance if all are Gaussian with one Σ, and else none."""
+    gaussians = all_gaussian(densities)
+    return gaussians if all(gaussians[0].shares_covariance(p) for p in gaussians) else []
+
+
+def all_of(family: type[SomeDensity], densities: Sequence[Density]) -> list[SomeDensity]:
     """Return the densities if all are of this family, and else none."""
     members = [p for p in densities if isinstance(p, family)]
     return members if len(members) == len(densities) else []

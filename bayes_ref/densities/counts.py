@@ -2,21 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable
+from typing import TypeVar
 
 from ..errors import BayesRefError
 from ..inputs import checks
-from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, log, real, total
 from ..numerics.special import digits_for_log_gammas, log_gamma
 
+Counted = TypeVar("Counted")
 
-def tally(xs: Sequence[Label], weights: Floats, values: Sequence[Label]) -> list[float]:
-    """Return the count nⱼ of each value."""
-    found: dict[Label, list[float]] = {value: [] for value in values}
+
+def tally(
+    xs: Iterable[Counted], weights: Iterable[float], values: Iterable[Counted] = ()
+) -> dict[Counted, float]:
+    """Return the count nⱼ of each of the ``values``, in their order, and of any other x."""
+    found: dict[Counted, list[float]] = {value: [] for value in values}
     for x, w in zip(xs, weights):
-        found[x].append(w)
-    return [total(found[value]) for value in values]
+        found.setdefault(x, []).append(w)
+    return {value: total(own) for value, own in found.items()}
 
 
 def smoothed(counts: Floats, smoothing: float) -> list[float]:

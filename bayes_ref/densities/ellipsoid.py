@@ -6,8 +6,9 @@ import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from operator import sub, truediv
+from random import Random
 
-from ..numerics.arithmetic import FloatRows, Floats, log_product, log_tau, minus, norm
+from ..numerics.arithmetic import FloatRows, Floats, dot, log_product, log_tau, minus, norm
 from ..numerics.linalg import diagonal, solve_factored, solve_lower, solve_lower_for_each
 
 
@@ -74,6 +75,20 @@ class Ellipsoid:
         if self.full:
             return solve_factored(self.full, b)
         return [b_j / sigma / sigma for b_j, sigma in zip(b, self.scales)]
+
+    def draw(self, rng: Random, stretch: float = 1) -> tuple[float, ...]:
+        """Return μ + Lz for a standard normal z times ``stretch``."""
+        z = [stretch * rng.normalvariate(0, 1) for _ in self.mean]
+        return tuple(mu + dot(row, z) for mu, row in zip(self.mean, self.factor))
+
+    def boundary_with(self, other: Ellipsoid) -> tuple[Floats, Floats]:
+        """Return w = Σ⁻¹(μ − ν) and x₀ = ½(μ + ν), where the other has the mean ν and the same Σ.
+
+        The logarithm of their densities' ratio is then wᵀ(x − x₀). This is
+        ``shared_covariance_hyperplane`` at equal priors, but by solving, with no inverse.
+        """
+        midpoint = [a / 2 + b / 2 for a, b in zip(self.mean, other.mean)]
+        return self.solve(minus(self.mean, other.mean)), midpoint
 
     def shares_covariance(self, other: Ellipsoid) -> bool:
         """Tell whether the two have the very same Σ."""

@@ -45,8 +45,7 @@ class Exponential(Density):
         return cls(average(xs, ws))
 
     def sample(self, rng: Random) -> float:
-        rng = random_source(rng)
-        return self.mean * rng.expovariate(1)
+        return self.mean * random_source(rng).expovariate(1)
 
     @cached_property
     def landmarks(self) -> list[float]:

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from dataclasses import Field
 from functools import cached_property
-from typing import NoReturn, TypeVar
+from typing import ClassVar, NoReturn, TypeVar
 
 from ..errors import PrecisionError
 from ..numerics.precision import is_precise
 
-Key = TypeVar("Key")
-Value = TypeVar("Value")
+KeyType = TypeVar("KeyType")
+ValueType = TypeVar("ValueType")
 
 
 class Frozen:
     """The base of frozen dataclasses that check and copy their arguments in ``__init__``."""
 
+    __dataclass_fields__: ClassVar[dict[str, Field[object]]]
     built_precisely: bool
 
     def set_fields(self, **fields: object) -> None:
@@ -39,7 +41,7 @@ class Frozen:
             )
 
 
-class FrozenDict(dict[Key, Value]):
+class FrozenDict(dict[KeyType, ValueType]):
     """A dict that can be hashed and pickled, and cannot be changed."""
 
     def _refuse(self, *args: object, **keywords: object) -> NoReturn:
@@ -51,16 +53,17 @@ class FrozenDict(dict[Key, Value]):
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
 
-    def __reduce__(self) -> tuple[type[object], tuple[dict[Key, Value]]]:
+    def __reduce__(self) -> tuple[type[object], tuple[dict[KeyType, ValueType]]]:
         return FrozenDict, (dict(self),)
 
 
-def abridged(value: object) -> str:
+def abridged(value: Frozen) -> str:
     """Return a dataclass's repr with long tuples, such as training rows, counted and not shown."""
 
     def show(field: object) -> str:
-        many = isinstance(field, (tuple, dict)) and len(field) > 10
-        return f"<{len(field)} entries>" if many else repr(field)  # type: ignore[arg-type]
+        if isinstance(field, (tuple, dict)) and len(field) > 10:
+            return f"<{len(field)} entries>"
+        return repr(field)
 
-    names = type(value).__dataclass_fields__  # type: ignore[attr-defined]
+    names = value.__dataclass_fields__
     return f"{type(value).__name__}({', '.join(f'{n}={show(getattr(value, n))}' for n in names)})"

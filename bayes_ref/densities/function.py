@@ -16,7 +16,17 @@ from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, log, real
 from ..numerics.containers import method
 from ..numerics.precision import precise
-from .base import ANY_VALUE, MOST_OUTCOMES, NUMBER, Density, Outcomes, Row, bare, random_source
+from .base import (
+    ANY_VALUE,
+    MOST_OUTCOMES,
+    NUMBER,
+    UNSHOWN,
+    Density,
+    Outcomes,
+    Row,
+    bare,
+    random_source,
+)
 from .line import Span
 
 Function = Callable[..., object]
@@ -26,29 +36,19 @@ _LOG_LEAST_FLOAT = -745
 _MASS_TOLERANCE = 1e-3  # allows for a tail that was cut off, or a table rounded to four places
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True)
 class FunctionDensity(Density):
     """What ``as_density`` returns. The function's values are taken as given, in any precision."""
 
     function: Function
     is_log: bool
     size: int
-    values: Sequence[Label]  # its outcomes, if it is discrete
-    draw: Function | None
-    quantile: Function | None
+    values: Sequence[Label] = ()  # its outcomes, if it is discrete
+    draw: Function | None = None
+    quantile: Function | None = None
 
-    def __init__(
-        self,
-        function: Function,
-        is_log: bool,
-        size: int,
-        values: Sequence[Label] = (),
-        draw: Function | None = None,
-        quantile: Function | None = None,
-    ) -> None:
-        self.set_fields(
-            function=function, is_log=is_log, size=size, values=values, draw=draw, quantile=quantile
-        )
+    def __post_init__(self) -> None:
+        self.set_fields()
 
     def __repr__(self) -> str:
         return f"as_density({getattr(self.function, '__qualname__', self.function)})"
@@ -96,7 +96,7 @@ class FunctionDensity(Density):
         return [self.values] if self.values else None
 
     @property
-    def is_normalised(self) -> bool:  # type: ignore[override]
+    def is_normalised(self) -> bool:
         is_listed = self.values and not self.quantile
         return not is_listed or abs(math.fsum(self._masses) - 1) < _MASS_TOLERANCE
 
@@ -109,14 +109,16 @@ class FunctionDensity(Density):
 
     def extent(self, column: int) -> Sequence[Span | Label]:
         if self.quantile and (not self.values or isinstance(self.values, range)):
-            low, high, floor = (_number(self.quantile(level)) for level in (0.002, 0.998, 0))
-            return [Span(low, high, whole=bool(self.values), floor=floor + bool(self.values))]
+            low, high, floor = (
+                _number(self.quantile(level)) for level in (UNSHOWN, 1 - UNSHOWN, 0)
+            )
+            return [Span(low, high, integers=bool(self.values), floor=floor + bool(self.values))]
         if self.values:
             least = max(self._masses) / 1000
             seen = [k for k, P in zip(self.values, self._masses) if least < P]
             if not (seen and isinstance(self.values, range)):
                 return seen
-            return [Span(int(seen[0]), int(seen[-1]), whole=True)]
+            return [Span(int(seen[0]), int(seen[-1]), integers=True)]
         return super().extent(column)
 
     @cached_property
@@ -154,20 +156,18 @@ def as_density(
     >>> as_density(lambda x: 2 * x if 0 <= x <= 1 else 0).pdf(0.25)
     0.5
     """
-    if method(source, "logpdf") or method(source, "logpmf"):
+    if log_p := method(source, "logpdf") or method(source, "logpmf"):
         if log or dimension != 1 or outcomes is not None or sample:
             raise BayesRefError("a SciPy distribution describes itself; leave the keywords out")
         try:
-            return _from_scipy(source)
+            return _from_scipy(source, log_p)
         except (TypeError, ValueError, OverflowError):
             raise BayesRefError(
                 f"{checks.show(source)} gives no density; freeze it with valid parameters, "
                 "one number each, as in scipy.stats.gamma(2)"
             ) from None
-    function, size = (
-        checks.function(source, "a density", "x"),
-        checks.whole(dimension, "dimension", least=1),
-    )
+    function = checks.function(source, "a density", "x")
+    size = checks.whole(dimension, "dimension", least=1)
     if not isinstance(log, bool):
         raise BayesRefError(f"log must be True or False, got {checks.show(log)}")
     values: Sequence[Label] = ()
@@ -181,17 +181,18 @@ def as_density(
     return FunctionDensity(function, log, size, values, draw)
 
 
-def _from_scipy(p: object) -> FunctionDensity:
-    log_pdf, log_pmf = method(p, "logpdf"), method(p, "logpmf")
+def _from_scipy(p: object, log_p: Function) -> FunctionDensity:
+    """Adapt a distribution, whose ``log_p`` is its logpdf if it has one, and else its logpmf."""
     if not (quantile := method(p, "ppf") or method(p, "icdf")):  # it has several features
         draw = partial(_seeded_draw, p)
         size = len(inputs.vector(checks.plain(draw(Random(0)))))
-        return FunctionDensity(cast(Function, log_pdf or log_pmf), True, size, draw=draw)
+        return FunctionDensity(log_p, True, size, draw=draw)
     median = _number(quantile(0.5))
     if not math.isfinite(median):
         raise ValueError
-    if not log_pmf or (log_pdf and _number(log_pmf(median)) == -INFINITY):
-        return FunctionDensity(cast(Function, log_pdf), True, 1, quantile=quantile)
+    log_pmf = method(p, "logpmf")
+    if not log_pmf or (method(p, "logpdf") and _number(log_pmf(median)) == -INFINITY):
+        return FunctionDensity(log_p, True, 1, quantile=quantile)
     values: Sequence[Label]
     if (table := getattr(getattr(p, "dist", p), "xk", None)) is not None:  # rv_discrete(values=)
         xs = inputs.vector(table)
@@ -199,9 +200,9 @@ def _from_scipy(p: object) -> FunctionDensity:
         values = tuple(float(x + shift) for x in xs)
     else:
         below, above = (_reach(log_pmf, median, side) for side in (-1, 1))
-        steps = range(-below, above + 1)
-        whole = range(int(median) - below, int(median) + above + 1)
-        values = whole if median.is_integer() else tuple(median + k for k in steps)
+        integers = range(int(median) - below, int(median) + above + 1)
+        shifted = (median + k for k in range(-below, above + 1))
+        values = integers if median.is_integer() else tuple(shifted)
     return FunctionDensity(log_pmf, True, 1, values, quantile=quantile)
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
 from random import Random
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING, ClassVar
 
 from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
@@ -25,6 +25,8 @@ if TYPE_CHECKING:
 
 # Rounding the entries of Σ by 1e-16 moves its factor by about the square root of that.
 _GIVEN_RESOLUTION = 3e-8
+_ASYMMETRY = 1e-6  # of a correlation, which is more than float32 rounds
+_WELL_APART = 0.03  # columns this far from dependent lose only three digits when Σ is factored
 
 Rows = tuple[tuple[float, ...], ...]
 
@@ -44,7 +46,7 @@ class Gaussian(Density):
 
     mean: tuple[float, ...]
     factor: tuple[tuple[float, ...], ...]
-    _given = cast(Rows, ())  # Σ. It is no field, since only the factor is compared and saved.
+    _given: ClassVar[Rows] = ()  # Σ. It is no field, since only the factor is compared and saved.
 
     def __init__(
         self,
@@ -69,7 +71,11 @@ class Gaussian(Density):
 
     def __repr__(self) -> str:
         """Show Σ, unless only the factor has the digits to build this Gaussian again."""
-        spread = f"covariance={self._stated}" if self._stated else f"factor={self.factor}"
+        spread = (
+            f"covariance={self._exact_covariance}"
+            if self._exact_covariance
+            else f"factor={self.factor}"
+        )
         return f"{type(self).__name__}(mean={self.mean}, {spread})"
 
     def log_density(self, x: Row) -> float:
@@ -103,12 +109,12 @@ class Gaussian(Density):
         return len(self.mean)
 
     @property
-    def covariance(self) -> tuple[tuple[float, ...], ...]:
+    def covariance(self) -> Rows:
         """Σ as it was given, or else LLᵀ."""
-        return self._stated or _gram(self.factor)
+        return self._exact_covariance or _gram(self.factor)
 
     @cached_property
-    def _stated(self) -> Rows:
+    def _exact_covariance(self) -> Rows:
         """A Σ with exactly this factor, if one was given or has few digits, as after loading."""
         if self._given or self.built_precisely:
             return self._given
@@ -130,8 +136,8 @@ class Gaussian(Density):
 
     def marginal_of(self, columns: Sequence[int]) -> Gaussian:
         mu = [self.mean[j] for j in columns]
-        if self._stated:
-            return Gaussian(mu, _block(self._stated, columns))
+        if self._exact_covariance:
+            return Gaussian(mu, _block(self._exact_covariance, columns))
         return Gaussian(mu, factor=linalg.gram_factor([self.factor[j] for j in columns]))
 
     def conditional(self, given: Mapping[int, float]) -> Gaussian:
@@ -207,12 +213,15 @@ class Gaussian(Density):
         return Matrix(linalg.solve_lower(self.factor, column) for column in identity).T
 
     def unrounded(self) -> Gaussian:
-        return Gaussian(self.mean, self._stated) if self._stated else self.in_current_precision()
+        """Return a copy in the current precision, from Σ itself and not its rounded factor."""
+        return (
+            Gaussian(self.mean, self._exact_covariance)
+            if self._exact_covariance
+            else self.in_current_precision()
+        )
 
     def sample(self, rng: Random) -> tuple[float, ...]:
-        rng = random_source(rng)
-        z = [rng.normalvariate(0, 1) for _ in self.mean]
-        return tuple(mu + dot(row, z) for mu, row in zip(self.mean, self.factor))
+        return self.gaussian.draw(random_source(rng))
 
     def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Gaussian:
         return fit_gaussian(number_rows(rows), weights, ridge=ridge)
@@ -247,7 +256,7 @@ def _suits_floats(L: FloatRows) -> bool:
     """Tell whether LLᵀ is far enough from singular, and from overflow, to stand in for L."""
     sigmas = list(map(norm, L))
     in_range = all(1e-70 < sigma < 1e70 for sigma in sigmas)
-    return in_range and linalg.first_dependent_column(L, sigmas, 0.03) is None
+    return in_range and linalg.first_dependent_column(L, sigmas, _WELL_APART) is None
 
 
 def _without_noise(S: FloatRows, rounding: float) -> FloatRows:
@@ -272,7 +281,7 @@ def _symmetric(covariance: inputs.Table, D: int) -> Rows:
     S = [list(row) for row in _square(covariance, D, "covariance")]
     sigmas = [sqrt(abs(S[j][j])) for j in range(D)]
     for j, i in combinations(range(D), 2):
-        if abs(S[i][j] - S[j][i]) > 1e-6 * sigmas[i] * sigmas[j]:  # more than float32 rounds
+        if abs(S[i][j] - S[j][i]) > _ASYMMETRY * sigmas[i] * sigmas[j]:
             raise BayesRefError(
                 f"the covariance must be symmetric, but [{i}][{j}] is {S[i][j]!r} "
                 f"and [{j}][{i}] is {S[j][i]!r}; make them equal"
@@ -299,7 +308,7 @@ def factor_of_covariance(S: FloatRows) -> Rows:
     return tuple(map(tuple, L))
 
 
-def lower_factor(factor: inputs.Table, D: int) -> tuple[tuple[float, ...], ...]:
+def lower_factor(factor: inputs.Table, D: int) -> Rows:
     """Return a triangular factor as the lower one with a positive diagonal, which is unique."""
     L = _square(factor, D, "factor")
     if any(any(row[i + 1 :]) for i, row in enumerate(L)):

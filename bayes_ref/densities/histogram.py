@@ -15,6 +15,7 @@ from ..numerics.arithmetic import FloatRows, Floats, exp, log, log_product, log_
 from ..numerics.calculus import Estimate
 from .bandwidth import Width, column_spreads, per_column
 from .base import Density, Row, numbers, random_source
+from .counts import tally
 from .frozen import FrozenDict, abridged
 from .line import Span, mixed_mass, uniform_mass
 
@@ -74,24 +75,19 @@ class Histogram(Density):
     ) -> Histogram:
         """Count the rows in each bin. The default ``width`` is Scott's."""
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
-        width, origin = (inputs.by_name(v, inputs.column_names(data)) for v in (width, origin))  # type: ignore[assignment]
-        h = per_column(scott_width(rows, ws) if width is None else width, len(rows[0]), "width")
-        x0 = per_column(origin, len(h), "origin", positive=False)
-        found: dict[tuple[int, ...], list[float]] = {}
-        for row, w in zip(rows, ws):
-            found.setdefault(bin_of(row, h, x0), []).append(w)
-        return cls({m: total(found[m]) for m in found}, h, x0)
+        given, start = (inputs.by_name(v, inputs.column_names(data)) for v in (width, origin))
+        h = per_column(scott_width(rows, ws) if given is None else given, len(rows[0]), "width")
+        x0 = per_column(start, len(h), "origin", positive=False)
+        return cls(tally([bin_of(row, h, x0) for row in rows], ws), h, x0)
 
     @property
     def dimension(self) -> int:
         return len(self.width)
 
     def marginal_of(self, columns: Sequence[int]) -> Histogram:
-        found: dict[tuple[int, ...], list[float]] = {}
-        for m, count in self.counts.items():
-            found.setdefault(tuple(m[j] for j in columns), []).append(count)
+        bins = [tuple(m[j] for j in columns) for m in self.counts]
         h, x0 = ([own[j] for j in columns] for own in (self.width, self.origin))
-        return Histogram({m: total(found[m]) for m in found}, h, x0)
+        return Histogram(tally(bins, self.counts.values()), h, x0)
 
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)

@@ -102,6 +102,7 @@ class Independent(Density):
 
     @property
     def categories(self) -> dict[int, Sequence[Label]]:
+        """For each column of categories, the values to which it gives mass."""
         return {
             j: [value for value in own[0] if part.log_density((value,)) > -INFINITY]
             for j, part in enumerate(self.features)
@@ -122,7 +123,7 @@ class Independent(Density):
         return total(part.entropy() for part in self.features)
 
     @property
-    def is_normalised(self) -> bool:  # type: ignore[override]
+    def is_normalised(self) -> bool:
         return all(part.is_normalised for part in self.features)
 
     @cached_property

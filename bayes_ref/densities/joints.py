@@ -9,18 +9,20 @@ Gaussians with one covariance, and the sum over features for naive Bayes.
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain, repeat
 from operator import add, neg, sub
 
-from ..numerics.arithmetic import INFINITY, Floats, dot, log, minus, norm, real, total
+from ..numerics.arithmetic import INFINITY, Floats, dot, log, norm, real, total
 from ..numerics.precision import DIGITS, context, is_precise, more_digits
 from .base import Density, Row, numbers
-from .common import all_gaussian
+from .common import all_gaussian, with_one_covariance
 
 # How many times larger than their difference (or than 1) two joints may be. Floats then leave
 # an error near 1e-14 in the difference, and 64 digits one near 1e-57.
 FLOAT_CANCELLATION, PRECISE_CANCELLATION = 128, 10**6
 _BLOCK = 500  # rows whose columns stay in the processor's cache
+_FEW = 8  # fewer rows do not repay turning them into columns
 
 
 class LogJoints:
@@ -31,11 +33,11 @@ class LogJoints:
         self.log_priors = list(map(log, priors))
         self.cancellation = PRECISE_CANCELLATION if is_precise() else FLOAT_CANCELLATION
         self.gaussians = gaussians = all_gaussian(densities)
-        self.is_linear = bool(gaussians) and all(map(gaussians[0].shares_covariance, gaussians))
+        self.is_linear = bool(with_one_covariance(densities))
         one_family = len({type(p).feature_terms for p in densities}) == 1
         self.is_naive = one_family and densities[0].is_naive
         self._first, *self._others = [i for i, P in enumerate(priors) if P]
-        self._planes: dict[tuple[int, int], tuple[Floats, Floats]] = {}
+        self._boundary = cache(lambda i, j: gaussians[i].boundary_with(gaussians[j]))
         self._finer: dict[int, LogJoints] = {}
 
     def __call__(self, x: Row) -> Floats:
@@ -44,7 +46,7 @@ class LogJoints:
             g = self._by_hyperplanes(numbers(x))
             return g if is_possible(g) else self._in_more_digits(x, g)
         if complete or not self.is_naive:
-            g = self.whole(x, as_gaussians=complete)
+            g = self.in_full(x, as_gaussians=complete)
             if self.is_resolved(g):
                 return g
         if self.is_naive:
@@ -53,20 +55,21 @@ class LogJoints:
                 return g
         return self._in_more_digits(x, g)
 
-    def whole(self, x: Row, *, as_gaussians: bool = False) -> Floats:
+    def in_full(self, x: Row, *, as_gaussians: bool = False) -> Floats:
         """Return each ln pᵢ(x) + ln Pᵢ with nothing left out: ``log_discriminant``.
 
-        ``as_gaussians`` says that all are Gaussian and x is complete, so no class need look.
+        ``as_gaussians`` says that all are Gaussian and x is complete, which spares each class
+        the search for missing values.
         """
         if as_gaussians:
             point, pairs = numbers(x), zip(self.gaussians, self.log_priors)
             return [gaussian.log_density(point) + log_P for gaussian, log_P in pairs]
         return [p.log_density(x) + log_P for p, log_P in zip(self.densities, self.log_priors)]
 
-    def whole_for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:
-        """Return the same for many rows. Gaussians work by columns, to the very same floats."""
-        if len(rows) < 8 or not self.gaussians or is_precise():
-            return map(self.whole, rows)
+    def in_full_for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:
+        """Return ``in_full`` of each row. Gaussians work by columns, to the very same floats."""
+        if len(rows) < _FEW or not self.gaussians or is_precise():
+            return map(self.in_full, rows)
         blocks = (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))
         return chain.from_iterable(map(self._by_columns, blocks))
 
@@ -75,18 +78,18 @@ class LogJoints:
         try:
             logs = [gaussian.log_densities(columns) for gaussian in self.gaussians]
         except TypeError:  # a value is missing
-            return map(self.whole, rows)
+            return map(self.in_full, rows)
         return zip(*[map(add, own, repeat(log_P)) for own, log_P in zip(logs, self.log_priors)])
 
     def for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:
-        """Return what calling it on each row would."""
+        """Return the discriminants gᵢ(x) of each checked row."""
         if self.is_linear or not self.gaussians:
             return map(self, rows)
-        wholes = self.whole_for_each(rows)
-        return (g if self.is_resolved(g) else self(x) for x, g in zip(rows, wholes))
+        joints = self.in_full_for_each(rows)
+        return (g if self.is_resolved(g) else self(x) for x, g in zip(rows, joints))
 
     def is_resolved(self, g: Floats) -> bool:
-        """Tell whether whole joints are small enough, or far enough apart, to be compared."""
+        """Tell whether joints in full are small enough, or far enough apart, to be compared."""
         top = max(g)
         if -self.cancellation <= top <= self.cancellation or len(g) == 1:
             return is_possible(g)
@@ -111,11 +114,7 @@ class LogJoints:
         """Return ln pᵢ(x) − ln pⱼ(x) = wᵀ(x − x₀), with w = Σ⁻¹(μᵢ − μⱼ) and x₀ = ½(μᵢ + μⱼ)."""
         if i == j:
             return 0.0
-        if (i, j) not in self._planes:
-            mu_i, mu_j = self.gaussians[i].mean, self.gaussians[j].mean
-            midpoint = [a / 2 + b / 2 for a, b in zip(mu_i, mu_j)]
-            self._planes[i, j] = self.gaussians[i].solve(minus(mu_i, mu_j)), midpoint
-        w, x0 = self._planes[i, j]
+        w, x0 = self._boundary(i, j)
         return dot(w, map(sub, x, x0))
 
     def _by_features(self, x: Row) -> tuple[Floats, bool]:

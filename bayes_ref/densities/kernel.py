@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from operator import add, truediv
 from random import Random
-from typing import Literal, Union, cast
+from typing import Literal, Union
 
 from .. import inputs
 from ..errors import BayesRefError
@@ -58,9 +58,8 @@ class KernelDensity(Density):
     ) -> None:
         kept, ws = inputs.weighted(inputs.matrix(rows), weights)
         h = per_column(bandwidth, len(kept[0]), "bandwidth")
-        if not callable(kernel):
-            kernel = cast(Kernel, checks.choice(kernel, "kernel", ("gaussian", "box")))
-        self.set_fields(rows=tuple(kept), bandwidth=h, kernel=kernel, weights=tuple(ws))
+        w = kernel if callable(kernel) else checks.choice(kernel, "kernel", ("gaussian", "box"))
+        self.set_fields(rows=tuple(kept), bandwidth=h, kernel=w, weights=tuple(ws))
 
     __repr__ = abridged
 
@@ -143,7 +142,7 @@ class KernelDensity(Density):
             return sorted({point for x in xs for point in normal_landmarks(x, h)})
         if self.kernel == "box":
             return sorted({x + side * h / 2 for x in xs for side in (-1, 1)})
-        return survey(self.log_height, (x + h * u for x in xs for u in (-1, -0.5, 0, 0.5, 1)))
+        return survey(self.log_pdf_on_line, (x + h * u for x in xs for u in (-1, -0.5, 0, 0.5, 1)))
 
     def mass(self, low: float, high: float) -> Estimate:
         if callable(self.kernel):

@@ -19,7 +19,10 @@ from ..numerics.calculus import (
     subdivide,
 )
 
-_FAR = 2.0**60
+_FAR = 2.0**60  # the survey looks at scales from 1/_FAR to _FAR
+_NEGLIGIBLE = -2000  # a peak of lower ln p holds no mass, even if it is as wide as the floats
+# A survey has found all the mass if it comes this near to 1, and is this sure of it.
+_MOST_MISSED, _MOST_UNCERTAIN = 1e-6, 1e-4
 
 
 class Span(NamedTuple):
@@ -27,7 +30,7 @@ class Span(NamedTuple):
 
     low: float
     high: float
-    whole: bool = False  # whether only its integers count
+    integers: bool = False  # whether only its integers count
     floor: float = -math.inf
 
 
@@ -84,11 +87,11 @@ def survey(log_p: Function, hints: Iterable[float] = ()) -> list[float]:
     """
     given = sorted(x for x in map(float, hints) if math.isfinite(x))
     scan = sorted({*refined(ladder(0, 1 / _FAR, -_FAR, _FAR), 16), *given})
-    tops = [onto_pole(log_p, x) for x in peaks(log_p, scan, 100) if log_p(x) > -2000]
+    tops = [onto_pole(log_p, x) for x in peaks(log_p, scan, 100) if log_p(x) > _NEGLIGIBLE]
     points = [scan[0], scan[-1], *tops, *given]
     panels = subdivide(_exponential_of(log_p), points)
     area = integral_over(panels)
-    if not (abs(area.value - 1) < 1e-6 + area.uncertainty and area.uncertainty < 1e-4):
+    if not (abs(area.value - 1) < _MOST_MISSED + area.uncertainty < _MOST_MISSED + _MOST_UNCERTAIN):
         return []
     return sorted({end for panel in panels if panel.size for end in (panel.low, panel.high)})
 

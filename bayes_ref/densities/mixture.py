@@ -11,9 +11,9 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
-from ..numerics.arithmetic import Floats, log_sum_exp
+from ..numerics.arithmetic import log_sum_exp
 from ..numerics.calculus import Estimate
-from .base import Density, Outcomes, Row, SupportsLogPdf, random_source
+from .base import Density, Outcomes, Row, SupportsLogPdf, Working, random_source
 from .common import common_landmarks, common_outcomes, common_readers
 from .joints import LogJoints
 from .line import Span, mixed_mass
@@ -44,10 +44,10 @@ class Mixture(Density):
 
     def log_density(self, x: Row) -> float:
         """Return the logarithm of ``mixture_density``, whose terms may underflow."""
-        return log_sum_exp(self.log_joints.whole(x))
+        return log_sum_exp(self.log_joints.in_full(x))
 
-    def component_terms(self, x: Row) -> Floats:
-        return self.log_joints.whole(x)
+    def working(self, x: Row) -> Working:
+        return Working(log_components=self.log_joints.in_full(x))
 
     @cached_property
     def log_joints(self) -> LogJoints:
@@ -84,5 +84,5 @@ class Mixture(Density):
         return [item for part in self.parts for item in part.extent(column)]
 
     @property
-    def is_normalised(self) -> bool:  # type: ignore[override]
+    def is_normalised(self) -> bool:
         return all(part.is_normalised for part in self.parts)

@@ -12,7 +12,7 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, epsilon, log, real, total
-from .base import Density, Row, number_rows, random_source
+from .base import Density, Row, Working, number_rows, random_source
 from .counts import log_multinomial, smoothed
 from .line import Span
 
@@ -32,9 +32,6 @@ class Multinomial(Density):
     _excess = 0.0  # not annotated, so that it is no field of the dataclass
 
     is_naive, is_normalised = True, False
-    likelihood_note = (
-        "each likelihood includes the multinomial coefficient, which all classes share"
-    )
 
     def __init__(self, probabilities: Iterable[float]) -> None:
         theta = checks.probabilities(probabilities, "the probabilities")
@@ -51,6 +48,11 @@ class Multinomial(Density):
         log_theta = self._log_theta
         return [n * log_theta[j] if n else real(0) for j, n in _entries(x)]
 
+    def working(self, x: Row) -> Working:
+        return Working(
+            "each likelihood includes the multinomial coefficient, which all classes share"
+        )
+
     @cached_property
     def _log_theta(self) -> Floats:
         log_of = {theta: log(theta) - self._excess for theta in set(self.probabilities)}
@@ -64,7 +66,7 @@ class Multinomial(Density):
         rows = inputs.read_rows(
             inputs.table(data), lambda row: inputs.read_row(row, [inputs.COUNT] * len(row))
         )
-        return cls.with_parameters_of(fit_multinomial(*inputs.weighted(rows, weights), smoothing))
+        return cls.with_parameters_of(_fitted(*inputs.weighted(rows, weights), smoothing))
 
     def extent(self, column: int) -> list[Span]:
         return [Span(0, 5, floor=0)]
@@ -89,7 +91,7 @@ class Multinomial(Density):
         return tuple(map(drawn.count, columns))
 
     def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Multinomial:
-        return fit_multinomial(rows, weights, 0)
+        return _fitted(rows, weights, 0)
 
     @cached_property
     def column_readers(self) -> tuple[inputs.Column, ...]:
@@ -100,7 +102,7 @@ class Multinomial(Density):
         return self.dimension - 1
 
 
-def fit_multinomial(rows: Sequence[Row], weights: Floats, smoothing: float) -> Multinomial:
+def _fitted(rows: Sequence[Row], weights: Floats, smoothing: float) -> Multinomial:
     """Fit checked rows."""
     c = [dot(weights, [n or 0 for n in column]) for column in zip(*number_rows(rows))]
     return Multinomial(smoothed(c, smoothing))

@@ -4,20 +4,37 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import cast
 
 from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import log, real
 from ..numerics.metrics import log_ball_volume
-from .base import Density, Row, numbers
+from .base import Density, Row, Working, numbers
 from .line import Span
 from .neighbor_search import Neighbor, NeighborSearch, Ties
 
 
 @dataclass(frozen=True, init=False)
-class NeighborDensity(Density):
+class _FromNeighbors(Density):
+    """An estimate from the k rows nearest x, which does not integrate to 1."""
+
+    search: NeighborSearch
+    k: int
+
+    is_normalised = False
+
+    @property
+    def dimension(self) -> int:
+        return len(self.search.rows[0])
+
+    def extent(self, column: int) -> list[Span]:
+        xs = [float(row[column]) for row in self.search.rows]
+        return [Span(min(xs), max(xs))]
+
+
+@dataclass(frozen=True, init=False)
+class NeighborDensity(_FromNeighbors):
     """The estimate p̂(x) = k/(NV), where V is the volume of the ball.
 
     Its integral is infinite, so it is no true density; and it is +∞ on k coinciding rows.
@@ -25,12 +42,6 @@ class NeighborDensity(Density):
     >>> round(NeighborDensity.fit([0, 1, 4, 9], k=2).pdf(2), 12)  # r = 2, so V = 4
     0.125
     """
-
-    search: NeighborSearch
-    k: int
-
-    is_normalised = False
-    remedy_for_pole = "raise its k"
 
     def __init__(self, search: NeighborSearch, k: int) -> None:
         if not isinstance(search, NeighborSearch) or search.metric is not None:
@@ -47,16 +58,9 @@ class NeighborDensity(Density):
         """Keep the rows, to be measured by Lₚ."""
         return cls(NeighborSearch(data, p=p), k)
 
-    def extent(self, column: int) -> list[Span]:
-        return [_span_of_rows(self.search, column)]
-
-    @property
-    def dimension(self) -> int:
-        return len(self.search.rows[0])
-
 
 @dataclass(frozen=True, init=False, repr=False)
-class NeighborLikelihood(Density):
+class NeighborLikelihood(_FromNeighbors):
     """The k-NN likelihood: the fraction kᵢ/Nᵢ of one class's rows, its ``members``, in the ball.
 
     That is p̂ᵢ(x) = kᵢ/(NᵢV) without the volume V, which all classes share. With the priors
@@ -67,23 +71,17 @@ class NeighborLikelihood(Density):
     0.5
     """
 
-    search: NeighborSearch
-    k: int
     members: frozenset[int]
     ties: Ties
-
-    omits_shared_factor = True
-    is_normalised = False
-    likelihood_note = "each likelihood is the fraction of the class's rows among the k nearest"
 
     def __init__(
         self, search: NeighborSearch, k: int, members: Iterable[int], ties: Ties = "first"
     ) -> None:
-        ties = cast(Ties, checks.choice(ties, "ties", ("first", "all")))
+        rule = checks.choice(ties, "ties", ("first", "all"))
         rows = frozenset(checks.whole(i, "a member") for i in members)
         if not rows or max(rows) >= len(search.rows):
             raise BayesRefError("members must number some of the search's rows; use fit_knn")
-        self.set_fields(search=search, k=search.checked_count(k), members=rows, ties=ties)
+        self.set_fields(search=search, k=search.checked_count(k), members=rows, ties=rule)
 
     def __repr__(self) -> str:
         return (
@@ -91,22 +89,14 @@ class NeighborLikelihood(Density):
         )
 
     def log_density(self, x: Row) -> float:
-        k_i = len(self.voters(x))
+        k_i = len(self._voters(x))
         return log(real(k_i) / len(self.members))
 
-    def voters(self, x: Row) -> list[Neighbor]:
+    def working(self, x: Row) -> Working:
+        note = "each likelihood is the fraction of the class's rows among the k nearest"
+        return Working(note, voters=self._voters(x))
+
+    def _voters(self, x: Row) -> list[Neighbor]:
         ball = self.search.ball(numbers(x), self.k)
         voters = ball if self.ties == "all" else ball[: self.k]
         return [neighbor for neighbor in voters if neighbor.row in self.members]
-
-    def extent(self, column: int) -> list[Span]:
-        return [_span_of_rows(self.search, column)]
-
-    @property
-    def dimension(self) -> int:
-        return len(self.search.rows[0])
-
-
-def _span_of_rows(search: NeighborSearch, column: int) -> Span:
-    xs = [float(row[column]) for row in search.rows]
-    return Span(min(xs), max(xs))

@@ -75,9 +75,8 @@ class Normal(Density):
         return normal_cdf((numbers(self.read(x))[0] - self.mean) / self._sigma)
 
     def sample(self, rng: Random) -> float:
-        rng = random_source(rng)
         self.check_precision()
-        return self.mean + self._sigma * rng.normalvariate(0, 1)
+        return self.mean + self._sigma * random_source(rng).normalvariate(0, 1)
 
     def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Normal:
         return fit_normal([numbers(x)[0] for x in rows], weights, ridge=ridge[0])

@@ -69,13 +69,8 @@ def fit_spherical_gaussian(
     rows: FloatRows, weights: Floats, *, ddof: int = 0, ridge: Floats = ()
 ) -> SphericalGaussian:
     """Fit checked rows, and add the mean of the ridgeⱼ² to the variance."""
-    mu, variance = mean_and_variance(rows, weights, divisor(weights, ddof))
-    variance += dot(ridge, ridge) / len(mu)
-    return SphericalGaussian(mu, checked_variance(variance, max(map(abs, mu))))
-
-
-def mean_and_variance(rows: FloatRows, weights: Floats, N: float) -> tuple[Floats, float]:
-    """Return x̄ and ∑ₖ wₖ‖xₖ − x̄‖² / (ND), zero or not."""
-    columns = columns_of(rows)
+    columns, N = columns_of(rows), divisor(weights, ddof)
     mu = [average(column, weights) for column in columns]
-    return mu, total(mean_square(xs, m, weights, N) for xs, m in zip(columns, mu)) / len(mu)
+    squares = total(mean_square(xs, m, weights, N) for xs, m in zip(columns, mu))
+    variance = squares / len(mu) + dot(ridge, ridge) / len(mu)
+    return SphericalGaussian(mu, checked_variance(variance, max(map(abs, mu))))

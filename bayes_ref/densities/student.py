@@ -10,7 +10,7 @@ from random import Random
 
 from .. import inputs
 from ..inputs import checks
-from ..numerics.arithmetic import dot, log, log1p, real, sqrt, tau
+from ..numerics.arithmetic import log, log1p, real, sqrt, tau
 from ..numerics.calculus import Estimate, ladder
 from ..numerics.linalg import gram_factor
 from ..numerics.precision import is_precise, precise
@@ -22,6 +22,7 @@ from .line import Span, integrated_mass
 
 # Beyond this many scales from the mean, the density is a power of the distance.
 _TAIL = 2.0**60
+_VANISHED = -800  # a ln p well below that of the least float, −745
 
 
 @dataclass(frozen=True, init=False)
@@ -74,21 +75,20 @@ class StudentT(Density):
         rng = random_source(rng)
         nu = min(max(float(self.dof), 1e-300), 1e300)  # gammavariate fails beyond these
         stretch = sqrt(nu / max(rng.gammavariate(nu / 2, 2), 1e-300 * nu, 1e-320))
-        z = [stretch * rng.normalvariate(0, 1) for _ in self.mean]
-        return tuple(mu + dot(row, z) for mu, row in zip(self.mean, self.factor))
+        return self._ellipsoid.draw(rng, stretch)
 
     @cached_property
     def landmarks(self) -> list[float]:
         if self.dimension > 1:
             return []
         zs = [0.0, *(2.0**k for k in (*range(-4, 61), 120, 240, 480))]
-        count = sum(self._standard.log_height(z) > -800 for z in zs) + 1
+        count = sum(self._standard.log_pdf_on_line(z) > _VANISHED for z in zs) + 1
         mu, scale = float(self.mean[0]), float(self.factor[0][0])
         points = {mu + side * scale * z for z in zs[:count] for side in (-1, 1)}
         return sorted(x for x in points if abs(x) < 1e307 or x == mu)
 
     def mass(self, low: float, high: float) -> Estimate:
-        log_p, nu = self._standard.log_height, float(self.dof)
+        log_p, nu = self._standard.log_pdf_on_line, float(self.dof)
 
         def tail(z: float) -> float:
             z = max(z, _TAIL)

@@ -42,8 +42,7 @@ class Uniform(Density):
         return cls(min(xs), max(xs))
 
     def sample(self, rng: Random) -> float:
-        rng = random_source(rng)
-        return rng.uniform(self.low, self.high)
+        return random_source(rng).uniform(self.low, self.high)
 
     @cached_property
     def landmarks(self) -> list[float]:

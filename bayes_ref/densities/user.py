@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +13,7 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import Column, checks
 from ..inputs.checks import Label
-from ..numerics.arithmetic import INFINITY, Floats, real
+from ..numerics.arithmetic import Floats, real
 from ..numerics.precision import precise
 from .base import (
     ANY_VALUE,
@@ -35,33 +36,33 @@ class UserDensity(Density):
     size: int
 
     def __init__(self, density: SupportsLogPdf, size: int) -> None:
-        normalised = density.is_normalised if isinstance(density, Density) else True
-        self.set_fields(density=density, size=size, is_normalised=normalised)
+        self.set_fields(density=density, size=size)
 
     def log_density(self, x: Row) -> float:
         with precise(self.built_precisely):
             value = checks.plain(cast(Density, self.density).log_pdf(bare(x)))
-        if isinstance(value, float) and (value - value == 0 or abs(value) == INFINITY):
+        if isinstance(value, float) and not math.isnan(value):
             return real(value)
         return checks.number(value, f"{type(self.density).__name__}.log_pdf({bare(x)!r})")
 
     def sample(self, rng: Random) -> inputs.Point:
-        if not _defines(self.density, "sample"):
-            raise BayesRefError(f"{type(self.density).__name__} needs its own method sample(rng)")
-        return cast(Density, self.density).sample(rng)
+        return self._required("sample", "rng")(rng)
 
     def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
         p = self.density
-        if isinstance(p, Density) and not _defines(p, "fit"):
+        if isinstance(p, Density) and not _own_method(p, "fit"):
             return p.with_parameters_of(cast(Density, p.refit(rows, weights, ridge)))
         return own_fit(p, rows, weights)
 
     def marginal_of(self, columns: Sequence[int]) -> Density:
-        if not _defines(self.density, "marginal"):
-            name = type(self.density).__name__
-            raise BayesRefError(f"{name} needs its own method marginal(columns)")
-        own = cast(Density, self.density).marginal(columns)
+        own = self._required("marginal", "columns")(columns)
         return as_compatible_densities([own], len(columns))[0]
+
+    def _required(self, name: str, argument: str) -> Callable[..., inputs.Point]:
+        if not (found := _own_method(self.density, name)):
+            owner = type(self.density).__name__
+            raise BayesRefError(f"{owner} needs its own method {name}({argument})")
+        return found
 
     def in_current_precision(self) -> UserDensity:
         return self  # its values are taken as given
@@ -75,6 +76,10 @@ class UserDensity(Density):
         if isinstance(self.density, Density):
             return self.density.column_readers
         return (ANY_VALUE,) * self.size
+
+    @property
+    def is_normalised(self) -> bool:
+        return not isinstance(self.density, Density) or self.density.is_normalised
 
     @property
     def outcomes(self) -> Outcomes | None:
@@ -120,9 +125,9 @@ def as_compatible_densities(densities: Iterable[object], dimension: int = 0) -> 
     return tuple(map(evaluated.__getitem__, map(id, given)))
 
 
-def _defines(density: object, method: str) -> bool:
-    """Tell whether a user's density has the method, and not only from a family of ours."""
-    found: Callable[..., object] | None = getattr(density, method, None)
+def _own_method(density: object, name: str) -> Callable[..., inputs.Point] | None:
+    """Return a method of a user's density, unless it is only inherited from a family of ours."""
+    found = getattr(density, name, None)
     ours = f"{(__package__ or '').rpartition('.')[0]}."
     inherited = isinstance(density, Density) and getattr(found, "__module__", "").startswith(ours)
-    return callable(found) and not inherited
+    return found if callable(found) and not inherited else None

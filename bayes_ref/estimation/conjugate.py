@@ -118,7 +118,7 @@ class Dirichlet(Density):
         self.check_precision()
         xs, ws = inputs.weighted(inputs.column(data, category), weights)
         values = categories_of(xs, list(self.alphas))
-        return Dirichlet({v: self.alphas[v] + n for v, n in zip(values, tally(xs, ws, values))})
+        return Dirichlet({v: self.alphas[v] + n for v, n in tally(xs, ws, values).items()})
 
     def predictive(self) -> Categorical:
         """Return the next observation's distribution, which is the mean αⱼ/∑α."""

@@ -115,7 +115,7 @@ def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[list[list[float]], li
     It equals ``em_e_step``, but starts from logarithms, since the densities may underflow.
     """
     gamma, log_densities, log_joints = [], [], mixture.log_joints
-    for x, plain in zip(rows, log_joints.whole_for_each(rows)):
+    for x, plain in zip(rows, log_joints.in_full_for_each(rows)):
         g, top = plain, max(plain)
         if not log_joints.is_resolved(plain) and not is_possible(g := log_joints(x)):
             raise ImpossiblePointError(

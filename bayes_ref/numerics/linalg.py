@@ -106,11 +106,6 @@ def _factor_if_well_conditioned(A: FloatRows, S: FloatRows) -> FloatRows | None:
     return L if first_dependent_column(L, sizes, resolution) is None else None
 
 
-def sum_of_factors(*factors: FloatRows) -> list[tuple[float, ...]]:
-    """Return the lower triangular L with LLᵀ = ∑ FFᵀ over the matrices F given."""
-    return gram_factor([[a for row in rows for a in row] for rows in zip(*factors)])
-
-
 def scaled(A: FloatRows, c: float) -> list[list[float]]:
     """Return cA."""
     return [[c * a for a in row] for row in A]

@@ -34,7 +34,7 @@ def axis_for(
             remedy = "plot numbers and categories apart" if given is None else f"leave out {option}"
             raise BayesRefError(f"{name!r} has categories, so it has no range; {remedy}")
         return _category_axis(name, checks.in_order(values))
-    integers = bool(spans) and all(span.whole for span in spans)
+    integers = bool(spans) and all(span.integers for span in spans)
     if given is not None:
         return Axis(name, *checked_range(given, option), integers=integers)
     ends = [*map(float, values), *(end for span in spans for end in span[:2])]

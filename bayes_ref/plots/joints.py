@@ -10,6 +10,7 @@ from ..analysis.performance import assess_rule
 from ..analysis.regions import decision_regions
 from ..decision.classifier import BayesClassifier
 from ..densities.common import all_gaussian
+from ..densities.neighbor import NeighborLikelihood
 from ..errors import BayesRefError
 from ..inputs import Row
 from ..numerics import calculus
@@ -54,7 +55,7 @@ def joints_panel(
     runs = _runs(lambda u: decisions.at([x.value(u)]), places)
     edges = set() if x.categories else {run.left for run in runs[1:]}
     places = sorted({*places, *edges})
-    votes = any(p.omits_shared_factor for p in model.class_densities)
+    votes = any(isinstance(p, NeighborLikelihood) for p in model.class_densities)
     heights = [curve.heights(x, places) for curve in curves]
     if votes:  # k-NN has no densities to draw
         evidence = [sum(column) or 1 for column in zip(*heights)]

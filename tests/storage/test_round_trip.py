@@ -46,7 +46,8 @@ def test_a_file_is_strict_json_that_survives_another_tool(name):
 
 
 def test_every_built_in_density_and_classifier_is_covered():
-    families = Density.__subclasses__()
+    bases = [Density, *Density.__subclasses__()]
+    families = {c for base in bases for c in base.__subclasses__() if c.__name__[0] != "_"}
     families = {c for c in families if c.__module__.startswith("bayes_ref.")}
     models = [model for model, _ in EVERY_KIND.values()]
     parts = [p for model in models for p in getattr(model, "densities", {0: model}).values()]
