@@ -13,8 +13,9 @@ from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, log, log_ratio, real
 from ..numerics.precision import DIGITS, is_precise, more_digits
 from .base import Density, Outcomes, Row, numbers, random_source
-from .counts import log_multinomial, smoothed, with_complement
+from .counts import smoothed, with_complement
 from .line import Span
+from .multinomial import log_multinomial
 
 # Beyond this many trials, counting them one by one or in more digits is too slow.
 _MANY = 1000

@@ -8,7 +8,6 @@ from typing import TypeVar
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, log, real, total
-from ..numerics.special import digits_for_log_gammas, log_gamma
 
 Counted = TypeVar("Counted")
 
@@ -39,18 +38,6 @@ def smoothed(counts: Floats, smoothing: float) -> list[float]:
 def log_power(theta: float, n: float) -> float:
     """Return ln θⁿ. It is 0 when n = 0, even for θ = 0."""
     return n * log(theta) if n else real(0)
-
-
-def log_multinomial(counts: Floats, probabilities: Floats) -> float:
-    """Return ln(n! ∏ⱼ θⱼ^xⱼ / xⱼ!), with n = ∑ⱼ xⱼ.
-
-    >>> round(log_multinomial([1, 1], [0.5, 0.5]), 6)  # ln ½
-    -0.693147
-    """
-    with digits_for_log_gammas(total(counts)):
-        terms = [log_power(p, x) - log_gamma(real(x) + 1) for p, x in zip(probabilities, counts)]
-        result = total([log_gamma(total(counts) + 1), *terms])
-    return real(result)
 
 
 def with_complement(p: float, q: float | None) -> tuple[float, float]:

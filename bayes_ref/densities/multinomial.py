@@ -12,8 +12,9 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, epsilon, log, real, total
+from ..numerics.special import digits_for_log_gammas, log_gamma
 from .base import Density, Row, Working, number_rows, random_source
-from .counts import log_multinomial, smoothed
+from .counts import log_power, smoothed
 from .line import Span
 
 
@@ -112,3 +113,15 @@ def _entries(x: Row) -> Iterable[tuple[int, float]]:
     """Return each count with its column. A sparse row has only those that are not zero."""
     entries = x.entries.items() if isinstance(x, inputs.SparseRow) else enumerate(x)
     return cast("Iterable[tuple[int, float]]", entries)
+
+
+def log_multinomial(counts: Floats, probabilities: Floats) -> float:
+    """Return ln(n! ∏ⱼ θⱼ^xⱼ / xⱼ!), with n = ∑ⱼ xⱼ.
+
+    >>> round(log_multinomial([1, 1], [0.5, 0.5]), 6)  # ln ½
+    -0.693147
+    """
+    with digits_for_log_gammas(total(counts)):
+        terms = [log_power(p, x) - log_gamma(real(x) + 1) for p, x in zip(probabilities, counts)]
+        result = total([log_gamma(total(counts) + 1), *terms])
+    return real(result)
