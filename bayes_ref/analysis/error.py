@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from ..decision import rule
 from ..decision.classifier import BayesClassifier
-from ..densities.common import all_gaussian, common_landmarks
+from ..densities.common import all_gaussian, common_landmarks, with_one_covariance
 from ..densities.joints import is_possible
 from ..errors import BayesRefError
 from ..formulas.nearest_neighbors import nn_error_bound
@@ -57,9 +57,8 @@ def bayes_error(
     model = _with_positive_priors(model)
     if len(model.classes) == 1:
         return ErrorProbability(real(0), 0.0, performance.CLOSED_FORM)
-    gaussians = all_gaussian(model.class_densities)
-    pair = len(gaussians) == 2 and model.dimension > 1
-    if pair and not gaussians[0].shares_covariance(gaussians[1]):
+    gaussians = all_gaussian(densities := model.class_densities)
+    if len(gaussians) == 2 and model.dimension > 1 and not with_one_covariance(densities):
         return ErrorProbability(
             *GaussianPair(*gaussians).bayes_error(*model.priors.values()), CONTOUR
         )

@@ -15,6 +15,9 @@ from ..numerics.precision import precise
 from ..numerics.special import normal_cdf
 
 _HEADINGS = [cmath.rect(1, math.radians(angle)) for angle in (90, 60, 120)]
+_OFF_POLE = 1e-6  # how far the path keeps from the integrand's poles at 0 and 1
+_UNDERFLOW = -760  # an integrand with a lower logarithm gives less than the least float
+_FLOAT_CONDITION = 1e4  # eigenvalues within this ratio keep twelve digits in floats
 
 
 def shared_covariance_misses(
@@ -94,9 +97,9 @@ class GaussianPair:
         def log_f(s: complex) -> complex:
             return log_kernel(s) - self.k(s)
 
-        beta = peak(lambda b: -log_f(b).real, 1e-6, 1 - 1e-6)
+        beta = peak(lambda b: -log_f(b).real, _OFF_POLE, 1 - _OFF_POLE)
         top = log_f(beta).real
-        if not top > -760:
+        if not top > _UNDERFLOW:
             return Estimate(0.0, math.ulp(0))
 
         def f(s: complex) -> complex:
@@ -114,11 +117,8 @@ class GaussianPair:
 
         for _ in range(400):
             part = along(s, move)
-            area, uncertainty, size = (
-                area + part.value,
-                uncertainty + part.uncertainty,
-                size + abs(part.value),
-            )
+            area += part.value
+            uncertainty, size = uncertainty + part.uncertainty, size + abs(part.value)
             s += move
             if (tail := abs(f(s) * s)) < 1e-14 * width:
                 break
@@ -148,7 +148,7 @@ def _diagonalise(first: Ellipsoid, second: Ellipsoid) -> tuple[Floats, Floats, f
         whitened = linalg.product(linalg.transpose(columns), columns)  # L₁⁻¹Σ₂L₁⁻ᵀ
     with precise(False):
         ratios, axes = linalg.symmetric_eigen(whitened)
-    if ratios[0] > 1e-4 * ratios[-1]:
+    if ratios[0] > ratios[-1] / _FLOAT_CONDITION:
         return ratios, linalg.apply(axes, delta), ratios[-1] / ratios[0]
     with precise():  # floats would lose the small eigenvalues
         ratios, axes = linalg.symmetric_eigen(whitened)

@@ -40,16 +40,17 @@ class LikelihoodRatio:
         check_comparable(densities := model.class_densities)
         self._densities = dict(zip(model.classes, densities))  # these remember their landmarks
         even = BayesClassifier("equal", self._densities)
-        gaussians = all_gaussian(densities)
         self._draws, self._missed = 0, [0.0, 0.0]
         # Each entry is a log ratio, its row, and the row's mass in each class.
         entries: list[tuple[float, Row, float, float]] = []
         if table := tabulate(densities):
             self._missed = list(table.missed)
-            for x, a, b in zip(table.rows, table.logs[0], table.logs[1]):
-                if max(a, b) > -math.inf:
-                    entries.append((float(a - b), x, math.exp(a), math.exp(b)))
-        elif not (gaussians or common_landmarks(densities)):
+            entries = [
+                (float(a - b), x, math.exp(a), math.exp(b))
+                for x, a, b in zip(table.rows, table.logs[0], table.logs[1])
+                if max(a, b) > -math.inf
+            ]
+        elif not (all_gaussian(densities) or common_landmarks(densities)):
             self._draws = n = int(samples)
             for k, xs in enumerate(drawn):
                 for x in map(even.read, xs):

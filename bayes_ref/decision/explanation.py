@@ -117,10 +117,8 @@ class Explanation:
         if self.neighbors:
             voters = [f"row {i} ({text(c)}) at {d:.6g}" for d, i, c in self.neighbors]
             remarks.append(f"nearest: {_listed(voters)}")
-        if (
-            not self.log_shares
-            and (D := max(map(len, self.deviation.values()), default=0)) > _LONGEST
-        ):
+        D = max(map(len, self.deviation.values()), default=0)
+        if D > _LONGEST and not self.log_shares:
             remarks.append(f"x - mu is shown for the first {_SHOWN} of {D:,} features")
         if self.skipped:
             skipped = _listed(list(map(self._feature, self.skipped)))
@@ -207,7 +205,5 @@ def _shown(count: int) -> int:
 
 
 def _listed(entries: Sequence[str]) -> str:
-    shown = _shown(len(entries))
-    return ", ".join(entries[:shown]) + f" and {len(entries) - shown:,} more" * (
-        len(entries) > shown
-    )
+    hidden = len(entries) - (shown := _shown(len(entries)))
+    return ", ".join(entries[:shown]) + (f" and {hidden:,} more" if hidden else "")

@@ -19,6 +19,8 @@ from .multinomial import log_multinomial
 
 # Beyond this many trials, counting them one by one or in more digits is too slow.
 _MANY = 1000
+_STIRLING = 30  # above this count, four terms of Stirling's series give every digit of a float
+_LEAST_P = 1e-290  # a smaller probability is too near underflow for that series
 
 
 @dataclass(frozen=True, init=False)
@@ -43,9 +45,9 @@ class Binomial(Density):
         (k,) = numbers(x)
         if k % 1 or not 0 <= k <= self.trials:
             return log(0)
-        if _MANY < self.trials < 2**53 and min(k, self.trials - k) > 30 and not is_precise():
+        if _MANY < self.trials < 2**53 and min(k, self.trials - k) > _STIRLING and not is_precise():
             heads, p = (k, self.p) if self.p < self.q else (self.trials - k, self.q)
-            if p > 1e-290:
+            if p > _LEAST_P:
                 return _by_stirling(heads, self.trials, p)
         with more_digits(DIGITS + self.trials.bit_length() // 3):
             # A rounded complement would be raised to the power N.

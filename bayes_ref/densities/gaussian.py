@@ -255,7 +255,7 @@ def rounded_gaussian(mean: Floats, Sigma: FloatRows) -> Gaussian:
 def _suits_floats(L: FloatRows) -> bool:
     """Tell whether LLᵀ is far enough from singular, and from overflow, to stand in for L."""
     sigmas = list(map(norm, L))
-    in_range = all(1e-70 < sigma < 1e70 for sigma in sigmas)
+    in_range = all(1e-70 < sigma < 1e70 for sigma in sigmas)  # so that σ⁴ is still a float
     return in_range and linalg.first_dependent_column(L, sigmas, _WELL_APART) is None
 
 

@@ -148,11 +148,9 @@ class KernelDensity(Density):
         if callable(self.kernel):
             return super().mass(low, high)
         h, xs = float(self.bandwidth[0]), [float(x) for (x,) in self.rows]
-        if self.kernel == "box":
-            return mixed_mass(
-                self.weights, (uniform_mass(x - h / 2, x + h / 2, low, high) for x in xs)
-            )
-        return mixed_mass(self.weights, (normal_mass(x, h, low, high) for x in xs))
+        boxes = (uniform_mass(x - h / 2, x + h / 2, low, high) for x in xs)
+        bells = (normal_mass(x, h, low, high) for x in xs)
+        return mixed_mass(self.weights, boxes if self.kernel == "box" else bells)
 
     def extent(self, column: int) -> list[Span]:
         xs, h = [float(row[column]) for row in self.rows], float(self.bandwidth[column])

@@ -126,7 +126,9 @@ class NeighborSearch(Frozen):
     def _true_distances(self, x: Floats, rows: Collection[Floats]) -> dict[Floats, Decimal]:
         """Return each row's distance in enough digits that only true ties are equal."""
         exponents = [math.frexp(v)[1] for v in set(x).union(*rows) if v] or [0]
-        decades = (max(exponents) - min(exponents)) * 0.31  # by which the coordinates differ
+        decades = (
+            max(exponents) - min(exponents)
+        ) * 0.31  # log₁₀ 2; by which the coordinates differ
         count = DIGITS + (0 if decades < 8 else math.ceil(min(self.p, 4) * decades))
         with more_digits(count):
             lengths = minkowski_distances(list(map(real, x)), rows, self.p)

@@ -51,7 +51,8 @@ class UserDensity(Density):
     def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
         p = self.density
         if isinstance(p, Density) and not _own_method(p, "fit"):
-            return p.with_parameters_of(cast(Density, p.refit(rows, weights, ridge)))
+            fitted = p.refit(rows, weights, ridge)
+            return p.with_parameters_of(fitted) if isinstance(fitted, Density) else fitted
         return own_fit(p, rows, weights)
 
     def marginal_of(self, columns: Sequence[int]) -> Density:

@@ -49,7 +49,7 @@ def log_gamma(x: float) -> float:
 
 def digits_for_log_gammas(size: float) -> AbstractContextManager[None]:
     """Return a block in which ln Γ of numbers up to ``size`` can cancel and leave every digit."""
-    if size <= 50:
+    if size <= 50:  # ln Γ is then below 150, so two digits cancel at most
         return nullcontext()
     return more_digits(DIGITS + 3 + math.ceil(math.log10(min(size, 1e308))))
 
@@ -81,7 +81,7 @@ def _bell(z: float) -> float:
 
 def _upper_tail(z: float) -> float:
     """Return 1 − Φ(z) for z ≥ 0: by its series near 0, by its continued fraction beyond."""
-    if z < 6:
+    if z < 6:  # where the series has lost nine digits, and the fraction has become quick
         terms = [z]
         for n in range(3, 400, 2):
             terms.append(terms[-1] * z * z / n)

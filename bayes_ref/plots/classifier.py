@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
 from .. import inputs
-from ..decision.classifier import BayesClassifier
+from ..decision.classifier import BayesClassifier, checked_model
+from ..decision.equation import TEXT
+from ..densities.base import checked_columns
 from ..errors import BayesRefError
 from ..inputs import Cell, Row, checks
 from ..inputs.checks import Label
@@ -41,12 +43,12 @@ def plot_classifier(
     >>> "P(error) = 0.0" in plot_classifier(fit_qda(X, y), X, y).svg
     True
     """
-    if not isinstance(model, BayesClassifier):
-        raise BayesRefError(f"expected a BayesClassifier, got {checks.show(model)}; fit one first")
-    rows = read_rows(X, model.feature_names, model.dimension)
+    rows = read_rows(X, checked_model(model).feature_names, model.dimension)
     truths = _class_numbers(model, y, len(rows))
     D = model.dimension or (len(rows[0]) if rows else 1)
-    names = model.feature_names or ["x" if D == 1 else f"x{_subscript(j + 1)}" for j in range(D)]
+    names = model.feature_names or [
+        "x" if D == 1 else f"x{TEXT.subscript(j + 1)}" for j in range(D)
+    ]
     if D == 1:
         if columns is not None or at is not None:
             raise BayesRefError("a model of one feature has no slice; leave out columns and at")
@@ -82,19 +84,17 @@ def _class_numbers(
 
 
 def _pair(columns: Iterable[int | str] | None, names: Sequence[str]) -> list[int]:
-    if columns is None and len(names) == 2:
-        return [0, 1]
-    given = [] if columns is None else checks.sequence(columns, "columns")
-    places: dict[object, int] = {known: j for j, name in enumerate(names) for known in (j, name)}
-    pair = [
-        places.get(c, -1) if isinstance(c, (str, int)) else -1 for c in map(checks.plain, given)
-    ]
-    if len(pair) != 2 or -1 in pair or pair[0] == pair[1]:
-        raise BayesRefError(
-            f"a plot shows two of the features {checks.show(list(names))}; give columns=(A, B), "
-            "by name or by number from 0, or fit a model to one or two of them"
-        )
-    return pair
+    D = len(names)
+    with suppress(BayesRefError):
+        if (
+            len(pair := checked_columns(range(D) if columns is None else columns, D, tuple(names)))
+            == 2
+        ):
+            return pair
+    raise BayesRefError(
+        f"a plot shows two of the features {checks.show(list(names))}; give columns=(A, B), "
+        "by name or by number from 0, or fit a model to one or two of them"
+    )
 
 
 def _point(
@@ -113,14 +113,10 @@ def _centre(cells: Sequence[Cell]) -> Cell:
     present = sorted((c for c in cells if c is not None), key=lambda c: (isinstance(c, str), c))
     if present and isinstance(present[-1], str):
         return max(dict.fromkeys(present), key=present.count)
-    return present[math.ceil(len(present) / 2) - 1] if present else None
+    return present[(len(present) - 1) // 2] if present else None
 
 
 def _spelled(value: Cell) -> str:
     if value is None:
         return "missing"
     return f"{value:.12g}" if isinstance(value, float) else str(value)
-
-
-def _subscript(n: int) -> str:
-    return "".join("₀₁₂₃₄₅₆₇₈₉"[int(digit)] for digit in str(n))

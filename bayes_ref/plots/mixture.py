@@ -15,7 +15,7 @@ from .curves import Curve, curve_figure
 from .decisions import Decisions
 from .extent import Range, axis_for, equally_scaled
 from .figure import Figure, Panel
-from .marks import GREY, Lines, Mark, Points, Style, key
+from .marks import GREY, Mark, Points, Style, key
 from .scatter import MEAN_KEY, ellipse_key, gaussian_marks, placed, read_rows
 from .svg import Place
 
@@ -71,8 +71,7 @@ def plot_mixture(
     points = [Points(owned[m], styles[m]) for m in sorted(owned)]
     contours, centres, keys = [], [], []
     for label, part, style in zip(labels, mixture.parts, styles):
-        rings, mean = gaussian_marks(part, x, y, _DISTANCES)
-        contour = [Lines(rings, style, 1.6)] * bool(rings)
+        contour, mean = gaussian_marks(part, x, y, _DISTANCES, style, 1.6)
         contours += contour
         centres += mean
         keys.append(key(label, *contour, *[Points([], style)] * bool(rows)))

@@ -13,7 +13,7 @@ from . import svg
 from .axis import Axis
 from .decisions import Decisions
 from .figure import Panel
-from .marks import GREY, Box, Lines, Mark, Points, Style, Tag
+from .marks import GREY, Box, Mark, Points, Style, Tag
 from .outlines import CELLS, trace
 from .scatter import MEAN_KEY, ellipse_key, gaussian_marks, in_view, placed
 from .svg import Place
@@ -47,8 +47,7 @@ def regions_panel(
     distances = () if crowded else (2,) if rows else (1, 2)
     contours, points, centres, keys = [], [], [], []
     for k, (density, style) in enumerate(zip(decisions.model.class_densities, decisions.styles)):
-        rings, mean = gaussian_marks(density, x, y, distances) if plain else ([], [])
-        contour = [Lines(rings, style, 1.3)] * bool(rings)
+        contour, mean = gaussian_marks(density, x, y, distances, style, 1.3) if plain else ([], [])
         contours += contour
         centres += mean
         sample: list[Mark] = [] if decisions.model.decides_classes else [*contour]

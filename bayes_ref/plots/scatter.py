@@ -49,8 +49,8 @@ def placed(rows: Sequence[Row], axes: Sequence[Axis]) -> tuple[dict[int, Place],
 
 
 def gaussian_marks(
-    density: Density, x: Axis, y: Axis, distances: Iterable[float]
-) -> tuple[list[list[Place]], list[Cross]]:
+    density: Density, x: Axis, y: Axis, distances: Iterable[float], style: Style, thickness: float
+) -> tuple[list[Lines], list[Cross]]:
     """Return what is in view of a Gaussian: its ellipses, and the mark of its mean.
 
     The ellipse at Mahalanobis distance d has the points μ + Lz with ‖z‖ = d.
@@ -63,7 +63,8 @@ def gaussian_marks(
         [(u + d * a * s / across, v + d * (b * s + c * t) / up) for s, t in _CIRCLE]
         for d in distances
     ]
-    return [ring for ring in rings if any(map(in_view, ring))], [Cross((u, v))] * in_view((u, v))
+    seen = [ring for ring in rings if any(map(in_view, ring))]
+    return [Lines(seen, style, thickness)] * bool(seen), [Cross((u, v))] * in_view((u, v))
 
 
 def in_view(place: Place) -> bool:
