@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
 from ..densities.base import OVERFLOW, Density, Row, SupportsLogPdf, checked_columns, read_row
-from ..densities.common import all_of, common_readers
+from ..densities.common import common_readers
 from ..densities.frozen import Frozen, FrozenDict
 from ..densities.independent import Independent
 from ..densities.joints import LogJoints, is_possible
@@ -380,7 +380,7 @@ class BayesClassifier(Frozen, Generic[Class]):
     @cached_property
     def _seen_categories(self) -> dict[int, set[Label]]:
         """For each column of categories in naive Bayes, the values that some class can give."""
-        each = [p.categories for p in all_of(Independent, self.class_densities)] or [{}]
+        each = [p.categories for p in self.class_densities]
         columns = set(each[0]).intersection(*each)
         return {j: {value for own in each for value in own[j]} for j in columns}
 

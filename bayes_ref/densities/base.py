@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
@@ -141,6 +141,11 @@ class Density(Frozen):
     def feature_terms(self, x: Row) -> Floats:
         """Return terms that add up to ln p(x), less any that the whole family has in common."""
         return [self.log_density(x)]
+
+    @property
+    def categories(self) -> Mapping[int, Sequence[Label]]:
+        """For each column of categories that may be skipped, the values that it gives mass."""
+        return {}
 
     def working(self, x: Row) -> Working:
         """Return what ``explain`` should show beside the likelihood of a checked row."""

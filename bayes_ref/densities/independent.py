@@ -102,7 +102,6 @@ class Independent(Density):
 
     @property
     def categories(self) -> dict[int, Sequence[Label]]:
-        """For each column of categories, the values to which it gives mass."""
         return {
             j: [value for value in own[0] if part.log_density((value,)) > -INFINITY]
             for j, part in enumerate(self.features)
