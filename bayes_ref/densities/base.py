@@ -161,7 +161,7 @@ class Density(Frozen):
             return []
         if self.gaussian:
             return normal_landmarks(self.gaussian.mean[0], self.gaussian.scales[0])
-        return self._surveyed()
+        return self.search_for_landmarks()
 
     def mass(self, low: float, high: float) -> Estimate:
         """Return ∫ p(x) dx from low to high, in floats, for a density that has landmarks."""
@@ -224,7 +224,7 @@ class Density(Frozen):
         rng = Random(0)
         return [self.sample(rng) for _ in range(count)]
 
-    def _surveyed(self, hints: Iterable[float] = ()) -> Sequence[float]:
+    def search_for_landmarks(self, hints: Iterable[float] = ()) -> Sequence[float]:
         """Search for landmarks. Draws show where the mass is, or that it is discrete after all."""
         draws: list[object] = []
         with suppress(ValueError, TypeError, AttributeError):  # it need not have sample(rng)
@@ -269,7 +269,7 @@ def numbers(x: Row) -> Floats:
 
 
 def number_rows(rows: Sequence[Row]) -> FloatRows:
-    """Return such rows, typed as such."""
+    """Return rows whose column readers admit only numbers, typed as such."""
     return rows  # type: ignore[return-value]
 
 

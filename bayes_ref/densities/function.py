@@ -105,7 +105,9 @@ class FunctionDensity(Density):
         if self.size > 1 or self.values:
             return []
         quantile, levels = self.quantile, {level for t in _TAILS for level in (t, 1 - t)}
-        return self._surveyed([_number(quantile(level)) for level in levels] if quantile else ())
+        return self.search_for_landmarks(
+            [_number(quantile(level)) for level in levels] if quantile else ()
+        )
 
     def extent(self, column: int) -> Sequence[Span | Label]:
         if self.quantile and (not self.values or isinstance(self.values, range)):

@@ -92,7 +92,7 @@ class UserDensity(Density):
         if self.size > 1 or self.outcomes or not self.is_normalised:
             return []
         hints = getattr(self.density, "landmarks", ())
-        return self._surveyed(
+        return self.search_for_landmarks(
             filter(checks.is_number, hints) if isinstance(hints, Iterable) else ()
         )
 
