@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from inspect import signature
 from numbers import Integral
 from typing import Annotated, NamedTuple, cast, get_args, get_origin, get_type_hints
 
@@ -81,7 +82,7 @@ class Symbol(NamedTuple):
         return as_tuple(cast("Iterable[float]", entries), "a sequence")
 
 
-def symbols_of(function: Callable[..., object], names: Iterable[str]) -> list[Symbol]:
+def symbols_of(function: Callable[..., object]) -> list[Symbol]:
     """Return what the annotations say of each argument. One that has none is left as it is."""
     try:
         hints = get_type_hints(function, include_extras=True)
@@ -90,7 +91,7 @@ def symbols_of(function: Callable[..., object], names: Iterable[str]) -> list[Sy
             f"an annotation of {function.__name__} cannot be read, as {error}; "
             "import that name at the top of its module"
         ) from None
-    return [_symbol(name, hints.get(name, object)) for name in names]
+    return [_symbol(name, hints.get(name, object)) for name in signature(function).parameters]
 
 
 def check_sizes(symbols: Sequence[Symbol], values: Sequence[object]) -> None:

@@ -21,6 +21,10 @@ _Result = TypeVar("_Result", covariant=True)
 NUMBER_TYPE: ContextVar[type] = ContextVar("bayes_ref.number_type", default=float)
 
 
+class UnmetConditionError(BayesRefError):
+    """Each argument is in its domain, but together they fail a condition of ``provided``."""
+
+
 class Formula(Protocol[_Result]):
     """A formula as its callers see it: lists, arrays and Fractions are welcome as arguments."""
 
@@ -35,7 +39,7 @@ def formula(body: Callable[..., _T]) -> Formula[_T]:
 
     @cache  # reading annotations is slow, and most programs call few formulas
     def declared() -> list[Symbol]:
-        return symbols_of(body, signature.parameters)
+        return symbols_of(body)
 
     def evaluate(values: list[object], reals: list[int], number: type) -> _T:
         for i in reals:
@@ -78,6 +82,7 @@ def formula(body: Callable[..., _T]) -> Formula[_T]:
                 f"{remedy}, or compare log discriminants"
             ) from error
 
+    vars(call)["is_formula"] = True
     return call
 
 
@@ -93,7 +98,7 @@ def provided(
         @wraps(body)
         def checked(*values: object) -> _T:
             if not condition(*[values[i] for i in places]):
-                raise BayesRefError(f"{body.__name__} needs {statement}")
+                raise UnmetConditionError(f"{body.__name__} needs {statement}")
             return body(*values)
 
         return checked

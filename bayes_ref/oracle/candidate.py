@@ -17,7 +17,8 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.precision import precise
 from .problem import Problem
-from .subjects import MODEL, VARIABLE, Subject
+from .subject import VARIABLE, Subject
+from .subjects import MODEL
 from .values import Value, copied, literal
 
 _LONGEST, _DEEPEST = 10**6, 6

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from typing import NamedTuple
 
 from ..errors import BayesRefError
@@ -10,7 +11,7 @@ from .values import Leaf, Value, leaves, like
 
 
 class DType(NamedTuple):
-    """A type with ``bits`` of precision, whose normal numbers run from ``tiny`` to 4/``tiny``.
+    """A type with ``bits`` of precision, whose normal numbers run from ``tiny`` to ``huge``.
 
     ``floor`` is the default least tolerance. A sound method errs by less than ``margin`` times
     the sensitivity. A tolerance from ``meaningless`` on passes almost anything.
@@ -27,6 +28,10 @@ class DType(NamedTuple):
     def epsilon(self) -> float:
         return math.ldexp(1, 1 - self.bits)
 
+    @property
+    def huge(self) -> float:
+        return min(4 / self.tiny, sys.float_info.max)
+
     def rounded(self, value: Value) -> Value:
         """Return the nearest numbers of this type. Integers stay integers.
 
@@ -38,22 +43,17 @@ class DType(NamedTuple):
     def _nearest(self, x: Leaf) -> Leaf:
         if not isinstance(x, float) or not math.isfinite(x):
             return x
-        ulp = self._ulp(x)
-        if abs(nearest := round(x / ulp) * ulp) >= 4 / self.tiny:
+        ulp = self.ulp(x)
+        if abs(nearest := round(x / ulp) * ulp) >= self.huge:
             raise BayesRefError(f"{x!r} is too large for {self.name}; rescale the data")
         return nearest
 
-    def moved(self, x: float, away: bool) -> float:
-        """Return x moved by one ulp, away from zero or towards it. Zero is exact, and stays.
+    def ulp(self, x: float) -> float:
+        """Return the gap between this type's numbers at x.
 
-        >>> DTYPES["float32"].moved(1.0, True) - 1 == DTYPES["float32"].epsilon
+        >>> DTYPES["float32"].ulp(1.5) == DTYPES["float32"].epsilon
         True
         """
-        if not x:
-            return x
-        return x + self._ulp(x) if away == (x > 0) else x - self._ulp(x)
-
-    def _ulp(self, x: float) -> float:
         return math.ldexp(self.epsilon, math.frexp(max(abs(x), self.tiny))[1] - 1)
 
 

@@ -10,16 +10,36 @@ from typing import NamedTuple
 
 from .. import formulas
 from ..errors import BayesRefError, SingularCovarianceError
-from ..numerics.arithmetic import INFINITY, FloatRows, Floats, exp, log, log_sum_exp
+from ..formulas import domains
+from ..numerics.arithmetic import INFINITY, Floats, exp, log, log_sum_exp, real
 from ..numerics.matrix import Matrix, Vector
 from ..numerics.precision import precise
-from . import models, reference, ties
+from . import reference, ties
 from .dtypes import DTYPES, DType
 from .problem import Problem
-from .subjects import AXES
-from .values import Leaf, Options, Value, leaves, like, mapped, numbers, parts, rows
+from .subject import LABEL, Argument
+from .values import (
+    Leaf,
+    Options,
+    Value,
+    as_lists,
+    copied,
+    leaves,
+    like,
+    mapped,
+    numbers,
+    parts,
+    rows,
+)
 
-TRIALS = 3
+# Each trial is a seed and a sign. A mirrored trial crosses any edge that the first moves away from.
+_TRIALS = (0, 1), (0, -1), (1, 1)
+_SMOOTH = 1e-3  # a smaller change from one ulp of float32 is in proportion to the step
+# Trials leave these alone: they are whole numbers, or must keep their sum.
+_UNMOVED = (
+    *(LABEL, domains.BINARY, domains.INDICATOR, domains.FREQUENCY),
+    *(domains.ORDER, domains.DISTRIBUTION),
+)
 # The floor grows in proportion to more columns than this, and with the root of more rows.
 FEW_COLUMNS, FEW_ROWS = 25, 250
 
@@ -86,6 +106,16 @@ class Case:
         """Return the case in the oracle's own terms, which may change between releases."""
         return self._problem, self._expectation
 
+    def copy(self) -> Case:
+        """Return a case that shares no list with this one, so that it may be changed."""
+        problem, truth = self._problem, self._expectation
+        inputs, options = (
+            {k: copied(v) for k, v in o.items()} for o in (self.inputs, self.options)
+        )
+        truth = replace(truth, expected=copied(truth.expected), tolerance=copied(truth.tolerance))
+        problem = replace(problem, inputs=inputs, options=options)
+        return replace(self, _problem=problem, _expectation=truth)
+
     @property
     def subject(self) -> str:
         return self._problem.subject.name
@@ -130,9 +160,9 @@ class Answers(NamedTuple):
 
 def answers(problem: Problem, solve: Callable[[Problem], Value]) -> Answers:
     answer = solve(problem)
-    if problem.subject.name == "neighbors":
+    if problem.subject.returns == "rows":
         return Answers(answer, (), 0.0)
-    if problem.subject.name == "knn":
+    if problem.subject.is_search:
         others, moved = ties.votes(problem), 0.0
     elif problem.has_windows:
         others, moved = ties.window_counts(problem)
@@ -144,34 +174,40 @@ def answers(problem: Problem, solve: Callable[[Problem], Value]) -> Answers:
 
 
 def rough_answers(problem: Problem) -> Answers:
-    """Return the answers in floats, by the quickest route that checks the data."""
-    with precise(False):
-        if models.can_solve(problem):
-            return answers(problem, models.solve)
+    """Return the answers by the quickest route that checks the data: the model, if there is one."""
+    quick = problem.subject.quick
+    if quick and not problem.settings.has_variance_floor:
+        with precise(False):
+            return answers(problem, lambda own: as_lists(quick(reference.folded(own))))
     with precise(not problem.large):
         return answers(problem, reference.solve)
 
 
 def is_singular(problem: Problem) -> bool:
-    """Let the models check the data. A variance floor leaves nothing singular."""
-    try:
-        with precise(False):
-            models.solve(
-                problem.with_inputs(queries=[]) if "queries" in problem.inputs else problem
-            )
-    except SingularCovarianceError:
-        return not problem.settings.has_variance_floor
+    """Let the model check the data, if there is one. A variance floor leaves nothing singular."""
+    if quick := problem.subject.quick:
+        try:
+            with precise(False):
+                quick(problem.keeping("queries", []))
+        except SingularCovarianceError:
+            return not problem.settings.has_variance_floor
     return False
 
 
-def expect(problem: Problem) -> Expectation:
-    """Work out the truth and its sensitivity. Every query must have an answer."""
+def expect(problem: Problem, exact: bool = False) -> Expectation:
+    """Work out the truth and its sensitivity. Every query must have an answer.
+
+    An ``exact`` problem needs no rounding, so it has no sensitivity even on an edge.
+    """
     if not problem.large and is_singular(problem):
         return Expectation("refuse")
     with precise(not problem.large):
-        answer, others, moved = answers(problem, reference.solve)
+        try:
+            answer, others, moved = answers(problem, reference.solve)
+        except SingularCovarianceError:
+            return Expectation("refuse")
         if moved is None:
-            moved = large_sensitivity(problem) if problem.large else _sensitivity(problem, answer)
+            moved = 0.0 if exact else _sensitivity(problem, answer)
         needed, limit = max(floor(problem), problem.dtype.margin * moved), problem.dtype.meaningless
         expectation = within(problem, _short(min(needed, limit)), answer, others)
     return merely_sane(expectation) if needed >= limit else replace(expectation, sensitivity=moved)
@@ -203,32 +239,42 @@ def offset_ratio(problem: Problem) -> float:
     return ratio
 
 
-def large_sensitivity(problem: Problem) -> float:
-    """A well-conditioned problem is sensitive only as far as its values lie from zero."""
-    columns = max(1, math.sqrt(problem.count("columns")) / 4)
-    return problem.dtype.epsilon * offset_ratio(problem) * columns
+def jumps(problem: Problem) -> bool:
+    """Tell whether the answer changes by a step when the inputs move a little."""
+    with precise(False):
+        answer = reference.solve(problem)
+        return (
+            10 * _SMOOTH < _change(problem, answer, DTYPES["float32"], reference.solve) < INFINITY
+        )
 
 
 def _sensitivity(problem: Problem, answer: Value) -> float:
-    """Return the largest scaled change in the answer when each real input moves by one ulp.
+    """Return the largest scaled change in the answer when each real input moves by about one ulp.
 
     Floats can measure the effect of float32's ulp. If it is small, others are in proportion.
+    A large fit is well conditioned, and so is sensitive only as far as it lies from zero.
     """
-
-    def largest(step: DType, solve: Callable[[Problem], Value]) -> float:
-        try:
-            moved = [solve(_moved(problem, step, Random(trial))) for trial in range(TRIALS)]
-        except (BayesRefError, ArithmeticError):
-            return INFINITY
-        return max(largest_change(answer, own, sizes) for own in moved)
-
-    if "gaussian" not in problem.kinds:
+    if problem.large and problem.subject.quick:
+        columns = max(1, math.sqrt(problem.count("columns")) / 4)
+        return problem.dtype.epsilon * offset_ratio(problem) * columns
+    if problem.kinds and "gaussian" not in problem.kinds:
         return 0.0
-    sizes, step = _scales(problem, answer), DTYPES["float32"]
-    rough = largest(step, lambda moved: rough_answers(moved).answer)
-    if rough < 1e-3:
-        return rough * problem.dtype.epsilon / step.epsilon
-    return largest(problem.dtype, reference.solve)
+    with precise(False):
+        rough = _change(problem, answer, DTYPES["float32"], lambda own: rough_answers(own).answer)
+    if rough < _SMOOTH:
+        return rough * problem.dtype.epsilon / DTYPES["float32"].epsilon
+    return _change(problem, answer, problem.dtype, reference.solve)
+
+
+def _change(
+    problem: Problem, answer: Value, step: DType, solve: Callable[[Problem], Value]
+) -> float:
+    try:
+        moved = [solve(_moved(problem, step, Random(seed), sign)) for seed, sign in _TRIALS]
+    except (BayesRefError, ArithmeticError):
+        return INFINITY
+    sizes = problem.subject.scales(problem, answer)
+    return max(largest_change(answer, own, sizes) for own in moved)
 
 
 def largest_change(answer: Value, moved: Value, sizes: Floats) -> float:
@@ -242,65 +288,48 @@ def largest_change(answer: Value, moved: Value, sizes: Floats) -> float:
     return max(changes, default=0.0)
 
 
-def _moved(problem: Problem, step: DType, rng: Random) -> Problem:
-    def move(x: float | None) -> float | None:
-        return x if x is None else step.moved(x, rng.random() < 0.5)
+def _moved(problem: Problem, step: DType, rng: Random, sign: int) -> Problem:
+    def move(x: float) -> float:
+        """Zero is exact, and stays. The steps differ, so that no two cancel."""
+        ulps = sign * math.copysign(1 + rng.random() / 2, rng.random() - 0.5)
+        return x and real(x) + ulps * step.ulp(x)
 
-    def whole(value: Value, axes: tuple[str, ...]) -> Value:
-        if axes[-2:] != ("columns", "columns"):
-            return like(value, map(move, numbers(value)))
+    def whole(value: Value, argument: Argument) -> Value:
+        axes, domain = argument.axes, argument.domain
+        if domain is domains.PROBABILITY:  # it may not pass 1
+            return mapped(lambda x: x - abs(move(x) - x), value)
+        if domain is domains.REAL and axes[1:] == ("columns",) and varies:
+            return [[move(x) if r else x for x, r in zip(row, varies)] for row in rows(value)]
+        if domain is not domains.COVARIANCE:
+            return mapped(move, value)
         if len(axes) == 3:
-            return [whole(S, axes[1:]) for S in parts(value)]
-        S = rows(whole(value, ()))  # a covariance stays symmetric
+            return [whole(S, argument._replace(axes=axes[1:])) for S in parts(value)]
+        S = rows(mapped(move, value))  # a covariance stays symmetric
         return [[S[max(i, j)][min(i, j)] for j in range(len(S))] for i in range(len(S))]
 
     # A constant column is a fact about the table, not a rounding of it.
     columns = zip(problem.kinds, zip(*rows(problem.inputs.get("X", []))))
-    real = [kind == "gaussian" and len(set(xs)) > 1 for kind, xs in columns]
-    changes: dict[str, Value] = {}
-    for name, value in problem.inputs.items():
-        if name in ("X", "queries"):
-            changes[name] = [
-                [move(x) if r else x for x, r in zip(row, real)] for row in rows(value)
-            ]
-        elif name in ("beta", "P"):  # they may not pass 1
-            changes[name] = mapped(lambda x: step.moved(x, False), value)
-        elif "columns" in AXES[name]:
-            changes[name] = whole(value, AXES[name])
-    return problem.with_inputs(**changes)
-
-
-def _scales(problem: Problem, answer: Value) -> Floats:
-    """Return, for each number of an answer, the size that its error is measured against."""
-
-    def products(sigmas: Floats) -> list[float]:
-        return [a * b for a in sigmas for b in sigmas]
-
-    name = problem.subject.name
-    if name == "minkowski":
-        return numbers(answer)
-    if name in ("em-step", "em-m-step"):
-        proportions, _, covariances = parts(answer)
-        diagonals = ([row[j] for j, row in enumerate(rows(S))] for S in parts(covariances))
-        sigmas = [list(map(math.sqrt, variances)) for variances in diagonals]
-        return numbers([proportions, sigmas, list(map(products, sigmas))])
-    if name in ("mean", "covariance"):
-        variances = reference.whole_sample(problem).variances()
-        varies = (len(set(column)) > 1 for column in zip(*problem.X))
-        spreads = [v**0.5 if own else abs(x) for v, own, x in zip(variances, varies, problem.X[0])]
-        return spreads if name == "mean" else products(spreads)
-    return [max(1, abs(logarithm)) for logarithm in numbers(answer)]
+    varies = [kind == "gaussian" and len(set(xs)) > 1 for kind, xs in columns]
+    return problem.with_inputs(
+        **{
+            name: whole(problem.inputs[name], own)
+            for name, own in problem.subject.arguments.items()
+            if not (own.is_integer or own.domain in _UNMOVED)
+        }
+    )
 
 
 def within(
     problem: Problem, relative: float, answer: Value, others: Sequence[Sequence[Value]] = ()
 ) -> Expectation:
     """Turn an answer into what the candidate returns, with a tolerance on each number."""
-    if problem.subject.name == "neighbors":
+    if problem.subject.returns == "rows":
         return Expectation(
             "one-of", answer, allowed=ties.allowed_neighbors(problem), relative=relative
         )
-    if problem.returns == "label":
+    if problem.subject.returns == "decision":
+        return Expectation("one-of", answer, allowed=[answer], relative=relative)
+    if problem.output == "label":
         return _labels(problem, relative, answer, others or [[row] for row in parts(answer)])
     expected, tolerance = _numbers(problem, relative, answer)
     alternatives = [
@@ -319,14 +348,14 @@ def _numbers(problem: Problem, relative: float, answer: Value) -> tuple[Value, V
     def of_number(value: float, scale: float) -> float:
         if abs(value) == INFINITY:
             return 0.0
-        return _short(relative * scale + 2 * epsilon * abs(value))
+        return _short(relative * scale + 2 * epsilon * abs(value) + tiny)
 
     def of_probability(log_p: float, scale: float) -> float:
-        most = min(log_p + relative * scale, max(log_p, 0) + 1)  # a density can exceed 1
+        most = min(log_p + relative * scale, max(log_p, 0) + 1)  # a variant's can exceed 1
         return _short((exp(most) - exp(log_p) if log_p > -INFINITY else 0) + tiny)
 
-    values, sizes = numbers(answer), _scales(problem, answer)
-    if problem.returns == "proba":
+    values, sizes = numbers(answer), problem.subject.scales(problem, answer)
+    if problem.output == "proba":
         expected = [float(exp(v)) for v in values]
         return like(answer, expected), like(answer, map(of_probability, values, sizes))
     return like(answer, map(float, values)), like(answer, map(of_number, values, sizes))
@@ -358,8 +387,7 @@ def decision_scores(problem: Problem) -> Callable[[Floats], Floats]:
     Under a loss a score is −ln ℓᵢ. Taking its least entry from each row of λ changes no decision,
     and leaves sums of terms that have logarithms even where the posteriors underflow.
     """
-    loss: FloatRows = rows(problem.inputs.get("loss")) or problem.settings.loss or []
-    if not loss:
+    if not (loss := problem.settings.loss):
         return lambda log_posteriors: log_posteriors
     with precise(False):
         regret = Matrix(Vector(row) - [min(row)] * len(row) for row in loss)

@@ -45,7 +45,7 @@ class Explainer:
         if small.problem.subject.is_classifier and not small.problem.count("classes"):
             return None  # a vectors file has a model's answers, and not the model
         evidence: list[Trial | Failure] = [small]
-        if small.expectation.rule == "one-of" or small.problem.subject.name == "knn":
+        if small.expectation.rule == "one-of" or small.problem.subject.is_search:
             evidence += self.ordinary  # a few labels or votes could match by chance
         for variant in self.found:
             if all(_fits(variant, seen) for seen in evidence):

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ..decision.rule import log_posteriors
 from .candidate import Outcome
 from .expectation import Expectation
 from .problem import Problem
+from .reference import normalised_logs
 from .values import Leaf, Value, is_flat, leaves, like, numbers, parts, place, rows, shape
 
 
@@ -83,7 +83,7 @@ def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Misma
         return Mismatch("shape", f"returned the shape {found}, not {wanted}")
     if problem.output == "scores":
         actual = [
-            log_posteriors(g) if math.isfinite(max(g)) else [math.nan] * len(g)
+            normalised_logs(g) if math.isfinite(max(g)) else [math.nan] * len(g)
             for g in rows(actual)
         ]
     for position, value in enumerate(leaves(actual)):

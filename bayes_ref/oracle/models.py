@@ -1,44 +1,31 @@
-"""The library's own models. They check the data, and are quick enough to search with."""
+"""The library's own models. They check the data, and are quick enough to search with.
+
+Each returns its subject's answer in the form of the truth, but without any variance floor.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from ..analysis.bounds import chernoff_exponent
 from ..classifiers.names import MODELS
 from ..decision.classifier import BayesClassifier
+from ..densities import moments, neighbor_search
 from ..densities.gaussian import Gaussian
 from ..densities.kernel import KernelDensity
 from ..densities.mixture import Mixture
-from ..densities.moments import covariance, mean
-from ..densities.neighbor_search import NeighborSearch, minkowski
 from ..errors import ImpossiblePointError
-from ..estimation.em import em_step
-from ..inputs import checks
-from ..numerics.arithmetic import FloatRows, Floats, log
+from ..estimation import em
+from ..numerics.arithmetic import Floats, log
 from .problem import Problem
-from .values import Value, as_lists
-
-
-def can_solve(problem: Problem) -> bool:
-    """Tell whether a model gives the reference's answer."""
-    known = problem.subject.is_classifier or problem.subject.name in _SOLVERS
-    return known and not problem.settings.has_variance_floor
-
-
-def solve(problem: Problem) -> Value:
-    """Return the answer in the reference's form, but without any variance floor."""
-    if problem.subject.is_classifier:
-        model = classifier(problem)
-        return [log_posteriors(model, x) for x in problem.queries]
-    solver = _SOLVERS.get(problem.subject.name)
-    return as_lists(solver(*problem.inputs.values(), **_options(problem))) if solver else None
+from .reference import Steps, folded
+from .values import Value, numbers, parts, rows
 
 
 def classifier(problem: Problem) -> BayesClassifier:
     """Return the fitted model."""
     if problem.model:
         return problem.model
+    problem = folded(problem)
     return MODELS[problem.subject.name].fit(problem.X, problem.y, **_options(problem))
 
 
@@ -50,44 +37,46 @@ def log_posteriors(model: BayesClassifier, x: Value) -> list[float] | None:
         return None
 
 
+def fitted_posteriors(problem: Problem) -> object:
+    model = classifier(problem)
+    return [log_posteriors(model, x) for x in problem.queries]
+
+
+def log_likelihoods(problem: Problem, steps: Steps) -> Iterable[Floats]:
+    """Return a given model's ln p(x|C) for each query, up to a term that the classes share."""
+    model = classifier(problem)
+    log_P = [log(P or 1) for P in model.priors.values()]
+    answers = (log_posteriors(model, x) or () for x in problem.queries)
+    return ([v - log_P_i for v, log_P_i in zip(row, log_P)] for row in answers)
+
+
+def _called(function: Callable[..., object]) -> Callable[[Problem], object]:
+    return lambda problem: function(*problem.inputs.values(), **_options(problem))
+
+
+def _density(fit: Callable[..., Gaussian | KernelDensity]) -> Callable[[Problem], object]:
+    return _called(lambda X, queries, **options: map(fit(X, **options).log_pdf, queries))
+
+
+gaussian = _density(Gaussian.fit)
+kernel_density = _density(KernelDensity.fit)
+mean = _called(moments.mean)
+covariance = _called(moments.covariance)
+minkowski = _called(neighbor_search.minkowski)
+
+
+def neighbors(problem: Problem) -> object:
+    search = neighbor_search.NeighborSearch(problem.X, p=problem.settings.p)
+    return [[found.row for found in search.nearest(x, problem.settings.k)] for x in problem.queries]
+
+
+def em_step(problem: Problem) -> object:
+    _, pi, mu, Sigma = problem.inputs.values()
+    before = Mixture(numbers(pi), map(Gaussian, rows(mu), map(rows, parts(Sigma))))
+    after = em.em_step(problem.X, before, weights=problem.settings.weights)
+    fits = [part for part in after.components if isinstance(part, Gaussian)]
+    return after.weights, [part.mean for part in fits], [part.covariance for part in fits]
+
+
 def _options(problem: Problem) -> dict[str, Value]:
     return {name: problem.option(name) for name in problem.subject.defaults}
-
-
-def _density(fit: Callable[..., Gaussian | KernelDensity]) -> Callable[..., object]:
-    return lambda X, queries, **options: map(fit(X, **options).log_pdf, queries)
-
-
-def _neighbors(X: FloatRows, queries: FloatRows, k: int, p: float) -> object:
-    search = NeighborSearch(X, p=p)
-    return [[neighbor.row for neighbor in search.nearest(x, k)] for x in queries]
-
-
-def _em_step(
-    X: FloatRows, pi: Floats, mu: FloatRows, Sigma: list[FloatRows], weights: Floats | None
-) -> object:
-    after = em_step(X, Mixture(pi, map(Gaussian, mu, Sigma)), weights=weights)
-    parts = [part for part in after.components if isinstance(part, Gaussian)]
-    return after.weights, [part.mean for part in parts], [part.covariance for part in parts]
-
-
-def _chernoff(mu_1: Floats, S_1: FloatRows, mu_2: Floats, S_2: FloatRows, beta: float) -> float:
-    return chernoff_exponent(Gaussian(mu_1, S_1), Gaussian(mu_2, S_2), beta)
-
-
-def _log_density(x: Floats, mu: Floats, Sigma: FloatRows, P: float = 1) -> float:
-    return Gaussian(mu, Sigma).log_pdf(x) + log(checks.number(P, "P", least=0, most=1))
-
-
-_SOLVERS: dict[str, Callable[..., object]] = {
-    "gaussian": _density(Gaussian.fit),
-    "kde": _density(KernelDensity.fit),
-    "mean": mean,
-    "covariance": covariance,
-    "minkowski": minkowski,
-    "neighbors": _neighbors,
-    "em-step": _em_step,
-    "chernoff-exponent": _chernoff,
-    "gaussian-density": _log_density,
-    "gaussian-discriminant": _log_density,
-}

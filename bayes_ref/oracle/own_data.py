@@ -7,17 +7,16 @@ from dataclasses import replace
 from typing import cast
 
 from .. import inputs
-from ..errors import BayesRefError, SingularCovarianceError
+from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.precision import precise
-from . import models
-from .expectation import Case, expect, floor, rough_answers
+from .expectation import Case, expect, floor, is_singular, rough_answers
 from .families import Suite
 from .plan import Plan, plain_lists
 from .problem import Problem
 from .running import OWN_DATA
-from .subjects import AXES
-from .values import Options, Value, leaves, numbers, parts
+from .subject import LABEL, Subject
+from .values import Options, Value, as_lists, leaves, numbers, parts
 
 
 def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) -> Suite:
@@ -29,8 +28,8 @@ def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) 
             f"but {len(data)} arguments came after the candidate; give each, in that order"
         )
     with precise(False):
-        given, names = _read(dict(zip(subject.arguments, data)))
-        problem = replace(plan.problem(given, _by_column(options, names)), varied=())
+        given, names = _read(subject, data)
+        problem = replace(plan.problem(given, _by_column(subject, options, names)), varied=())
         _check_options(problem, options)
         problem, not_run = _answerable(problem)
     expectation = expect(problem)
@@ -41,13 +40,13 @@ def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) 
     )
 
 
-def _read(data: Mapping[str, object]) -> tuple[Options, inputs.Names]:
+def _read(subject: Subject, data: Sequence[object]) -> tuple[Options, inputs.Names]:
     """Return plain lists. Named columns are put into the order in which they first come."""
     names: inputs.Names = None
 
     def read(name: str, value: object, axes: tuple[str, ...]) -> Value:
         nonlocal names
-        if name == "y":
+        if axes and subject.arguments[name].domain is LABEL:
             return list(map(checks.label, inputs.labels(value)))
         if axes == ("columns",):
             names = names or inputs.column_names([value])
@@ -69,24 +68,25 @@ def _read(data: Mapping[str, object]) -> tuple[Options, inputs.Names]:
             found = [found[own.index(column)] for column in names]
         return [list(map(_cell, inputs.cells(inputs.by_name(row, names)))) for row in found]
 
-    return {name: read(name, value, AXES.get(name, ())) for name, value in data.items()}, names
+    given = zip(subject.arguments.items(), data)
+    return {name: read(name, value, argument.axes) for (name, argument), value in given}, names
 
 
 def _cell(x: object) -> Value:
     return None if checks.is_missing(checks.plain(x)) else plain_lists(x)
 
 
-def _by_column(options: Mapping[str, object], names: inputs.Names) -> Options:
+def _by_column(subject: Subject, options: Mapping[str, object], names: inputs.Names) -> Options:
     return {
         name: plain_lists(inputs.by_name(value, names))
         for name, value in options.items()
-        if AXES.get(name) == ("columns",) and hasattr(value, "items")
+        if subject.argument(name).axes == ("columns",) and hasattr(value, "items")
     }
 
 
 def _check_options(problem: Problem, given: Mapping[str, object]) -> None:
-    """Check what the models are not shown: options by label, the batches, the loss and γ."""
-    classes = set(leaves(problem.inputs.get("y", [])))
+    """Check what the models are not shown: options by label, and the batches."""
+    classes = set(problem.y if problem.subject.learns_classes else ())
     for name in "priors", "loss":
         value = inputs.keyed_rows(given.get(name))
         named = set(checks.mapping(value, name)) if hasattr(value, "items") else classes
@@ -98,26 +98,20 @@ def _check_options(problem: Problem, given: Mapping[str, object]) -> None:
         ]
         if sum(sizes) != len(problem.X) or sizes != problem.settings.batches:
             raise BayesRefError(f"batches must be a list of sizes that add up to {len(problem.X)}")
-    for name, axis in ("loss", "classes"), ("gamma", "rows"):
-        if name in problem.inputs and len(inputs.matrix(problem.inputs[name])) != problem.count(
-            axis
-        ):
-            raise BayesRefError(f"{name} must have one row for each of the {axis}; give one")
 
 
 def _answerable(problem: Problem) -> tuple[Problem, dict[str, str]]:
     """Let the library check the data as given, then recode them and drop unanswerable queries."""
-    try:
-        models.solve(problem)
-    except SingularCovarianceError:
-        if not problem.settings.has_variance_floor:
-            return problem.recoded(), {}
+    if is_singular(problem):
+        return problem.recoded(), {}
     weights, y = problem.settings.weights, numbers(problem.inputs.get("y", []))
     if weights and set(y) != {c for c, w in zip(y, weights) if w}:
         raise BayesRefError("a class has only rows of weight 0, and so no column; leave them out")
-    problem = problem.recoded()
     if "queries" not in problem.inputs:
         return problem, {}
+    if problem.subject.quick and not problem.settings.has_variance_floor:
+        as_lists(problem.subject.quick(problem))  # it checks the queries, before they are recoded
+    problem = problem.recoded()
     answers = parts(rough_answers(problem).answer)
     kept = [i for i, answer in enumerate(answers) if answer is not None]
     if not kept:

@@ -8,12 +8,13 @@ from functools import cached_property
 
 from .. import inputs
 from ..errors import BayesRefError
+from ..formulas.domains import DISTRIBUTION
 from ..inputs import checks
 from ..numerics.precision import precise
 from .dtypes import DTYPES, DType
 from .problem import Problem
-from .subjects import OUTPUTS, PER_COLUMN, VARIABLE, VARIANCE_FLOORS, Settings, Subject
-from .values import Options, Value, as_lists
+from .subject import OUTPUTS, VARIABLE, VARIANCE_FLOORS, Settings, Subject
+from .values import Options, Value, as_lists, parts
 
 # A candidate that takes a width is given a number, and need not know any rule.
 _NUMBER_FOR_RULE = {"bandwidth": 1.0, "width": 1.0}
@@ -43,21 +44,28 @@ class Plan:
 
     @property
     def columns(self) -> int | None:
-        """The number of columns, if an option decides it."""
-        return self._length(PER_COLUMN)
+        """The number of columns, if the subject or an option decides it."""
+        return self._size("columns")
 
     @property
     def classes(self) -> int | None:
-        """The number of classes, if an option decides it."""
-        return self._length(("priors", "loss"))
+        """The number of classes, if the subject or an option decides it."""
+        return self._size("classes")
 
-    def _length(self, names: Iterable[str]) -> int | None:
-        return next((len(v) for v in map(self.fixed.get, names) if isinstance(v, list)), None)
+    def _size(self, axis: str) -> int | None:
+        sizes = [own.size for own in self.subject.arguments.values() if axis in own.axes]
+        for name, value in self.fixed.items():
+            sizes += [len(parts(value))] * (axis in self.subject.argument(name).axes)
+        return next(filter(None, sizes), None)
 
     def problem(self, given: Options, options: Options) -> Problem:
         """Return the problem with these inputs, rounded to the plan's type."""
-        exact = ("y", "priors", "proportions")  # rounded probabilities would not sum to 1
-        rounded = {name: v if name in exact else self.dtype.rounded(v) for name, v in given.items()}
+        rounded = {  # but rounded probabilities would not sum to 1
+            name: v
+            if self.subject.arguments[name].domain is DISTRIBUTION
+            else self.dtype.rounded(v)
+            for name, v in given.items()
+        }
         options = {**self.options, **options}
         varied = tuple(name for name in self.varied if name in options)
         return Problem(self.subject, rounded, options, self.output, self.dtype, self.floor, varied)

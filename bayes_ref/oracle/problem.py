@@ -9,9 +9,10 @@ from functools import cached_property
 from typing import cast
 
 from ..decision.classifier import BayesClassifier
+from ..formulas.domains import DISTRIBUTION, RESPONSIBILITY
 from ..numerics.arithmetic import FloatRows
 from .dtypes import DType
-from .subjects import AXES, Settings, Subject
+from .subject import Argument, Settings, Subject
 from .values import Leaf, Options, Value, leaves, normalised, numbers, parts, rows
 
 
@@ -62,11 +63,6 @@ class Problem:
     def y(self) -> Sequence[int]:
         return cast("Sequence[int]", self.inputs["y"])
 
-    @property
-    def returns(self) -> str | None:
-        """The kind of output, where it is a probability, its logarithm or a decision."""
-        return self.output or self.subject.returns
-
     @cached_property
     def size(self) -> int:
         """How many numbers the inputs hold."""
@@ -80,15 +76,19 @@ class Problem:
     def has_windows(self) -> bool:
         return self.subject.has_windows(self.options)
 
+    @property
+    def has_covariance(self) -> bool:
+        return self.subject.limits_with(self.options).covariance
+
     def count(self, axis: str) -> int:
         """Return the number of "rows", "columns", "classes" or "queries", which may be 0."""
-        if axis == "classes" and "y" in self.inputs:
+        if axis == "classes" and self.subject.learns_classes:
             return len(set(self.y))
         for name, value in self.inputs.items():
-            for own in AXES.get(name, ()):
+            for own in self.subject.argument(name).axes:
                 if own == axis:
                     return len(parts(value))
-                value = parts(value)[0]
+                value = parts(value)[0] if value else []
         return len(self.model.classes) if self.model and axis == "classes" else 0
 
     def with_inputs(self, **changes: Value) -> Problem:
@@ -100,11 +100,14 @@ class Problem:
     def keeping(self, axis: str, kept: Sequence[int]) -> Problem:
         """Return the problem with only these rows, columns, classes or queries, in this order."""
         problem = self
-        if axis == "classes" and "y" in self.inputs:
+        if axis == "classes" and self.subject.learns_classes:
             chosen = set(kept)
             problem = self.keeping("rows", [i for i, c in enumerate(self.y) if c in chosen])
         inputs, options = (
-            {name: _kept(name, value, axis, kept) for name, value in values.items()}
+            {
+                name: _kept(self.subject.argument(name), value, axis, kept)
+                for name, value in values.items()
+            }
             for values in (problem.inputs, problem.options)
         )
         if axis == "rows" and self.settings.batches:
@@ -117,7 +120,7 @@ class Problem:
 
         A category that only the queries have comes after all the others.
         """
-        if "y" not in self.inputs:
+        if not self.subject.learns_classes:
             return self
         X, queries = ([list(row) for row in self.cells(name)] for name in ("X", "queries"))
         for j in (j for j, kind in enumerate(self.kinds) if kind == "categorical"):
@@ -129,17 +132,20 @@ class Problem:
         return self.with_inputs(X=X, y=[labels[c] for c in self.y], queries=queries)
 
 
-def _kept(name: str, value: Value, axis: str, kept: Sequence[int]) -> Value:
+def _kept(argument: Argument, value: Value, axis: str, kept: Sequence[int]) -> Value:
     def cut(value: Value, axes: Sequence[str]) -> Value:
         if axis not in axes or not isinstance(value, list):
             return value
         chosen = [value[i] for i in kept] if axes[0] == axis else value
         if axis in axes[1:]:
             return [cut(part, axes[1:]) for part in chosen]
-        sums_to_one = axis == "classes" and name in ("priors", "proportions", "gamma")
+        sums_to_one = axis == argument.axes[-1] and argument.domain in (
+            DISTRIBUTION,
+            RESPONSIBILITY,
+        )
         return normalised(numbers(chosen)) if sums_to_one else chosen
 
-    return cut(value, AXES.get(name, ()))
+    return cut(value, argument.axes)
 
 
 def _codes(values: Iterable[Leaf]) -> dict[Leaf, int]:

@@ -15,7 +15,7 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from .candidate import Outcome, Runner, can_handle_signals, has_own_labels, read_output
 from .problem import Problem
-from .subjects import VARIABLE
+from .subject import VARIABLE
 from .vectors import all_options, strict_json, with_infinities
 
 PROTOCOL = 1

@@ -1,17 +1,21 @@
 """Each subject's answer, composed from the lectures' formulas in whichever precision is on.
 
 What the slides lack is added here: weights, ddof, regularization, variance floors and missing
-values. Densities are kept as logarithms, since a far query underflows even in 64 digits.
+values. Densities are kept as logarithms, since a far query underflows even in 64 digits. Where an
+option or underflow forces another form than the formula's, test_reference.py holds it to the
+formula. Nothing here is shared with the models but arithmetic.
 """
 
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from .. import formulas
-from ..formulas.sections import FORMULAS
 from ..numerics.arithmetic import (
     INFINITY,
     FloatRows,
@@ -26,20 +30,19 @@ from ..numerics.arithmetic import (
     total,
 )
 from ..numerics.matrix import Matrix, Vector, det, outer
-from ..numerics.metrics import minkowski_distances
-from ..numerics.precision import is_precise, precise
+from ..numerics.precision import precise
 from ..numerics.special import log_gamma
-from . import models
 from .problem import Problem
-from .subjects import NAIVE, POOLED
 from .values import Value, as_lists, numbers, parts, rows
 
 Cells = Sequence["float | None"]
 LogDensity = Callable[[Floats], float]
+LogLikelihoods = Callable[[Problem, "Steps"], Iterable[Floats]]
 Mixture = tuple[Floats, Sequence[Vector], Sequence[Matrix]]
 
 UNDERFLOW = 1e-290
-_WIDE = 12
+_MOST_PRODUCTS = 200_000  # entries of outer products that the M-step's formula makes in good time
+_FOLDED_FROM = 4096  # rows
 
 
 def log_gaussian(x: Floats, mu: Floats, Sigma: Matrix) -> float:
@@ -71,18 +74,33 @@ def _pooling(sizes: Floats, priors: Floats, ddof: int) -> Floats:
 
 
 def log_bayes_rule(log_likelihoods: Floats, priors: Floats) -> Floats:
-    """Return ln P(Cᵢ|x). A factor that all likelihoods share cancels, so the largest is made 1."""
+    """Return ln P(Cᵢ|x). Each is the likeliest class's, times a ratio that cannot underflow."""
+    logs = _scaled(log_likelihoods, priors)
+    best = logs.index(0)
+    shift = log(formulas.bayes_rule(list(map(exp, logs)), priors)[best] / priors[best])
+    return [log_p + log(P) + shift for log_p, P in zip(logs, priors)]
+
+
+def normalised_logs(g: Floats) -> Floats:
+    """Return the log posteriors that differ from g by a constant."""
+    logs = _scaled(g, [1] * len(g))
+    log_evidence = log_sum_exp(logs)
+    return [log_p - log_evidence for log_p in logs]
+
+
+def _scaled(log_likelihoods: Floats, priors: Floats) -> list[float]:
+    """A factor that all likelihoods share cancels, so the largest is made 1."""
     top = max(log_p for log_p, P in zip(log_likelihoods, priors) if P)
-    logs = [log_p - top if P else -INFINITY for log_p, P in zip(log_likelihoods, priors)]
-    log_evidence = log(formulas.evidence(list(map(exp, logs)), priors))
-    return [log_p + log(P) - log_evidence for log_p, P in zip(logs, priors)]
+    return [log_p - top if P else -INFINITY for log_p, P in zip(log_likelihoods, priors)]
 
 
 def m_step(X: FloatRows, gamma: FloatRows, means: FloatRows | None = None) -> Mixture:
     """Take γ times each row's weight. Only a variant has any use for the old means."""
+    if len(X) * len(X[0]) ** 2 <= _MOST_PRODUCTS:
+        return formulas.em_m_step(X, gamma)
     components = [Sample(X, gamma_m) for gamma_m in zip(*gamma)]
-    mu, Sigma = zip(*(component.moments() for component in components))
-    return _smoothed([component.N for component in components], 0), mu, Sigma
+    mu, Sigma = zip(*(component.moments_by_entry() for component in components))
+    return [component.N / len(X) for component in components], mu, Sigma
 
 
 class Steps(NamedTuple):
@@ -99,19 +117,18 @@ class Steps(NamedTuple):
 
 
 def solve(problem: Problem, steps: Steps | None = None) -> Value:
-    """Return the answer, with logarithms for probabilities and log posteriors for decisions.
+    """Return the answer, with log posteriors for a classifier's probabilities and labels.
 
-    A query with no posterior has None. The models must have accepted the data.
+    A query with no posterior has None. The subject's model must have accepted the data.
     """
-    problem, steps = effective(problem), steps or Steps()
-    if not problem.subject.is_classifier:
-        return as_lists(_SOLVERS[problem.subject.name](problem, steps))
+    return as_lists(problem.subject.truth(effective(problem), steps or Steps()))
+
+
+def log_posteriors(log_likelihoods: LogLikelihoods, problem: Problem, steps: Steps) -> object:
     P = priors(problem)
     return [
-        list(steps.bayes_rule(logs, P))
-        if any(v > -INFINITY and p for v, p in zip(logs, P))
-        else None
-        for logs in _log_likelihoods(problem, steps)
+        steps.bayes_rule(logs, P) if any(v > -INFINITY and p for v, p in zip(logs, P)) else None
+        for logs in log_likelihoods(problem, steps)
     ]
 
 
@@ -121,16 +138,32 @@ def effective(problem: Problem) -> Problem:
     A relative variance floor becomes an absolute one first. Like scikit-learn's, it has no weights.
     """
     if relative := problem.settings.relative_variance_floor:
-        largest = max(_real_variances(problem, Sample(problem.X, [1.0] * len(problem.X))))
+        unweighted = folded(problem.with_options(weights=None))
+        largest = max(_real_variances(problem, whole_sample(unweighted)))
         floor = problem.settings.variance_floor + relative * largest
         problem = problem.with_options(variance_floor=floor, relative_variance_floor=0)
+    problem = folded(problem)
     if problem.settings.weights is not None and 0 in problem.settings.weights:
         problem = problem.keeping("rows", [i for i, w in enumerate(weights(problem)) if w])
-    if problem.settings.regularization or problem.subject.name == "predictive":
-        columns = enumerate(zip(problem.kinds, zip(*problem.cells("X"))))
-        kept = [j for j, (kind, xs) in columns if kind != "gaussian" or len({*xs} - {None}) > 1]
-        problem = problem.keeping("columns", kept)
-    return problem
+    return _without_constant_columns(problem) if problem.settings.regularization else problem
+
+
+def folded(problem: Problem) -> Problem:
+    """Return a long table's repeated rows once each, with their number as a weight."""
+    is_long = problem.large and problem.count("rows") >= _FOLDED_FROM
+    if not is_long or "weights" not in problem.subject.defaults or problem.settings.weights:
+        return problem
+    labels = problem.y if problem.subject.learns_classes else [0] * len(problem.X)
+    keys = list(zip(map(tuple, problem.X), labels))
+    places, counts = dict(zip(keys, range(len(keys)))), Counter(keys)
+    distinct = problem.with_options(batches=None).keeping("rows", list(places.values()))
+    return distinct.with_options(weights=[float(counts[key]) for key in places])
+
+
+def _without_constant_columns(problem: Problem) -> Problem:
+    columns = enumerate(zip(problem.kinds, zip(*problem.cells("X"))))
+    kept = [j for j, (kind, xs) in columns if kind != "gaussian" or len({*xs} - {None}) > 1]
+    return problem.keeping("columns", kept)
 
 
 def weights(problem: Problem) -> Floats:
@@ -139,7 +172,7 @@ def weights(problem: Problem) -> Floats:
 
 def members(problem: Problem) -> list[list[int]]:
     """Return each class's row numbers. Rows without labels are one class."""
-    if "y" not in problem.inputs:
+    if not problem.subject.learns_classes:
         return [list(range(len(problem.X)))]
     found: dict[int, list[int]] = {c: [] for c in sorted(set(problem.y))}
     for i, c in enumerate(problem.y):
@@ -161,18 +194,24 @@ class Sample(NamedTuple):
 
     def moments(self) -> tuple[Vector, Matrix]:
         """Return μ̂ and Σ̂. Weights enter as γ does in the M-step."""
-        if len(self.X[0]) > _WIDE:  # the same sum of outer products, entry by entry
-            mu = self.mean()
-            A = Matrix(
-                (x - mu) * sqrt(w / self.N) for x, w in zip(map(Vector, self.X), self.weights)
-            )
-            columns = list(A.T)
-            lower = [[a @ b for b in columns[: i + 1]] for i, a in enumerate(columns)]
-            return mu, Matrix(
-                [*row, *(later[i] for later in lower[i + 1 :])] for i, row in enumerate(lower)
-            )
-        _, (mu,), (Sigma,) = formulas.em_m_step(self.X, [[w] for w in self.weights])
+        _, (mu,), (Sigma,) = m_step(self.X, [[w] for w in self.weights])
         return mu, Sigma
+
+    def moments_by_entry(self) -> tuple[Vector, Matrix]:
+        """Return the same sum of outer products, entry by entry."""
+        mu, N = self.mean(), self.N
+        A = Matrix((x - mu) * sqrt(w / N) for x, w in zip(map(Vector, self.X), self.weights))
+        columns = list(A.T)
+        lower = [[a @ b for b in columns[: i + 1]] for i, a in enumerate(columns)]
+        return mu, Matrix([*row, *(r[i] for r in lower[i + 1 :])] for i, row in enumerate(lower))
+
+    def by_weight(self) -> list[tuple[float, list[Floats]]]:
+        """Return the rows of each weight, after their share of the total."""
+        groups: dict[float, list[Floats]] = {}
+        for x, w in zip(self.X, self.weights):
+            groups.setdefault(w, []).append(x)
+        N = self.N
+        return [(real(w) * len(own) / N, own) for w, own in groups.items()]
 
     def observed(self, j: int) -> tuple[Floats, Floats]:
         """Return the values in column j that are not missing, and their weights."""
@@ -205,9 +244,11 @@ def priors(problem: Problem) -> Floats:
     given, alpha = problem.settings.priors, problem.settings.prior_smoothing
     if given is None and problem.model:
         return list(problem.model.priors.values())
-    if given == "equal" or (given is None and not alpha and problem.subject.name == "min-distance"):
+    if given == "equal" or (given is None and not alpha and problem.subject.has_equal_priors):
         return formulas.separate_sampling_priors(problem.count("classes"))
     if given is None or isinstance(given, str):
+        if problem.settings.weights is None and not problem.large:
+            return formulas.nb_prior_estimate(problem.y, real(alpha))
         return _smoothed([sample.N for sample in class_samples(problem)], alpha)
     return list(map(real, given))
 
@@ -231,28 +272,16 @@ def _widened(Sigma: Matrix, added: Floats, steps: Steps) -> Matrix:
     )
 
 
-def _log_likelihoods(problem: Problem, steps: Steps) -> Iterable[Floats]:
-    """Return each class's ln p(x) for each query, up to a term that the classes share."""
-    name = problem.subject.name
-    if model := problem.model:
-        log_P = [log(P or 1) for P in model.priors.values()]
-        answers = (models.log_posteriors(model, x) or () for x in problem.queries)
-        return ([v - log_P_i for v, log_P_i in zip(row, log_P)] for row in answers)
-    if name == "knn":
-        y, sizes = problem.y, list(map(len, members(problem)))
-        votes = ([y[i] for i in nearest] for nearest in _neighbors(problem, steps))
-        return ([log(real(v.count(c)) / N_c) for c, N_c in enumerate(sizes)] for v in votes)
-    if name in NAIVE:
-        densities = _naive(problem, steps)
-    elif name in ("parzen", "histogram"):
-        densities = [_windows(problem, sample) for sample in class_samples(problem)]
-    elif name == "predictive":
-        densities = _predictive(problem)
-    elif problem.subject.has_covariance(problem.options):
-        densities = [_bound(steps.log_gaussian, *fit) for fit in _gaussians(problem, steps)]
-    else:
-        return _spherical(problem, steps)
+def _at_queries(problem: Problem, densities: Sequence[LogDensity]) -> Iterable[Floats]:
     return ([log_p(x) for log_p in densities] for x in problem.queries)
+
+
+def gaussian_classes(problem: Problem, steps: Steps) -> Iterable[Floats]:
+    """Return each class's ln p(x) for each query."""
+    if not problem.has_covariance:
+        return _spherical(problem, steps)
+    fits = _gaussians(problem, steps)
+    return _at_queries(problem, [_bound(steps.log_gaussian, *fit) for fit in fits])
 
 
 def _bound(f: Callable[[Floats, Floats, Matrix], float], mu: Floats, Sigma: Matrix) -> LogDensity:
@@ -264,7 +293,7 @@ def _gaussians(problem: Problem, steps: Steps) -> list[tuple[Vector, Matrix]]:
     samples, ddof, added = class_samples(problem), problem.settings.ddof, _added_variances(problem)
     means, covariances = zip(*(sample.moments() for sample in samples))
     sizes = [sample.N for sample in samples]
-    if problem.subject.name not in POOLED:
+    if not problem.subject.is_pooled:
         scaled = (Sigma * (N / (N - ddof)) for Sigma, N in zip(covariances, sizes))
         return [(mu, _widened(Sigma, added, steps)) for mu, Sigma in zip(means, scaled)]
     terms = [S * c for S, c in zip(covariances, steps.pooling(sizes, priors(problem), ddof))]
@@ -285,7 +314,7 @@ def _spherical(problem: Problem, steps: Steps) -> Iterable[Floats]:
     return ([steps.log_diagonal(x, mu, [sigma2] * D) for mu in means] for x in problem.queries)
 
 
-def _naive(problem: Problem, steps: Steps) -> list[LogDensity]:
+def naive_bayes(problem: Problem, steps: Steps) -> Iterable[Floats]:
     """Each column is fitted from the rows that have it, and a query's missing values drop out."""
     kinds, alpha, ddof = problem.kinds, problem.settings.smoothing, problem.settings.ddof
     added = _added_variances(problem)
@@ -300,15 +329,21 @@ def _naive(problem: Problem, steps: Steps) -> list[LogDensity]:
         log_theta = list(map(log, steps.smoothed(totals, alpha)))
         return lambda x: total(n * log_theta_j for n, log_theta_j in zip(x, log_theta) if n)
 
+    def frequencies(xs: Floats, ws: Floats, possible: Floats) -> Floats:
+        if set(ws) == {1} and steps.smoothed is _smoothed and not problem.large:
+            t, J = [0] * len(xs), len(possible)
+            return [formulas.categorical_nb_estimate(xs, t, v, 0, J, real(alpha)) for v in possible]
+        counts: dict[float, list[float]] = {value: [] for value in possible}
+        for x_j, w in zip(xs, ws):
+            counts[x_j].append(w)
+        return steps.smoothed(list(map(total, counts.values())), alpha)
+
     def independent(sample: Sample) -> LogDensity:
         mu, sigma2, theta = {}, {}, {}
         for j in range(len(kinds)):
             xs, ws = sample.observed(j)
             if j in values:
-                counts: dict[float, list[float]] = {value: [] for value in values[j]}
-                for x_j, w in zip(xs, ws):
-                    counts[x_j].append(w)
-                theta[j] = dict(zip(counts, steps.smoothed([*map(total, counts.values())], alpha)))
+                theta[j] = dict(zip(values[j], frequencies(xs, ws, values[j])))
             else:
                 mu[j], variance = sample.column_moments(j)
                 sigma2[j] = steps.variance(variance * total(ws) / (total(ws) - ddof) + added[j])
@@ -326,11 +361,13 @@ def _naive(problem: Problem, steps: Steps) -> list[LogDensity]:
 
         return log_p
 
-    return list(map(multinomial if "count" in kinds else independent, class_samples(problem)))
+    density = multinomial if "count" in kinds else independent
+    return _at_queries(problem, list(map(density, class_samples(problem))))
 
 
-def _predictive(problem: Problem) -> list[LogDensity]:
+def predictive_classes(problem: Problem, steps: Steps) -> Iterable[Floats]:
     """Integrate μ and Σ out, under ``fit_predictive``'s belief. That leaves a Student-t."""
+    problem = _without_constant_columns(problem)
     everything, D = whole_sample(problem), len(problem.kinds)
     m, variances = zip(*map(everything.column_moments, range(D)))
 
@@ -348,7 +385,7 @@ def _predictive(problem: Problem) -> list[LogDensity]:
             log_c - (nu + D) / 2 * log(1 + formulas.mahalanobis_distance(x, mu, S) ** 2 / nu)
         )
 
-    return list(map(student, class_samples(problem)))
+    return _at_queries(problem, list(map(student, class_samples(problem))))
 
 
 def per_column(value: Floats | float, D: int) -> list[float]:
@@ -358,7 +395,7 @@ def per_column(value: Floats | float, D: int) -> list[float]:
 def widths(problem: Problem, sample: Sample) -> list[float]:
     """Return each column's bin width, or its bandwidth in one class's sample."""
     settings, D = problem.settings, len(problem.kinds)
-    binned = problem.subject.name == "histogram"
+    binned = "width" in problem.subject.defaults
     given = settings.width if binned else settings.bandwidth
     if given is not None and not isinstance(given, str):
         return per_column(given, D)
@@ -371,105 +408,128 @@ def widths(problem: Problem, sample: Sample) -> list[float]:
     return [factor * sqrt(v + a) for v, a in zip(sample.variances(), _added_variances(problem))]
 
 
-def _windows(problem: Problem, sample: Sample) -> LogDensity:
-    """Return ln p̂(x) = ln(∑ₖ wₖ·window((x − xₖ)/h) / (NV)), for a kernel or a bin."""
-    h = widths(problem, sample)
-    origin = per_column(problem.settings.origin, len(h))
-    log_NV = log(sample.N) + total(map(log, h))
+def window_classes(problem: Problem, steps: Steps) -> Iterable[Floats]:
+    density = _bins if "width" in problem.subject.defaults else _kernels
+    return _at_queries(problem, [density(problem, sample) for sample in class_samples(problem)])
 
-    def bins(x: Floats) -> list[int]:
-        return [math.floor((float(v) - float(x0)) / float(h_j)) for v, x0, h_j in zip(x, origin, h)]
+
+def _kernels(problem: Problem, sample: Sample) -> LogDensity:
+    """The formula has one h and no weights, so it gets rows of one weight, in units of each hⱼ."""
+    h = widths(problem, sample)
+    window = formulas.cube_window if problem.has_windows else formulas.gaussian_kernel
+    groups, log_V, zero = sample.by_weight(), total(map(log, h)), [0.0] * len(h)
 
     def log_p(x: Floats) -> float:
-        if problem.subject.name == "histogram":
-            own = bins(x)
-            return log(dot(sample.weights, [own == m for m in row_bins])) - log_NV
         point = list(map(real, x))
-        us = [Vector([(a - b) / h_j for a, b, h_j in zip(point, x_k, h)]) for x_k in sample.X]
-        if problem.has_windows:
-            return log(dot(sample.weights, map(formulas.cube_window, us))) - log_NV
-        if (k := dot(sample.weights, map(formulas.gaussian_kernel, us))) > UNDERFLOW:
-            return log(k) - log_NV
-        logs = [log(w) - u @ u / 2 for w, u in zip(sample.weights, us)]
-        return log_sum_exp(logs) - len(h) * log_tau() / 2 - log_NV
+        around = [
+            (share, [Vector([(b - a) / h_j for a, b, h_j in zip(point, x_k, h)]) for x_k in own])
+            for share, own in groups
+        ]
+        p = total(share * formulas.kernel_density(zero, us, 1.0, window) for share, us in around)
+        if p > UNDERFLOW or problem.has_windows:
+            return log(p) - log_V
+        logs = [log(share / len(us)) - u @ u / 2 for share, us in around for u in us]
+        return log_sum_exp(logs) - len(h) * log_tau() / 2 - log_V
 
-    row_bins = list(map(bins, sample.X)) if problem.subject.name == "histogram" else []
+    return log_p
+
+
+def _bins(problem: Problem, sample: Sample) -> LogDensity:
+    """The formula has one column, so it gets the rows that share x's bin in all the others."""
+    h, *others = widths(problem, sample)
+    x0, *origins = per_column(problem.settings.origin, len(problem.kinds))
+
+    def slab(x: Floats) -> tuple[float, ...]:
+        return tuple((v - x0_j) // h_j for v, x0_j, h_j in zip(x[1:], origins, others))
+
+    slabs: dict[tuple[float, ...], list[tuple[float, Floats]]] = {}
+    for share, own in sample.by_weight():
+        for key, inside in groupby(sorted(own, key=slab), slab):
+            xs = [x_k[0] for x_k in inside]
+            slabs.setdefault(key, []).append((share * len(xs) / len(own), xs))
+
+    def log_p(x: Floats) -> float:
+        groups = slabs.get(slab(x), [])
+        p = total(share * formulas.histogram_density(x[0], xs, h, x0) for share, xs in groups)
+        return log(p) - total(map(log, others))
+
     return log_p
 
 
 def rough_distances(problem: Problem, x: Floats) -> list[float]:
-    """Return the distance from x to each row in floats, by a form that cannot overflow."""
+    """Return the distance from x to each row in floats, in units in which no power overflows."""
+    p, zero = float(problem.settings.p), [0.0] * len(x)
+
+    @cache
+    def distance(*row: float) -> float:
+        gaps = [a - b for a, b in zip(x, row)]
+        unit = max(map(abs, gaps)) or 1
+        return unit * formulas.minkowski_distance([gap / unit for gap in gaps], zero, p)
+
     with precise(False):
-        return minkowski_distances(x, problem.X, problem.settings.p)
+        return [math.dist(x, row) if p == 2 else distance(*row) for row in problem.X]
 
 
-def _neighbors(problem: Problem, steps: Steps) -> list[list[int]]:
+def neighbors(problem: Problem, steps: Steps) -> list[list[int]]:
     k, p, X = int(problem.settings.k), float(problem.settings.p), problem.X
 
     def nearest(x: Floats) -> list[int]:
         order = sorted(range(len(X)), key=rough_distances(problem, x).__getitem__)
-        if not is_precise():
-            return order[:k]
         # Rounding can only exchange rows that are as good as tied.
-        return sorted(order[: k + 2], key=lambda i: formulas.minkowski_distance(x, X[i], p))[:k]
+        with precise(not problem.large):
+            distances = {i: formulas.minkowski_distance(x, X[i], p) for i in order[: k + 2]}
+        return sorted(distances, key=distances.__getitem__)[:k]
 
     return list(map(nearest, problem.queries))
 
 
-def _gaussian(problem: Problem, steps: Steps) -> Floats:
-    return list(map(_bound(steps.log_gaussian, *_gaussians(problem, steps)[0]), problem.queries))
-
-
-def _kde(problem: Problem, steps: Steps) -> Floats:
-    return list(map(_windows(problem, whole_sample(problem)), problem.queries))
-
-
-def _em_step(problem: Problem, steps: Steps) -> Mixture:
-    if "gamma" in problem.inputs:
-        gamma, means = rows(problem.inputs["gamma"]), None
+def votes(problem: Problem, steps: Steps) -> Iterable[Floats]:
+    """Return each ln(kᵢ/Nᵢ), up to a shared term. The formula has only the Euclidean distance."""
+    y, k, sizes = problem.y, int(problem.settings.k), list(map(len, members(problem)))
+    shares: Iterable[Floats]
+    if problem.settings.p == 2 and len(y) < _FOLDED_FROM:
+        X = Matrix(problem.X)
+        shares = (formulas.knn_posterior(x, X, y, k) for x in problem.queries)
     else:
-        pi, means = numbers(problem.inputs["proportions"]), rows(problem.inputs["means"])
-        old = list(zip(means, (Matrix(rows(S)) for S in parts(problem.inputs["covariances"]))))
-        logs = ([steps.log_gaussian(x, *part) for part in old] for x in problem.X)
-        gamma = [
-            [w * exp(v) for v in steps.bayes_rule(row, pi)]
-            for row, w in zip(logs, weights(problem))
-        ]
-    after, mu, covariances = steps.m_step(problem.X, gamma, means)
-    if "gamma" in problem.inputs:  # the slide divides by N, whatever γ adds up to
-        after = Vector(after) * total(map(total, gamma)) / len(gamma)
-    added = _added_variances(problem)
-    return after, mu, [_widened(Sigma, added, steps) for Sigma in covariances]
+        counts = (Counter(y[i] for i in nearest) for nearest in neighbors(problem, steps))
+        shares = ([real(own[c]) / k for c in range(len(sizes))] for own in counts)
+    return ([log(P / N_c) for P, N_c in zip(own, sizes)] for own in shares)
 
 
-def _posteriors(problem: Problem, steps: Steps) -> Floats:
-    likelihoods, P = numbers(problem.inputs["likelihoods"]), numbers(problem.inputs["priors"])
-    posteriors = formulas.bayes_rule(likelihoods, list(map(real, P)))  # it checks the arguments
-    if steps.bayes_rule is log_bayes_rule:
-        return list(map(log, posteriors))
-    return steps.bayes_rule(list(map(log, likelihoods)), P)
+def gaussian(problem: Problem, steps: Steps) -> Floats:
+    return [log_p for (log_p,) in gaussian_classes(problem, steps)]
 
 
-def _log_density(problem: Problem, steps: Steps) -> float:
-    x, mu, Sigma, *P = problem.inputs.values()
-    log_P = total(map(log, numbers(P)))
-    return steps.log_gaussian(numbers(x), numbers(mu), Matrix(rows(Sigma))) + log_P
+def kernel_density(problem: Problem, steps: Steps) -> Floats:
+    return [log_p for (log_p,) in window_classes(problem, steps)]
 
 
-_SOLVERS: dict[str, Callable[[Problem, Steps], object]] = {
-    "gaussian": _gaussian,
-    "kde": _kde,
-    "mean": lambda problem, steps: whole_sample(problem).mean(),
-    "covariance": lambda problem, steps: _gaussians(problem, steps)[0][1],
-    "minkowski": lambda q, _: FORMULAS["minkowski_distance"](
-        *q.inputs.values(), float(q.settings.p)
-    ),
-    "neighbors": _neighbors,
-    "em-step": _em_step,
-    "chernoff-exponent": lambda q, _: FORMULAS["chernoff_exponent"](*q.inputs.values()),
-    "bayes-rule": _posteriors,
-    "minimum-risk-rule": lambda problem, steps: [_posteriors(problem, steps)],
-    "gaussian-density": _log_density,
-    "gaussian-discriminant": _log_density,
-    "em-m-step": _em_step,
-}
+def mean(problem: Problem, steps: Steps) -> Vector:
+    return whole_sample(problem).mean()
+
+
+def covariance(problem: Problem, steps: Steps) -> Matrix:
+    return _gaussians(problem, steps)[0][1]
+
+
+def minkowski(problem: Problem, steps: Steps) -> float:
+    a, b = map(numbers, problem.inputs.values())
+    return formulas.minkowski_distance(a, b, float(problem.settings.p))
+
+
+def em_step(problem: Problem, steps: Steps) -> Mixture:
+    pi, means = numbers(problem.inputs["proportions"]), rows(problem.inputs["means"])
+    old = list(zip(means, (Matrix(rows(S)) for S in parts(problem.inputs["covariances"]))))
+    logs = (_scaled([steps.log_gaussian(x, *part) for part in old], pi) for x in problem.X)
+    gamma = [formulas.em_e_step(map(exp, row), pi) * w for row, w in zip(logs, weights(problem))]
+    shares, mu, Sigma = _floored(problem, steps, steps.m_step(problem.X, gamma, means))
+    return _smoothed(shares, 0), mu, Sigma
+
+
+def given_m_step(problem: Problem, steps: Steps) -> Mixture:
+    return _floored(problem, steps, steps.m_step(problem.X, rows(problem.inputs["gamma"]), None))
+
+
+def _floored(problem: Problem, steps: Steps, mixture: Mixture) -> Mixture:
+    (pi, mu, covariances), added = mixture, _added_variances(problem)
+    return pi, mu, [_widened(Sigma, added, steps) for Sigma in covariances]

@@ -16,7 +16,7 @@ from .candidate import Runner
 from .expectation import Expectation, expect, merely_sane, rough_answers, within
 from .judging import Failure, Mismatch, Trial, judge
 from .problem import Problem
-from .subjects import AXES, MODEL, SEARCHES
+from .subjects import MODEL
 from .values import leaves, rows
 
 ALONE = "passes with one query at a time"
@@ -183,7 +183,7 @@ class _Search:
         problem, count = small.problem, small.problem.count
         # Rounding, and answers that move in steps, can come and go with any one row.
         is_steady = small.expectation.rule == "close" and small.mismatch.excess > 100
-        is_steady &= problem.subject.name not in SEARCHES and not problem.has_windows
+        is_steady &= not problem.subject.is_search and not problem.has_windows
         axes = [axis for axis in _AXES if is_steady and _can_cut(problem, axis)]
         for axis in [self.settled] if self.settled else ["queries", *axes]:
             n = count(axis)
@@ -216,16 +216,16 @@ def _ends(size: int, count: int) -> list[int]:
 def _can_cut(problem: Problem, axis: str) -> bool:
     """An option that the candidate was not given, and knows by heart, fixes its axis."""
     fixed = (
-        name
+        problem.subject.argument(name)
         for name, value in problem.options.items()
         if isinstance(value, list) and name not in (*problem.varied, "weights")
     )
-    is_free = problem.subject != MODEL and not any(axis in AXES.get(name, ()) for name in fixed)
+    is_free = problem.subject != MODEL and not any(axis in option.axes for option in fixed)
     return is_free and problem.count(axis) > 1
 
 
 def _rough_expectation(problem: Problem, before: Expectation) -> Expectation | None:
-    sizes = Counter(problem.y if "y" in problem.inputs else [0] * problem.count("rows"))
+    sizes = Counter(problem.y if problem.subject.learns_classes else [0] * problem.count("rows"))
     if problem.subject.is_classifier and len(sizes) < 2:
         return None
     if not all(map(any, rows(problem.inputs.get("gamma", [])))):  # a row has lost its components

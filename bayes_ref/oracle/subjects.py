@@ -1,165 +1,265 @@
-"""What can be checked: each subject's arguments, and its reference's options."""
+"""What can be checked: the fitted subjects, one record each, and every formula."""
 
 from __future__ import annotations
 
 import inspect
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 
 from ..classifiers.names import MODELS
-from ..inputs import checks
-from ..numerics.arithmetic import FloatRows, Floats
-from .values import Options, Value
-
-# The options that cases can vary. The others can only be fixed.
-VARIABLE = (
-    *("weights", "priors", "smoothing", "ddof", "regularization"),
-    *("k", "p", "bandwidth", "width", "kinds", "loss", "batches", "missing"),
+from ..errors import BayesRefError, show
+from ..formulas.domains import COVARIANCE, DISTRIBUTION
+from ..formulas.sections import FORMULAS
+from ..numerics.precision import precise
+from . import models, reference, scales, variants
+from .derived import derived
+from .subject import (
+    BY_COLUMN,
+    LABEL,
+    ONE_INVERSE,
+    VARIABLE,
+    VARIANCE_FLOORS,
+    Argument,
+    Limits,
+    Subject,
 )
-PER_COLUMN = ("bandwidth", "width", "origin", "kinds")
-VARIANCE_FLOORS = ("variance_floor", "relative_variance_floor")
-OUTPUTS = ("proba", "log_proba", "scores", "label")
 
-# What each index of an argument or an option runs over.
-AXES = {
-    "X": ("rows", "columns"),
-    "queries": ("queries", "columns"),
-    "gamma": ("rows", "classes"),
-    "loss": ("classes", "classes"),
-    "means": ("classes", "columns"),
-    "covariances": ("classes", "columns", "columns"),
-    **dict.fromkeys(("y", "weights"), ("rows",)),
-    **dict.fromkeys(("likelihoods", "priors", "proportions"), ("classes",)),
-    **dict.fromkeys(("a", "b", "x", "mu", "mean1", "mean2", *PER_COLUMN), ("columns",)),
-    **dict.fromkeys(("Sigma", "covariance1", "covariance2"), ("columns", "columns")),
+_ROWS = {"X": Argument(("rows", "columns"))}
+_QUERIES = {"queries": Argument(("queries", "columns"))}
+_MIXTURE = {
+    "proportions": Argument(("classes",), DISTRIBUTION),
+    "means": Argument(("classes", "columns")),
+    "covariances": Argument(("classes", "columns", "columns"), COVARIANCE),
 }
-
-
-class Settings(NamedTuple):
-    """Every option with its type. The default is for a subject that lacks the option."""
-
-    weights: Floats | None = None
-    priors: Floats | str | None = None
-    prior_smoothing: float = 0
-    smoothing: float = 0
-    ddof: int = 0
-    regularization: float = 0
-    variance_floor: float = 0
-    relative_variance_floor: float = 0
-    k: int = 0
-    p: float = 2
-    metric: str = "euclidean"
-    kernel: str = "gaussian"
-    bandwidth: Floats | float | str | None = None
-    width: Floats | float | None = None
-    origin: Floats | float = 0
-    kinds: list[str] | str | None = None
-    loss: FloatRows | None = None
-    batches: list[int] | None = None
-    missing: bool = False
-
-    @property
-    def has_variance_floor(self) -> bool:
-        return bool(self.variance_floor or self.relative_variance_floor)
-
-
-class Subject(NamedTuple):
-    """A function that a candidate may implement, as ``candidate(*arguments, **options)``.
-
-    A program is always sent the options in ``defaults``, and those ``on_request`` only if it asks.
-    ``returns`` is a formula's own kind of output, where it is a probability or a decision.
-    """
-
-    name: str
-    arguments: tuple[str, ...]
-    defaults: Options
-    on_request: tuple[str, ...] = ()
-    returns: str | None = None
-
-    @property
-    def options(self) -> tuple[str, ...]:
-        return (*self.defaults, *self.on_request)
-
-    @property
-    def is_classifier(self) -> bool:
-        return "y" in self.arguments or self.name == "model"
-
-    def has(self, axis: str) -> bool:
-        """Tell whether the arguments have "rows", "columns", "classes" or "queries"."""
-        indexed = any(axis in AXES.get(name, ()) for name in self.arguments)
-        return indexed or (axis == "classes" and "y" in self.arguments)
-
-    def settings(self, options: Options) -> Settings:
-        """Return the values that the reference uses. The models have checked their types."""
-        return Settings(**{**self.defaults, **options})  # type: ignore[arg-type]
-
-    def kinds(self, options: Options, width: int) -> list[str]:
-        """Return each column's kind: "gaussian" for any real number, or a kind of integer."""
-        kinds = _KINDS.get(self.name) or self.settings(options).kinds or "gaussian"
-        return [kinds] * width if isinstance(kinds, str) else list(kinds)
-
-    def has_windows(self, options: Options) -> bool:
-        """Tell whether the answer counts the rows in a bin or a box."""
-        return self.name == "histogram" or options.get("kernel") == "box"
-
-    def has_covariance(self, options: Options) -> bool:
-        """Tell whether the work grows with the square of the columns."""
-        return self.name in _FULL or options.get("metric") == "mahalanobis"
-
-
-NAIVE = ("gaussian-nb", "bernoulli-nb", "categorical-nb", "multinomial-nb", "naive-bayes")
-SEARCHES = ("knn", "neighbors")
-POOLED = ("lda", "spherical", "min-distance")
-
-_KINDS = {"bernoulli-nb": "bernoulli", "categorical-nb": "categorical", "multinomial-nb": "count"}
-_FULL = (
-    *("qda", "lda", "predictive", "gaussian", "covariance", "em-step", "chernoff-exponent"),
-    *("gaussian-density", "gaussian-discriminant", "em-m-step"),
-)
+_FIXABLE = {*VARIABLE, "prior_smoothing", "kernel", "origin"} - {"loss"}
 _FITTED = ("batches", *VARIANCE_FLOORS)
+_CLASSIFIER_VARIANTS = (variants.of_priors, variants.of_posteriors, variants.of_outputs)
+_SUMS = Limits(products=False)
 
 
-def _classifier(name: str) -> Subject:
-    fixable = {*VARIABLE, "prior_smoothing", "kernel", "origin"} - {"loss"}
-    if name == "min-distance":
-        fixable.add("metric")
+def _classifier(
+    name: str,
+    log_likelihoods: reference.LogLikelihoods,
+    *own_variants: variants.Variants,
+    column_kind: str | None = None,
+    limits: Limits = BY_COLUMN,
+) -> Subject:
+    """Return a classifier's record. Its options and their defaults are its fit function's."""
     parameters = inspect.signature(MODELS[name].fit).parameters
-    defaults: dict[str, Value] = {k: p.default for k, p in parameters.items() if k in fixable}
+    defaults = {key: p.default for key, p in parameters.items() if key in _FIXABLE}
     on_request = ("loss", *(_FITTED if "ddof" in defaults else ("batches",)))
     return Subject(
-        name, ("X", "y", "queries"), defaults, on_request + ("missing",) * (name in NAIVE)
+        name,
+        {**_ROWS, "y": Argument(("rows",), LABEL), **_QUERIES},
+        partial(reference.log_posteriors, log_likelihoods),
+        scales.of_logarithms,
+        (*_CLASSIFIER_VARIANTS, *own_variants),
+        models.fitted_posteriors,
+        returns="posteriors",
+        defaults=defaults,
+        on_request=on_request + ("missing",) * MODELS[name].skips_missing,
+        column_kind=column_kind,
+        limits=limits,
     )
 
 
-SUBJECTS = {
-    subject.name: subject
-    for subject in (
-        *(_classifier(name) for name in MODELS if name != "mixtures"),  # its starts are random
-        Subject("gaussian", ("X", "queries"), {"ddof": 0, "weights": None}, _FITTED),
-        Subject(
-            "kde",
-            ("X", "queries"),
-            {"bandwidth": "scott", "kernel": "gaussian", "weights": None},
-            ("batches",),
-        ),
-        Subject("mean", ("X",), {"weights": None}, ("batches",)),
-        Subject("covariance", ("X",), {"ddof": 0, "weights": None}, _FITTED),
-        Subject("minkowski", ("a", "b"), {"p": 2}),
-        Subject("neighbors", ("X", "queries"), {"k": 1, "p": 2}, ("batches",)),
-        Subject(
-            "em-step", ("X", "proportions", "means", "covariances"), {"weights": None}, _FITTED
-        ),
-        Subject("chernoff-exponent", ("mean1", "covariance1", "mean2", "covariance2", "beta"), {}),
-        Subject("bayes-rule", ("likelihoods", "priors"), {}, returns="proba"),
-        Subject("minimum-risk-rule", ("likelihoods", "priors", "loss"), {}, returns="label"),
-        Subject("gaussian-density", ("x", "mu", "Sigma"), {}, returns="proba"),
-        Subject("gaussian-discriminant", ("x", "mu", "Sigma", "P"), {}),
-        Subject("em-m-step", ("X", "gamma"), {}, _FITTED),
-    )
-}
+def _pooled(name: str, limits: Limits = BY_COLUMN) -> Subject:
+    own = variants.of_gaussians, variants.of_pooling
+    subject = _classifier(name, reference.gaussian_classes, *own, limits=limits)
+    return replace(subject, is_pooled=True)
+
+
+def _nearest_mean(subject: Subject) -> Subject:
+    defaults = {**subject.defaults, "metric": "euclidean"}
+    return replace(subject, defaults=defaults, has_equal_priors=True)
+
+
+def _naive(name: str, column_kind: str | None = None) -> Subject:
+    own = variants.of_counts, variants.of_gaussians
+    return _classifier(name, reference.naive_bayes, *own, column_kind=column_kind)
+
+
+# The mixtures classifier is none, since its starts are random.
+_RECORDS = (
+    _classifier(
+        "qda",
+        reference.gaussian_classes,
+        *(variants.of_gaussians, variants.of_separate_covariances),
+        limits=ONE_INVERSE._replace(rows_per_column=2),
+    ),
+    _pooled("lda", ONE_INVERSE),
+    _pooled("spherical"),
+    _nearest_mean(_pooled("min-distance")),
+    _naive("gaussian-nb"),
+    _naive("bernoulli-nb", "bernoulli"),
+    _naive("categorical-nb", "categorical"),
+    _naive("multinomial-nb", "count"),
+    _naive("naive-bayes"),
+    _classifier(
+        "predictive",
+        reference.predictive_classes,
+        limits=Limits(columns=131, exact_columns=12, covariance=True),
+    ),
+    _classifier("parzen", reference.window_classes),
+    replace(_classifier("knn", reference.votes, variants.of_votes, limits=_SUMS), is_search=True),
+    _classifier("histogram", reference.window_classes),
+    Subject(
+        "gaussian",
+        {**_ROWS, **_QUERIES},
+        reference.gaussian,
+        scales.of_logarithms,
+        (variants.of_logarithms, variants.of_gaussians),
+        models.gaussian,
+        defaults={"ddof": 0, "weights": None},
+        on_request=_FITTED,
+        limits=ONE_INVERSE,
+    ),
+    Subject(
+        "kde",
+        {**_ROWS, **_QUERIES},
+        reference.kernel_density,
+        scales.of_logarithms,
+        (variants.of_kernel_sums, variants.of_logarithms),
+        models.kernel_density,
+        defaults={"bandwidth": "scott", "kernel": "gaussian", "weights": None},
+        on_request=("batches",),
+    ),
+    Subject(
+        "mean",
+        _ROWS,
+        reference.mean,
+        scales.of_means,
+        quick=models.mean,
+        defaults={"weights": None},
+        on_request=("batches",),
+        limits=_SUMS,
+    ),
+    Subject(
+        "covariance",
+        _ROWS,
+        reference.covariance,
+        scales.of_covariances,
+        quick=models.covariance,
+        defaults={"ddof": 0, "weights": None},
+        on_request=_FITTED,
+        limits=Limits(covariance=True, products=False),
+    ),
+    Subject(
+        "minkowski",
+        dict.fromkeys("ab", Argument(("columns",))),
+        reference.minkowski,
+        scales.of_distances,
+        (variants.of_distances,),
+        models.minkowski,
+        defaults={"p": 2},
+        limits=_SUMS,
+    ),
+    Subject(
+        "neighbors",
+        {**_ROWS, **_QUERIES},
+        reference.neighbors,
+        scales.of_distances,
+        quick=models.neighbors,
+        returns="rows",
+        defaults={"k": 1, "p": 2},
+        on_request=("batches",),
+        is_search=True,
+        limits=_SUMS,
+    ),
+    Subject(
+        "em-step",
+        {**_ROWS, **_MIXTURE},
+        reference.em_step,
+        scales.of_mixtures,
+        (variants.of_m_steps, variants.of_e_steps),
+        models.em_step,
+        defaults={"weights": None},
+        on_request=_FITTED,
+        limits=Limits(columns=67, classes=37, exact_columns=8, covariance=True, rows_per_column=2),
+    ),
+)
+FITTED = {subject.name: subject for subject in _RECORDS}
+
 # Inference alone, against a model that is already fitted.
-MODEL = Subject("model", ("queries",), {}, ("missing",))
+MODEL = Subject(
+    "model",
+    _QUERIES,
+    partial(reference.log_posteriors, models.log_likelihoods),
+    scales.of_logarithms,
+    _CLASSIFIER_VARIANTS,
+    models.fitted_posteriors,
+    returns="posteriors",
+    on_request=("missing",),
+    version=2,
+)
 
 
-def subject_named(name: object) -> Subject:
-    """Return a subject, or say which there are."""
-    return SUBJECTS[checks.choice(name, "the subject", SUBJECTS)]
+def _released(subject: Subject, *own_variants: variants.Variants) -> Subject:
+    return replace(subject, variants=(*own_variants, *subject.variants), version=2)
+
+
+def _gaussian(subject: Subject) -> Subject:
+    wider = subject.limits._replace(columns=ONE_INVERSE.columns)
+    return replace(_released(subject, variants.of_gaussian_formulas), limits=wider)
+
+
+# What these formulas add to their derived records: released arguments, options and allowances,
+# and their misprints. No other formula needs an entry.
+_ADDITIONS: dict[str, Callable[[Subject], Subject]] = {
+    "bayes_rule": lambda subject: _released(subject, variants.of_bayes_rule),
+    "minimum_risk_rule": lambda subject: replace(_released(subject), takes_any_tie=True),
+    "gaussian_density": _gaussian,
+    "gaussian_discriminant": lambda own: replace(_gaussian(own), scales=scales.of_logarithms),
+    "em_m_step": lambda subject: replace(
+        _released(subject, variants.of_m_steps),
+        truth=reference.given_m_step,
+        scales=scales.of_mixtures,
+        on_request=_FITTED,
+    ),
+    "chernoff_exponent": lambda subject: replace(
+        subject,
+        arguments=dict(
+            zip(
+                ("mean1", "covariance1", "mean2", "covariance2", "beta"), subject.arguments.values()
+            )
+        ),
+        scales=scales.of_logarithms,
+        variants=(variants.of_chernoff_exponents,),
+        version=1,
+    ),
+    # A search is held to four digits, which floats give in a twentieth of the time.
+    "chernoff_bound": lambda subject: replace(
+        subject,
+        truth=precise(False)(subject.truth),
+        scales=scales.of_minima,
+        takes_any_tie=True,
+        limits=Limits(columns=13, exact_columns=4, covariance=True),
+    ),
+}
+
+
+def subject_named(given: object) -> Subject:
+    """Return the subject with this name, or the one that is derived from a formula."""
+    if isinstance(given, str) and given in FITTED:
+        return FITTED[given]
+    function = FORMULAS.get(given.replace("-", "_")) if isinstance(given, str) else given
+    if not (callable(function) and hasattr(function, "is_formula")):
+        raise BayesRefError(
+            f"the subject must be one of {', '.join(map(repr, FITTED))}, or a formula such as "
+            f"'bayes-rule'; got {show(given)}"
+        )
+    return _of_formula(function)
+
+
+def recorded(name: str) -> Subject:
+    """Return the subject that a vectors file or a pickle names."""
+    return MODEL if name == MODEL.name else subject_named(name)
+
+
+@cache
+def _of_formula(function: Callable[..., object]) -> Subject:
+    name, hyphenated = function.__name__, function.__name__.replace("_", "-")
+    subject = derived(function, name if hyphenated in FITTED else hyphenated)
+    is_ours = FORMULAS.get(name) is function
+    return _ADDITIONS[name](subject) if is_ours and name in _ADDITIONS else subject

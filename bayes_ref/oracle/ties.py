@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 
-from ..decision.rule import log_posteriors
 from ..numerics.arithmetic import INFINITY, Floats, log, real, total
 from . import reference
 from .problem import Problem
@@ -73,7 +72,7 @@ class _Window:
     """One density's bin or box, with edges as uncertain as rounding leaves them."""
 
     def __init__(self, problem: Problem, sample: reference.Sample) -> None:
-        binned, settings = problem.subject.name == "histogram", problem.settings
+        binned, settings = "width" in problem.subject.defaults, problem.settings
         widths = reference.widths(problem, sample)
         origin = reference.per_column(settings.origin, len(widths))
         self.origin = list(map(float, origin)) if binned else None
@@ -132,4 +131,6 @@ def _posteriors(joints: list[list[float]]) -> list[Value]:
     """Return the distinct answers, or none if the query may have no posterior at all."""
     if len(joints) > MOST_ANSWERS or any(max(g) == -INFINITY for g in joints):
         return []
-    return list({tuple(map(float, row)): row for row in map(log_posteriors, joints)}.values())
+    return list(
+        {tuple(map(float, row)): row for row in map(reference.normalised_logs, joints)}.values()
+    )

@@ -1,29 +1,31 @@
 """Known variants of each subject: other conventions, common slips, and the slides' misprints.
 
-Each is the reference with an option changed, a formula swapped, or a last step added.
+Each is the truth with an option or an argument changed, a formula swapped, or a last step added.
+A subject's record names the ``of_`` functions that apply to it.
 """
 
 from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
 
 from .. import formulas
-from ..numerics.arithmetic import FloatRows, Floats, dot, log, total
-from ..numerics.matrix import Matrix, Vector, det, outer
+from ..formulas import domains
+from ..numerics.arithmetic import FloatRows, Floats, dot, exp, log, total
+from ..numerics.matrix import Matrix, Vector, det, inverse, outer
 from . import reference
 from .problem import Problem
-from .reference import Mixture, Steps, log_bayes_rule, log_gaussian
-from .subjects import POOLED, SUBJECTS, VARIANCE_FLOORS
+from .reference import Mixture, Steps, log_bayes_rule, log_gaussian, normalised_logs
+from .subject import BY_COLUMN, ONE_INVERSE, VARIANCE_FLOORS, Limits
 from .values import Options, Value, mapped, normalised, numbers, rows
 
 _LEAST_LOG = math.log(sys.float_info.min)
 _LOG_TAU = math.log(math.tau)
-_GAUSSIAN_PARTS = ("covariance", "em-step", "em-m-step")
+_JOINTS = "joints p(x|C)P(C) stand for posteriors, not divided by their sum (erratum E30)"
 USUAL_FLOORS = [float(f"1e-{n}") for n in (9, 6, 8, 12, 10, 7, 5, 4, 3, 2, 11, 15)]
 
 
@@ -56,21 +58,13 @@ class Variant:
         )
 
 
+Variants = Callable[[Problem], Iterable[Variant]]
+
+
 def variants(problem: Problem) -> Iterator[Variant]:
     """Yield the variants that could apply, the plainest first. Variance floors are apart."""
-    name = problem.subject.name
-    yield from _option_variants(problem)
-    if problem.subject.is_classifier or "likelihoods" in problem.inputs:
-        yield from _bayes_variants(problem)
-    if problem.subject.is_classifier:
-        yield from _output_variants(problem)
-        yield from _count_variants(problem)
-    if name in ("em-step", "em-m-step"):
-        yield from _em_variants(name)
-    if name == "chernoff-exponent":
-        yield from _chernoff_variants()
-    if _has_gaussians(problem):
-        yield from _gaussian_variants(problem)
+    for own in _of_options, *problem.subject.variants:
+        yield from own(problem)
 
 
 def _convention(text: str, **options: Value) -> Variant:
@@ -97,33 +91,30 @@ def _each_row(text: str, f: Callable[[Floats], Floats]) -> Variant:
     return _swapped(text, bayes_rule=lambda logs, P: f(log_bayes_rule(logs, P)))
 
 
-def _as_subject(text: str, name: str) -> Variant:
+def _other_model(text: str, is_pooled: bool, limits: Limits) -> Variant:
     def change(problem: Problem) -> Problem:
-        priors = list(reference.priors(problem))
-        options = {**problem.options, "priors": priors, "metric": "euclidean"}
-        return replace(problem, subject=SUBJECTS[name], options=options)
+        subject = replace(problem.subject, is_pooled=is_pooled, limits=limits)
+        return replace(problem, subject=subject).with_options(metric="euclidean")
 
     return Variant(text, change=change)
+
+
+def _adjusted(text: str, option: str, f: Callable[[float], float]) -> Variant:
+    return Variant(text, change=lambda q: q.with_options(**{option: mapped(f, q.option(option))}))
 
 
 def _misprint(number: int, what: str) -> str:
     return f"{what}, as the slides misprint it (erratum E{number})"
 
 
-def _option_variants(problem: Problem) -> Iterator[Variant]:
-    name, known, settings = problem.subject.name, problem.subject.defaults, problem.settings
-
-    def adjusted(text: str, option: str, f: Callable[[float], float]) -> Variant:
-        return Variant(
-            text, change=lambda q: q.with_options(**{option: mapped(f, q.option(option))})
-        )
-
+def _of_options(problem: Problem) -> Iterator[Variant]:
+    known, settings = problem.subject.defaults, problem.settings
     if settings.weights is not None:
         yield _slip("the weights are ignored", weights=None)
     if settings.ddof:
         yield _convention("the divisor is N, not N − 1; ddof=0 checks against that", ddof=0)
     elif "ddof" in known:
-        pooled = " for each class, so N − M" * (name in POOLED)
+        pooled = " for each class, so N − M" * problem.subject.is_pooled
         yield _convention(
             f"the divisor is N − 1{pooled}, not N; ddof=1 checks against that", ddof=1
         )
@@ -140,32 +131,81 @@ def _option_variants(problem: Problem) -> Iterator[Variant]:
     if settings.batches:
         text = "only the last batch counts"
         yield Variant(text, change=lambda q: q.keeping("rows", _last_batch(q)))
-    if name == "knn":
-        yield adjusted("one neighbour too many votes", "k", lambda k: k + 1)
-        yield adjusted("one neighbour too few votes", "k", lambda k: k - 1)
-        for k in 1, 3, 5:
-            yield _convention(f"k is {k}; k={k} checks against that", k=k)
     if "bandwidth" in known:
         for rule in "scott", "silverman":
             yield _convention(f"the bandwidth follows the rule {rule!r}", bandwidth=rule)
         yield _convention("the bandwidth is 1; bandwidth=1.0 checks against that", bandwidth=1.0)
     if "bandwidth" in known and not isinstance(settings.bandwidth, str):
-        yield adjusted("the bandwidth is taken for a variance", "bandwidth", math.sqrt)
-        yield adjusted("the bandwidth is halved", "bandwidth", lambda h: h / 2)
-        yield adjusted("the bandwidth is doubled", "bandwidth", lambda h: 2 * h)
-        yield adjusted("the ½ in the exponent is lost", "bandwidth", lambda h: h / math.sqrt(2))
-    if name == "kde":
-        yield _each_number("the sum is divided by h, not by h^D", _one_width)
-        yield _each_number("the sum is not divided by N", lambda q, v: v + math.log(len(q.X)))
+        yield _adjusted("the bandwidth is taken for a variance", "bandwidth", math.sqrt)
+        yield _adjusted("the bandwidth is halved", "bandwidth", lambda h: h / 2)
+        yield _adjusted("the bandwidth is doubled", "bandwidth", lambda h: 2 * h)
+        yield _adjusted("the ½ in the exponent is lost", "bandwidth", lambda h: h / math.sqrt(2))
     if settings.width is not None:
         yield Variant("bins are centred on multiples of the width", change=_centred_bins)
-    if name == "minkowski":
-        yield _each_number("the p-th root is left out", lambda q, v: math.pow(v, q.settings.p))
-    if name in ("gaussian", "kde", "gaussian-discriminant"):
-        yield _each_number("these are densities, not their logarithms", lambda q, v: math.exp(v))
-    if name == "gaussian-density":
-        subject = problem.subject._replace(returns=None)
-        yield Variant("this is ln p(x), not p(x)", change=partial(replace, subject=subject))
+
+
+def of_votes(problem: Problem) -> Iterator[Variant]:
+    yield _adjusted("one neighbour too many votes", "k", lambda k: k + 1)
+    yield _adjusted("one neighbour too few votes", "k", lambda k: k - 1)
+    for k in 1, 3, 5:
+        yield _convention(f"k is {k}; k={k} checks against that", k=k)
+
+
+def of_kernel_sums(problem: Problem) -> Iterator[Variant]:
+    yield _each_number("the sum is divided by h, not by h^D", _one_width)
+    yield _each_number("the sum is not divided by N", lambda q, v: v + math.log(len(q.X)))
+
+
+def of_distances(problem: Problem) -> Iterator[Variant]:
+    yield _each_number("the p-th root is left out", lambda q, v: math.pow(v, q.settings.p))
+
+
+def of_logarithms(problem: Problem) -> Iterator[Variant]:
+    yield _each_number("these are densities, not their logarithms", lambda q, v: math.exp(v))
+
+
+def of_any_formula(problem: Problem) -> Iterator[Variant]:
+    """Yield the slips that follow from an argument's domain, and from a result being a number."""
+
+    def changed(name: str, text: str, f: Callable[[Value], Value]) -> Variant:
+        return _with_inputs(text, lambda q: {name: f(q.inputs[name])})
+
+    for name, (_, domain, *_) in problem.subject.arguments.items():
+        for text, f in _SLIPS.get(domain, {}).items():
+            yield changed(name, text.format(name), f)
+    if problem.subject.returns == "numbers":
+        yield _each_number("this is the result's logarithm", lambda q, v: log(v))
+        yield _each_number("the logarithm is not taken", lambda q, v: math.exp(v))
+        yield _each_number("this is the result's square", lambda q, v: v * v)
+
+
+def _entries(A: Value, f: Callable[[FloatRows, int, int], float]) -> Value:
+    return [[f(rows(A), i, j) for j in range(len(row))] for i, row in enumerate(rows(A))]
+
+
+_TRANSPOSED = "the loss is transposed: a row is the truth, and a column the decision"
+_SLIPS: dict[domains.Domain, dict[str, Callable[[Value], Value]]] = {
+    domains.DISTRIBUTION: {
+        "the {} are ignored: all count alike": lambda P: normalised([1] * len(numbers(P))),
+        "the {} are counted twice": lambda P: normalised([p * p for p in numbers(P)]),
+    },
+    domains.LOSS: {
+        "the loss is ignored": lambda loss: _entries(loss, lambda _, k, i: float(k != i)),
+        _TRANSPOSED: lambda loss: _entries(loss, lambda A, k, i: A[i][k]),
+        "the decision of greatest risk is taken (erratum E27)": partial(mapped, lambda x: -x),
+    },
+    domains.VARIANCE: {"{} is taken for a standard deviation": partial(mapped, lambda v: v * v)},
+    domains.COVARIANCE: {
+        "{} is taken to be diagonal": lambda S: _entries(S, lambda A, i, j: A[i][j] * (i == j)),
+        "{} is not inverted": lambda S: [list(row) for row in inverse(rows(S))],
+    },
+}
+
+
+def of_bayes_rule(problem: Problem) -> Iterator[Variant]:
+    yield _each_number(
+        _JOINTS, lambda q, v: v * formulas.evidence(*map(numbers, q.inputs.values()))
+    )
 
 
 def _zero_filled(names: Sequence[str], problem: Problem) -> Options:
@@ -185,12 +225,12 @@ def _one_width(problem: Problem, log_p: float) -> float:
     return log_p + total(map(log, reference.widths(problem, reference.whole_sample(problem))[1:]))
 
 
-def _bayes_variants(problem: Problem) -> Iterator[Variant]:
+def of_priors(problem: Problem) -> Iterator[Variant]:
     text = "the priors are ignored: every class counts alike"
-    if "y" not in problem.inputs:
-        yield _swapped(text, bayes_rule=lambda logs, P: log_bayes_rule(logs, [1 / len(P)] * len(P)))
+    if problem.model:
+        yield _swapped(text, bayes_rule=lambda logs, P: normalised_logs(logs))
     else:
-        text = _misprint(14, text) if problem.subject.name == "parzen" else text
+        text = _misprint(14, text) if "bandwidth" in problem.subject.defaults else text
         yield _convention(text, priors="equal")
         text = "the given priors are ignored, for the class frequencies"
         yield Variant(text, change=_frequencies)
@@ -200,42 +240,32 @@ def _bayes_variants(problem: Problem) -> Iterator[Variant]:
         "the priors are counted twice",
         bayes_rule=lambda logs, P: log_bayes_rule(logs, normalised([p * p for p in P])),
     )
-    if problem.returns != "label":
-        yield _swapped(
-            "joints p(x|C)P(C) stand for posteriors, not divided by their sum (erratum E30)",
-            bayes_rule=lambda logs, P: [log_p + log(p) for log_p, p in zip(logs, P)],
-        )
+
+
+def of_posteriors(problem: Problem) -> Iterator[Variant]:
+    if problem.output != "label":
+        yield _swapped(_JOINTS, bayes_rule=lambda logs, P: [v + log(p) for v, p in zip(logs, P)])
         yield _each_row(
             "the odds are squared, as when the ½ in the exponent is lost",
-            lambda row: _posteriors([2 * v for v in row]),
+            lambda row: normalised_logs([2 * v for v in row]),
         )
         return
-    if problem.settings.loss or "loss" in problem.inputs:
-        yield _other_loss("the loss is ignored", lambda loss: [])
-        text = "the loss is transposed: a row is the truth, and a column the decision"
-        yield _other_loss(text, lambda loss: [list(column) for column in zip(*loss)])
+    if problem.settings.loss:
+        yield _slip("the loss is ignored", loss=None)
+        yield Variant(_TRANSPOSED, change=_transposed_loss)
     text = _misprint(27, "the least likely class is chosen")
-    yield _each_row(text, lambda row: _posteriors([-v for v in row]))
-
-
-def _posteriors(g: Floats) -> Floats:
-    return log_bayes_rule(g, [1 / len(g)] * len(g))
+    yield _each_row(text, lambda row: normalised_logs([-v for v in row]))
 
 
 def _frequencies(problem: Problem) -> Problem:
     return problem.with_options(priors=normalised([*map(len, reference.members(problem))]))
 
 
-def _other_loss(text: str, f: Callable[[FloatRows], Value]) -> Variant:
-    def change(problem: Problem) -> Problem:
-        if "loss" in problem.inputs:
-            return problem.with_inputs(loss=f(rows(problem.inputs["loss"])))
-        return problem.with_options(loss=f(rows(problem.option("loss"))))
-
-    return Variant(text, change=change)
+def _transposed_loss(problem: Problem) -> Problem:
+    return problem.with_options(loss=[list(costs) for costs in zip(*rows(problem.option("loss")))])
 
 
-def _output_variants(problem: Problem) -> Iterator[Variant]:
+def of_outputs(problem: Problem) -> Iterator[Variant]:
     def other(what: str, output: str) -> Variant:
         text = f'these are {what}; say output="{output}"'
         return Variant(text, {"output": output}, change=partial(replace, output=output))
@@ -267,7 +297,7 @@ def _output_variants(problem: Problem) -> Iterator[Variant]:
             text = f"the probabilities are clipped at {math.exp(least):.2g}"
             yield _each_row(text, partial(_clipped, least))
     yield reordered("the classes are reversed", lambda q, cs: cs[::-1])
-    if "y" in problem.inputs:
+    if problem.subject.learns_classes:
         yield reordered("by first appearance in y, not sorted", lambda q, _: [*dict.fromkeys(q.y)])
         yield reordered("by class size", lambda q, cs: sorted(cs, key=q.y.count))
         yield reordered("by class size", lambda q, cs: sorted(cs, key=q.y.count, reverse=True))
@@ -285,7 +315,7 @@ def _exchanged(i: int, j: int, problem: Problem, classes: list[int]) -> list[int
     return [{i: j, j: i}.get(c, c) for c in classes] if j < len(classes) else classes
 
 
-def _count_variants(problem: Problem) -> Iterator[Variant]:
+def of_counts(problem: Problem) -> Iterator[Variant]:
     def bernoulli(text: str, log_p: Callable[[Floats, Floats, Floats], float]) -> Variant:
         """``log_p`` takes each ln q, each ln(1 − q), and x."""
         return _swapped(
@@ -333,7 +363,14 @@ def _gaussian(text: str, log_p: Callable[[Floats, Floats, Matrix], float]) -> Va
     )
 
 
-def _gaussian_variants(problem: Problem) -> Iterator[Variant]:
+def _powers(text: str, power: float) -> Variant:
+    def log_p(x: Floats, mu: Floats, S: Matrix) -> float:
+        return log_gaussian(x, mu, _diagonal([row[j] ** power for j, row in enumerate(S)]))
+
+    return _gaussian(text, log_p)
+
+
+def of_gaussians(problem: Problem) -> Iterator[Variant]:
     def plus(text: str, term: Callable[[float, float, int], float]) -> Variant:
         """``term`` takes the Mahalanobis distance, ln det Σ and D."""
         return _gaussian(
@@ -344,21 +381,11 @@ def _gaussian_variants(problem: Problem) -> Iterator[Variant]:
             ),
         )
 
-    def powers(text: str, power: float) -> Variant:
-        return _gaussian(
-            text,
-            lambda x, mu, S: log_gaussian(
-                x, mu, _diagonal([S[j][j] ** power for j in range(len(S))])
-            ),
-        )
-
-    def bias(mu: Floats, S: Matrix) -> float:  # −½μᵀΣ⁻¹μ
-        return formulas.shared_covariance_discriminant(mu, S, 1.0)[1]
-
-    name = problem.subject.name
+    if not _has_gaussians(problem):
+        return
     yield plus(
         _misprint(1, "the normaliser has (det Σ)^(D/2)") + "; E9 is the same"
-        if name in ("gaussian", "gaussian-density")
+        if not (problem.subject.is_classifier or "P" in problem.inputs)
         else _misprint(2, "the discriminant has −(D/2) ln det Σ") + "; it follows from E1",
         lambda d, log_det, D: -(D - 1) * log_det / 2,
     )
@@ -368,16 +395,36 @@ def _gaussian_variants(problem: Problem) -> Iterator[Variant]:
     yield plus("the ½ in the exponent is lost", lambda d, log_det, D: -d * d / 2)
     text = "the Mahalanobis distance and its square are confused (erratum E6)"
     yield plus(text, lambda d, log_det, D: (d * d - d) / 2)
-    yield powers("the covariances are taken to be diagonal", 1)
-    yield powers("a variance stands for a standard deviation", 2)
-    yield powers("a standard deviation stands for a variance", 0.5)
+    yield _powers("the covariances are taken to be diagonal", 1)
+    yield _powers("a variance stands for a standard deviation", 2)
+    yield _powers("a standard deviation stands for a variance", 0.5)
     if not problem.subject.is_classifier:
         text = _misprint(4, "the constant is −½ ln 2π, not −(D/2) ln 2π")
         yield plus(text, lambda d, log_det, D: (D - 1) * _LOG_TAU / 2)
         yield plus("ln 2π is left out", lambda d, log_det, D: D * _LOG_TAU / 2)
-    if name == "qda":
-        yield _as_subject("the classes share one covariance, as in lda", "lda")
-    if name not in POOLED:
+
+
+def of_gaussian_formulas(problem: Problem) -> Iterator[Variant]:
+    """Yield the variants of a Gaussian for its density, or with a prior P for its discriminant."""
+
+    def truth(problem: Problem, steps: Steps) -> float:
+        x, mu, Sigma, *P = problem.inputs.values()
+        log_p = steps.log_gaussian(numbers(x), numbers(mu), Matrix(rows(Sigma)))
+        return log_p + log(numbers(P)[0]) if P else exp(log_p)
+
+    for variant in of_gaussians(problem):
+        yield replace(variant, change=lambda q: replace(q, subject=replace(q.subject, truth=truth)))
+
+
+def of_separate_covariances(problem: Problem) -> Iterator[Variant]:
+    yield _other_model("the classes share one covariance, as in lda", True, ONE_INVERSE)
+
+
+def of_pooling(problem: Problem) -> Iterator[Variant]:
+    def bias(mu: Floats, S: Matrix) -> float:  # −½μᵀΣ⁻¹μ
+        return formulas.shared_covariance_discriminant(mu, S, 1.0)[1]
+
+    if not _has_gaussians(problem):
         return
     text = "the pooled divisor is N − 1, not N"
     yield _swapped(text, pooling=lambda sizes, P, ddof: [N / (sum(sizes) - 1) for N in sizes])
@@ -385,10 +432,10 @@ def _gaussian_variants(problem: Problem) -> Iterator[Variant]:
     yield _gaussian(text, lambda x, mu, S: (log_gaussian(x, mu, S) + bias(mu, S)) / 2)
     text = _misprint(32, "the bias −μᵀμ/(2σ²) is counted twice")
     yield _gaussian(text, lambda x, mu, S: log_gaussian(x, mu, S) + bias(mu, S))
-    yield powers("the distance is Euclidean, not divided by any variance (errata E23 and E31)", 0)
+    yield _powers("the distance is Euclidean, not divided by any variance (errata E23 and E31)", 0)
     text = "Σ is taken to be σ²I, which makes distances Euclidean (erratum E23)"
-    yield _as_subject(text, "spherical")
-    yield _as_subject("each class has its own covariance, as in qda", "qda")
+    yield _other_model(text, True, BY_COLUMN)
+    yield _other_model("each class has its own covariance, as in qda", False, ONE_INVERSE)
     yield _swapped(
         "the classes' covariances are averaged alike, not by their sizes",
         pooling=lambda sizes, P, ddof: [N / (N - ddof) / len(sizes) for N in sizes],
@@ -408,8 +455,8 @@ def floor_kinds(problem: Problem) -> Iterator[Callable[[float], Variant]]:
     def changed(text: str, f: Callable[[float, float], float], size: float) -> Variant:
         return _swapped(f"a variance floor: {text.format(size)}", variance=partial(f, size))
 
-    has_variances = _has_gaussians(problem) or problem.subject.name in _GAUSSIAN_PARTS
-    if has_variances and "X" in problem.inputs:
+    has_variances = _has_gaussians(problem) or "queries" not in problem.inputs
+    if has_variances and VARIANCE_FLOORS[0] in problem.subject.on_request:
         yield partial(added, VARIANCE_FLOORS[0], "is added to")
         yield partial(added, VARIANCE_FLOORS[1], "× the largest column's variance is added to")
         yield partial(changed, "no variance is let below {:.3g}", max)
@@ -425,23 +472,25 @@ def floor_effects(problem: Problem) -> Iterator[Variant]:
     if _has_gaussians(problem) and problem.output not in (None, "label"):
         text = "only the priors count, as when a variance floor dwarfs the data's variances"
         yield _gaussian(text, lambda x, mu, S: 0.0)
-    for size in USUAL_FLOORS[:5] if problem.subject.name in ("gaussian-nb", "naive-bayes") else ():
+    is_naive = _has_gaussians(problem) and "missing" in problem.subject.on_request
+    for size in USUAL_FLOORS[:5] if is_naive else ():
         text = f"{size:g} is added to each feature's density before its logarithm is taken"
         yield _swapped(text, log_diagonal=partial(padded, size))
 
 
-def _em_variants(name: str) -> Iterator[Variant]:
+def _about(X: FloatRows, gamma: FloatRows, centres: FloatRows) -> Mixture:
+    pi, mu, Sigma = reference.m_step(X, gamma)
+    shifts = [mu_m - centre for mu_m, centre in zip(mu, centres)]
+    return pi, mu, [S + outer(shift, shift) for S, shift in zip(Sigma, shifts)]
+
+
+def of_m_steps(problem: Problem) -> Iterator[Variant]:
     def hard(gamma: FloatRows) -> FloatRows:
         return [[total(row) * (g == max(row)) for g in row] for row in gamma]
 
-    def about(X: FloatRows, gamma: FloatRows, centres: FloatRows) -> Mixture:
-        pi, mu, Sigma = reference.m_step(X, gamma)
-        shifts = [mu_m - centre for mu_m, centre in zip(mu, centres)]
-        return pi, mu, [S + outer(shift, shift) for S, shift in zip(Sigma, shifts)]
-
     def hard_means(X: FloatRows, gamma: FloatRows, old: FloatRows) -> Mixture:
         mu = reference.m_step(X, hard(gamma))[1]
-        pi, _, Sigma = about(X, gamma, mu)
+        pi, _, Sigma = _about(X, gamma, mu)
         return pi, mu, Sigma
 
     def covariances(text: str, f: Callable[[Matrix, float], Matrix]) -> Variant:
@@ -461,12 +510,15 @@ def _em_variants(name: str) -> Iterator[Variant]:
     text = _misprint(11, "the covariance is (x − μ)ᵀ(x − μ), which is only its trace")
     yield covariances(text, lambda S, N: _diagonal(trace(S)))
     yield covariances(text, lambda S, N: Matrix([trace(S)] * len(S)))
-    if name == "em-step":
-        yield _swapped("the covariances are about the old means", m_step=about)
-        yield _swapped("the E-step ignores the proportions", bayes_rule=lambda g, _: _posteriors(g))
 
 
-def _chernoff_variants() -> Iterator[Variant]:
+def of_e_steps(problem: Problem) -> Iterator[Variant]:
+    yield _swapped("the covariances are about the old means", m_step=_about)
+    text = "the E-step ignores the proportions"
+    yield _with_inputs(text, lambda q: {"proportions": normalised([1] * q.count("classes"))})
+
+
+def of_chernoff_exponents(problem: Problem) -> Iterator[Variant]:
     def without_means(problem: Problem) -> float:
         return numbers(reference.solve(problem.with_inputs(mean2=problem.inputs["mean1"])))[0]
 

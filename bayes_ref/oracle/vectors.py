@@ -17,10 +17,11 @@ from .dtypes import DTYPES
 from .expectation import Alternative, Case, Expectation
 from .plan import Plan
 from .problem import Problem
-from .subjects import MODEL, OUTPUTS, subject_named
-from .values import Leaf, Options, Value, leaves, like, parts, shape
+from .subject import OUTPUTS
+from .subjects import MODEL, recorded
+from .values import Leaf, Options, Value, copied, leaves, like, parts, shape
 
-FORMAT, VERSION = "bayes-ref-vectors", 2
+FORMAT, VERSION = "bayes-ref-vectors", 3
 
 # R writes "Inf" and "NA", and JavaScript "Infinity".
 _NOT_FINITE = re.compile(r"[+-]?inf(inity)?|nan?", re.IGNORECASE)
@@ -28,16 +29,14 @@ _NOT_FINITE = re.compile(r"[+-]?inf(inity)?|nan?", re.IGNORECASE)
 
 def vectors_text(plan: Plan, cases: Sequence[Case]) -> str:
     """Return the file, with one case a line. It has version 1 unless it needs more."""
-    is_new = (
+    is_beyond_1 = (
         plan.output == "scores"
         or plan.dtype.bits < 16
-        or plan.subject == MODEL
         or not {*plan.fixed, *plan.varied}.isdisjoint(plan.subject.on_request)
-        or not {"likelihoods", "Sigma", "gamma"}.isdisjoint(plan.subject.arguments)
     )
     head = {
         "format": FORMAT,
-        "version": 2 if is_new else 1,
+        "version": max(plan.subject.version, 2 if is_beyond_1 else 1),
         "subject": plan.subject.name,
         "output": plan.output,
         "dtype": plan.dtype.name,
@@ -130,11 +129,12 @@ def _number(value: Value) -> float:
 
 
 def _case(document: Options, record: Options) -> Case:
-    subject = MODEL if document["subject"] == MODEL.name else subject_named(document["subject"])
+    subject = recorded(str(document["subject"]))
     inputs, options = _fields(record["inputs"]), _fields(record["options"])
+    read = copied if subject == MODEL else with_infinities  # a model's category may be "inf"
     problem = Problem(
         subject,
-        {name: inputs[name] for name in subject.arguments},
+        {name: read(inputs[name]) for name in subject.arguments},
         {name: with_infinities(v) for name, v in options.items() if name in subject.options},
         checks.choice(document["output"], "output", OUTPUTS) if subject.is_classifier else None,
         DTYPES[checks.choice(document["dtype"], "dtype", DTYPES)],

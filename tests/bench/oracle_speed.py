@@ -12,9 +12,8 @@ import time
 
 from bayes_ref import oracle
 from bayes_ref.oracle import families
-from bayes_ref.oracle.subjects import SUBJECTS
 from bayes_ref.oracle.values import as_lists, mapped
-from tests.oracle.library import float_path
+from tests.oracle.library import SUBJECTS, float_path
 
 BUDGET = 8.0
 

@@ -57,7 +57,7 @@ def line(name, function):
     arguments = [
         f"{symbol.name}: {accepted(symbol, hints[symbol.name])}"
         + " = ..." * (parameters[symbol.name].default is not inspect.Parameter.empty)
-        for symbol in symbols_of(function, parameters)
+        for symbol in symbols_of(function)
     ]
     return f"def {name}({', '.join(arguments)}) -> {spelled(hints['return'])}: ...\n"
 

@@ -5,7 +5,15 @@ import math
 
 import bayes_ref as br
 from bayes_ref import formulas
-from bayes_ref.oracle.subjects import SUBJECTS
+from bayes_ref.formulas.sections import FORMULAS
+from bayes_ref.oracle.derived import is_subject
+from bayes_ref.oracle.subjects import FITTED, subject_named
+
+# The subjects that the library has a model for: the fitted ones, and six formulas.
+_MODELLED = ["chernoff-exponent", "bayes-rule", "minimum-risk-rule"]
+_MODELLED += ["gaussian-density", "gaussian-discriminant", "em-m-step"]
+SUBJECTS = {name: subject_named(name) for name in [*FITTED, *_MODELLED]}
+FORMULA_SUBJECTS = [name for name, function in FORMULAS.items() if is_subject(function)]
 
 
 def _em_step(X, proportions, means, covariances, **options):

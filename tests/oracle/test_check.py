@@ -11,9 +11,9 @@ import pytest
 import bayes_ref as br
 from bayes_ref import oracle
 from bayes_ref.oracle.families import FAMILIES
-from bayes_ref.oracle.subjects import SUBJECTS
 from bayes_ref.oracle.values import leaves
 from tests.oracle import naive, quick
+from tests.oracle.library import SUBJECTS
 
 
 def families(report):

@@ -6,9 +6,8 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref import oracle
-from bayes_ref.oracle.subjects import SUBJECTS
 from tests.oracle import naive
-from tests.oracle.library import float_path
+from tests.oracle.library import SUBJECTS, float_path
 
 A, LABELS = [[0.0], [1.0], [2.0], [4.0], [5.0], [6.0]], [0, 0, 0, 1, 1, 1]
 P0 = 1 / (1 + math.exp(-3))  # at 2.5

@@ -9,11 +9,10 @@ import bayes_ref as br
 from bayes_ref import oracle
 from bayes_ref.oracle.families import suite
 from bayes_ref.oracle.plan import checked_plan
-from bayes_ref.oracle.subjects import SUBJECTS
 from bayes_ref.oracle.values import mapped
 from bayes_ref.oracle.vectors import vectors_text
 from tests.oracle import naive, quick
-from tests.oracle.library import float_path
+from tests.oracle.library import SUBJECTS, float_path
 
 # Files of format version 1, as its first release wrote them. They are never written again.
 KEPT = Path(__file__).parent / "version_1"

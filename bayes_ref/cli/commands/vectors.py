@@ -119,6 +119,8 @@ def suite_of(args: argparse.Namespace, plan: Plan, waived: Collection[str]) -> S
 
 
 def _is_model_file(subject: str) -> bool:
-    from ...oracle.subjects import SUBJECTS
+    from ...formulas.sections import FORMULAS
+    from ...oracle.subjects import FITTED
 
-    return subject not in SUBJECTS and (subject.endswith(".json") or Path(subject).is_file())
+    is_named = subject in FITTED or subject.replace("-", "_") in FORMULAS
+    return not is_named and (subject.endswith(".json") or Path(subject).is_file())

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
 from ...errors import BayesRefError
+from ...formulas.calling import UnmetConditionError
 from ...numerics.precision import precise
 from ..expectation import (
     Case,
@@ -31,6 +33,7 @@ from .ordinary import ORDINARY
 # Among the many classes or queries of a large case, it need only be far from underflow.
 _MILD, _MILD_IF_LARGE = -6.9, -20
 _ENOUGH = 4
+_DRAWS = 20  # of a formula's arguments, to find some that meet its conditions
 _WIDE = 30  # from here on a fit is slow, and the queries are made to be mild
 
 
@@ -117,10 +120,17 @@ def _check_options(plan: Plan) -> None:
         table = d.table(columns, [rows] * (plan.classes or 2))
         if "kinds" in plan.fixed:
             table = table.mapped(lambda x, j: int(x > 0.4))
-        is_singular(plan.problem(arguments(d, table, ""), {}))
+        is_singular(plan.problem(arguments(d, table), {}))
 
 
 def _case(d: Draws, family: str, label: str, table: Table) -> Case:
+    for _ in range(_DRAWS - 1):
+        with suppress(UnmetConditionError):
+            return _drawn_case(d, family, label, table)
+    return _drawn_case(d, family, label, table)
+
+
+def _drawn_case(d: Draws, family: str, label: str, table: Table) -> Case:
     plan = d.plan
     options = {name: v for name, v in table.options.items() if name not in plan.subject.arguments}
     for name, value in options.items():
@@ -129,9 +139,11 @@ def _case(d: Draws, family: str, label: str, table: Table) -> Case:
             raise BayesRefError(f"{name} {why}")
     if "weights" in options:
         options["weights"] = plan.dtype.rounded(options["weights"])
-    problem = replace(plan.problem(arguments(d, table, family), options), large=table.large)
+    # A formula as it stands is sound in floats only on an ordinary case.
+    in_floats = table.large and bool(d.subject.quick or not d.hard)
+    problem = replace(plan.problem(arguments(d, table), options), large=in_floats)
     problem = _with_fit_queries(problem.recoded(), d, table.asked)
-    expectation = expect(problem)
+    expectation = expect(problem, table.exact)
     if expectation.rule == "refuse" and family != "truly-singular":
         raise BayesRefError("the data are singular under these options")
     if table.remote:

@@ -1,78 +1,157 @@
-"""From a labelled table to the arguments of a subject."""
+"""From a labelled table to a subject's arguments, each drawn by its domain and its axes."""
 
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from operator import mul
 
+from ...formulas import domains
 from ...numerics.arithmetic import FloatRows, Floats
-from ..values import Options, Value
+from ..subject import LABEL, Argument
+from ..values import Options, Value, mapped
 from .draws import Draws, Table, digits
 
+_SIXTEENTHS = [n / 16 for n in (2, 3, 5, 6, 7, 9, 10, 11, 13, 14)]
+_RANGES = {
+    domains.LIKELIHOOD: (0.3, 1.5),
+    domains.LOGARITHM: (-9, -0.5),
+    domains.NOT_NEGATIVE: (0.2, 2.5),
+    domains.PROBABILITY: (0.1, 0.9),
+}
 
-def arguments(d: Draws, table: Table, family: str) -> Options:
+
+def arguments(d: Draws, table: Table) -> Options:
     """Return the subject's arguments by name. Gaussians take after the table's classes."""
-    wanted = d.plan.subject.arguments
-    found: dict[str, Value] = {"X": table.X, "y": table.y, "queries": table.queries}
+    if table.given:
+        return table.given
+    source, earlier, found = _Source(d, table), Counter[Argument](), {}
+    for name, argument in d.plan.subject.arguments.items():
+        found[name] = source.draw(argument, earlier[argument])
+        earlier[argument] += 1
+        if factor := table.factors.get(argument.domain):
+            found[name] = mapped(partial(mul, factor), found[name])
     for name in table.missing:
         rows = table.X if name == "X" else table.queries
         found[name] = [[None if d.random() < 0.2 else x for x in row] for row in rows]
-    if d.name == "minkowski":
-        found = {"a": table.X[0], "b": table.queries[0]}
-    elif "likelihoods" in wanted:
-        likelihoods = [digits(math.fsum(map(abs, own[0])), 6) for own in table.classes]
-        if table.large:  # the last class decides
-            likelihoods[-1] *= 32 * len(likelihoods)
-        M = len(likelihoods)
-        priors = table.options.get("priors") or d.probabilities(M)
-        found = {
-            "likelihoods": likelihoods,
-            "priors": priors,
-            "loss": d.loss(M if "loss" in wanted else 2),
+    return found
+
+
+def filled(sizes: Sequence[int], entry: Callable[[], Value]) -> Value:
+    """Return nested lists of these sizes, with a new entry in each place."""
+    return [filled(sizes[1:], entry) for _ in range(sizes[0])] if sizes else entry()
+
+
+class _Source:
+    def __init__(self, d: Draws, table: Table) -> None:
+        self.d, self.table, self.subject = d, table, d.plan.subject
+        self.sizes = {
+            "rows": len(table.X),
+            "columns": len(table.kinds),
+            "classes": max(table.y) + 1,
         }
-    elif "gamma" in wanted:
-        M = max(table.y) + 1
-        found["gamma"] = [_responsibilities(d, c, M) for c in table.y]
-    elif not set(wanted) <= set(found):
-        classes = table.classes[: len(table.y) if "means" in wanted else 2]
-        means, covariances = map(list, zip(*(_gaussian(d, rows) for rows in classes)))
-        if family == "integer-input":
-            means = [list(map(round, mu)) for mu in means]
-            covariances = [_whole(S) for S in covariances]
-        found = {
-            "X": table.X + (table.queries[:1] if family == "far-query" else []),
-            "proportions": d.probabilities(len(classes)),
-            "means": means,
-            "covariances": covariances,
-            **dict.fromkeys(("mean1", "mu"), means[0]),
-            **dict.fromkeys(("covariance1", "Sigma"), covariances[0]),
-            "mean2": means[1],
-            "covariance2": covariances[1],
-            **dict.fromkeys(("beta", "P"), d.choice([0.125, 0.25, 0.375, 0.625, 0.75, 0.875])),
-            "x": table.queries[0],
-        }
-    return {name: found[name] for name in wanted}
+
+    def draw(self, argument: Argument, turn: int) -> Value:
+        """Return an argument. It differs from the ``turn`` earlier ones of its kind."""
+        d, table, (axes, domain, is_integer, _) = self.d, self.table, argument
+        if domain is domains.REAL and not is_integer:
+            return self._positions(axes, turn)
+        if domain is LABEL:
+            return (d.shuffled(table.y) if turn else table.y) if axes else d.choice(table.y)
+        if domain is domains.COVARIANCE:
+            covariances = [_covariance(d, rows) for rows in self._classes(len(axes) == 3, turn)]
+            covariances = list(map(_whole, covariances)) if table.integers else covariances
+            return covariances if len(axes) == 3 else covariances[0]
+        if domain in (domains.VARIANCE, domains.POSITIVE) and not is_integer:
+            return self._spreads(axes, power=2 if domain is domains.VARIANCE else 1)
+        if domain is domains.DISTRIBUTION:
+            return table.options.get("priors") or d.probabilities(self.sizes[axes[0]])
+        if domain is domains.LOSS:
+            return d.loss(self.sizes["classes"])
+        if domain in (domains.RESPONSIBILITY, domains.INDICATOR):
+            return [self._shares(c, whole=domain is domains.INDICATOR) for c in table.y]
+        if domain is domains.PROBABILITY and not axes:  # two of them are two classes' priors
+            return 1 - self._probability if turn % 2 else self._probability
+        if domain is domains.LIKELIHOOD and axes == ("classes",) and table.large:
+            M = self.sizes["classes"]  # the last class decides
+            return [self._entry(argument, turn) * (32 * M if c == M - 1 else 1) for c in range(M)]
+        return filled([self.sizes[axis] for axis in axes], lambda: self._entry(argument, turn))
+
+    def _entry(self, argument: Argument, turn: int) -> float:
+        d, domain = self.d, argument.domain
+        if domain is domains.FREQUENCY:  # a later count is the whole of which an earlier is part
+            return 4 * turn + d.choice(range(4))
+        if domain is domains.BINARY:
+            return d.choice([0, 1])
+        if domain is domains.ORDER:
+            return d.choice([1.0, 1.5, 2.0, 3.0, math.inf])
+        if argument.is_integer:
+            return d.choice(range(1, 10))
+        return digits(d.uniform(*_RANGES[domain]), 4)
+
+    def _positions(self, axes: tuple[str, ...], turn: int) -> Value:
+        """The first point is the query. A later one is a mean, or a row to measure it against."""
+        table = self.table
+        if axes[:1] == ("queries",):
+            return table.queries
+        if axes[:1] == ("rows",):
+            return table.X if axes[1:] else [row[0] for row in table.X]
+        if axes[:1] == ("classes",):
+            return [self._mean(rows) for rows in table.classes]
+        has_spread = self.subject.takes(domains.COVARIANCE) or self.subject.takes(domains.VARIANCE)
+        point: Floats = table.queries[0]
+        if turn and (has_spread or not axes):
+            point = self._mean(self._classes(False, turn - 1)[0])
+        elif turn:
+            point = table.X[turn - 1]
+        return point if axes else point[0]
+
+    def _classes(self, every: bool, turn: int) -> list[list[list[float]]]:
+        classes = self.table.classes
+        return classes if every else [classes[turn % len(classes)]]
+
+    def _mean(self, rows: FloatRows) -> Floats:
+        """Return a mean that is a little off, so that a step of EM has work to do."""
+        centres = [math.fsum(xs) / len(rows) for xs in zip(*rows)]
+        mean = [digits(mu + (x - mu) / 2, self.d.digits) for mu, x in zip(centres, rows[0])]
+        return list(map(round, mean)) if self.table.integers else mean
+
+    def _spreads(self, axes: tuple[str, ...], power: int) -> Value:
+        """Return variances or widths that suit the columns. No round number is on their edges."""
+
+        def spread(xs: Floats) -> float:
+            centre = math.fsum(xs) / len(xs)
+            sigma = math.sqrt(math.fsum((x - centre) * (x - centre) for x in xs) / len(xs))
+            width = sigma * (self.d.uniform(0.8, 1.3) if power == 2 else self.d.uniform(0.7, 3))
+            return digits(width * width if power == 2 else width, 6)
+
+        columns = list(zip(*self.table.X))
+        found: Value = list(map(spread, columns)) if axes == ("columns",) else spread(columns[0])
+        return mapped(lambda x: 1 + round(x), found) if self.table.integers else found
+
+    def _shares(self, own: int, whole: bool) -> list[float]:
+        """Return a row of γ that is exact in any type, and largest for the row's own class."""
+        row = [0.0] * self.sizes["classes"]
+        for part in 0.25, 0.125:
+            row[own if whole else self.d.choice(range(len(row)))] += part
+        row[own] += 0.625
+        return row
+
+    @cached_property
+    def _probability(self) -> float:
+        return self.d.choice(_SIXTEENTHS)
 
 
-def _responsibilities(d: Draws, own: int, count: int) -> list[float]:
-    """Return a row of γ that is exact in any type, and largest for the row's own class."""
-    row = [0.0] * count
-    for m, part in (own, 0.625), (d.choice(range(count)), 0.25), (d.choice(range(count)), 0.125):
-        row[m] += part
-    return row
-
-
-def _gaussian(d: Draws, rows: FloatRows) -> tuple[Floats, FloatRows]:
-    """Return a mean that is a little off, so that a step of EM has work to do, and a covariance."""
-    count = 15 if d.hard else 4
+def _covariance(d: Draws, rows: FloatRows) -> FloatRows:
     centres = [math.fsum(xs) / len(rows) for xs in zip(*rows)]
     centred = [[x - mu for x in xs] for xs, mu in zip(zip(*rows), centres)]
-    mean = [digits(mu + xs[0] / 2, count) for mu, xs in zip(centres, centred)]
     S = [[math.fsum(map(mul, a, b)) / len(rows) for b in centred] for a in centred]
     if len(rows) <= len(S):  # too few rows for a covariance of their own
         typical = math.fsum(row[j] for j, row in enumerate(S)) / len(S)
         S = [[v / 8 + typical * (i == j) for j, v in enumerate(row)] for i, row in enumerate(S)]
-    return mean, [[digits(v, count) for v in row] for row in S]
+    return [[digits(v, d.digits) for v in row] for row in S]
 
 
 def _whole(S: FloatRows) -> FloatRows:

@@ -89,7 +89,7 @@ class Boundaries(Generic[Cell]):
 
 def with_close_calls(d: Draws, table: Table, count: int) -> Table:
     """Give the table queries near its boundaries: very near for labels, and else merely mild."""
-    if d.counts_rows or not d.plan.subject.is_classifier:
+    if d.counts_rows or not d.subject.is_classifier:
         return replace(table, asked=count)
     problem = d.plan.problem({"X": table.X, "y": table.y, "queries": table.X[:1]}, table.options)
     margin = max(1e-6, 5 * floor(problem)) if d.plan.output == "label" else 1.5

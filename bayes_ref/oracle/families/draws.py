@@ -13,10 +13,10 @@ from random import Random
 from typing import TypeVar
 
 from ...errors import BayesRefError
+from ...formulas.domains import REAL, Domain
 from ...numerics.arithmetic import FloatRows, Floats
 from ..plan import Plan
-from ..subjects import SEARCHES
-from ..values import Value
+from ..values import Options, Value
 
 Item = TypeVar("Item")
 
@@ -30,7 +30,9 @@ class Table:
 
     A ``remote`` table has a query so far out that only a sane answer is asked of a classifier.
     A ``large`` one is well conditioned. The case has ``asked`` of the queries, repeated to fill
-    a ``batch``. ``missing`` names the arguments that are to lose some cells.
+    a ``batch``. ``missing`` names the arguments that are to lose some cells. In a table of
+    ``integers`` means and spreads are whole too, and ``factors`` scale the arguments of a domain.
+    Arguments that are ``given`` are not drawn, and ``exact`` ones need no rounding.
     """
 
     X: list[list[float]]
@@ -43,6 +45,10 @@ class Table:
     asked: int = 0
     batch: int = 0
     missing: tuple[str, ...] = ()
+    integers: bool = False
+    factors: dict[Domain, float] = field(default_factory=dict)
+    given: Options | None = None
+    exact: bool = False
 
     @property
     def classes(self) -> list[list[list[float]]]:
@@ -78,10 +84,12 @@ class Draws:
 
     def __init__(self, plan: Plan, family: str, hard: bool) -> None:
         self.plan, self.hard = plan, hard
-        self.name = plan.subject.name
+        self.subject, self.limits = plan.subject, plan.subject.limits_with(plan.options)
+        self.digits = 15 if hard else 4  # of a mean or a covariance
         self.windows = plan.subject.has_windows(plan.options)
-        self.counts_rows = self.windows or self.name in SEARCHES
-        self.has_reals = "gaussian" in plan.subject.kinds(plan.options, 1)
+        self.counts_rows = self.windows or plan.subject.is_search
+        self.kinds = plan.subject.kinds(plan.options, 1)
+        self.has_reals = "gaussian" in self.kinds and plan.subject.takes(REAL)
         self.random = Random(f"{family} {plan.seed}").random
 
     def by_dtype(self, double: Item, single: Item) -> Item:

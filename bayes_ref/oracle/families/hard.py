@@ -6,19 +6,18 @@ import math
 from dataclasses import replace
 from functools import partial
 
-from ..subjects import SEARCHES
-from . import large
+from ...formulas import domains
+from . import edges, large
 from .draws import Draws, Table, Tables, digits
 from .ordinary import discrete_table, with_zero_counts
-
-_MOMENTS = ("mean", "covariance")
 
 
 def large_offset(d: Draws) -> Tables:
     """Data far from zero. Centre before squaring: E[x²] − E[x]² and ‖a‖² − 2aᵀb + ‖b‖² cancel."""
-    for offset in d.by_dtype((1e6, 1e9), (500.0,)) if _has_reals(d) else ():
+    for offset in d.by_dtype((1e6, 1e9), (500.0,)) if d.has_reals else ():
         yield f"{offset:.0e}", d.shifted(d.table(), offset)
-    if _has_reals(d):  # code that is careful on small inputs may take another route on large ones
+    # Code that is careful on small inputs may take another route on large ones.
+    if d.has_reals and d.subject.quick:
         for name, table in large.each_dimension(d):
             yield name, d.shifted(table, d.by_dtype(1e8, 500.0))
 
@@ -32,7 +31,7 @@ def small_units(d: Draws) -> Tables:
 
 def mixed_units(d: Draws) -> Tables:
     """Columns of very different sizes. A threshold set by the largest swamps the others."""
-    if _has_reals(d):
+    if d.has_reals and d.subject.has("columns"):
         unit, table = d.by_dtype(1e6, 1e4), d.table(3, (12, 14))
         first = table.kinds.index("gaussian")
         yield f"{unit:.0e}", table.mapped(lambda x, j: digits(x * unit, 12) if j == first else x)
@@ -40,10 +39,14 @@ def mixed_units(d: Draws) -> Tables:
 
 def far_query(d: Draws) -> Tables:
     """Densities underflow. Stay in logarithms, subtract the largest, and never take 1 − p."""
-    if d.name == "multinomial-nb":
+    if d.subject.column_kind == "count":
         table = d.table(4)
         yield "long-document", replace(table, queries=[[300 * n for n in x] for x in table.queries])
-    if not _has_reals(d) or d.name in (*_MOMENTS, "minkowski", "em-m-step", "chernoff-exponent"):
+    if d.subject.takes(domains.LIKELIHOOD):
+        tiny = d.by_dtype(1e-200, 1e-25)
+        yield "tiny-likelihoods", replace(d.table(), factors={domains.LIKELIHOOD: tiny})
+    has_point = any(own.axes[:1] != ("rows",) for own in d.subject.arguments.values())
+    if not (d.has_reals and has_point):
         return
     for name, reach, gap in ("tail", 12, 2), ("underflow", 70, 6):
         table = d.table(2, (9, 12), gap=gap)
@@ -51,20 +54,20 @@ def far_query(d: Draws) -> Tables:
             _moved(d, table, x, [reach * d.choice([-1, 1]) * d.uniform(0.7, 1.3) for _ in x])
             for x in table.queries
         ]
+        if "covariances" in d.subject.arguments:  # a mixture's rows are its queries
+            table = replace(table, X=[*table.X, away[0]], y=[*table.y, 0])
         yield name, replace(table, queries=away)
-    if d.plan.subject.has("queries"):
+    if d.subject.has("queries"):
         yield "beside-near-ones", replace(table, queries=[*table.queries[:2], away[0]])
-    if d.name in ("kde", "parzen") and not d.windows:
+    if "bandwidth" in d.subject.defaults and not d.windows:
         yield "between-clumps", _clumps(d)
-    if d.plan.subject.has("queries") and d.name not in SEARCHES:
+    if d.subject.has("queries") and not d.subject.is_search:
         yield "remote", _remote(d)
 
 
 def far_class(d: Draws) -> Tables:
     """One class far from the rest. Centring on it, or on all the rows, drowns the others."""
-    if _has_reals(d) and (
-        d.plan.subject.is_classifier or d.name in ("em-step", "em-m-step", "kde")
-    ):
+    if d.has_reals and (d.subject.has("classes") or "bandwidth" in d.subject.defaults):
         for name, far in ("first", 0), ("last", (d.plan.classes or 3) - 1):
             table = d.table()
             moved = d.shifted(table, d.by_dtype(1e6, 300.0))
@@ -74,7 +77,7 @@ def far_class(d: Draws) -> Tables:
 
 def near_collinear(d: Draws) -> Tables:
     """One column nearly repeats another. Factor the centred rows, not their covariance."""
-    if d.plan.subject.has_covariance(d.plan.options):
+    if d.limits.covariance:
         step = d.by_dtype(1e-5, 1e-2)
         table = d.table(2, (10, 13))
         X, queries = (
@@ -85,18 +88,19 @@ def near_collinear(d: Draws) -> Tables:
 
 def truly_singular(d: Draws) -> Tables:
     """No density exists, in any units, and the right answer is to raise."""
-    on_a_line = d.name in ("qda", "lda", "gaussian") or d.plan.settings.metric == "mahalanobis"
-    has_variance = on_a_line or d.name in ("spherical", "gaussian-nb", "naive-bayes")
-    if d.plan.settings.has_variance_floor or not has_variance:
+    subject, on_a_line = d.subject, d.limits.covariance
+    # The nearest mean needs no variance.
+    has_variance = "ddof" in subject.defaults and (on_a_line or not subject.has_equal_priors)
+    if d.plan.settings.has_variance_floor or not (has_variance and subject.has("queries")):
         return
     for unit in (1.0, math.ldexp(1, 50)) if on_a_line and d.plan.dtype.bits > 16 else (1.0,):
         table = d.table(2, (5, 6)).mapped(partial(_whole_multiple, unit))
         for row, c in zip(table.X, table.y):
-            if d.name == "spherical":
+            if subject.is_pooled and not on_a_line:
                 row[:] = [c + 0.5] * len(row)
-            elif on_a_line and (c == 0 or d.name != "qda"):
+            elif on_a_line and (c == 0 or subject.is_pooled or not subject.is_classifier):
                 row[1] = 3 * row[0]  # exact in any type
-            elif c == 0 and not on_a_line and _has_reals(d):
+            elif c == 0 and not on_a_line and d.has_reals:
                 row[table.kinds.index("gaussian")] = 0.5
         yield f"{unit:.0e}", table
 
@@ -120,14 +124,14 @@ def new_category(d: Draws) -> Tables:
 
 def tiny_weights(d: Draws) -> Tables:
     """Weights far below 1, which an absolute threshold takes for zero."""
-    if "weights" in d.plan.subject.defaults and d.plan.dtype.tiny < 1e-20:
+    if "weights" in d.subject.defaults and d.plan.dtype.tiny < 1e-20:
         table = d.table()
         yield "1e-10", table.using(weights=[d.choice([1e-10, 2e-10, 3e-10]) for _ in table.X])
 
 
 def zero_weights(d: Draws) -> Tables:
     """A row of weight 0 is absent."""
-    if "weights" in d.plan.subject.defaults:
+    if "weights" in d.subject.defaults:
         table = d.table()
         more = replace(table, X=table.X[:5] + table.X, y=table.y[-5:] + table.y)
         yield "five-rows", more.using(weights=[0.0] * 5 + [1.0] * len(table.X))
@@ -135,48 +139,52 @@ def zero_weights(d: Draws) -> Tables:
 
 def zero_prior(d: Draws) -> Tables:
     """A class with prior 0 has posterior 0."""
-    if d.plan.subject.is_classifier or "priors" in d.plan.subject.arguments:
-        yield "first", d.table(priors=[0.0, *d.probabilities(2)])
+    if d.subject.is_classifier or "priors" in d.subject.arguments:
+        yield "first", d.table(priors=[0.0, *d.probabilities((d.plan.classes or 3) - 1)])
 
 
 def integer_input(d: Draws) -> Tables:
     """Whole numbers given as integers. An array made like them truncates what it is given."""
-    if _has_reals(d):
+    if d.has_reals:
         table = d.table(2, (11, 14)).scaled(4)
-        whole = table.mapped(lambda x, j: round(x))
+        whole = replace(table.mapped(lambda x, j: round(x)), integers=True)
         yield "all", whole
-        if "queries" in d.plan.subject.arguments:
+        if "queries" in d.subject.arguments:
             yield "queries", replace(table, queries=whole.queries)
 
 
 def overflow(d: Draws) -> Tables:
     """Powers overflow or underflow. Divide by the largest difference first."""
-    if "p" in d.plan.subject.defaults:
+    if "p" in d.subject.defaults:
         order = d.plan.fixed.get("p", 100)
         yield "large-p", d.table(3, p=order).scaled(1e4)
         yield "large-p-small-values", d.table(3, p=order).scaled(1e-5)
-    if d.name == "minkowski":
+    if not d.subject.has("rows") and ("p" in d.subject.defaults or d.subject.takes(domains.ORDER)):
         yield "huge-values", d.table(3).scaled(d.by_dtype(1e200, 1e30))
         yield "tiny-values", d.table(3).scaled(d.by_dtype(1e-200, 1e-30))
+    if not d.subject.takes(domains.REAL):
+        tiny = dict.fromkeys((domains.PROBABILITY, domains.NOT_NEGATIVE), d.by_dtype(1e-100, 1e-12))
+        factors = {**tiny, domains.LOGARITHM: 1e6, domains.VARIANCE: 1e12, domains.POSITIVE: 20}
+        yield "extreme-values", replace(d.table(), factors=factors)
 
 
 def infinite_p(d: Draws) -> Tables:
     """With p = ∞ the distance is the largest difference."""
-    if "p" in d.plan.subject.defaults:
+    if "p" in d.subject.defaults:
         yield "3-columns", d.table(3, p=math.inf)
 
 
 def many_features(d: Draws) -> Tables:
     """A product over the columns, or a determinant, leaves the range of floats. Add logarithms."""
-    if d.plan.columns or d.name == "histogram" or not d.plan.subject.has("columns"):
+    if d.plan.columns or "width" in d.subject.defaults or not d.subject.has("columns"):
         return
-    if d.plan.subject.has_covariance(d.plan.options):
-        columns = {"em-step": 8, "predictive": 12}.get(d.name, 20)
-        sizes = [2 * columns] * (1 if d.name in ("gaussian", "covariance") else 2)
+    if d.limits.covariance:
+        columns = d.limits.exact_columns
+        sizes = [2 * columns] * (2 if d.subject.has("classes") else 1)
         table = d.table(columns, sizes, gap=0.2).scaled(
             d.by_dtype(1e9 if columns == 20 else 1e21, 1e3)
         )
-    elif _has_reals(d):
+    elif d.has_reals:
         table = d.table(200, (5, 6), gap=0.1, correlation=0).scaled(1 if d.windows else 30)
         if "bandwidth" in d.plan.varied and not d.windows:
             table = table.using(bandwidth=30.0)
@@ -190,7 +198,7 @@ def many_features(d: Draws) -> Tables:
 
 def duplicates(d: Draws) -> Tables:
     """Rows repeat, within and across classes, and the queries are rows. Each copy counts."""
-    if d.name != "chernoff-exponent":
+    if d.has_reals or d.subject.has("rows"):
         table = d.table(2, (7, 9))
         X = table.X[:4] * 3 + table.X
         y = table.y[:4] * 2 + table.y[-4:] + table.y
@@ -199,22 +207,19 @@ def duplicates(d: Draws) -> Tables:
 
 def ties(d: Draws) -> Tables:
     """Equal posteriors, equal distances, and rows on an edge. Each right answer is accepted."""
-    if d.plan.subject.is_classifier or d.name in ("chernoff-exponent", "em-step"):
+    if d.subject.has("classes") and (d.has_reals or d.subject.is_classifier):
         table = d.table(2, (9, 9))
         own = [row for row, c in zip(table.X, table.y) if c == 0]
         classes = sorted(set(table.y))
         X = [list(row) for _ in classes for row in own]
-        queries = table.queries if _has_reals(d) and not d.windows else own[:4]
+        queries = table.queries if d.has_reals and not d.windows else own[:4]
         yield "twin-classes", replace(table, X=X, y=sorted(classes * len(own)), queries=queries)
-    if d.name in SEARCHES or d.windows:
+    if d.subject.is_search or d.windows:
         for columns in 1, 2:
             table = d.table(columns, (12, 15))
             grid = table.mapped(lambda x, j: round(x / d.unit(j)) * float(d.unit(j)))
             yield f"{columns}-column-grid", replace(grid, queries=grid.queries + table.queries)
-
-
-def _has_reals(d: Draws) -> bool:
-    return d.has_reals and d.plan.subject.has("columns")
+    yield from edges.exact_edges(d, in_order=True)
 
 
 def _whole_multiple(unit: float, x: float, column: int) -> float:
@@ -248,7 +253,7 @@ def _remote(d: Draws) -> Table:
     X = [_moved(d, table, row, [c * s for s in steps]) for row in own for c in classes]
     query = _moved(d, table, own[0], [d.by_dtype(1e9, 1e5) * (1 - s) for s in steps])
     y = classes * len(own)
-    return replace(table, X=X, y=y, queries=[query], remote=d.plan.subject.is_classifier)
+    return replace(table, X=X, y=y, queries=[query], remote=d.subject.is_classifier)
 
 
 HARD = (

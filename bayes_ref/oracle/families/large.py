@@ -10,21 +10,19 @@ import math
 from collections import Counter
 from dataclasses import replace
 
-from ..subjects import SEARCHES
+from ..subject import MANY
 from .boundaries import with_close_calls
 from .draws import Draws, Table, Tables, digits
 
-MANY, THOUSAND = 521, 1031
+THOUSAND = 1031
 _CLASS_SIZES = (THOUSAND, MANY, 31)  # their sum is a prime too
 _DISTINCT = 100  # queries in a batch
 _BEYOND_16_BITS = 65_600
-_NO_INVERSE = ("covariance", "em-m-step")
-_WITHOUT_PRODUCTS = ("mean", "covariance", "minkowski", "em-m-step", *SEARCHES)
 
 
 def many_rows(d: Draws) -> Tables:
     """Look at each tile's offset, the last partial tile, and how the tiles' results are merged."""
-    if not d.plan.subject.has("rows"):
+    if not d.subject.has("rows"):
         return
     table = _long(d)
     N = len(table.X)
@@ -39,7 +37,7 @@ def many_rows(d: Draws) -> Tables:
 
 def many_queries(d: Draws) -> Tables:
     """Look at each batch's offset, the last partial batch, and what one batch leaves behind."""
-    if d.plan.subject.has("queries"):
+    if d.subject.has("queries"):
         yield f"{THOUSAND}-queries", _with_queries(d, THOUSAND)
 
 
@@ -51,28 +49,27 @@ def many_columns(d: Draws) -> Tables:
 
 def many_classes(d: Draws) -> Tables:
     """Look at the last partial tile of classes, the labels' type, and how maxima are merged."""
-    if d.plan.subject.has("classes") and not d.plan.classes:
+    if d.subject.has("classes") and not d.plan.classes:
         table = replace(d.table(2, (14, 12, 13) * 4 + (23,), gap=0.4), large=True)
         yield "13-classes", with_close_calls(d, _ending_in_last_class(table), 16)
         if not d.plan.columns:
-            count = 37 if d.name in ("em-step", "em-m-step") else MANY  # each has all the rows
-            yield f"{count}-classes", _with_classes(d, count)
+            yield f"{d.limits.classes}-classes", _with_classes(d, d.limits.classes)
 
 
 def large_counts(d: Draws) -> Tables:
     """A count, a sum, a category or a row's number does not fit in 8, 16 or 32 bits."""
-    if d.name == "multinomial-nb":
+    if d.subject.column_kind == "count":
         for factor in (100, 10**9) if d.plan.dtype.bits > 16 else (100,):
             table = d.table(3)
             X = [[n * factor + d.choice(range(factor)) for n in row] for row in table.X]
             yield f"{factor:.0e}", replace(table, X=X)
-    if d.name == "categorical-nb":
+    if d.subject.column_kind == "categorical":
         table = d.table(2, (MANY, 300, 210))
         for i, (row, c) in enumerate(zip(table.X, table.y)):
             row[0] = i if i < MANY else MANY - 1 - c - d.choice([0, 3, 3])
         queries = [[MANY - 1 - i % 8, *x[1:]] for i, x in enumerate(table.queries)]
         yield f"{MANY}-categories", replace(table, queries=queries, large=True, asked=16)
-    if d.name in ("bernoulli-nb", "categorical-nb", *SEARCHES):
+    if d.subject.column_kind in ("bernoulli", "categorical") or d.subject.is_search:
         table = d.table(1 if d.has_reals else 2)
         first = [x + 20 * d.has_reals for x in table.X[table.y.index(0)]]
         X, y = [first] * _BEYOND_16_BITS + table.X, [0] * _BEYOND_16_BITS + table.y
@@ -81,7 +78,7 @@ def large_counts(d: Draws) -> Tables:
 
 def each_dimension(d: Draws) -> Tables:
     """Yield a table that is large in each dimension that the subject has."""
-    subject = d.plan.subject
+    subject = d.subject
     if subject.has("rows"):
         table = replace(_long(d), asked=8 if d.counts_rows else 3)
         yield "many-rows", table
@@ -91,10 +88,10 @@ def each_dimension(d: Draws) -> Tables:
     if subject.has("queries"):
         yield "many-queries", _with_queries(d, MANY)
     if count := most_columns(d):
-        yield "many-columns", wide(d, 37 if subject.has_covariance(d.plan.options) else count, 3)
+        yield "many-columns", wide(d, min(count, 37) if d.limits.covariance else count, 3)
     if subject.is_classifier and not (d.plan.classes or d.plan.columns):
         yield "many-classes", replace(_with_classes(d, MANY), asked=3)
-    if d.name in SEARCHES:  # libraries turn to a matrix product by the size of all the queries
+    if d.subject.is_search:  # libraries turn to a matrix product by the size of all the queries
         table = d.table(131, (12, 14, 11), gap=0.1, correlation=0)
         queries = d.recombined(table.X, _DISTINCT)
         yield (
@@ -105,42 +102,33 @@ def each_dimension(d: Draws) -> Tables:
 
 def most_columns(d: Draws) -> int:
     """Return the width of the widest case, or 0. A covariance to invert costs its cube."""
-    if d.plan.columns or d.windows or not d.plan.subject.has("columns"):
-        return 0
-    if d.name == "em-step":
-        return 67
-    return (
-        131 if d.plan.subject.has_covariance(d.plan.options) and d.name not in _NO_INVERSE else MANY
-    )
+    is_free = d.subject.has("columns") and not (d.plan.columns or d.windows)
+    return d.limits.columns if is_free else 0
 
 
 def columns_in_range(d: Draws) -> int:
     """Return the width up to which plain products and determinants stay in the type's range."""
-    in_range = d.plan.dtype.name == "float64" or d.name in _WITHOUT_PRODUCTS
+    in_range = d.plan.dtype.name == "float64" or not d.limits.products
     return most_columns(d) if in_range else min(37, most_columns(d))
 
 
 def wide(d: Draws, columns: int, queries: int = 0) -> Table:
     """Return a table in units that keep both its determinant and its density in range."""
-    if d.name in ("qda", "em-step"):
-        sizes = [2 * columns, 2 * columns + 9]
-    elif d.name in ("lda", "gaussian") or d.plan.settings.metric == "mahalanobis":
-        sizes = [columns, columns + 9]
-    elif d.name in _NO_INVERSE and columns == MANY:
-        sizes = [7]
+    if rows := d.limits.rows_per_column * columns:
+        sizes = [rows, rows + 9]
     else:
-        sizes = [14, 17] if d.plan.subject.has("queries") else [3, 4]
+        sizes = [14, 17] if d.subject.has("queries") else [3, 4]
     table = d.table(columns, sizes, gap=0.1, correlation=0.1, marked=True)
     # Without its last column, a search must find other neighbours.
     units = [0.6] * (len(table.kinds) - 1) + [
-        math.isqrt(columns) / 3 if d.name in SEARCHES else 0.6
+        math.isqrt(columns) / 3 if d.subject.is_search else 0.6
     ]
     table = table.mapped(lambda x, j: digits(x * units[j], 4))
     if "count" in table.kinds:  # short documents
         kept = 0.06 if columns > 37 else 0.1
         for row in table.X + table.queries:
             row[:] = [*(n * (d.random() < kept) for n in row[:-1]), row[-1] + 1]
-    if d.name in SEARCHES:
+    if d.subject.is_search:
         return replace(table, queries=d.recombined(table.X, 16), large=True, asked=16)
     return with_close_calls(
         d, replace(table, large=True), queries or (8 if d.plan.output == "label" else 3)
@@ -149,7 +137,7 @@ def wide(d: Draws, columns: int, queries: int = 0) -> Table:
 
 def _long(d: Draws) -> Table:
     """The first rows take the classes in turn, so that a short start of the table can be fitted."""
-    sizes = _CLASS_SIZES if d.plan.subject.is_classifier else (613, THOUSAND - 613)
+    sizes = _CLASS_SIZES if d.subject.is_classifier else (613, THOUSAND - 613)
     table, seen = d.table(3, sizes), Counter[int]()
     turns = []
     for c in table.y:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...errors import BayesRefError
-from ..subjects import NAIVE
+from . import edges
 from .boundaries import with_close_calls
 from .draws import Draws, Table, Tables
 
@@ -20,7 +20,7 @@ def shapes(d: Draws) -> Tables:
 
 def unbalanced(d: Draws) -> Tables:
     """Classes of very different sizes."""
-    if d.name not in ("minkowski", "chernoff-exponent"):
+    if d.subject.has("rows") or d.subject.has("classes"):
         yield "2-classes", d.table(3, (32, 11))
         yield "3-classes", d.table(2, (8, 26, 13))
 
@@ -41,6 +41,8 @@ def rare_values(d: Draws) -> Tables:
 
 def close_call(d: Draws) -> Tables:
     """Queries on both sides of a boundary, where a small error changes the label."""
+    if d.subject.returns == "decision":
+        yield from edges.close_calls(d)
     if d.plan.output != "label" or d.counts_rows:
         return
     shapes = [(1, (6, 11)), (2, (8, 15, 11))] if d.has_reals else [(8, (4, 9)), (9, (9, 3, 6))]
@@ -49,22 +51,33 @@ def close_call(d: Draws) -> Tables:
         yield f"{len(sizes)}-classes", with_close_calls(d, table, 32)
 
 
+def on_edge(d: Draws) -> Tables:
+    """A sample exactly on an edge, or an exact tie, in numbers that any type holds."""
+    return edges.exact_edges(d, in_order=False)
+
+
+def other_values(d: Draws) -> Tables:
+    """More small cases for a formula, since each has only one answer and one value of a symbol."""
+    for i in range(0 if d.subject.quick else 12):
+        yield str(i + 1), d.table(1 + i % 3, (4, 6, 5)[: 2 + i % 2])
+
+
 def repeats(d: Draws) -> Tables:
     """Calls that follow one of the same shape. Nothing may be kept from one call to the next."""
     first, other = (replace(d.table(3, (13, 11, 12)), asked=4) for _ in range(2))
     yield "first", first
     yield "again", first
-    if d.plan.subject.has("queries"):
+    if d.subject.has("queries"):
         yield "other-queries", replace(first, queries=first.queries[::-1])
         yield "one-query", replace(first, asked=1)
-    if "y" in d.plan.subject.arguments:
+    if d.subject.learns_classes:
         yield "other-labels", replace(first, y=[max(first.y) - c for c in first.y])
     yield "other-values", other
 
 
 def row_order(d: Draws) -> Tables:
     """Rows sorted by class, or by their values. Their order must not matter."""
-    if d.plan.subject.has("rows"):
+    if d.subject.has("rows"):
         table = d.table(2, (12, 9, 14))
         rows = range(len(table.X))
         yield "by-class", table.in_order(sorted(rows, key=lambda i: -table.y[i]))
@@ -73,7 +86,7 @@ def row_order(d: Draws) -> Tables:
 
 def weights(d: Draws) -> Tables:
     """Weights are frequencies: 2 means the row twice."""
-    if "weights" in d.plan.subject.defaults:
+    if "weights" in d.subject.defaults:
         table = d.table()
         yield "whole", table.using(weights=[d.choice([1.0, 1.0, 2.0, 3.0]) for _ in table.X])
         table = d.table(3, (14, 17))
@@ -82,63 +95,64 @@ def weights(d: Draws) -> Tables:
 
 def priors(d: Draws) -> Tables:
     """Given priors replace the class frequencies, and change nothing else."""
-    if d.plan.subject.is_classifier:
+    if d.subject.is_classifier:
         yield "2-classes", d.table(3, (12, 20), priors=d.probabilities(2))
         yield "3-classes", d.table(2, (9, 16, 12), priors=d.probabilities(3))
 
 
 def smoothing(d: Draws) -> Tables:
     """Other smoothing counts."""
-    for alpha in (0.5, 2.0) if "smoothing" in d.plan.subject.defaults else ():
+    for alpha in (0.5, 2.0) if "smoothing" in d.subject.defaults else ():
         yield f"{alpha:g}", discrete_table(d).using(smoothing=alpha)
 
 
 def ddof(d: Draws) -> Tables:
     """The unbiased divisor: Nₖ − 1 for a class, and N − M when pooled."""
-    if "ddof" in d.plan.subject.defaults:
+    if "ddof" in d.subject.defaults:
         yield "1", d.table(ddof=1)
 
 
 def regularization(d: Draws) -> Tables:
     """A fraction of each column's overall variance is added to the diagonal."""
-    if "regularization" in d.plan.subject.defaults:
+    if "regularization" in d.subject.defaults:
         yield "0.125", d.table(regularization=0.125)
 
 
 def k(d: Draws) -> Tables:
     """Other numbers of neighbours."""
-    for count in {"knn": (1, 4, 9), "neighbors": (2, 4, 9)}.get(d.name, ()):
+    default = d.subject.defaults.get("k")
+    for count in (2 if default == 1 else 1, 4, 9) if default else ():
         yield str(count), d.table(k=count)
 
 
 def p(d: Draws) -> Tables:
     """Other Minkowski orders."""
-    for order in (1, 1.5, 3) if "p" in d.plan.subject.defaults else ():
+    for order in (1, 1.5, 3) if "p" in d.subject.defaults else ():
         yield str(order), d.table(3, p=order)
 
 
 def bandwidth(d: Draws) -> Tables:
     """Other bandwidths: a Gaussian window's standard deviation, or a box's side."""
-    for h in (0.625, 2.5) if "bandwidth" in d.plan.subject.defaults else ():
+    for h in (0.625, 2.5) if "bandwidth" in d.subject.defaults else ():
         yield str(h), d.table(bandwidth=h)
 
 
 def width(d: Draws) -> Tables:
     """Other bin widths."""
-    for h in (0.625, 2.5) if "width" in d.plan.subject.defaults else ():
+    for h in (0.625, 2.5) if "width" in d.subject.defaults else ():
         yield str(h), d.table(width=h)
 
 
 def kinds(d: Draws) -> Tables:
     """Gaussian, categorical and binary columns side by side."""
-    if "kinds" in d.plan.subject.defaults and not d.plan.columns:
+    if "kinds" in d.subject.defaults and not d.plan.columns:
         yield "2-kinds", d.table(2, kinds=["categorical", "gaussian"])
         yield "3-kinds", d.table(4, kinds=["gaussian", "bernoulli", "categorical", "gaussian"])
 
 
 def loss(d: Draws) -> Tables:
     """The decision of least risk. A row of the loss is the truth, and a column the decision."""
-    if "loss" not in d.plan.subject.on_request:
+    if "loss" not in d.subject.on_request:
         return
     if d.plan.output != "label":
         raise BayesRefError('a loss changes only labels; say output="label"')
@@ -150,7 +164,7 @@ def loss(d: Draws) -> Tables:
 
 def batches(d: Draws) -> Tables:
     """Rows fed in batches must give the answer of one batch, even if a batch lacks a class."""
-    if "batches" in d.plan.subject.on_request:
+    if "batches" in d.subject.on_request:
         table = d.table(2, (14, 19, 11))
         N = len(table.X)
         yield "uneven", table.using(batches=[N - 19, 12, 7])
@@ -161,7 +175,7 @@ def batches(d: Draws) -> Tables:
 
 def missing(d: Draws) -> Tables:
     """A missing value is skipped, in fitting and in a query. It is not a zero."""
-    if d.name in NAIVE:
+    if "missing" in d.subject.on_request:
         yield "in-queries", replace(discrete_table(d), missing=("queries",)).using(missing=True)
         yield "in-rows", replace(discrete_table(d), missing=("X", "queries")).using(missing=True)
 
@@ -185,7 +199,8 @@ def with_zero_counts(table: Table) -> Table:
 
 
 ORDINARY = (
-    *(shapes, unbalanced, correlated, rare_values, close_call, repeats, row_order),
+    *(shapes, unbalanced, correlated, rare_values, close_call),
+    *(on_edge, other_values, repeats, row_order),
     *(weights, priors, smoothing, ddof, regularization, k, p, bandwidth, width, kinds),
     *(loss, batches, missing),
 )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes_ref.oracle.subjects import SUBJECTS
+from tests.oracle.library import SUBJECTS
 from tests.peers.oracle import careful, textbook
 
 F = np.float64

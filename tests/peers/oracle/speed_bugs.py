@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayes_ref.oracle.subjects import SUBJECTS
+from tests.oracle.library import SUBJECTS
 from tests.peers.oracle import careful
 from tests.peers.oracle.fast import Fast
 

@@ -6,8 +6,7 @@ import inspect
 import numpy as np
 
 from bayes_ref import oracle
-from bayes_ref.oracle.subjects import SUBJECTS
-from tests.oracle.library import float_path
+from tests.oracle.library import SUBJECTS, float_path
 from tests.oracle.quick import LARGE, only
 from tests.peers.oracle import careful, planted, speed_bugs, textbook
 from tests.peers.oracle.fast import Fast

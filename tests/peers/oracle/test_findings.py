@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from bayes_ref import oracle
-from bayes_ref.oracle.subjects import SUBJECTS
 from tests.oracle import quick
+from tests.oracle.library import SUBJECTS
 from tests.peers.oracle import findings, libraries
 from tests.peers.oracle.libraries import PEERS
 

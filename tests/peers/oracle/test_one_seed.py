@@ -1,6 +1,6 @@
 import pytest
 
-from bayes_ref.oracle.subjects import SUBJECTS
+from tests.oracle.library import SUBJECTS
 from tests.oracle.quick import LARGE, only
 from tests.peers.oracle import planted, speed_bugs, sweeps
 

@@ -1,0 +1,167 @@
+"""The record that holds all that the oracle knows of a subject. ``subjects.py`` lists them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, NamedTuple
+
+from ..formulas.domains import DISTRIBUTION, LOSS, REAL, Domain
+from ..numerics.arithmetic import FloatRows, Floats
+from .values import Options, Value
+
+if TYPE_CHECKING:
+    from .problem import Problem
+    from .reference import Steps
+    from .variants import Variant
+
+# The options that cases can vary. The others can only be fixed.
+VARIABLE = (
+    *("weights", "priors", "smoothing", "ddof", "regularization"),
+    *("k", "p", "bandwidth", "width", "kinds", "loss", "batches", "missing"),
+)
+PER_COLUMN = ("bandwidth", "width", "origin", "kinds")
+VARIANCE_FLOORS = ("variance_floor", "relative_variance_floor")
+OUTPUTS = ("proba", "log_proba", "scores", "label")
+
+LABEL = Domain("labels", lambda _: True)
+MANY = 521  # the least prime that every tile of up to 512 leaves a tail of
+
+
+class Argument(NamedTuple):
+    """Its axes are "rows", "columns", "classes" or "queries". A ``size`` of 0 stands for any."""
+
+    axes: tuple[str, ...] = ()
+    domain: Domain = REAL
+    is_integer: bool = False
+    size: int = 0
+
+
+_OPTIONS = {
+    "weights": Argument(("rows",)),
+    "priors": Argument(("classes",), DISTRIBUTION),
+    "loss": Argument(("classes", "classes"), LOSS),
+    **dict.fromkeys(PER_COLUMN, Argument(("columns",))),
+}
+
+
+class Settings(NamedTuple):
+    """Every option with its type. The default is for a subject that lacks the option."""
+
+    weights: Floats | None = None
+    priors: Floats | str | None = None
+    prior_smoothing: float = 0
+    smoothing: float = 0
+    ddof: int = 0
+    regularization: float = 0
+    variance_floor: float = 0
+    relative_variance_floor: float = 0
+    k: int = 0
+    p: float = 2
+    metric: str = "euclidean"
+    kernel: str = "gaussian"
+    bandwidth: Floats | float | str | None = None
+    width: Floats | float | None = None
+    origin: Floats | float = 0
+    kinds: list[str] | str | None = None
+    loss: FloatRows | None = None
+    batches: list[int] | None = None
+    missing: bool = False
+
+    @property
+    def has_variance_floor(self) -> bool:
+        return bool(self.variance_floor or self.relative_variance_floor)
+
+
+class Limits(NamedTuple):
+    """The most ``columns`` and ``classes`` that the truth can afford, and ``exact_columns`` in 64
+    digits. With a ``covariance`` the work grows with the square of the columns, and a class needs
+    so many ``rows_per_column`` for its inverse. ``products`` can leave the range of a narrow type.
+    """
+
+    columns: int = MANY
+    classes: int = MANY
+    exact_columns: int = 20
+    covariance: bool = False
+    rows_per_column: int = 0
+    products: bool = True
+
+
+BY_COLUMN = Limits()
+ONE_INVERSE = Limits(columns=131, covariance=True, rows_per_column=1)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Subject:
+    """A function that a candidate may implement, as ``candidate(*arguments, **options)``.
+
+    ``truth`` composes the answer from the formulas, and ``scales`` gives the size that each of
+    its numbers' errors is measured against. ``quick`` is the library's model, if it has one.
+    The subject ``returns`` "numbers", "posteriors", a "decision" or "rows". A program is always
+    sent the options in ``defaults``, and those ``on_request`` only if it asks. Its vectors need
+    at least this ``version`` of their format.
+    """
+
+    name: str
+    arguments: Mapping[str, Argument]
+    truth: Callable[[Problem, Steps], object]
+    scales: Callable[[Problem, Value], Floats]
+    variants: Sequence[Callable[[Problem], Iterable[Variant]]] = ()
+    quick: Callable[[Problem], object] | None = None
+    returns: str = "numbers"
+    defaults: Options = field(default_factory=dict)
+    on_request: tuple[str, ...] = ()
+    column_kind: str | None = None
+    is_pooled: bool = False  # the classes share their spread
+    is_search: bool = False  # the answer comes from the nearest rows
+    has_equal_priors: bool = False
+    takes_any_tie: bool = True
+    limits: Limits = BY_COLUMN
+    version: int = 1
+
+    def __reduce__(self) -> tuple[Callable[[str], Subject], tuple[str]]:
+        from .subjects import recorded
+
+        return recorded, (self.name,)
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        return (*self.defaults, *self.on_request)
+
+    @property
+    def is_classifier(self) -> bool:
+        return self.returns == "posteriors"
+
+    @property
+    def learns_classes(self) -> bool:
+        """Tell whether it is a classifier that is fitted to rows ``X`` with labels ``y``."""
+        return self.is_classifier and "y" in self.arguments
+
+    def argument(self, name: str) -> Argument:
+        """Return what is known of an argument or an option."""
+        return self.arguments.get(name) or _OPTIONS.get(name, Argument())
+
+    def has(self, axis: str) -> bool:
+        """Tell whether the arguments have "rows", "columns", "classes" or "queries"."""
+        indexed = any(axis in argument.axes for argument in self.arguments.values())
+        return indexed or (axis == "classes" and self.learns_classes)
+
+    def takes(self, domain: Domain) -> bool:
+        """Tell whether some argument has this domain."""
+        return any(argument.domain is domain for argument in self.arguments.values())
+
+    def settings(self, options: Options) -> Settings:
+        """Return the values that the reference uses. The models have checked their types."""
+        return Settings(**{**self.defaults, **options})  # type: ignore[arg-type]
+
+    def kinds(self, options: Options, width: int) -> list[str]:
+        """Return each column's kind: "gaussian" for any real number, or a kind of integer."""
+        kinds = self.column_kind or self.settings(options).kinds or "gaussian"
+        return [kinds] * width if isinstance(kinds, str) else list(kinds)
+
+    def has_windows(self, options: Options) -> bool:
+        """Tell whether the answer counts the rows in a bin or a box."""
+        return "width" in self.defaults or options.get("kernel") == "box"
+
+    def limits_with(self, options: Options) -> Limits:
+        return ONE_INVERSE if options.get("metric") == "mahalanobis" else self.limits
