@@ -1,6 +1,6 @@
 """Tell whether another implementation is right, and if not, why not."""
 
-from .api import assert_agrees, cases, check, check_model, compare
+from .api import assert_agrees, cases, check, check_estimator, check_formulas, check_model, compare
 from .expectation import Case
 from .report import Finding, Report
 from .vectors import read_vectors
@@ -12,6 +12,8 @@ __all__ = [
     "assert_agrees",
     "cases",
     "check",
+    "check_estimator",
+    "check_formulas",
     "check_model",
     "compare",
     "read_vectors",

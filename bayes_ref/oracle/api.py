@@ -1,29 +1,39 @@
-"""The oracle's public functions."""
+"""The oracle's public functions. ``check`` explains the keywords that they share."""
 
 from __future__ import annotations
 
-import pickle
+import warnings
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
-from typing import cast
+from typing import Union
 
 from ..decision.classifier import BayesClassifier
-from ..errors import BayesRefError
-from ..inputs import Table, checks
+from ..errors import BayesRefError, show
+from ..formulas.sections import FORMULAS
+from ..inputs import Table
+from .arrays import Arrays
 from .candidate import Candidate
+from .derived import is_subject
+from .estimator import Estimator, reuse_cases
 from .expectation import Case
-from .families import Suite, suite
+from .families import suite
 from .families.fitted import model_suite
 from .own_data import own_case
-from .plan import Plan, checked_plan
+from .plan import Plan, checked_plan, names
 from .report import Report
-from .running import run, waived_families
+from .running import UNVARIED, WAIVED, given_suite, run
 from .subjects import MODEL, subject_named
+from .terms import Terms, checked_terms
 from .values import Options, Value, literal
+
+Named = Union[str, Callable[..., object]]  # a subject's name, or a formula
+
+_LONGEST = 1000  # characters of a keyword's value in a printed call
 
 
 def check(
-    subject: str | Case | Iterable[Case],
+    subject: Named | Case | Iterable[Case],
     candidate: Callable[..., object],
     *,
     output: str | None = None,
@@ -31,32 +41,162 @@ def check(
     seed: int = 0,
     floor: float | None = None,
     allow: Iterable[str] = (),
+    known: Iterable[str] = (),
+    atol: float = 0,
+    hard: bool = True,
+    arrays: Arrays | None = None,
     **options: object,
 ) -> Report:
-    """Run a candidate on a subject's generated cases, or on the cases given, and report.
+    """Run a candidate on the cases of a subject or a formula, or on the cases given, and report.
 
     ``output`` says what a classifier returns: "proba" (the default), "log_proba", "scores" or
-    "label". ``floor`` is the least tolerance, ``allow`` waives families, and further keywords fix
-    the reference's options. Options that the candidate names as parameters are varied.
+    "label". ``floor`` is the least relative tolerance, and ``atol`` an absolute allowance on each
+    number. ``allow`` waives families, and ``hard=False`` all the hard ones. The families or case
+    ids in ``known`` still run, and must fail. With ``arrays``, such as ``numpy.array``, the
+    candidate gets arrays in several memory layouts. Further keywords fix the reference's options.
+    Options that the candidate names as parameters are varied.
 
     >>> check("mean", lambda X: [sum(column) / len(X) for column in zip(*X)]).verdict
     'agrees'
     """
-    waived = waived_families(allow)
-    if not isinstance(subject, str):
+    terms = checked_terms(allow, known, atol, hard)
+    if not (isinstance(subject, str) or callable(subject)):
         if options or (output, dtype, seed, floor) != (None, "float64", 0, None):
             raise BayesRefError("a case already has its settings; give them to cases() instead")
         given = _given(subject)
-        runner = Candidate(candidate, given[0].unpacked()[0].subject)
+        runner = Candidate(candidate, given[0].unpacked()[0].subject, arrays)
         call = partial(_call, f"cases({given[0].subject!r}, ...", {})
-        return run(given[0].subject, Suite(given, {}), runner, waived, call)
+        return run(given[0].subject, given_suite(given, runner.declared), runner, terms, call)
     named = subject_named(subject)
-    runner = Candidate(candidate, named)
+    runner = Candidate(candidate, named, arrays)
     plan = checked_plan(
         named, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=runner.declared
     )
-    call = partial(_call, f"check({subject!r}, {runner.name}", _keywords(plan, waived))
-    return run(subject, suite(plan, waived), runner, waived, call)
+    call = _caller(f"check({named.name!r}, {runner.name}", plan, terms, runner)
+    return run(named.name, suite(plan, terms.waived), runner, terms, call)
+
+
+def assert_agrees(
+    subject: Named | Case | Iterable[Case],
+    candidate: Callable[..., object],
+    *,
+    output: str | None = None,
+    dtype: str = "float64",
+    seed: int = 0,
+    floor: float | None = None,
+    allow: Iterable[str] = (),
+    known: Iterable[str] = (),
+    atol: float = 0,
+    hard: bool = True,
+    arrays: Arrays | None = None,
+    **options: object,
+) -> None:
+    """Do as ``check`` does, and raise ``AssertionError`` with the report if there is a finding.
+
+    It warns if the candidate has an option that the given cases were made without.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller
+    report = check(
+        subject,
+        candidate,
+        output=output,
+        dtype=dtype,
+        seed=seed,
+        floor=floor,
+        allow=allow,
+        known=known,
+        atol=atol,
+        hard=hard,
+        arrays=arrays,
+        **options,
+    )
+    unasked = not (report.passed or report.known) and {*report.not_run.values()} - {
+        WAIVED,
+        UNVARIED,
+    }
+    if report.findings or report.stale or unasked:
+        raise AssertionError(str(report))
+    if unvaried := [option for option, why in report.not_run.items() if why == UNVARIED]:
+        warnings.warn(f"{', '.join(unvaried)}: {UNVARIED}", stacklevel=2)
+
+
+def check_formulas(
+    module: object,
+    *,
+    dtype: str = "float64",
+    seed: int = 0,
+    floor: float | None = None,
+    allow: Iterable[str] = (),
+    known: Iterable[str] = (),
+    atol: float = 0,
+    hard: bool = True,
+    arrays: Arrays | None = None,
+) -> dict[str, Report]:
+    """Check each function of a module that is named as a formula, and return the reports by name.
+
+    A formula that takes a function is left out. An entry of ``known`` may start with one formula's
+    name, as in "sample_variance/large-offset". If it does not, it must fail for some formula.
+    """
+    found = {name: getattr(module, name, None) for name in FORMULAS if is_subject(FORMULAS[name])}
+    port = {name: function for name, function in found.items() if callable(function)}
+    if not port:
+        raise BayesRefError(
+            f"no function in {getattr(module, '__name__', show(module))} is named as a formula "
+            "that takes numbers; name them as bayes_ref.formulas does, such as bayes_rule"
+        )
+    entries, reports = [entry.partition("/") for entry in names(known)], {}
+    shared = checked_terms(allow, ["".join(parts) for parts in entries if parts[0] not in port])
+    for name, function in port.items():
+        own = [*shared.known, *(rest for first, _, rest in entries if first == name)]
+        settings = partial(
+            check, dtype=dtype, seed=seed, floor=floor, allow=shared.allow, known=own
+        )
+        reports[name] = settings(FORMULAS[name], function, atol=atol, hard=hard, arrays=arrays)
+    failed = {part for r in reports.values() for id in r.known for part in (id, id.split("/")[0])}
+    met = failed.intersection(shared.known)
+    return {
+        name: replace(report, stale=tuple(entry for entry in report.stale if entry not in met))
+        for name, report in reports.items()
+    }
+
+
+def check_estimator(
+    subject: str,
+    make: Callable[[], object],
+    *,
+    output: str | None = None,
+    dtype: str = "float64",
+    seed: int = 0,
+    floor: float | None = None,
+    allow: Iterable[str] = (),
+    known: Iterable[str] = (),
+    atol: float = 0,
+    hard: bool = True,
+    arrays: Arrays | None = None,
+    **options: object,
+) -> Report:
+    """Check a classifier in scikit-learn's shape. ``make()`` gives a new, unfitted one.
+
+    It needs ``fit``, and one of ``predict_proba``, ``predict_log_proba``, ``decision_function``
+    and ``predict``: the first that it has, unless ``output`` chooses. ``sample_weight`` and
+    ``partial_fit`` are tried where they exist. The family "reuse" fits one object twice, predicts
+    between batches, repeats a call with one query changed, and looks again at an earlier output.
+    """
+    terms, named = checked_terms(allow, known, atol, hard), subject_named(subject)
+    runner = Estimator(make, named, output, arrays)
+    plan = checked_plan(
+        named,
+        options,
+        output=runner.output,
+        dtype=dtype,
+        floor=floor,
+        seed=seed,
+        vary=runner.declared,
+    )
+    found = suite(plan, terms.waived)
+    found.cases.extend(reuse_cases(plan))
+    call = _caller(f"check_estimator({subject!r}, {runner.name}", plan, terms, runner)
+    return run(subject, found, runner, terms, call)
 
 
 def check_model(
@@ -68,6 +208,10 @@ def check_model(
     seed: int = 0,
     floor: float | None = None,
     allow: Iterable[str] = (),
+    known: Iterable[str] = (),
+    atol: float = 0,
+    hard: bool = True,
+    arrays: Arrays | None = None,
     missing: bool = False,
     queries: Table | None = None,
 ) -> Report:
@@ -81,50 +225,26 @@ def check_model(
     >>> check_model(model, lambda X: ["ab"[x > 3] for (x,) in X], output="label").verdict
     'agrees'
     """
-    waived, runner = waived_families(allow), Candidate(candidate, MODEL)
+    terms, runner = checked_terms(allow, known, atol, hard), Candidate(candidate, MODEL, arrays)
     options = {"missing": True} if missing else {}
     plan = checked_plan(
         MODEL, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=runner.declared
     )
-    call = partial(_call, f"check_model(model, {runner.name}", _keywords(plan, waived))
-    return run(MODEL.name, model_suite(plan, model, queries), runner, waived, call)
-
-
-def assert_agrees(
-    subject: str | Case | Iterable[Case],
-    candidate: Callable[..., object],
-    *,
-    output: str | None = None,
-    dtype: str = "float64",
-    seed: int = 0,
-    floor: float | None = None,
-    allow: Iterable[str] = (),
-    **options: object,
-) -> None:
-    """Do as ``check`` does, and raise ``AssertionError`` with the report if there is a finding."""
-    __tracebackhide__ = True  # pytest then points at the caller
-    report = check(
-        subject,
-        candidate,
-        output=output,
-        dtype=dtype,
-        seed=seed,
-        floor=floor,
-        allow=allow,
-        **options,
-    )
-    unasked = not report.passed and set(report.not_run.values()) - {"waived"}
-    if report.findings or unasked:
-        raise AssertionError(str(report))
+    call = _caller(f"check_model(model, {runner.name}", plan, terms, runner)
+    return run(MODEL.name, model_suite(plan, model, queries), runner, terms, call)
 
 
 def compare(
-    subject: str,
+    subject: Named,
     candidate: Callable[..., object],
     *data: object,
     output: str | None = None,
     dtype: str = "float64",
     floor: float | None = None,
+    known: Iterable[str] = (),
+    atol: float = 0,
+    hard: bool = True,
+    arrays: Arrays | None = None,
     **options: object,
 ) -> Report:
     """Run a candidate on your own ``data``: the subject's arguments, such as X, y and queries.
@@ -133,18 +253,18 @@ def compare(
     >>> report.findings[0].message
     'result is 9.0, not 3.0 ± 3e-12'
     """
-    named = subject_named(subject)
-    runner = Candidate(candidate, named)
+    terms, named = checked_terms((), known, atol, hard), subject_named(subject)
+    runner = Candidate(candidate, named, arrays)
     plan = checked_plan(
         named, options, output=output, dtype=dtype, floor=floor, vary=runner.declared
     )
-    start = f"compare({subject!r}, {runner.name}, {', '.join(named.arguments)}"
-    call = partial(_call, start, _keywords(plan, set()))
-    return run(subject, own_case(plan, data, options), runner, (), call)
+    start = f"compare({named.name!r}, {runner.name}, {', '.join(named.arguments)}"
+    call = _caller(start, plan, terms, runner)
+    return run(named.name, own_case(plan, data, options), runner, terms, call)
 
 
 def cases(
-    subject: str,
+    subject: Named,
     *,
     output: str | None = None,
     dtype: str = "float64",
@@ -152,6 +272,7 @@ def cases(
     floor: float | None = None,
     vary: Iterable[str] = (),
     allow: Iterable[str] = (),
+    hard: bool = True,
     **options: object,
 ) -> list[Case]:
     """Return the cases that ``check`` runs on a candidate that declares the options in ``vary``.
@@ -159,37 +280,33 @@ def cases(
     >>> cases("minkowski")[0]
     <minkowski case shapes/1-column>
     """
+    named, terms = subject_named(subject), checked_terms(allow, hard=hard)
     plan = checked_plan(
-        subject_named(subject),
-        options,
-        output=output,
-        dtype=dtype,
-        floor=floor,
-        seed=seed,
-        vary=vary,
+        named, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=vary
     )
-    # The caller may change them. This is a deep copy, and many times quicker than deepcopy.
-    return cast("list[Case]", pickle.loads(pickle.dumps(suite(plan, waived_families(allow)).cases)))
+    return [case.copy() for case in suite(plan, terms.waived).cases]
 
 
-def _keywords(plan: Plan, waived: set[str]) -> Options:
-    """Return the settings that differ from the defaults."""
+def _caller(start: str, plan: Plan, terms: Terms, runner: Candidate) -> partial[str]:
+    """Return what writes the caller's own call again, with further settings."""
     settings: Mapping[str, tuple[Value, Value]] = {
         "output": (plan.output or "proba", "proba"),
         "dtype": (plan.dtype.name, "float64"),
         "seed": (plan.seed, 0),
         "floor": (plan.floor, plan.dtype.floor),
-        "allow": (sorted(waived), []),
+        "allow": (sorted(terms.allow), []),
+        "known": (list(terms.known), []),
+        "atol": (terms.atol, 0),
+        "hard": (terms.hard, True),
     }
-    return {
-        **{name: own for name, (own, default) in settings.items() if own != default},
-        **plan.fixed,
-    }
+    changed = {name: own for name, (own, default) in settings.items() if own != default}
+    start += f", arrays={runner.arrays_name}" if runner.arrays else ""
+    return partial(_call, start, {**changed, **plan.fixed})
 
 
 def _call(start: str, keywords: Options, conventions: Options) -> str:
     texts = {name: literal(value) for name, value in {**keywords, **conventions}.items()}
-    short = (f"{name}={text if len(text) < 600 else name}" for name, text in texts.items())
+    short = (f"{name}={text if len(text) < _LONGEST else name}" for name, text in texts.items())
     return f"oracle.{start}, {', '.join(short)})"
 
 
@@ -198,6 +315,6 @@ def _given(given: object) -> list[Case]:
     chosen = [case for case in found if isinstance(case, Case)]
     if len(chosen) < len(found) or len({case.subject for case in chosen}) != 1:
         raise BayesRefError(
-            f"give a subject's name, a case, or cases of one subject; got {checks.show(given)}"
+            f"give a subject's name, a case, or cases of one subject; got {show(given)}"
         )
     return chosen

@@ -6,23 +6,27 @@ import re
 import signal
 import threading
 import warnings
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import reduce
 from inspect import Parameter, signature
 from itertools import islice
-from operator import is_
-from typing import NamedTuple, SupportsFloat
+from operator import is_, methodcaller
+from types import MappingProxyType
+from typing import NamedTuple, SupportsFloat, cast
 
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.precision import precise
+from .arrays import LAYOUTS, Array, Arrays, View, view_of
 from .problem import Problem
 from .subject import VARIABLE, Subject
 from .subjects import MODEL
-from .values import Value, copied, literal
+from .values import Options, Value, copied, literal
 
 _LONGEST, _DEEPEST = 10**6, 6
 _MOST_TIME_OUTS = 2
+_NUMBERS_IN_TIME = 50_000  # a larger input gets more time in proportion
 
 
 class Outcome(NamedTuple):
@@ -49,69 +53,146 @@ class Runner:
         """Return text that repeats the call."""
         raise NotImplementedError
 
+    def layouts(self, problem: Problem) -> Sequence[str]:
+        """Return the memory layouts in which to give it the problem."""
+        return [""]
+
+    def time_for(self, problem: Problem) -> float:
+        return self.seconds * max(1, problem.size / _NUMBERS_IN_TIME)
+
     @property
     def given_up(self) -> str:
         """Why the candidate should be called no more, or nothing."""
         return f"it timed out {self._time_outs} times" * (self._time_outs >= _MOST_TIME_OUTS)
 
-    def timed_out(self) -> str:
+    def timed_out(self, problem: Problem) -> str:
         """Count one time-out, and describe it."""
         self._time_outs += 1
-        return f"timed out after {self.seconds:g} s; raise --timeout if it needs longer"
+        return f"timed out after {self.time_for(problem):g} s; raise --timeout if it needs longer"
+
+
+class Call(NamedTuple):
+    """One call of the code under test, with variables named as the keys. It ``keeps`` its value
+    in the variable of that name, from which a later ``target`` such as "model.fit" may start.
+    """
+
+    target: str
+    arguments: Options
+    keywords: Options = MappingProxyType({})
+    keeps: str = ""
+    may_raise: bool = False
+    in_place: bool = False  # the arguments are written into the last call's
+
+
+class _Variable(NamedTuple):
+    """What the candidate is ``given`` for a value, and how to tell that it is still the same."""
+
+    given: object
+    is_intact: Callable[[], bool]
 
 
 class Candidate(Runner):
-    """A Python function under test."""
+    """A Python function under test. It is given lists, or what ``arrays`` makes of them."""
 
     def __init__(
-        self, function: Callable[..., object], subject: Subject, timeout: float = 0
+        self,
+        function: Callable[..., object],
+        subject: Subject,
+        arrays: Arrays | None = None,
+        timeout: float = 0,
     ) -> None:
         if not callable(function):
             raise BayesRefError(
                 f"the candidate must be a function of ({', '.join(subject.arguments)}), "
                 f"got {checks.show(function)}"
             )
-        self.function = function
-        name = getattr(function, "__name__", "")
-        self.name = name if name.isidentifier() else "mine"
-        parameters = _parameters_of(function)
+        if arrays is not None and not (callable(arrays) and isinstance(arrays([[0.0]]), Array)):
+            raise BayesRefError("arrays must make an array from lists; give one like numpy.array")
+        self.function, self.name, self.arrays = function, _name_of(function, "mine"), arrays
+        name = _name_of(arrays, "")
+        self.arrays_name = f"{arrays.__module__}.{name}" if name else "arrays"
+        parameters = parameters_of(function)
         self.parameters = _options_among(parameters, subject)
         # With *args too it is a decorator, and what it wraps may take no options.
         kinds = {p.kind.name for p in parameters}
         self.takes_any = "VAR_KEYWORD" in kinds and "VAR_POSITIONAL" not in kinds
         super().__init__((name for name in self.parameters if name in VARIABLE), timeout)
 
-    def __call__(self, problem: Problem) -> Outcome:
-        given = {**problem.inputs, **self._options(problem)}
-        copy = {name: copied(value) for name, value in given.items()}
-        options = {name: copy[name] for name in copy if name not in problem.inputs}
-        try:
-            # The verdict must not depend on the caller's warning filters or precision.
-            with warnings.catch_warnings(), precise(False), _alarm(self.seconds):
-                warnings.simplefilter("ignore")
-                result = self.function(*(copy[name] for name in problem.inputs), **options)
-                outcome = read_output(result, problem)
-        except _TimeIsUp:
-            return Outcome(None, "broke", self.timed_out())
-        except (Exception, SystemExit) as error:
-            return Outcome(None, "raised", f"{type(error).__name__}: {error}")
-        changed = [name for name in given if not _same(copy[name], given[name])]
-        return Outcome(outcome.output, "changed", changed[0]) if changed else outcome
-
-    def code(self, problem: Problem) -> str:
-        options = self._options(problem)
-        lines = [f"{key} = {literal(v)}" for key, v in {**problem.inputs, **options}.items()]
-        arguments = ", ".join([*problem.inputs, *(f"{key}={key}" for key in options)])
-        return "\n".join([*map(_wrapped, lines), f"{self.name}({arguments})"])
-
-    def _options(self, problem: Problem) -> dict[str, Value]:
+    def calls(self, problem: Problem) -> Iterator[Call]:
+        """Yield the calls to make. One of them keeps the "result"."""
         named = {
             name: problem.option(name)
             for name, parameter in self.parameters.items()
             if problem.option(name) is not None or parameter.default is parameter.empty
         }
         fixed = {name: v for name, v in problem.options.items() if name in problem.subject.options}
-        return {**fixed, **named} if self.takes_any else named
+        options = {**fixed, **named} if self.takes_any else named
+        yield Call(self.name, problem.inputs, options, keeps="result")
+
+    def layouts(self, problem: Problem) -> Sequence[str]:
+        if not self.arrays:
+            return [""]
+        return [LAYOUTS[problem.size % len(LAYOUTS)]] if problem.large else LAYOUTS
+
+    def __call__(self, problem: Problem) -> Outcome:
+        try:
+            # The verdict must not depend on the caller's warning filters or precision.
+            with warnings.catch_warnings(), precise(False), _alarm(self.time_for(problem)):
+                warnings.simplefilter("ignore")
+                return self._run(problem)
+        except _TimeIsUp:
+            return Outcome(None, "broke", self.timed_out(problem))
+        except (Exception, SystemExit) as error:
+            return Outcome(None, "raised", f"{type(error).__name__}: {error}")
+
+    def _run(self, problem: Problem) -> Outcome:
+        kept: dict[str, object] = {self.name: self.function}
+        variables: dict[str, _Variable] = {}
+        for call in self.calls(problem):
+            for name, value in {**call.arguments, **call.keywords}.items():
+                old, variables[name] = variables.get(name), self._variable(problem, name, value)
+                if old and not old.is_intact():
+                    return Outcome(None, "changed", name)
+                if old and call.in_place:
+                    with suppress(TypeError):  # JAX's arrays cannot be written to
+                        methodcaller("__setitem__", slice(None), variables[name].given)(old.given)
+                        variables[name] = variables[name]._replace(given=old.given)
+            owner, *methods = call.target.split(".")
+            function = cast("Callable[..., object]", reduce(getattr, methods, kept[owner]))
+            with suppress(*[Exception] * call.may_raise):
+                kept[call.keeps] = function(
+                    *(variables[name].given for name in call.arguments),
+                    **{name: variables[name].given for name in call.keywords},
+                )
+        outcome = read_output(kept["result"], problem)  # a generator runs only now
+        changed = [name for name, variable in variables.items() if not variable.is_intact()]
+        return Outcome(outcome.output, "changed", changed[0]) if changed else outcome
+
+    def _variable(self, problem: Problem, name: str, value: Value) -> _Variable:
+        if not (self.arrays and (view := self._view(problem, name, value))):
+            copy = copied(value)
+            return _Variable(copy, lambda: _same(copy, value))
+        array = cast(Array, self.arrays(view.lists))
+        before = array.tolist()
+        return _Variable(view.taken(array), lambda: _same(array.tolist(), before))
+
+    def _view(self, problem: Problem, name: str, value: Value) -> View | None:
+        if not (self.arrays and isinstance(value, list)) or name in ("batches", "kinds"):
+            return None
+        has_rows = len(problem.subject.argument(name).axes) > 1
+        return view_of(value, problem.layout, problem.count("columns") * has_rows)
+
+    def code(self, problem: Problem) -> str:
+        calls, lines = list(self.calls(problem)), []
+        for call in calls:
+            for name, value in {**call.arguments, **call.keywords}.items():
+                view = self._view(problem, name, value)
+                made = f"{self.arrays_name}({literal(view.lists)}){view.code}" if view else ""
+                lines.append(_wrapped(f"{name}{'[:]' * call.in_place} = {made or literal(value)}"))
+            arguments = ", ".join([*call.arguments, *(f"{key}={key}" for key in call.keywords)])
+            kept = f"{call.keeps} = " if call.keeps and calls[1:] else ""
+            lines.append(f"{kept}{call.target}({arguments}){'  # it may raise' * call.may_raise}")
+        return "\n".join(lines)
 
 
 def has_own_labels(problem: Problem) -> bool:
@@ -152,24 +233,32 @@ def _plain(value: object, depth: int, labels: bool) -> Value:
 def _wrapped(line: str) -> str:
     """Break a long list between its rows where they are short enough, and never inside text."""
     lines = [""]
-    for word in re.findall(r"""(?:\w+ = |'(?:\\.|[^'])*'|"[^"]*"|\[[^][]{1,80}\]|\S)+""", line):
+    for word in re.findall(
+        r"""(?:[\w[:\]]+ = |'(?:\\.|[^'])*'|"[^"]*"|\[[^][]{1,80}\]|\S)+""", line
+    ):
         if lines[-1] and len(lines[-1]) + len(word) >= 96:
             lines.append("   ")
         lines[-1] += " " * bool(lines[-1]) + word
     return "\n".join(lines)
 
 
-def _same(copy: Value, original: Value) -> bool:
+def _same(copy: object, original: object) -> bool:
     if isinstance(original, list):
         return (
             isinstance(copy, list)
             and len(copy) == len(original)
             and (all(map(is_, copy, original)) or all(map(_same, copy, original)))
         )
-    return copy is original or (type(copy) is type(original) and copy == original)
+    is_nan = copy != copy and original != original
+    return type(copy) is type(original) and (copy == original or is_nan)
 
 
-def _parameters_of(function: Callable[..., object]) -> list[Parameter]:
+def _name_of(function: object, otherwise: str) -> str:
+    name = getattr(function, "__name__", "")
+    return name if name.isidentifier() else otherwise
+
+
+def parameters_of(function: Callable[..., object]) -> list[Parameter]:
     try:
         return list(signature(function).parameters.values())
     except (TypeError, ValueError):  # some compiled functions have no signature
@@ -182,11 +271,22 @@ def _options_among(parameters: list[Parameter], subject: Subject) -> dict[str, P
         p.name: p
         for i, p in enumerate(parameters)
         if p.name in subject.options
+        and not _has_own_meaning(p)
         and (
             p.kind is p.KEYWORD_ONLY
             or (p.kind is p.POSITIONAL_OR_KEYWORD and i >= len(subject.arguments))
         )
     }
+
+
+def _has_own_meaning(parameter: Parameter) -> bool:
+    """Tell whether the default is no value of the option of that name, as in ``loss="log"``."""
+    default = parameter.default
+    if default is parameter.empty or default is None:
+        return False
+    if parameter.name in ("loss", "batches"):
+        return isinstance(default, str) or not isinstance(default, Iterable)
+    return parameter.name == "missing" and not isinstance(default, bool)
 
 
 class _TimeIsUp(BaseException):

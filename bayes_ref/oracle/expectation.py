@@ -42,6 +42,7 @@ _UNMOVED = (
 )
 # The floor grows in proportion to more columns than this, and with the root of more rows.
 FEW_COLUMNS, FEW_ROWS = 25, 250
+REPEATED_ROWS = 2500  # far beyond this, rows repeat, and their roundings add up in proportion
 
 
 class Alternative(NamedTuple):
@@ -222,7 +223,8 @@ def floor(problem: Problem) -> float:
     terms: float = problem.count("columns")
     if "count" in problem.kinds:
         terms = max([terms, *(math.fsum(filter(None, x)) for x in problem.queries)])
-    growth = max(1, terms / FEW_COLUMNS, math.sqrt(problem.count("rows") / FEW_ROWS))
+    N = problem.count("rows")
+    growth = max(1, terms / FEW_COLUMNS, math.sqrt(N / FEW_ROWS), N / REPEATED_ROWS)
     # Sums of 16-bit numbers are taken to be kept in a wider type.
     return problem.floor * (growth if problem.dtype.bits > 16 else min(growth, 3))
 
@@ -348,7 +350,7 @@ def _numbers(problem: Problem, relative: float, answer: Value) -> tuple[Value, V
     def of_number(value: float, scale: float) -> float:
         if abs(value) == INFINITY:
             return 0.0
-        return _short(relative * scale + 2 * epsilon * abs(value) + tiny)
+        return _short(relative * scale + 2 * epsilon * abs(value) + tiny * bool(value))
 
     def of_probability(log_p: float, scale: float) -> float:
         most = min(log_p + relative * scale, max(log_p, 0) + 1)  # a variant's can exceed 1

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from ..numerics.precision import precise
 from .dtypes import DTYPES
 from .expectation import offset_ratio, within
-from .judging import Failure, Trial, judge
+from .judging import Failure, Trial, judge, narrowed
 from .problem import Problem
 from .values import leaves, numbers, parts, shape
 from .variants import USUAL_FLOORS, Variant, floor_effects, floor_kinds, variants
@@ -128,7 +129,10 @@ def _fits(variant: Variant, seen: Trial | Failure) -> bool:
             changed, answer = variant.answer(seen.problem)
             if any(map(math.isnan, numbers(answer))):
                 return False
-            expectation = within(changed, seen.expectation.relative, answer)
+            # A variant must fit far better than the truth does.
+            part = narrowed(seen.mismatch) if seen.mismatch else 1
+            changed = replace(changed, atol=part * changed.atol)
+            expectation = within(changed, part * seen.expectation.relative, answer)
             if any(map(math.isnan, numbers(expectation.tolerance or 0))):  # it would pass anything
                 return False
             return judge(changed, expectation, seen.outcome) is None

@@ -48,6 +48,7 @@ class Failure(NamedTuple):
 
 
 _TAILS = {"proba": 1e-4, "log_proba": math.log(1e-4), "scores": math.log(1e-4)}
+_FAR_BELOW = 100
 _FAULTS = {
     "raised": "raised {}",
     "changed": "changed its input {}",
@@ -97,6 +98,14 @@ def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Misma
     return _too_far(problem, expectation, actual)
 
 
+def narrowed(mismatch: Mismatch) -> float:
+    """Return the part of its tolerance that is far below this error, or else the whole.
+
+    An answer that is right only within the whole tolerance may just be a little less wrong.
+    """
+    return min(1, mismatch.excess / _FAR_BELOW)
+
+
 def shaped_like(expected: Value, output: Value) -> Value:
     """Return the output in the expected shape, or None. A lone number may be nested any way."""
     if len(parts(expected)) <= 1 and len(leaves(output)) == 1 == len(leaves(expected)):
@@ -114,20 +123,22 @@ def shaped_like(expected: Value, output: Value) -> Value:
 def _too_far(problem: Problem, expectation: Expectation, actual: Value) -> Mismatch | None:
     def excesses(got: Value, true: Value, tolerance: Value) -> list[float]:
         return [
-            0.0 if a == b else abs(a - b) / allowed if allowed else math.inf
+            0.0 if a == b else abs(a - b) / (allowed + atol) if allowed + atol else math.inf
             for a, b, allowed in zip(numbers(got), numbers(true), numbers(tolerance))
         ]
 
+    # A log posterior is the difference of a score and a sum over the scores.
+    atol = problem.atol * (2 if problem.output == "scores" else 1)
     found = excesses(actual, expectation.expected, expectation.tolerance)
     for other in expectation.alternatives:
         own = excesses(parts(actual)[other.query], other.expected, other.tolerance)
         if max(own) <= 1:
             found[other.query * len(own) : (other.query + 1) * len(own)] = own
-    if max(found) <= 1:
+    if max(found, default=0) <= 1:
         return None
     tail, true = _TAILS.get(problem.output or "", -math.inf), numbers(expectation.expected)
     _, excess, i = max((true[i] >= tail, e, i) for i, e in enumerate(found) if e > 1)
-    at, tolerance = place(actual, i), numbers(expectation.tolerance)[i]
+    at, tolerance = place(actual, i), numbers(expectation.tolerance)[i] + atol
     text = f"{_name(problem, at)} is {numbers(actual)[i]!r}, not {true[i]!r} ± {tolerance:.2g}"
     return Mismatch("differs", text, _query(problem, at), tolerance, excess, true[i] < tail)
 
@@ -156,7 +167,7 @@ def _insane(problem: Problem, actual: Value) -> Mismatch | None:
     if problem.output in _TAILS:
         for i, row in enumerate(rows(actual)):
             ps = row if problem.output == "proba" else [math.exp(min(v, 700)) for v in row]
-            if min(ps) < 0 or not abs(sum(ps) - 1) <= slack:
+            if min(ps) < -problem.atol or not abs(sum(ps) - 1) <= slack + len(ps) * problem.atol:
                 text = f"the probabilities of result[{i}] are {ps}, which is no distribution"
                 return Mismatch("sum", text, i, slack)
     elif problem.output == "label":

@@ -14,9 +14,10 @@ from .expectation import Case, expect, floor, is_singular, rough_answers
 from .families import Suite
 from .plan import Plan, plain_lists
 from .problem import Problem
-from .running import OWN_DATA
 from .subject import LABEL, Subject
 from .values import Options, Value, as_lists, leaves, numbers, parts
+
+OWN_DATA = "own-data"
 
 
 def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) -> Suite:

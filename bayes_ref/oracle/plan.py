@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .. import inputs
@@ -68,7 +68,10 @@ class Plan:
         }
         options = {**self.options, **options}
         varied = tuple(name for name in self.varied if name in options)
-        return Problem(self.subject, rounded, options, self.output, self.dtype, self.floor, varied)
+        problem = Problem(
+            self.subject, rounded, options, self.output, self.dtype, self.floor, varied
+        )
+        return replace(problem, planned=(*self.fixed, *self.varied))
 
 
 def checked_plan(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -13,7 +14,7 @@ from ..formulas.domains import DISTRIBUTION, RESPONSIBILITY
 from ..numerics.arithmetic import FloatRows
 from .dtypes import DType
 from .subject import Argument, Settings, Subject
-from .values import Leaf, Options, Value, leaves, normalised, numbers, parts, rows
+from .values import Leaf, Options, Value, normalised, numbers, parts, rows
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Problem:
     """``varied`` names the options that the candidate must be given, and cannot assume.
 
     A ``large`` problem is known to be well conditioned, so that floats give its answer.
+    ``planned`` names the options that the cases made with it fix or vary. ``layout`` is that of
+    the candidate's arrays, and ``use`` says what else is done with an estimator.
     """
 
     subject: Subject
@@ -32,6 +35,10 @@ class Problem:
     varied: tuple[str, ...] = ()
     large: bool = False
     model: BayesClassifier | None = None
+    planned: tuple[str, ...] = ()
+    atol: float = 0
+    layout: str = ""
+    use: str = ""
 
     @cached_property
     def settings(self) -> Settings:
@@ -66,7 +73,8 @@ class Problem:
     @cached_property
     def size(self) -> int:
         """How many numbers the inputs hold."""
-        return len(leaves(list(self.inputs.values())))
+        shapes = (map(self.count, own.axes) for own in self.subject.arguments.values())
+        return sum(map(math.prod, shapes))
 
     @cached_property
     def kinds(self) -> list[str]:

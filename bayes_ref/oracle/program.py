@@ -52,9 +52,9 @@ class Program(Runner):
         signal.raise_signal(number)
 
     def __call__(self, problem: Problem) -> Outcome:
-        line = self._ask(self.code(problem).encode() + b"\n")
+        line = self._ask(self.code(problem).encode() + b"\n", self.time_for(problem))
         if line is None:
-            return self._broke(f"{self.timed_out()}, and flush each reply")
+            return self._broke(f"{self.timed_out(problem)}, and flush each reply")
         if not line:
             return Outcome(None, "broke", f"ended with status {self._stop(1)} and no reply")
         try:
@@ -85,7 +85,7 @@ class Program(Runner):
             }
         )
 
-    def _ask(self, request: bytes) -> bytes | None:
+    def _ask(self, request: bytes, seconds: float) -> bytes | None:
         """Return the reply, nothing if the program ended, or None if time ran out."""
         process = self._process or self._start()
         replies = []
@@ -100,7 +100,7 @@ class Program(Runner):
 
         thread = threading.Thread(target=exchange, daemon=True)
         thread.start()
-        thread.join(self.seconds)
+        thread.join(seconds)
         return None if thread.is_alive() else b"".join(replies)
 
     def _broke(self, detail: str) -> Outcome:

@@ -14,6 +14,10 @@ _SHOWN = 3  # findings that a report prints in full
 # The most characters of a finding's code, of a message or an output, and of a one-line summary.
 _CODE, _LINE, _BRIEF = 1600, 600, 160
 _CONVENTIONS = "Conventions explain this. To check against them:"
+_CUT_SHORT = (
+    "\n# Cut short. For the whole, print finding.code or report.text(whole=True), or add --all."
+)
+_STALE = "Known to fail, but no longer failing. Take these out of known:"
 _INPUT = "<details><summary>Input</summary><pre>{}</pre></details>"
 
 
@@ -25,6 +29,7 @@ class Finding:
     empty unless the output matches a known variant. ``code`` repeats the call. A ``policy`` is
     no numerical fault, but another choice than ours where the formula gives no answer.
     ``least_size`` is the number of rows, columns, classes or queries from which it shows, or 0.
+    ``case`` is the id of the case that failed.
     """
 
     family: str
@@ -39,6 +44,7 @@ class Finding:
     hint: str
     policy: bool = False
     least_size: int = 0
+    case: str = ""
 
     def __repr__(self) -> str:
         return printable(f"<Finding {self._title} {self._summary}>")
@@ -52,7 +58,7 @@ class Finding:
             lines.append(f"explanation: {self.explanation}")
         elif self.hint:
             lines.append(f"hint: {self.hint}")
-        lines += ["", indent(self.code if whole else _cut(self.code, _CODE), "    "), ""]
+        lines += ["", indent(self.code if whole else self._short_code, "    "), ""]
         if self.expected is not None:
             lines.append(f"expected: {_cut(literal(self.expected), _LINE)}")
         if self.actual is not None:
@@ -60,6 +66,10 @@ class Finding:
         if self.tolerance:
             lines.append(f"tolerance: {self.tolerance:.2g}")
         return f"{self._title}\n" + indent("\n".join(lines).rstrip(), "  ")
+
+    @property
+    def _short_code(self) -> str:
+        return _cut(self.code, _CODE) + _CUT_SHORT * (len(self.code) > _CODE)
 
     @property
     def _kind(self) -> str:
@@ -80,6 +90,7 @@ class Report:
 
     ``passed``, ``failed`` and ``too_sensitive`` name cases. ``not_run`` says, by family, why not.
     ``conventions`` holds the settings that explain the findings, and ``call`` checks against them.
+    ``known`` names the cases that failed as expected, and ``stale`` the entries that did not.
     """
 
     subject: str
@@ -90,16 +101,21 @@ class Report:
     not_run: Mapping[str, str]
     conventions: Mapping[str, Value] = field(default_factory=dict)
     call: str = ""
+    known: tuple[str, ...] = ()
+    stale: tuple[str, ...] = ()
 
     @property
     def verdict(self) -> str:
         """One of "agrees", "fragile" if only hard cases fail, and "wrong" if an ordinary one does.
 
-        It is "inconclusive" if there was no case that could be judged.
+        It is "stale" if all that is amiss is an entry of ``known`` that no longer fails, and
+        "inconclusive" if there was no case that could be judged.
         """
         if self.findings:
             return "fragile" if all(finding.hard for finding in self.findings) else "wrong"
-        return "agrees" if self.passed else "inconclusive"
+        if self.stale:
+            return "stale"
+        return "agrees" if self.passed or self.known else "inconclusive"
 
     @property
     def faults(self) -> tuple[Finding, ...]:
@@ -115,7 +131,7 @@ class Report:
         return self.verdict == "agrees"
 
     def __repr__(self) -> str:
-        return f"<Report {self._headline}>"
+        return f"<Report {self.headline}>"
 
     def __str__(self) -> str:
         return self.text()
@@ -127,7 +143,7 @@ class Report:
             known = finding.explanation and finding.explanation in (f.explanation for f in shown)
             if whole or (len(shown) < _SHOWN and not known):
                 shown.append(finding)
-        parts = [self._headline, *(finding._text(whole) for finding in shown)]
+        parts = [self.headline, *(finding._text(whole) for finding in shown)]
         if others := [f for f in self.faults if not any(f is own for own in shown)]:
             parts.append(_listed("Also failed:", (f"{f._title} {f._summary}" for f in others)))
         if self.policies:
@@ -142,6 +158,8 @@ class Report:
             parts.append(_listed(title, texts))
         if self.call:
             parts.append(_listed(_CONVENTIONS, [self.call]))
+        if self.stale:
+            parts.append(_listed(_STALE, self.stale))
         if self.not_run:
             parts.append(_listed("Not run:", (f"{names}: {why}" for names, why in self._reasons)))
         return printable("\n\n".join(parts))
@@ -156,17 +174,21 @@ class Report:
 
         rows = [row("th", "Family", "Kind", "What happened", "Why")]
         for f in self.faults + self.policies:
-            code = _INPUT.format(escape(_cut(f.code, _CODE)))
+            code = _INPUT.format(escape(f._short_code))
             rows.append(row("td", f.family, f._kind, f.message, f.explanation or f.hint, more=code))
+        rows += [row("td", entry, "stale", "", _STALE) for entry in self.stale]
         rows += [row("td", names, "not run", "", why) for names, why in self._reasons]
         table = f"<table>{''.join(rows)}</table>" if rows[1:] else ""
         call = f"<p>{_CONVENTIONS}</p><pre>{escape(self.call)}</pre>" if self.call else ""
-        body = f"<p><b>{escape(self._headline)}</b></p>{table}{call}"
+        body = f"<p><b>{escape(self.headline)}</b></p>{table}{call}"
         return f'<div class="tex2jax_ignore mathjax_ignore">{body}</div>'  # a $ is no mathematics
 
     @property
-    def _headline(self) -> str:
+    def headline(self) -> str:
+        """The subject, the verdict and the counts, in one line."""
         counts = f"{len(self.passed)} passed, {len(self.failed)} failed"
+        if self.known:
+            counts += f", {len(self.known)} failed as known"
         if self.too_sensitive:
             counts += f", {len(self.too_sensitive)} too sensitive to judge"
         if self.policies and not self.faults:

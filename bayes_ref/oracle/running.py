@@ -3,83 +3,72 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
-from ..errors import BayesRefError
 from .candidate import Runner
 from .expectation import Case
 from .explaining import Explainer, is_rounding
 from .families import FAMILIES, Suite
-from .families.fitted import TYPICAL
 from .families.hard import POLICIES
 from .judging import Failure, Trial, is_refusal, judge
-from .plan import names
+from .own_data import OWN_DATA
 from .report import Finding, Report
-from .shrinking import ALONE, Shrunk, shrink
+from .shrinking import Shrunk, shrink
 from .subjects import MODEL
+from .terms import Terms
 from .values import Options, Value, copied, numbers
 from .variants import Variant
 
-OWN_DATA = "own-data"
+WAIVED = "waived"
+UNVARIED = "the candidate has this option, but the cases were made without it; name it in vary"
 
 _REPEAT = "the same call again gives another result"
-_STATE = "Something is kept between calls, or left unset: a buffer, a cache or a running sum."
-_BATCH = "A query's answer depends on the others. Take each maximum or scale within its own row."
-_OTHER_ROUTE = (
-    "Above this size another algorithm seems to take over, such as distances by a matrix "
-    "product, and it cancels far from zero. Centre the data first."
+_ORDINARY_FIRST = "An ordinary case fails too. Mend that first."
+_WITHIN_ROUNDING = (
+    "A one-pass formula may lose this much on data so far from zero, or so sensitive."
 )
-_ORDINARY_FIRST = "An ordinary case fails too, and may have the same cause. Mend that first."
+_PLAINLY = 10  # so many tolerances are beyond any rounding
 
 
-def waived_families(allow: Iterable[str]) -> set[str]:
-    """Return the families that ``allow`` names."""
-    waived = {name.lower().replace("_", "-").replace(" ", "-") for name in names(allow)}
-    if unknown := sorted(waived.difference(FAMILIES, [TYPICAL])):
-        raise BayesRefError(f"there is no family {unknown[0]!r}; choose from {', '.join(FAMILIES)}")
-    return waived
+def given_suite(cases: list[Case], declared: Iterable[str]) -> Suite:
+    """Return cases that were made beforehand, and the declared options that they cannot test."""
+    problem = cases[0].unpacked()[0]
+    planned = {name for case in cases for name in case.unpacked()[0].planned}
+    if problem.output != "label":  # a loss changes only labels
+        planned.add("loss")
+    return Suite(
+        cases, {name: UNVARIED for name in declared if name not in planned}, is_whole=False
+    )
 
 
 def run(
-    subject: str,
-    suite: Suite,
-    runner: Runner,
-    waived: Collection[str],
-    call_with: Callable[[Options], str],
+    subject: str, suite: Suite, runner: Runner, terms: Terms, call_with: Callable[[Options], str]
 ) -> Report:
     """Judge every case, and then shrink and explain each family's first failure.
 
     ``call_with`` writes the caller's own call with further settings.
     """
-    skipped = dict(suite.not_run)
-    passed, failed, too_sensitive, ordinary = [], [], [], []
+    skipped, ordinary = dict(suite.not_run), []
+    results: dict[str, list[Case]] = defaultdict(list)
     failures: dict[str, tuple[Case, Failure]] = {}
     for case in suite.cases:
-        problem, expectation = case.unpacked()
-        missing = [name for name in problem.varied if name not in runner.declared]
-        if case.family in waived:
-            skipped[case.family] = "waived"
-        elif missing:
-            skipped[case.family] = f"{missing[0]} is not a parameter of the candidate"
-        elif runner.given_up:
-            skipped[case.family] = runner.given_up
+        if reason := _reason_to_skip(case, runner, terms):
+            skipped[case.family] = reason
+            continue
+        trial = _trial(case, runner, terms)
+        if not trial.mismatch:
+            results["too sensitive" if trial.expectation.rule == "sane" else "passed"].append(case)
+        elif terms.expects(case):
+            results["known"].append(case)
+            continue
         else:
-            outcome = runner(problem)
-            mismatch = judge(problem, expectation, outcome)
-            # Data that rounding could make singular may be refused.
-            if expectation.rule == "sane" and case.family in (OWN_DATA, "near-collinear"):
-                mismatch = None if is_refusal(outcome) else mismatch
-            if mismatch:
-                failed.append(case.__name__)
-                failure = Failure(problem, expectation, outcome, mismatch)
-                failures.setdefault(case.family, (case, failure))
-            elif expectation.rule == "sane":
-                too_sensitive.append(case.__name__)
-            else:
-                passed.append(case.__name__)
-            if not (case.hard or problem.large or case.family == "many-queries"):
-                ordinary.append(Trial(problem, expectation, outcome, mismatch))
+            results["failed"].append(case)
+            failures.setdefault(case.family, (case, Failure(*trial[:3], trial.mismatch)))
+        if not (case.hard or trial.problem.large or case.family == "many-queries"):
+            ordinary.append(trial)
     explainer = Explainer(ordinary)
     findings: list[Finding] = []
     causes = []
@@ -89,16 +78,40 @@ def run(
         if variant or not failure.problem.large:
             causes.append((finding.hard, variant))
     conventions = _conventions(causes)
-    return Report(
-        subject,
-        tuple(findings),
-        tuple(passed),
-        tuple(failed),
-        tuple(too_sensitive),
-        skipped,
-        conventions,
-        call_with(conventions) if conventions else "",
+    passed, failed, too_sensitive, known = (
+        tuple(case.__name__ for case in results[kind])
+        for kind in ("passed", "failed", "too sensitive", "known")
     )
+    # An entry is due to fail if a case of it ran, or if nothing kept its family from running.
+    due = {entry for cases in results.values() for case in cases for entry in terms.expects(case)}
+    due.update(e for e in terms.known if suite.is_whole and e.partition("/")[0] not in skipped)
+    stale = tuple(sorted(due.difference(*map(terms.expects, results["known"]))))
+    call = call_with(conventions) if conventions else ""
+    found = tuple(findings)
+    return Report(
+        subject, found, passed, failed, too_sensitive, skipped, conventions, call, known, stale
+    )
+
+
+def _reason_to_skip(case: Case, runner: Runner, terms: Terms) -> str:
+    if terms.waives(case):
+        return WAIVED
+    missing = [name for name in case.unpacked()[0].varied if name not in runner.declared]
+    return f"{missing[0]} is not a parameter of the candidate" if missing else runner.given_up
+
+
+def _trial(case: Case, runner: Runner, terms: Terms) -> Trial:
+    """Call the candidate in each of the case's layouts, until one fails."""
+    given, expectation = case.unpacked()
+    for layout in runner.layouts(given):
+        problem = replace(given, atol=terms.atol, layout=layout)
+        outcome = runner(problem)
+        mismatch = judge(problem, expectation, outcome)
+        # Data that rounding could make singular may be refused.
+        may_refuse = expectation.rule == "sane" and case.family in (OWN_DATA, "near-collinear")
+        if mismatch and not (may_refuse and is_refusal(outcome)):
+            return Trial(problem, expectation, outcome, mismatch)
+    return Trial(problem, expectation, outcome, None)
 
 
 def _finding(
@@ -129,9 +142,10 @@ def _finding(
         explanation=variant.text if variant else "",
         inputs={name: copied(value) for name, value in small.problem.inputs.items()},
         code=runner.code(small.problem),
-        hint=_hint(case, hard, failure, shrunk, earlier),
+        hint=_hint(case, failure, earlier) if hard else "",
         least_size=shrunk.least_size,
         policy=_is_policy(case, small, earlier),
+        case=case.__name__,
     )
     return finding, variant
 
@@ -141,12 +155,11 @@ def _changes_on_repeat(failure: Failure, runner: Runner) -> bool:
     problem, expectation, outcome, mismatch = failure
     again = judge(problem, expectation, second := runner(problem))
     if again is None:
-        return mismatch.excess > 10
-    if second.fault or outcome.fault or repr(second.output) == repr(outcome.output):
+        return mismatch.excess > _PLAINLY
+    if second.fault or outcome.fault or second.output == outcome.output:
         return False
-    return not math.isclose(
-        again.excess, mismatch.excess, rel_tol=1e-3, abs_tol=2
-    ) and not is_rounding(failure)
+    is_same = math.isclose(again.excess, mismatch.excess, rel_tol=1e-3, abs_tol=2)
+    return not (is_same or is_rounding(failure))
 
 
 def _is_policy(case: Case, failure: Failure, earlier: Sequence[Finding]) -> bool:
@@ -156,28 +169,15 @@ def _is_policy(case: Case, failure: Failure, earlier: Sequence[Finding]) -> bool
     return case.family in POLICIES and all(finding.hard for finding in earlier)
 
 
-def _hint(
-    case: Case, hard: bool, original: Failure, shrunk: Shrunk, earlier: Sequence[Finding]
-) -> str:
-    def purpose(family: str) -> str:
-        return FAMILIES[family].purpose if family in FAMILIES else ""
-
-    if shrunk.remark == _REPEAT:
-        return _STATE
-    if shrunk.remark == ALONE:
-        return _BATCH
-    if hard and not case.hard:
-        return purpose("far-query" if original.mismatch.in_tail else "large-offset")
-    if hard and any(not (finding.hard or finding.explanation) for finding in earlier):
+def _hint(case: Case, failure: Failure, earlier: Sequence[Finding]) -> str:
+    """Say what makes a case hard. Only an experiment can name a cause, as the message's do."""
+    if any(not (finding.hard or finding.explanation) for finding in earlier):
         return _ORDINARY_FIRST
-    if shrunk.least_size and case.family == "large-offset":
-        return _OTHER_ROUTE
-    if case.hard and not hard:
-        return purpose("many-columns")
-    is_small = shrunk.failure.problem.size < 100 and not shrunk.least_size
-    if is_small and original.problem.large and not hard:
-        return "This fails on a small input too."
-    return purpose(case.family)
+    if case.hard and case.family in FAMILIES:
+        return FAMILIES[case.family].description
+    if failure.mismatch.in_tail:
+        return "Only very small probabilities are off."
+    return _WITHIN_ROUNDING if is_rounding(failure) else ""
 
 
 def _is_misplaced_column(case: Case, original: Failure, shrunk: Shrunk) -> bool:
@@ -186,7 +186,7 @@ def _is_misplaced_column(case: Case, original: Failure, shrunk: Shrunk) -> bool:
         return False
     results = numbers(original.outcome.output or 0)
     is_finite = any(results) and all(map(math.isfinite, results))
-    return is_finite and bool(shrunk.least_size) and shrunk.failure.mismatch.excess > 10
+    return is_finite and bool(shrunk.least_size) and shrunk.failure.mismatch.excess > _PLAINLY
 
 
 def _conventions(causes: Sequence[tuple[bool, Variant | None]]) -> Options:

@@ -12,19 +12,19 @@ from typing import NamedTuple
 
 from ..errors import BayesRefError, SingularCovarianceError
 from ..numerics.precision import precise
+from .arrays import CONTIGUOUS
 from .candidate import Runner
 from .expectation import Expectation, expect, merely_sane, rough_answers, within
-from .judging import Failure, Mismatch, Trial, judge
+from .judging import Failure, Mismatch, Trial, judge, narrowed
 from .problem import Problem
 from .subjects import MODEL
-from .values import leaves, rows
-
-ALONE = "passes with one query at a time"
+from .values import leaves, mapped, rows
 
 _AXES = ("columns", "classes", "rows")
 _LEAST_TILE = 4
 # The work allowed for one finding: so many tries, or so many input numbers over all tries.
 _TRIES, _NUMBERS = 150, 40_000
+_MOST_NUMBERS = 1_500_000  # also in the search for a size, which only a huge case can reach
 _LONG = 32  # beyond this many rows, columns or queries, the size may be the cause
 _EXACT = 1500  # up to this many numbers, a shrunk large case is confirmed in 64 digits
 
@@ -82,7 +82,7 @@ class _Search:
         self.runner, self.original, self.best = runner, failure, failure
         self.path: list[Failure] = []
         self.tries, self.numbers = _TRIES, _NUMBERS + 4 * failure.problem.size
-        self.fault = failure.mismatch
+        self.fault, self.spent = failure.mismatch, 0
         self.settled = ""  # the axis whose size causes the fault
 
     def run(self) -> None:
@@ -109,7 +109,7 @@ class _Search:
     def find_least(self, axis: str) -> None:
         """Find the least size that fails, by doubling and then halving the gap.
 
-        The sizes 2ⁿ + 1 come first, since no tile divides two of them in a row.
+        The sizes 2ⁿ and 2ⁿ + 1 come first: one fills any tile of that size, and the other does not.
         """
         start, count = self.best, self.best.problem.count(axis)
         low, high, size, tried = 1, count, 2, False
@@ -121,7 +121,8 @@ class _Search:
                 size = high - 1 if is_first else (low + high) // 2  # most tiles are 2ⁿ
             else:
                 low, tried = size, trial is not None
-                size = 2 * low - 1 if high == count >= 2 * low else (low + high) // 2
+                following = low + 1 if _is_power_of_two(low) else 2 * low - 2
+                size = following if high == count > following else (low + high) // 2
         # If it is the size that matters, no smaller part of the input fails.
         levels = 2 if self.best.problem.size < _NUMBERS / 10 else 1
         if tried and high > _LEAST_TILE and not self.cut(axis, levels):
@@ -154,7 +155,10 @@ class _Search:
 
     def attempt(self, start: Failure, axis: str, kept: Sequence[int]) -> Trial | None:
         """Call the candidate on a part of the input, unless that asks another question."""
+        if self.spent > _MOST_NUMBERS:
+            return None
         problem = start.problem.keeping(axis, kept)
+        self.spent += problem.size
         if axis == "queries":
             expectation: Expectation | None = start.expectation.of_queries(kept)
         else:
@@ -171,9 +175,15 @@ class _Search:
         """Say what the shrunk input is one step away from passing with."""
 
         def passes(axis: str, kept: Sequence[int]) -> bool:
+            """The error must be gone, and not just have shrunk to within the tolerance."""
             with precise(False):
                 trial = self.attempt(small, axis, kept)
-            return bool(trial and not trial.mismatch)
+            if not trial or trial.mismatch:
+                return False
+            part, (problem, expectation, outcome, _) = narrowed(small.mismatch), trial
+            tolerance = mapped(lambda x: part * x, expectation.tolerance or 0)
+            problem = replace(problem, atol=part * problem.atol)
+            return not judge(problem, replace(expectation, tolerance=tolerance), outcome)
 
         def size_decides(axis: str, kept: Sequence[int]) -> bool:
             """It passes with one entry less, and fails again with any other in its place."""
@@ -181,6 +191,9 @@ class _Search:
             return passes(axis, kept) and (bool(is_known) or not passes(axis, [kept[0], *kept]))
 
         problem, count = small.problem, small.problem.count
+        for plainer, remark in _plainer_calls(problem):
+            if not judge(plainer, small.expectation, self.runner(plainer)):
+                return Shrunk(small, remark)
         # Rounding, and answers that move in steps, can come and go with any one row.
         is_steady = small.expectation.rule == "close" and small.mismatch.excess > 100
         is_steady &= not problem.subject.is_search and not problem.has_windows
@@ -194,11 +207,19 @@ class _Search:
         if count("queries") > 1 and all(
             passes("queries", [i]) for i in range(count("queries"))[:8]
         ):
-            return Shrunk(small, ALONE)
+            return Shrunk(small, "passes with one query at a time")
         is_plain = is_steady and small.error > 1e-3 and not problem.settings.batches
         if is_plain and 1 < count("rows") <= _LONG and passes("rows", range(count("rows"))[::-1]):
             return Shrunk(small, "passes with the rows in reverse order")
         return Shrunk(small)
+
+
+def _plainer_calls(problem: Problem) -> Iterator[tuple[Problem, str]]:
+    if problem.layout not in ("", CONTIGUOUS):
+        remark = f"passes with contiguous arrays, fails with {problem.layout} ones"
+        yield replace(problem, layout=CONTIGUOUS), remark
+    if problem.use:
+        yield replace(problem, use=""), "passes on an object that is fitted and asked once"
 
 
 def _is_alike(before: Mismatch, now: Mismatch) -> bool:
@@ -206,6 +227,10 @@ def _is_alike(before: Mismatch, now: Mismatch) -> bool:
     if {before.kind, now.kind} <= {"differs", "nan"}:
         return now.excess >= min(math.sqrt(before.excess), 10) and now.in_tail <= before.in_tail
     return _is_same_fault(before, now)
+
+
+def _is_power_of_two(n: int) -> bool:
+    return n & (n - 1) == 0
 
 
 def _ends(size: int, count: int) -> list[int]:

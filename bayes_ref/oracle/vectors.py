@@ -7,6 +7,7 @@ import math
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
@@ -28,7 +29,7 @@ _NOT_FINITE = re.compile(r"[+-]?inf(inity)?|nan?", re.IGNORECASE)
 
 
 def vectors_text(plan: Plan, cases: Sequence[Case]) -> str:
-    """Return the file, with one case a line. It has version 1 unless it needs more."""
+    """Return the file, with one case a line. It has the least version that it needs."""
     is_beyond_1 = (
         plan.output == "scores"
         or plan.dtype.bits < 16
@@ -111,7 +112,9 @@ def read_vectors(path: str | os.PathLike[str]) -> list[Case]:
             f"reads up to {VERSION}; upgrade bayes-ref"
         )
     try:
-        cases = [_case(document, _fields(record)) for record in document["cases"]]
+        records = list(map(_fields, document["cases"]))
+        varied = {str(name) for record in records for name in parts(record["varied"])}
+        cases = [_case(document, record, varied) for record in records]
         if not cases:
             raise BayesRefError("it has no cases")
     except (LookupError, TypeError, ValueError, AttributeError) as error:
@@ -128,7 +131,7 @@ def _number(value: Value) -> float:
     return float(checks.number(value, "a tolerance"))
 
 
-def _case(document: Options, record: Options) -> Case:
+def _case(document: Options, record: Options, varied: set[str]) -> Case:
     subject = recorded(str(document["subject"]))
     inputs, options = _fields(record["inputs"]), _fields(record["options"])
     read = copied if subject == MODEL else with_infinities  # a model's category may be "inf"
@@ -142,6 +145,9 @@ def _case(document: Options, record: Options) -> Case:
         tuple(map(str, checks.sequence(record["varied"], "varied"))),
         bool(record.get("large")),
     )
+    unset = replace(problem, options={})
+    fixed = (name for name, value in problem.options.items() if value != unset.option(name))
+    problem = replace(problem, planned=(*varied, *fixed))
     others = map(_fields, checks.sequence(record["alternatives"], "alternatives"))
     expectation = Expectation(
         checks.choice(record["rule"], "a rule", ("close", "one-of", "refuse", "sane")),
@@ -177,7 +183,9 @@ def _check_numbers(problem: Problem, expectation: Expectation) -> None:
         if shape(expectation.tolerance) != shape(expectation.expected):
             raise BayesRefError("a case's tolerance and expected values differ in shape")
     allowed, expected = parts(expectation.allowed), parts(expectation.expected)
-    if expectation.rule == "one-of" and not 0 < len(allowed) == len(expected):
+    if expectation.rule == "one-of" and not len(allowed) == len(expected) >= bool(
+        problem.count("queries")
+    ):
         raise BayesRefError("a case's allowed and expected values differ in length")
     if not all(isinstance(x, (int, float)) and x == x for x in found):
         raise BayesRefError("a case has something else where a number belongs")

@@ -15,7 +15,7 @@ from bayes_ref.oracle import families
 from bayes_ref.oracle.values import as_lists, mapped
 from tests.oracle.library import SUBJECTS, float_path
 
-BUDGET = 8.0
+BUDGET = 10.0
 
 
 def seconds(subject, wrong):

@@ -12,6 +12,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref.cli.main import main
+from tests.oracle.library import FORMULA_SUBJECTS
 from tests.oracle.quick import only
 
 ROOT = Path(__file__).parents[2]
@@ -195,3 +196,55 @@ for line in sys.stdin:
     assert json.loads(vectors.read_text())["version"] == 2
     assert [check(model, "--vectors", vectors, *own)[0] for own in (right, wrong)] == [0, 1]
     assert main(["vectors", str(model), "-o", str(model)]) == 2
+
+
+PORT = """
+def evidence(p, P):
+    print("thinking")
+    return sum(a * b for a, b in zip(p, P))
+def bayes_rule(p, P):
+    return [a * b for a, b in zip(p, P)]
+def entropy(p, R): ...
+def rounded(p, P):
+    return round(evidence(p, P), 4)
+"""
+
+
+@pytest.fixture
+def port(tmp_path, monkeypatch):
+    (tmp_path / "own_port.py").write_text(PORT)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+    yield str(tmp_path / "own_port.py")
+    sys.modules.pop("own_port", None)
+
+
+def test_a_port_gets_a_line_for_each_formula(port, capsys):
+    assert main(["check", "formulas", port]) == 1
+    lines = capsys.readouterr().out.replace("thinking\n", "").splitlines()
+    assert re.match(r"bayes-rule: wrong .*erratum E30", lines[0])
+    assert lines[1].startswith("evidence: agrees")
+    assert f"lacks {len(FORMULA_SUBJECTS) - 2} of the {len(FORMULA_SUBJECTS)}" in lines[3]
+    assert lines[4].endswith("take a function: entropy")
+    assert main(["check", "formulas", "math"]) == 2
+    assert "no function in math" in capsys.readouterr().err
+
+
+def test_the_terms_are_flags_and_the_report_is_json(port, capsys):
+    def report(status, *flags):
+        assert main(["check", "evidence", f"{port}:rounded", "--json", *flags]) == status
+        return json.loads(capsys.readouterr().out, parse_constant=pytest.fail)
+
+    assert report(1)["findings"][0]["case"].startswith("shapes/")
+    assert report(0, "--atol", "1e-4", "--no-hard")["not_run"]["far-query"] == "waived"
+    stale = report(1, "--atol", "1e-4", "--known", "shapes")
+    assert (stale["verdict"], stale["stale"]) == ("stale", ["shapes"])
+
+
+def test_the_longest_cases_go_only_to_a_program_that_asks(capsys):
+    answer = 'import sys\nfor line in sys.stdin: print(\'{"error": "no"}\', flush=True)'
+    command = ["check", "mean", "--json", "--known", "huge", "--allow", ",".join(only("huge"))]
+    for flags, known in ([], []), (["--huge"], ["huge/143360-rows"]):
+        main([*command, *flags, "--", sys.executable, "-c", answer])
+        assert json.loads(capsys.readouterr().out)["known"] == known
+    assert main(["vectors", "mean"]) == 0
+    assert '"huge"' not in capsys.readouterr().out

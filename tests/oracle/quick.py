@@ -4,6 +4,7 @@ from bayes_ref import oracle
 from bayes_ref.oracle.families import FAMILIES
 
 LARGE = ["many-rows", "many-queries", "many-columns", "many-classes", "large-counts"]
+LARGE += ["round-sizes", "huge"]
 
 
 def only(*families):

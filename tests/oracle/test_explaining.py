@@ -1,6 +1,7 @@
 """An explanation must be true of the candidate, or absent."""
 
 import array
+import math
 
 import pytest
 
@@ -97,12 +98,25 @@ def test_two_conventions_at_once_are_explained_and_the_call_is_printed():
 
 
 def test_rounding_far_from_zero_is_neither_wrong_nor_a_floor():
-    report = oracle.compare("covariance", naive.one_pass_covariance, [[2019.0], [2020.0], [2022.0]])
+    report = oracle.compare(
+        "covariance", naive.one_pass_covariance, [[20190.0], [20191.0], [20193.0]]
+    )
     (finding,) = report.findings
     assert (report.verdict, finding.explanation) == ("fragile", "")
-    assert "Centre before squaring" in finding.hint
+    assert "far from zero" in finding.hint
 
 
 def test_one_wrong_number_is_no_evidence_of_a_floor():
     report = oracle.compare("covariance", lambda X: [[2.2537]], [[-1.0], [2.0]])
     assert (report.verdict, report.findings[0].explanation) == ("wrong", "")
+
+
+@pytest.mark.parametrize("steps", [16, 32, 64])
+def test_an_approximate_exp_is_not_put_down_to_a_floor(steps):
+    def mine(X, y, queries):
+        logs = [[math.log(p / max(row)) for p in row] for row in naive.right(X, y, queries)]
+        joints = [[(1 + v / steps) ** steps for v in row] for row in logs]
+        return [[joint / sum(row) for joint in row] for row in joints]
+
+    report = quick.check("gaussian-nb", mine, "shapes", "unbalanced", "correlated", floor=0.02)
+    assert report.findings and {finding.explanation for finding in report.findings} == {""}

@@ -74,3 +74,12 @@ def test_a_slip_is_no_refusal(error, verdict):
 
     report = oracle.compare("gaussian", mine, [[0, 0], [1, 1], [2, 2]], [[1, 2]])
     assert (report.verdict, report.policies) == (verdict, ())
+
+
+def test_code_that_is_cut_short_says_how_to_get_it_whole():
+    def mine(a, b):
+        return math.dist(a, b) * (len(a) < 400)
+
+    long, short = (oracle.compare("minkowski", mine, [1 / 7] * n, [0.5] * n) for n in (400, 1))
+    assert "whole=True" in str(long) and "whole=True" in long._repr_html_()
+    assert "whole=True" not in long.text(whole=True) + str(short)

@@ -9,12 +9,13 @@ import bayes_ref as br
 from bayes_ref import oracle
 from bayes_ref.oracle.families import suite
 from bayes_ref.oracle.plan import checked_plan
+from bayes_ref.oracle.subjects import subject_named
 from bayes_ref.oracle.values import mapped
 from bayes_ref.oracle.vectors import vectors_text
 from tests.oracle import naive, quick
 from tests.oracle.library import SUBJECTS, float_path
 
-# Files of format version 1, as its first release wrote them. They are never written again.
+# Files of format versions 1 and 2, as their releases wrote them. They are never written again.
 KEPT = Path(__file__).parent / "version_1"
 
 
@@ -38,7 +39,28 @@ def test_version_1_opens_whole(subject, output, count):
         assert (case.inputs, case.tolerance) == (record["inputs"], record["tolerance"])
         assert set(case.options) == set(record["options"])
     report = oracle.check(cases, float_path(subject, output))
-    assert (report.verdict, report.not_run) == ("agrees", {})
+    assert (report.verdict, len(report.passed + report.too_sensitive)) == ("agrees", count)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(KEPT.with_name("version_2").iterdir()), ids=lambda p: p.stem
+)
+def test_version_2_opens_whole(path):
+    document, cases = json.loads(path.read_text()), oracle.read_vectors(path)
+    assert document["version"] == 2
+    assert [case.inputs for case in cases] == [record["inputs"] for record in document["cases"]]
+    report = oracle.check(cases, float_path(path.stem, document["output"]))
+    assert (report.verdict, len(report.passed)) == ("agrees", len(cases))
+    assert oracle.check(cases, lambda *given, missing=False: 1).verdict == "wrong"
+
+
+@pytest.mark.parametrize("name", ["minkowski_distance", "knn_rule", "gaussian_nb", "cube_window"])
+def test_a_formulas_vectors_open_again(name, tmp_path):
+    plan = checked_plan(subject_named(name), {})
+    cases = suite(plan, quick.LARGE).cases
+    (path := tmp_path / "v.json").write_text(vectors_text(plan, cases))
+    assert json.loads(path.read_text(), parse_constant=pytest.fail)["version"] == 3
+    assert oracle.read_vectors(path) == cases
 
 
 def test_kept_alternatives_and_infinities_count():
@@ -71,11 +93,11 @@ def test_the_answers_come_from_the_file(tmp_path):
             {"vary": ["weights"], "allow": quick.only("shapes", "weights", "far-class")},
             "2c7abf5fc78e5deb",
         ),
-        ("minkowski", {"vary": ["p"], "dtype": "float32"}, "e0422d33428d74f6"),
+        ("minkowski", {"vary": ["p"], "dtype": "float32"}, "bde0d56c5b53f37c"),
         (
             "gaussian-nb",
             {"allow": quick.only("shapes", "many-queries", "many-columns", "far-query")},
-            "326509bb8710fce4",
+            "d206a66dca68aad5",
         ),
     ],
 )
@@ -91,7 +113,7 @@ def test_every_python_writes_the_same_bytes(subject, settings, digest):
     [
         (lambda text: text[:-20], "not JSON"),
         (lambda text: "[]", "not a vectors file"),
-        (lambda text: text.replace('"version": 1', '"version": 3'), "upgrade"),
+        (lambda text: text.replace('"version": 1', '"version": 4'), "upgrade"),
         (lambda text: text.replace('"rule"', '"rool"'), "'rule' is missing"),
         (lambda text: text.replace('"close"', '"near"'), "damaged"),
         (lambda text: text.replace('"tolerance": [', '"tolerance": [[], '), "differ in shape"),

@@ -8,14 +8,20 @@ import re
 import shlex
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
+from dataclasses import asdict
 from functools import partial, reduce
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ...errors import BayesRefError
 from ...inputs import checks
+from ..settings import comma_separated
 from ..terminal import printable
 from .vectors import add_case_options, plan_of, suite_of
+
+if TYPE_CHECKING:
+    from ...oracle import Report
 
 FINDING = 1
 _FUNCTION = re.compile(r"([\w.]+|.+\.py):([\w.]+)")
@@ -25,9 +31,11 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser = subparsers.add_parser(
         "check",
         help="test another implementation against the reference",
-        usage="%(prog)s SUBJECT [options] (MODULE:FUNCTION | -- PROGRAM...)",
+        usage="%(prog)s SUBJECT [options] (MODULE:FUNCTION | -- PROGRAM...)\n"
+        "       %(prog)s formulas [options] MODULE",
         description="Run a Python function, or a program that speaks JSON lines, on generated "
-        "cases. The exit status is 0 if it agrees, and 1 if it does not.",
+        "cases. With the subject `formulas`, check each function of a module or a .py file that is "
+        "named as a formula. The exit status is 0 if it agrees, and 1 if it does not.",
         epilog="Example: bayes-ref check gaussian-nb -- node naive_bayes.js",
     )
     add_case_options(parser)
@@ -41,6 +49,25 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         metavar="SECONDS",
         help="how long one call may take (default: 10)",
     )
+    parser.add_argument(
+        "--known",
+        action="extend",
+        type=comma_separated,
+        default=[],
+        metavar="IDS",
+        help="families or cases that still run and must fail, as in far-query,large-offset/1e+09",
+    )
+    parser.add_argument(
+        "--atol", type=float, default=0, metavar="X", help="an absolute allowance on each number"
+    )
+    parser.add_argument("--no-hard", action="store_true", help="run the ordinary cases only")
+    parser.add_argument(
+        "--arrays", metavar="MODULE:FUNCTION", help="give a function arrays, as in numpy:array"
+    )
+    parser.add_argument(
+        "--huge", action="store_true", help="send a program the cases of over 65,536 rows too"
+    )
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
     parser.add_argument("--vectors", metavar="FILE", help="take the cases from a vectors file")
     parser.add_argument(
         "--all", action="store_true", help="print every finding, with its whole input"
@@ -61,36 +88,83 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 
 def run(args: argparse.Namespace) -> int:
+    from ...oracle.vectors import strict_json
+
+    is_port = args.subject == "formulas"
+    with redirect_stdout(sys.stderr if args.json else sys.stdout):  # the candidate may print
+        reports, remarks = _check_port(args) if is_port else ({"": _check_one(args)}, [])
+    if args.json:
+        found = {name: {"verdict": own.verdict, **asdict(own)} for name, own in reports.items()}
+        print(strict_json(found if is_port else found[""]))
+    else:
+        in_full = args.all or not is_port
+        texts = [own.text(whole=args.all) if in_full else _line(own) for own in reports.values()]
+        print("\n".join(map(printable, "\n".join([*texts, *remarks]).split("\n"))))
+    return 0 if all(reports.values()) else FINDING
+
+
+def _check_one(args: argparse.Namespace) -> Report:
     from ...oracle import read_vectors, running
     from ...oracle.candidate import Candidate, Runner
-    from ...oracle.families import Suite
     from ...oracle.program import Program
+    from ...oracle.terms import checked_terms
 
-    waived = running.waived_families(args.allow)
     timeout = checks.number(checks.positive(args.timeout, "--timeout"), "--timeout", most=1e6)
-    plan = plan_of(args, args.vary)
+    plan, allow = plan_of(args, args.vary), args.allow
     command = args.command if args.candidate[:1] in (["--"], args.command[:1]) else args.candidate
     runner: Runner
     with ExitStack() as stack:
-        if len(command) == 1 and (target := _FUNCTION.fullmatch(command[0])):
-            runner = Candidate(_imported(*target.groups()), plan.subject, timeout)
+        if len(command) == 1 and _FUNCTION.fullmatch(command[0]):
+            runner = Candidate(_function(command[0]), plan.subject, _arrays(args), timeout)
             if absent := [name for name in args.vary if name not in runner.declared]:
                 raise BayesRefError(f"{command[0]} has no parameter {absent[0]}; add it to vary it")
             plan = plan_of(args, list(runner.declared))
+        elif args.arrays:
+            raise BayesRefError("a program is sent JSON; leave out --arrays")
         else:
             runner = stack.enter_context(Program(command, args.vary, timeout))
+            allow = allow + ["huge"] * (not args.huge)
+        terms = checked_terms(allow, args.known, args.atol, not args.no_hard)
         if args.vectors:
-            found = Suite(read_vectors(args.vectors), {})
+            found = running.given_suite(read_vectors(args.vectors), plan.varied)
             _check_against_file(args, found.cases[0].subject, plan.subject.name)
         else:
-            found = suite_of(args, plan, waived)
+            found = suite_of(args, plan, terms.waived)
         if isinstance(runner, Program):
             old, new = "is not a parameter of the candidate", "is not named in --vary"
             not_run = {family: why.replace(old, new) for family, why in found.not_run.items()}
+            if "huge" in not_run and "huge" not in args.allow:
+                not_run["huge"] = "a program gets these only with --huge"
             found = found._replace(not_run=not_run)
-        report = running.run(plan.subject.name, found, runner, waived, partial(_call, args))
-    print("\n".join(map(printable, report.text(whole=args.all).split("\n"))))
-    return 0 if report else FINDING
+        return running.run(plan.subject.name, found, runner, terms, partial(_call, args))
+
+
+def _check_port(args: argparse.Namespace) -> tuple[dict[str, Report], list[str]]:
+    """Return the reports on a module's formulas, and remarks on what was not checked."""
+    from ...formulas.sections import FORMULAS
+    from ...oracle import check_formulas
+    from ...oracle.derived import is_subject
+
+    if args.command or args.candidate[1:] or args.set or args.vary or args.vectors or args.returns:
+        raise BayesRefError("formulas takes one module or .py file, and has no options to set")
+    port = _imported(args.candidate[0])
+    check = partial(check_formulas, dtype=args.dtype or "float64", seed=args.seed or 0)
+    check = partial(check, floor=args.floor, allow=args.allow, known=args.known, atol=args.atol)
+    reports = check(port, hard=not args.no_hard, arrays=_arrays(args))
+    count = sum(map(is_subject, FORMULAS.values()))
+    remarks = ["", f"The port lacks {count - len(reports)} of the {count} formulas with cases."]
+    if others := [name for name in FORMULAS if hasattr(port, name) and name not in reports]:
+        remarks.append(f"Not checked, since they take a function: {', '.join(others)}")
+    if not (all(reports.values()) or args.all):
+        remarks.append("Add --all to see each finding.")
+    return reports, remarks
+
+
+def _line(report: Report) -> str:
+    """Return the verdict, with a known cause or else the families that failed."""
+    causes = [finding.explanation or finding.family for finding in report.findings]
+    shown = causes[:1] if report.verdict == "wrong" else causes
+    return f"{report.headline}  {', '.join([*shown, *report.stale])}".rstrip()
 
 
 def _call(args: argparse.Namespace, conventions: Mapping[str, object]) -> str:
@@ -116,17 +190,30 @@ def _check_against_file(args: argparse.Namespace, subject: str, named: str) -> N
             raise BayesRefError(f"{args.vectors} already has its settings; leave out --{flag}")
 
 
-def _imported(module: str, name: str) -> Callable[..., object]:
+def _arrays(args: argparse.Namespace) -> Callable[..., object] | None:
+    return (
+        _function(":".join(args.arrays.replace(":", ".").rsplit(".", 1))) if args.arrays else None
+    )
+
+
+def _function(target: str) -> Callable[..., object]:
+    module, _, name = target.rpartition(":")
+    found = _imported(module or name, name)
+    if not callable(found):
+        raise BayesRefError(f"{target} must be a function; give one as MODULE:FUNCTION")
+    return found
+
+
+def _imported(module: str, name: str = "") -> object:
     """Import from the current folder, as ``python -m`` would, or from a file's own."""
     folder = Path.cwd()
     if module.endswith(".py"):
         folder, module = Path(module).resolve().parent, Path(module).stem
     sys.path.insert(0, str(folder))
     try:
-        found: object = importlib.import_module(module)
-        return reduce(getattr, name.split("."), found)  # type: ignore[return-value]
+        return reduce(getattr, filter(None, name.split(".")), importlib.import_module(module))
     except (Exception, SystemExit) as error:
         raise BayesRefError(
-            f"cannot load {name} from {module}: {type(error).__name__}: {error}; "
+            f"cannot load {name and name + ' from '}{module}: {type(error).__name__}: {error}; "
             "check that Python can import it from here"
         ) from None

@@ -29,11 +29,11 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 
 def run(args: argparse.Namespace) -> int:
-    from ...oracle.running import waived_families
+    from ...oracle.terms import checked_terms
     from ...oracle.vectors import vectors_text
 
     check_output(args.output, [args.subject] * _is_model_file(args.subject))
-    plan, waived = plan_of(args, args.vary), waived_families(args.allow)
+    plan, waived = plan_of(args, args.vary), checked_terms([*args.allow, "huge"]).waived
     cases = [case for case in suite_of(args, plan, waived).cases if case.family not in waived]
     text = vectors_text(plan, cases)
     with writing(args.output) as output:
@@ -47,7 +47,7 @@ def add_case_options(parser: argparse.ArgumentParser) -> None:
         "subject",
         metavar="SUBJECT",
         help="a model such as qda or knn; a part such as covariance, neighbors or em-step; "
-        "a formula such as bayes-rule; or a saved model, MODEL.json",
+        "any formula, such as bayes-rule; or a saved model, MODEL.json",
     )
     parser.add_argument(
         "--returns",

@@ -42,7 +42,7 @@ class Family(NamedTuple):
     hard: bool
 
     @property
-    def purpose(self) -> str:
+    def description(self) -> str:
         return self.draw.__doc__ or ""
 
 
@@ -53,30 +53,37 @@ FAMILIES = {
 
 
 class Suite(NamedTuple):
-    """The cases, and why each other family that applies to the subject has none."""
+    """The cases, and why each other family that applies to the subject has none.
+
+    It ``is_whole`` unless the caller chose the cases.
+    """
 
     cases: list[Case]
     not_run: dict[str, str]
+    is_whole: bool = True
 
 
 def suite(plan: Plan, waived: Collection[str] = ()) -> Suite:
     """Return the plan's cases, apart from the families that are waived."""
-    found = _recent(repr(plan))
-    if not found:
+    if not _recent(repr(plan)):
         _check_options(plan)
     cases, not_run = [], {}
     for name in FAMILIES:
-        if name in waived:
-            not_run[name] = "waived"
-            continue
-        if name not in found:
-            with precise(False):
-                found[name] = _generate(plan, name)
-        cases += found[name].cases
-        not_run.update(found[name].not_run)
+        own = Suite([], {name: "waived"}) if name in waived else family_cases(plan, name)
+        cases += own.cases
+        not_run.update(own.not_run)
     if "shapes" not in waived and all(case.hard for case in cases):
         raise BayesRefError(f"no ordinary case suits these options: {not_run['shapes']}")
     return Suite(cases, not_run)
+
+
+def family_cases(plan: Plan, name: str) -> Suite:
+    """Return one family's cases, which do not depend on the others."""
+    found = _recent(repr(plan))
+    if name not in found:
+        with precise(False):
+            found[name] = _generate(plan, name)
+    return found[name]
 
 
 @lru_cache(maxsize=12)
@@ -127,6 +134,7 @@ def _case(d: Draws, family: str, label: str, table: Table) -> Case:
     for _ in range(_DRAWS - 1):
         with suppress(UnmetConditionError):
             return _drawn_case(d, family, label, table)
+        table = replace(table, queries=table.queries[1:] + table.queries[:1])
     return _drawn_case(d, family, label, table)
 
 
@@ -139,8 +147,8 @@ def _drawn_case(d: Draws, family: str, label: str, table: Table) -> Case:
             raise BayesRefError(f"{name} {why}")
     if "weights" in options:
         options["weights"] = plan.dtype.rounded(options["weights"])
-    # A formula as it stands is sound in floats only on an ordinary case.
-    in_floats = table.large and bool(d.subject.quick or not d.hard)
+    # A formula's products may leave the range on a hard case, which 64 digits can often afford.
+    in_floats = table.large and bool(d.subject.quick or d.limits.covariance or not d.hard)
     problem = replace(plan.problem(arguments(d, table), options), large=in_floats)
     problem = _with_fit_queries(problem.recoded(), d, table.asked)
     expectation = expect(problem, table.exact)
@@ -148,7 +156,7 @@ def _drawn_case(d: Draws, family: str, label: str, table: Table) -> Case:
         raise BayesRefError("the data are singular under these options")
     if table.remote:
         expectation = merely_sane(expectation)
-    if table.batch:
+    if table.batch is not None:
         order = _batch(d, expectation, table.batch)
         problem, expectation = problem.keeping("queries", order), expectation.of_queries(order)
     return Case(family, label, d.hard, problem, expectation)
@@ -158,7 +166,7 @@ def _batch(d: Draws, expectation: Expectation, size: int) -> list[int]:
     """Repeat the queries at random, which costs no more answers. The last is not answered by 0."""
     answers = parts(expectation.expected)
     last = max(range(len(answers)), key=lambda i: numbers(answers[i])[-1])
-    return [*(d.choice(range(len(answers))) for _ in range(size - 1)), last]
+    return [*(d.choice(range(len(answers))) for _ in range(size - 1)), last][:size]
 
 
 def _with_fit_queries(problem: Problem, d: Draws, asked: int) -> Problem:

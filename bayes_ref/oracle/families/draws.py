@@ -43,7 +43,7 @@ class Table:
     remote: bool = False
     large: bool = False
     asked: int = 0
-    batch: int = 0
+    batch: int | None = None
     missing: tuple[str, ...] = ()
     integers: bool = False
     factors: dict[Domain, float] = field(default_factory=dict)

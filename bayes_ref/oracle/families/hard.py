@@ -1,10 +1,11 @@
-"""Cases that have a right answer, which the textbook route loses. A docstring says how."""
+"""Cases that have a right answer, which the textbook route may lose. A docstring is the hint."""
 
 from __future__ import annotations
 
 import math
 from dataclasses import replace
 from functools import partial
+from operator import mul
 
 from ...formulas import domains
 from . import edges, large
@@ -13,7 +14,7 @@ from .ordinary import discrete_table, with_zero_counts
 
 
 def large_offset(d: Draws) -> Tables:
-    """Data far from zero. Centre before squaring: E[x²] − E[x]² and ‖a‖² − 2aᵀb + ‖b‖² cancel."""
+    """The data lie far from zero, compared with their spread."""
     for offset in d.by_dtype((1e6, 1e9), (500.0,)) if d.has_reals else ():
         yield f"{offset:.0e}", d.shifted(d.table(), offset)
     # Code that is careful on small inputs may take another route on large ones.
@@ -23,14 +24,14 @@ def large_offset(d: Draws) -> Tables:
 
 
 def small_units(d: Draws) -> Tables:
-    """The same data in smaller units. An absolute threshold or epsilon shows here."""
+    """The data are in very small units."""
     for unit in d.by_dtype((1e-3, 1e-12), (1e-3, 1e-6)) if d.has_reals else ():
         widths = {name: unit for name in ("bandwidth", "width") if name in d.plan.varied}
         yield f"{unit:.0e}", d.table(2, (9, 12)).scaled(unit).using(**widths)
 
 
 def mixed_units(d: Draws) -> Tables:
-    """Columns of very different sizes. A threshold set by the largest swamps the others."""
+    """One column is in far larger units than the others."""
     if d.has_reals and d.subject.has("columns"):
         unit, table = d.by_dtype(1e6, 1e4), d.table(3, (12, 14))
         first = table.kinds.index("gaussian")
@@ -38,7 +39,7 @@ def mixed_units(d: Draws) -> Tables:
 
 
 def far_query(d: Draws) -> Tables:
-    """Densities underflow. Stay in logarithms, subtract the largest, and never take 1 − p."""
+    """A query lies far from the data, so that its densities or probabilities are tiny."""
     if d.subject.column_kind == "count":
         table = d.table(4)
         yield "long-document", replace(table, queries=[[300 * n for n in x] for x in table.queries])
@@ -66,7 +67,7 @@ def far_query(d: Draws) -> Tables:
 
 
 def far_class(d: Draws) -> Tables:
-    """One class far from the rest. Centring on it, or on all the rows, drowns the others."""
+    """One class lies far from the rest."""
     if d.has_reals and (d.subject.has("classes") or "bandwidth" in d.subject.defaults):
         for name, far in ("first", 0), ("last", (d.plan.classes or 3) - 1):
             table = d.table()
@@ -76,7 +77,7 @@ def far_class(d: Draws) -> Tables:
 
 
 def near_collinear(d: Draws) -> Tables:
-    """One column nearly repeats another. Factor the centred rows, not their covariance."""
+    """One column nearly repeats another."""
     if d.limits.covariance:
         step = d.by_dtype(1e-5, 1e-2)
         table = d.table(2, (10, 13))
@@ -123,14 +124,14 @@ def new_category(d: Draws) -> Tables:
 
 
 def tiny_weights(d: Draws) -> Tables:
-    """Weights far below 1, which an absolute threshold takes for zero."""
+    """The weights are far below 1."""
     if "weights" in d.subject.defaults and d.plan.dtype.tiny < 1e-20:
         table = d.table()
         yield "1e-10", table.using(weights=[d.choice([1e-10, 2e-10, 3e-10]) for _ in table.X])
 
 
 def zero_weights(d: Draws) -> Tables:
-    """A row of weight 0 is absent."""
+    """Some rows have weight 0, and count as absent."""
     if "weights" in d.subject.defaults:
         table = d.table()
         more = replace(table, X=table.X[:5] + table.X, y=table.y[-5:] + table.y)
@@ -138,13 +139,13 @@ def zero_weights(d: Draws) -> Tables:
 
 
 def zero_prior(d: Draws) -> Tables:
-    """A class with prior 0 has posterior 0."""
+    """A class has prior 0, and so posterior 0."""
     if d.subject.is_classifier or "priors" in d.subject.arguments:
         yield "first", d.table(priors=[0.0, *d.probabilities((d.plan.classes or 3) - 1)])
 
 
 def integer_input(d: Draws) -> Tables:
-    """Whole numbers given as integers. An array made like them truncates what it is given."""
+    """Whole numbers are given as integers, where floats are usual."""
     if d.has_reals:
         table = d.table(2, (11, 14)).scaled(4)
         whole = replace(table.mapped(lambda x, j: round(x)), integers=True)
@@ -154,7 +155,7 @@ def integer_input(d: Draws) -> Tables:
 
 
 def overflow(d: Draws) -> Tables:
-    """Powers overflow or underflow. Divide by the largest difference first."""
+    """The values or their powers are near the ends of the type's range."""
     if "p" in d.subject.defaults:
         order = d.plan.fixed.get("p", 100)
         yield "large-p", d.table(3, p=order).scaled(1e4)
@@ -175,7 +176,7 @@ def infinite_p(d: Draws) -> Tables:
 
 
 def many_features(d: Draws) -> Tables:
-    """A product over the columns, or a determinant, leaves the range of floats. Add logarithms."""
+    """There are so many columns that a product over them, or a determinant, can leave the range."""
     if d.plan.columns or "width" in d.subject.defaults or not d.subject.has("columns"):
         return
     if d.limits.covariance:
@@ -192,8 +193,9 @@ def many_features(d: Draws) -> Tables:
         table = d.table(1200, (4, 5), gap=0.1, correlation=0)
     table = replace(table, queries=table.queries[:2], large=len(table.kinds) > 20)
     yield f"{len(table.kinds)}-columns", table
-    if large.columns_in_range(d) < large.most_columns(d):
-        yield f"{large.most_columns(d)}-columns", large.wide(d, large.most_columns(d))
+    for count in large.ROUND_WIDTHS[-1], large.most_columns(d):
+        if large.columns_in_range(d) < count <= large.most_columns(d):
+            yield f"{count}-columns", large.wide(d, count)
 
 
 def duplicates(d: Draws) -> Tables:
@@ -206,7 +208,7 @@ def duplicates(d: Draws) -> Tables:
 
 
 def ties(d: Draws) -> Tables:
-    """Equal posteriors, equal distances, and rows on an edge. Each right answer is accepted."""
+    """There are equal posteriors, equal distances, or rows on an edge."""
     if d.subject.has("classes") and (d.has_reals or d.subject.is_classifier):
         table = d.table(2, (9, 9))
         own = [row for row, c in zip(table.X, table.y) if c == 0]
@@ -220,6 +222,31 @@ def ties(d: Draws) -> Tables:
             grid = table.mapped(lambda x, j: round(x / d.unit(j)) * float(d.unit(j)))
             yield f"{columns}-column-grid", replace(grid, queries=grid.queries + table.queries)
     yield from edges.exact_edges(d, in_order=True)
+
+
+def empty_batch(d: Draws) -> Tables:
+    """There are no queries, or one batch has no rows. The answer has a row for each query."""
+    if d.subject.has("queries"):
+        yield "no-queries", replace(d.table(), batch=0)
+    if "batches" in d.plan.varied:
+        table = d.table()
+        yield "no-rows", table.using(batches=[len(table.X) - 9, 0, 9])
+
+
+def one_row_class(d: Draws) -> Tables:
+    """A class has one row, which is enough where the spread is pooled."""
+    if d.subject.is_pooled:
+        table = d.table()
+        lone = table.y.index(1)
+        yield "second", table.in_order([i for i, c in enumerate(table.y) if c != 1 or i == lone])
+
+
+def fractional_counts(d: Draws) -> Tables:
+    """The counts are not whole numbers, as with tf-idf."""
+    if d.subject.column_kind == "count":
+        table, idf = d.table(4), (0.375, 1.25, 0.75, 2.125)
+        X, queries = ([[*map(mul, row, idf)] for row in rows] for rows in (table.X, table.queries))
+        yield "tf-idf", replace(table, X=X, queries=queries)
 
 
 def _whole_multiple(unit: float, x: float, column: int) -> float:
@@ -260,6 +287,7 @@ HARD = (
     *(large_offset, small_units, mixed_units, far_query, far_class, near_collinear),
     *(truly_singular, zero_counts, new_category, tiny_weights, zero_weights, zero_prior),
     *(integer_input, overflow, infinite_p, many_features, duplicates, ties),
+    *(empty_batch, one_row_class, fractional_counts),
 )
 # These have no one right answer. Ours is a policy, and another library may have its own.
-POLICIES = ("truly-singular", "zero-counts", "new-category")
+POLICIES = ("truly-singular", "zero-counts", "new-category", "empty-batch")

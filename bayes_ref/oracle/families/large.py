@@ -1,7 +1,9 @@
-"""Ordinary cases that are large in one dimension. A docstring says what goes wrong there.
+"""Ordinary cases that are large in one dimension. A docstring says what a family's are like.
 
-Each size is a prime above 512, where the cost allows: any tile from 4 to 512 is then used twice,
+Most sizes are primes above 512, where the cost allows: any tile from 4 to 512 is then used twice,
 and leaves a tail. The tail may be one row, column, class or query, so the last is made to matter.
+Round sizes leave no tail. Repeated rows are weights, and repeated queries have repeated answers,
+so the longest cases cost the truth no more than short ones.
 """
 
 from __future__ import annotations
@@ -17,11 +19,13 @@ from .draws import Draws, Table, Tables, digits
 THOUSAND = 1031
 _CLASS_SIZES = (THOUSAND, MANY, 31)  # their sum is a prime too
 _DISTINCT = 100  # queries in a batch
-_BEYOND_16_BITS = 65_600
+ROUND_WIDTHS = 8, 16, 32, 64
+_TILE = 4096  # each power of two up to this divides the round sizes
+_BEYOND_16_BITS = 17 * _TILE
 
 
 def many_rows(d: Draws) -> Tables:
-    """Look at each tile's offset, the last partial tile, and how the tiles' results are merged."""
+    """Over a thousand rows: a prime number of them, so that any tile leaves a tail."""
     if not d.subject.has("rows"):
         return
     table = _long(d)
@@ -36,19 +40,19 @@ def many_rows(d: Draws) -> Tables:
 
 
 def many_queries(d: Draws) -> Tables:
-    """Look at each batch's offset, the last partial batch, and what one batch leaves behind."""
+    """Over a thousand queries, a prime number of them."""
     if d.subject.has("queries"):
         yield f"{THOUSAND}-queries", _with_queries(d, THOUSAND)
 
 
 def many_columns(d: Draws) -> Tables:
-    """Look at the last partial lane, each tile's offset, and tiles that must be mirrored."""
+    """Up to 521 columns, a prime number of them."""
     if count := columns_in_range(d):
         yield f"{count}-columns", wide(d, count)
 
 
 def many_classes(d: Draws) -> Tables:
-    """Look at the last partial tile of classes, the labels' type, and how maxima are merged."""
+    """A dozen classes, and up to 521."""
     if d.subject.has("classes") and not d.plan.classes:
         table = replace(d.table(2, (14, 12, 13) * 4 + (23,), gap=0.4), large=True)
         yield "13-classes", with_close_calls(d, _ending_in_last_class(table), 16)
@@ -57,7 +61,7 @@ def many_classes(d: Draws) -> Tables:
 
 
 def large_counts(d: Draws) -> Tables:
-    """A count, a sum, a category or a row's number does not fit in 8, 16 or 32 bits."""
+    """Counts or categories that do not fit in 8, 16 or 32 bits."""
     if d.subject.column_kind == "count":
         for factor in (100, 10**9) if d.plan.dtype.bits > 16 else (100,):
             table = d.table(3)
@@ -69,11 +73,31 @@ def large_counts(d: Draws) -> Tables:
             row[0] = i if i < MANY else MANY - 1 - c - d.choice([0, 3, 3])
         queries = [[MANY - 1 - i % 8, *x[1:]] for i, x in enumerate(table.queries)]
         yield f"{MANY}-categories", replace(table, queries=queries, large=True, asked=16)
-    if d.subject.column_kind in ("bernoulli", "categorical") or d.subject.is_search:
-        table = d.table(1 if d.has_reals else 2)
-        first = [x + 20 * d.has_reals for x in table.X[table.y.index(0)]]
-        X, y = [first] * _BEYOND_16_BITS + table.X, [0] * _BEYOND_16_BITS + table.y
-        yield "one-row-many-times", replace(table, X=X, y=y, large=True, asked=3)
+
+
+def round_sizes(d: Draws) -> Tables:
+    """8, 16, 32 and 64 columns, 32 classes, and rows and queries in multiples of 4,096."""
+    for count in (n for n in ROUND_WIDTHS if n <= columns_in_range(d)):
+        yield f"{count}-columns", wide(d, count)
+    if d.subject.has("classes") and not (d.plan.classes or d.plan.columns):
+        yield "32-classes", _with_classes(d, 32)
+    if d.subject.has("rows"):  # a formula has no weights, and must go through every row
+        sizes = (2 * _TILE, _TILE) if d.subject.quick else (_TILE // 2, _TILE // 2)
+        yield f"{sum(sizes)}-rows", _repeated(d, sizes)
+    if d.subject.has("queries"):
+        yield f"{_TILE}-queries", _with_queries(d, _TILE)
+
+
+def huge(d: Draws) -> Tables:
+    """More than 65,536 rows in each class, or as many queries."""
+    if d.subject.has("rows") and d.subject.quick and d.plan.dtype.bits > 16:
+        table = _repeated(d, (_BEYOND_16_BITS + _TILE, _BEYOND_16_BITS))
+        N = len(table.X)
+        yield f"{N}-rows", table
+        if "batches" in d.plan.varied:  # the product of two counts is beyond 32 bits
+            yield "in-batches", table.using(batches=[_BEYOND_16_BITS, N - _BEYOND_16_BITS])
+    if d.subject.has("queries"):
+        yield f"{_BEYOND_16_BITS}-queries", _with_queries(d, _BEYOND_16_BITS, classes=2)
 
 
 def each_dimension(d: Draws) -> Tables:
@@ -150,13 +174,33 @@ def _long(d: Draws) -> Table:
     return replace(table, large=True)
 
 
+def _repeated(d: Draws, sizes: tuple[int, ...]) -> Table:
+    """Return a short table, with runs of its rows added until the classes have these sizes.
+
+    The runs end with the most extreme row. In a search they are far away instead, and come first.
+    """
+    table = with_close_calls(d, d.table(2, (13, 11)), 16 if d.plan.output == "label" else 4)
+    runs = []
+    for c, own in enumerate(table.classes):
+        lacking = sizes[c % len(sizes)] - len(own)
+        ends = [0, *sorted(d.choice(range(lacking)) for _ in own[1:]), lacking]
+        runs += [(row, c, b - a) for row, a, b in zip(own, ends, ends[1:])]
+    runs.sort(key=lambda run: math.fsum(run[0]))
+    if d.subject.is_search:
+        runs = [([x + 20 for x in row], c, count) for row, c, count in runs]
+    X = [row for row, _, count in runs for _ in range(count)]
+    y = [c for _, c, count in runs for _ in range(count)]
+    X, y = (X + table.X, y + table.y) if d.subject.is_search else (table.X + X, table.y + y)
+    return replace(table, X=X, y=y, large=True)
+
+
 def _ending_in_last_class(table: Table) -> Table:
     last = max(range(len(table.y)), key=lambda i: (table.y[i], i))
     return table.in_order([*range(last), *range(last + 1, len(table.y)), last])
 
 
-def _with_queries(d: Draws, count: int) -> Table:
-    table = d.table(2 if d.has_reals else 6, (8, 10, 9), gap=0.4)
+def _with_queries(d: Draws, count: int, classes: int = 3) -> Table:
+    table = d.table(2 if d.has_reals else 6, (8, 10, 9)[:classes], gap=0.4)
     queries = [d.query(table) for _ in range(_DISTINCT + 30)]
     return replace(table, queries=queries, large=True, asked=_DISTINCT, batch=count)
 
@@ -175,4 +219,4 @@ def _with_classes(d: Draws, count: int) -> Table:
     return replace(table, queries=queries, large=True, asked=len(queries))
 
 
-LARGE = (many_rows, many_queries, many_columns, many_classes, large_counts)
+LARGE = (many_rows, many_queries, many_columns, many_classes, large_counts, round_sizes, huge)

@@ -4,7 +4,6 @@ from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 
-from bayes_ref import oracle
 from bayes_ref.oracle.values import literal
 from tests.oracle import quick
 from tests.peers.oracle.libraries import PEERS
@@ -44,12 +43,12 @@ The graphs of three-class LDA and Gaussian naive Bayes agree.
 
 @cache
 def reports():
-    return [oracle.check(peer.subject, peer.mine, **peer.settings) for peer in PEERS]
+    return [peer.check(**peer.settings) for peer in PEERS]
 
 
 def undeclared(peer):
     """Return the report on a few ordinary cases when the library's conventions are not declared."""
-    return quick.check(peer.subject, peer.mine, "shapes", output=peer.output)
+    return peer.check(allow=[*quick.only("shapes"), "reuse"], output=peer.output)
 
 
 def library(peer):

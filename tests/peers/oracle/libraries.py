@@ -1,11 +1,17 @@
 """The pinned libraries as candidates, each as a user would call it."""
 
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 from river import naive_bayes as river_bayes
 from scipy import spatial
 from sklearn import discriminant_analysis, mixture, naive_bayes, neighbors
+
+from bayes_ref import oracle
+
+LDA = discriminant_analysis.LinearDiscriminantAnalysis
+QDA = discriminant_analysis.QuadraticDiscriminantAnalysis
 
 
 @dataclass(frozen=True)
@@ -29,40 +35,12 @@ class Peer:
     def settings(self):
         return {"output": self.output, **self.conventions}
 
-
-def lda(**options):
-    def mine(X, y, queries):
-        model = discriminant_analysis.LinearDiscriminantAnalysis(**options)
-        return model.fit(X, y).predict_log_proba(queries)
-
-    return mine
-
-
-def qda(**options):
-    def mine(X, y, queries):
-        model = discriminant_analysis.QuadraticDiscriminantAnalysis(**options)
-        return model.fit(X, y).predict_proba(queries)
-
-    return mine
-
-
-def gaussian_nb(X, y, queries, weights=None):
-    return naive_bayes.GaussianNB().fit(X, y, sample_weight=weights).predict_proba(queries)
-
-
-def counting(model):
-    def mine(X, y, queries, smoothing=1):
-        return model(alpha=smoothing).fit(X, y).predict_proba(queries)
-
-    return mine
-
-
-def knn(X, y, queries):
-    return neighbors.KNeighborsClassifier(algorithm="brute").fit(X, y).predict_proba(queries)
-
-
-def nearest_centroid(X, y, queries):
-    return neighbors.NearestCentroid().fit(X, y).predict(queries)
+    def check(self, **settings):
+        """``mine`` is one of scikit-learn's classifiers, or else a function."""
+        is_class = isinstance(getattr(self.mine, "func", self.mine), type)
+        return (oracle.check_estimator if is_class else oracle.check)(
+            self.subject, self.mine, **settings
+        )
 
 
 def kernel_density(X, queries, bandwidth):
@@ -110,7 +88,7 @@ PEERS = [
         "scikit-learn",
         "LinearDiscriminantAnalysis()",
         "lda",
-        lda(),
+        LDA,
         {"far-query": ONE_MINUS_P},
         {
             "far-class": f"{DROPS}. Beside one far class, that is the direction between "
@@ -124,7 +102,7 @@ PEERS = [
         "scikit-learn",
         'LinearDiscriminantAnalysis(solver="lsqr")',
         "lda",
-        lda(solver="lsqr"),
+        partial(LDA, solver="lsqr"),
         {
             "large-offset": "The linear form is taken about the origin, and cancels.",
             "far-query": ONE_MINUS_P,
@@ -139,7 +117,7 @@ PEERS = [
         "scikit-learn",
         "QuadraticDiscriminantAnalysis()",
         "qda",
-        qda(),
+        QDA,
         {},
         {
             "small-units": f"{ABSOLUTE}, so sound data in small units are refused.",
@@ -151,7 +129,7 @@ PEERS = [
         "scikit-learn",
         "GaussianNB()",
         "gaussian-nb",
-        gaussian_nb,
+        naive_bayes.GaussianNB,
         {
             "far-query": "Far from the data the probabilities do not sum to 1.",
             "tiny-weights": "A class whose weights total 1e-8 or less gets no estimates.",
@@ -161,25 +139,25 @@ PEERS = [
     ),
     Peer(
         "scikit-learn",
-        "BernoulliNB(alpha)",
+        "BernoulliNB()",
         "bernoulli-nb",
-        counting(naive_bayes.BernoulliNB),
+        naive_bayes.BernoulliNB,
         {},
         ZERO_COUNTS,
     ),
     Peer(
         "scikit-learn",
-        "MultinomialNB(alpha)",
+        "MultinomialNB()",
         "multinomial-nb",
-        counting(naive_bayes.MultinomialNB),
+        naive_bayes.MultinomialNB,
         {},
         ZERO_COUNTS,
     ),
     Peer(
         "scikit-learn",
-        "CategoricalNB(alpha)",
+        "CategoricalNB()",
         "categorical-nb",
-        counting(naive_bayes.CategoricalNB),
+        naive_bayes.CategoricalNB,
         {},
         {
             "new-category": "Categories must lie in the range that was fitted, or that "
@@ -190,14 +168,14 @@ PEERS = [
         "scikit-learn",
         'KNeighborsClassifier(algorithm="brute")',
         "knn",
-        knn,
+        partial(neighbors.KNeighborsClassifier, algorithm="brute"),
         {"large-offset": f"Squared distances cancel, and the wrong neighbours vote. {EXPANDED}"},
     ),
     Peer(
         "scikit-learn",
         "NearestCentroid()",
         "min-distance",
-        nearest_centroid,
+        neighbors.NearestCentroid,
         {"large-offset": f"Squared distances cancel, and the farther mean wins. {EXPANDED}"},
         output="label",
     ),

@@ -1,0 +1,120 @@
+"""Objects in scikit-learn's shape, with state that they should not keep."""
+
+import pytest
+
+import bayes_ref as br
+from bayes_ref import oracle
+from tests.oracle import naive, quick
+
+
+class Sound:
+    def fit(self, X, y):
+        self.X, self.y = list(X), list(y)
+        return self
+
+    def partial_fit(self, X, y, classes):
+        assert set(y) <= set(classes)
+        return Sound.fit(self, [*getattr(self, "X", []), *X], [*getattr(self, "y", []), *y])
+
+    def predict_proba(self, queries):
+        return naive.right(self.X, self.y, queries)
+
+
+class FitAccumulates(Sound):
+    def fit(self, X, y):
+        return self.partial_fit(X, y, y)
+
+
+class CachesItsFit(Sound):
+    """Only ``fit`` clears the cache."""
+
+    def fit(self, X, y):
+        vars(self).pop("fitted", None)
+        return super().fit(X, y)
+
+    def predict_proba(self, queries):
+        return naive.right(*vars(self).setdefault("fitted", (self.X, self.y)), queries)
+
+
+def caching(key):
+    class CachesAnswers(Sound):
+        def predict_proba(self, queries):
+            answers = vars(self).setdefault("answers", {})
+            own = key(queries), str(self.y)
+            return answers.setdefault(own, super().predict_proba(queries))
+
+    return CachesAnswers
+
+
+class SharesABuffer(Sound):
+    def predict_proba(self, queries):
+        buffer = vars(self).setdefault("buffer", [])
+        buffer[:] = super().predict_proba(queries)
+        return buffer
+
+
+class SharesItsClass(Sound):
+    def fit(self, X, y):
+        return Sound.fit(type(self), X, y)
+
+
+def check(make, *families, **settings):
+    return oracle.check_estimator("gaussian-nb", make, allow=quick.only(*families), **settings)
+
+
+def test_a_sound_estimator_needs_no_glue():
+    report = check(Sound, "shapes", "batches", "weights")
+    assert report.verdict == "agrees" and set(report.not_run) >= {"weights"}
+    assert {"batches/by-class", "reuse/between-batches", "reuse/fitted-twice"} <= set(report.passed)
+
+
+@pytest.mark.parametrize(
+    ("make", "case"),
+    [
+        (FitAccumulates, "fitted-twice"),
+        (CachesItsFit, "between-batches"),
+        (caching(id), "one-query-changed"),
+        (
+            caching(lambda queries: str([len(queries), queries[0], queries[-1]])),
+            "one-query-changed",
+        ),
+        (SharesABuffer, "earlier-output"),
+        (SharesItsClass, "second-object"),
+    ],
+)
+def test_kept_state_fails_and_the_code_repeats_it(make, case):
+    report = check(make, "shapes")
+    assert (report.verdict, report.failed[0]) == ("wrong", f"reuse/{case}")
+    (finding,) = report.findings
+    assert finding.message.endswith("passes on an object that is fitted and asked once")
+    names = {make.__name__: make}
+    exec(finding.code, names)
+    assert names["result"] == finding.actual
+
+
+def test_weights_and_labels_are_used_where_they_exist():
+    class Labels(Sound):
+        def fit(self, X, y, sample_weight=None):
+            return super().fit(X, y)
+
+        def predict(self, queries):
+            return [row.index(max(row)) for row in self.predict_proba(queries)]
+
+    (finding,) = check(Labels, "weights").findings
+    assert finding.explanation == "the weights are ignored"
+    assert check(Labels, "shapes", output="label")
+
+
+@pytest.mark.parametrize(
+    ("subject", "make", "settings", "words"),
+    [
+        ("mean", Sound, {}, "no classifier"),
+        ("qda", Sound(), {}, "give the class"),
+        ("qda", dict, {}, "needs the methods"),
+        ("qda", Sound, {"output": "label"}, "fit and predict"),
+        ("qda", Sound, {"arrays": list}, "like numpy.array"),
+    ],
+)
+def test_what_is_no_estimator_is_an_error(subject, make, settings, words):
+    with pytest.raises(br.BayesRefError, match=words):
+        oracle.check_estimator(subject, make, **settings)
