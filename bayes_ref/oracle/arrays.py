@@ -26,6 +26,13 @@ class Array(Protocol):
 Arrays = Callable[..., object]  # makes an array from nested lists
 
 
+class NoRows(list[Value]):
+    """An empty list of rows, from which NumPy can still tell the number of columns."""
+
+    def __init__(self, width: int) -> None:
+        self.__array_interface__ = {"shape": (0, width), "typestr": "<f8", "data": bytes(8)}
+
+
 class View(NamedTuple):
     """The lists to make an array from, and how to get the argument from it, also as ``code``."""
 

@@ -18,7 +18,7 @@ from typing import NamedTuple, SupportsFloat, cast
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.precision import precise
-from .arrays import LAYOUTS, Array, Arrays, View, view_of
+from .arrays import LAYOUTS, Array, Arrays, NoRows, View, view_of
 from .problem import Problem
 from .subject import VARIABLE, Subject
 from .subjects import MODEL
@@ -170,7 +170,9 @@ class Candidate(Runner):
 
     def _variable(self, problem: Problem, name: str, value: Value) -> _Variable:
         if not (self.arrays and (view := self._view(problem, name, value))):
-            copy = copied(value)
+            copy = (
+                NoRows(width) if value == [] and (width := _width(problem, name)) else copied(value)
+            )
             return _Variable(copy, lambda: _same(copy, value))
         array = cast(Array, self.arrays(view.lists))
         before = array.tolist()
@@ -179,8 +181,7 @@ class Candidate(Runner):
     def _view(self, problem: Problem, name: str, value: Value) -> View | None:
         if not (self.arrays and isinstance(value, list)) or name in ("batches", "kinds"):
             return None
-        has_rows = len(problem.subject.argument(name).axes) > 1
-        return view_of(value, problem.layout, problem.count("columns") * has_rows)
+        return view_of(value, problem.layout, _width(problem, name))
 
     def code(self, problem: Problem) -> str:
         calls, lines = list(self.calls(problem)), []
@@ -251,6 +252,11 @@ def _same(copy: object, original: object) -> bool:
         )
     is_nan = copy != copy and original != original
     return type(copy) is type(original) and (copy == original or is_nan)
+
+
+def _width(problem: Problem, name: str) -> int:
+    """Return the number of columns if the argument holds rows, and otherwise 0."""
+    return problem.count("columns") * (len(problem.subject.argument(name).axes) > 1)
 
 
 def _name_of(function: object, otherwise: str) -> str:

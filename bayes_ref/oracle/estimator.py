@@ -65,10 +65,8 @@ class Estimator(Candidate):
     def calls(self, problem: Problem) -> Iterator[Call]:
         X, y, queries, use = problem.X, problem.y, problem.inputs["queries"], problem.use
         predict = f"model.{_METHODS[self.output]}"
-        others: Options = {
-            "X": X[::-1],
-            "y": [max(y) - c for c in y],
-        }  # other classes, of one shape
+        last = max(y)
+        others: Options = {"X": X[::-1], "y": [last - c for c in y]}  # other classes, of one shape
         changed = list(parts(queries))
         if changed:
             changed[len(changed) // 2] = X[0]

@@ -6,16 +6,17 @@ from pathlib import Path
 
 from bayes_ref.oracle.values import literal
 from tests.oracle import quick
-from tests.peers.oracle.libraries import PEERS
+from tests.peers.oracle.libraries import NO_ROWS, PEERS
 
 PAGE = Path(__file__).parents[3] / "docs" / "findings.md"
 
 HEAD = """\
 # What the oracle finds in other libraries
 
-Each library below went through [`oracle.check`](oracle.md) on the cases that any candidate gets at
-seed 0, in float64. `python -m tests.peers.oracle.findings` writes this page, and
-`tests/peers/oracle/libraries.py` has each call.
+Each library below went through [the oracle](oracle.md) at seed 0, in float64. scikit-learn's
+classifiers need one line each, such as `oracle.check_estimator("qda", QuadraticDiscriminantAnalysis)`.
+The others are wrapped in functions for `oracle.check`. `python -m tests.peers.oracle.findings` writes
+this page, and `tests/peers/oracle/libraries.py` has each call.
 
 *Fragile* means right on all ordinary data, and different from the reference on some hard case.
 That need not be a fault. The verdicts and inputs are the oracle's. Whether a difference is a fault
@@ -87,12 +88,14 @@ def page():
         "These differences are no faults. They follow from how a call or its options are defined."
     ]
     lines += ["", "| Call | Family | Behaviour |", "|---|---|---|"]
+    lines += [f"| All of scikit-learn's | {family} | {text} |" for family, text in NO_ROWS.items()]
     for peer, report in pairs:
-        for family in (f.family for f in report.findings if f.family in peer.documented):
+        own = peer.documented.keys() - NO_ROWS.keys()
+        for family in (f.family for f in report.findings if f.family in own):
             lines.append(f"| `{peer.title}` | {family} | {peer.documented[family]} |")
     lines += ["", "## Faults", ""]
     lines += [
-        "Each input is the smallest that the oracle reached. The last line of code wraps the call.",
+        "Each input is the smallest that the oracle reached. `mine` stands for the call.",
         "",
     ]
     for peer, report in pairs:

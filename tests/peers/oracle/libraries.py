@@ -31,16 +31,22 @@ class Peer:
     conventions: dict = field(default_factory=dict)
     default: str = ""
 
+    def __post_init__(self):
+        if self.package == "scikit-learn":
+            self.documented.update(NO_ROWS)
+
+    @property
+    def is_class(self):
+        """Tell whether ``mine`` makes one of scikit-learn's classifiers, or else is a function."""
+        return isinstance(getattr(self.mine, "func", self.mine), type)
+
     @property
     def settings(self):
         return {"output": self.output, **self.conventions}
 
     def check(self, **settings):
-        """``mine`` is one of scikit-learn's classifiers, or else a function."""
-        is_class = isinstance(getattr(self.mine, "func", self.mine), type)
-        return (oracle.check_estimator if is_class else oracle.check)(
-            self.subject, self.mine, **settings
-        )
+        check = oracle.check_estimator if self.is_class else oracle.check
+        return check(self.subject, self.mine, **settings)
 
 
 def kernel_density(X, queries, bandwidth):
@@ -75,10 +81,7 @@ ONE_MINUS_P = (
     "With two classes the first probability is 1 − p, which rounds to 0. `predict_log_proba` "
     "replaces an exact 0 by 2.2e-308, whose logarithm is −708.4."
 )
-ZERO_COUNTS = {
-    "zero-counts": "With `alpha=0` a zero count gives NaN. The entry on `force_alpha` warns of "
-    "numerical errors near 0."
-}
+NO_ROWS = {"empty-batch": "An array with no rows is refused with `ValueError`."}
 DROPS = "Directions whose singular values are below `tol` are dropped"
 ABSOLUTE = "`tol` is an absolute threshold on the eigenvalues"
 EXPANDED = "The entry on `euclidean_distances` warns of this, and the estimator's does not."
@@ -131,6 +134,8 @@ PEERS = [
         "gaussian-nb",
         naive_bayes.GaussianNB,
         {
+            "batches": "`partial_fit` takes `var_smoothing` from the last batch alone, so the answer "
+            "depends on how the rows were split. With `var_smoothing=0` it does not.",
             "far-query": "Far from the data the probabilities do not sum to 1.",
             "tiny-weights": "A class whose weights total 1e-8 or less gets no estimates.",
         },
@@ -142,16 +147,12 @@ PEERS = [
         "BernoulliNB()",
         "bernoulli-nb",
         naive_bayes.BernoulliNB,
-        {},
-        ZERO_COUNTS,
     ),
     Peer(
         "scikit-learn",
         "MultinomialNB()",
         "multinomial-nb",
         naive_bayes.MultinomialNB,
-        {},
-        ZERO_COUNTS,
     ),
     Peer(
         "scikit-learn",

@@ -1,4 +1,6 @@
 import re
+from ast import literal_eval
+from functools import partial
 
 import numpy as np
 import pytest
@@ -31,19 +33,21 @@ def test_conventions_are_named(peer):
 @pytest.mark.parametrize(
     ("subject", "mine", "family"),
     [
-        ("lda", libraries.lda, "far-class"),
-        ("qda", libraries.qda, "small-units"),
-        ("qda", libraries.qda, "near-collinear"),
-        ("lda", libraries.lda, "near-collinear"),
+        ("lda", libraries.LDA, "far-class"),
+        ("qda", libraries.QDA, "small-units"),
+        ("qda", libraries.QDA, "near-collinear"),
+        ("lda", libraries.LDA, "near-collinear"),
     ],
 )
 def test_what_is_put_down_to_tol_goes_with_it(subject, mine, family):
-    def probabilities(**options):
-        function = mine(**options)
-        return (lambda *data: np.exp(function(*data))) if subject == "lda" else function
+    settings = {"allow": quick.only(family), "floor": 1e-3}
+    assert not oracle.check_estimator(subject, mine, **settings)
+    assert oracle.check_estimator(subject, partial(mine, tol=1e-30), **settings)
 
-    assert not quick.check(subject, probabilities(), family, floor=1e-3)
-    assert quick.check(subject, probabilities(tol=1e-30), family, floor=1e-3)
+
+def test_what_is_put_down_to_var_smoothing_goes_with_it():
+    plain = partial(libraries.naive_bayes.GaussianNB, var_smoothing=0)
+    assert oracle.check_estimator("gaussian-nb", plain, hard=False)
 
 
 def test_page_is_current_outside_its_examples():
@@ -52,11 +56,22 @@ def test_page_is_current_outside_its_examples():
     assert FENCE.sub("", kept) == FENCE.sub("", findings.page()), REMEDY
 
 
+def assert_differs(peer, code):
+    names = {getattr(peer.mine, "__name__", "mine"): peer.mine}
+    exec(code, names)
+    expected = literal_eval(code.rpartition("# expected ")[2])
+    tolerance = re.search(r"± (\S+?)(;|$)", code, re.M)
+    assert not np.allclose(names["result"], expected, 0, float(tolerance[1]) if tolerance else 1e-3)
+
+
 def test_each_example_on_the_page_still_fails():
     examples = FENCE.findall(findings.PAGE.read_text(encoding="utf-8"))
     peers = [peer for peer in PEERS for _ in peer.faults]
     assert len(examples) == len(peers), REMEDY
     for peer, code in zip(peers, examples):
+        if peer.is_class:
+            assert_differs(peer, code)
+            continue
         names = {}
         exec(re.sub(r"(?m)^\w+\(.*\)$", "", code), {}, names)
         data = [names.pop(name) for name in SUBJECTS[peer.subject].arguments]
