@@ -42,7 +42,6 @@ _UNMOVED = (
 )
 # The floor grows in proportion to more columns than this, and with the root of more rows.
 FEW_COLUMNS, FEW_ROWS = 25, 250
-REPEATED_ROWS = 2500  # far beyond this, rows repeat, and their roundings add up in proportion
 
 
 class Alternative(NamedTuple):
@@ -224,7 +223,9 @@ def floor(problem: Problem) -> float:
     if "count" in problem.kinds:
         terms = max([terms, *(math.fsum(filter(None, x)) for x in problem.queries)])
     N = problem.count("rows")
-    growth = max(1, terms / FEW_COLUMNS, math.sqrt(N / FEW_ROWS), N / REPEATED_ROWS)
+    growth = max(1, terms / FEW_COLUMNS, math.sqrt(N / FEW_ROWS))
+    if problem.large and N >= reference.REPEATED_FROM:  # equal terms are rounded the same way
+        growth = max(growth, N / FEW_ROWS / 2)
     # Sums of 16-bit numbers are taken to be kept in a wider type.
     return problem.floor * (growth if problem.dtype.bits > 16 else min(growth, 3))
 

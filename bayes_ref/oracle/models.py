@@ -5,7 +5,9 @@ Each returns its subject's answer in the form of the truth, but without any vari
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 from ..classifiers.names import MODELS
 from ..decision.classifier import BayesClassifier
@@ -20,13 +22,15 @@ from .problem import Problem
 from .reference import Steps, folded
 from .values import Value, numbers, parts, rows
 
+_T = TypeVar("_T")
+
 
 def classifier(problem: Problem) -> BayesClassifier:
     """Return the fitted model."""
     if problem.model:
         return problem.model
     problem = folded(problem)
-    return MODELS[problem.subject.name].fit(problem.X, problem.y, **_options(problem))
+    return _call(MODELS[problem.subject.name].fit, problem, problem.X, problem.y)
 
 
 def log_posteriors(model: BayesClassifier, x: Value) -> list[float] | None:
@@ -51,7 +55,7 @@ def log_likelihoods(problem: Problem, steps: Steps) -> Iterable[Floats]:
 
 
 def _called(function: Callable[..., object]) -> Callable[[Problem], object]:
-    return lambda problem: function(*problem.inputs.values(), **_options(problem))
+    return lambda problem: _call(function, problem, *problem.inputs.values())
 
 
 def _density(fit: Callable[..., Gaussian | KernelDensity]) -> Callable[[Problem], object]:
@@ -78,5 +82,8 @@ def em_step(problem: Problem) -> object:
     return after.weights, [part.mean for part in fits], [part.covariance for part in fits]
 
 
-def _options(problem: Problem) -> dict[str, Value]:
-    return {name: problem.option(name) for name in problem.subject.defaults}
+def _call(function: Callable[..., _T], problem: Problem, *arguments: object) -> _T:
+    options = {name: problem.option(name) for name in problem.subject.defaults}
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # a hard case is odd on purpose
+        return function(*arguments, **options)

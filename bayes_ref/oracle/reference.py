@@ -42,7 +42,7 @@ Mixture = tuple[Floats, Sequence[Vector], Sequence[Matrix]]
 
 UNDERFLOW = 1e-290
 _MOST_PRODUCTS = 200_000  # entries of outer products that the M-step's formula makes in good time
-_FOLDED_FROM = 4096  # rows
+REPEATED_FROM = 4096  # a large case with so many rows has few distinct ones
 
 
 def log_gaussian(x: Floats, mu: Floats, Sigma: Matrix) -> float:
@@ -150,7 +150,7 @@ def effective(problem: Problem) -> Problem:
 
 def folded(problem: Problem) -> Problem:
     """Return a long table's repeated rows once each, with their number as a weight."""
-    is_long = problem.large and problem.count("rows") >= _FOLDED_FROM
+    is_long = problem.large and problem.count("rows") >= REPEATED_FROM
     if not is_long or "weights" not in problem.subject.defaults or problem.settings.weights:
         return problem
     labels = problem.y if problem.subject.learns_classes else [0] * len(problem.X)
@@ -487,7 +487,7 @@ def votes(problem: Problem, steps: Steps) -> Iterable[Floats]:
     """Return each ln(kᵢ/Nᵢ), up to a shared term. The formula has only the Euclidean distance."""
     y, k, sizes = problem.y, int(problem.settings.k), list(map(len, members(problem)))
     shares: Iterable[Floats]
-    if problem.settings.p == 2 and len(y) < _FOLDED_FROM:
+    if problem.settings.p == 2 and len(y) < REPEATED_FROM:
         X = Matrix(problem.X)
         shares = (formulas.knn_posterior(x, X, y, k) for x in problem.queries)
     else:

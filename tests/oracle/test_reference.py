@@ -74,7 +74,7 @@ def solved(subject, family):
         ("em-step", "_MOST_PRODUCTS", 0),
         ("kde", "UNDERFLOW", math.inf),  # in logarithms
         ("gaussian-nb", "UNDERFLOW", math.inf),
-        ("knn", "_FOLDED_FROM", 0),  # by ranking the rows
+        ("knn", "REPEATED_FROM", 0),  # by ranking the rows
     ],
 )
 def test_each_other_form_equals_the_formula(subject, limit, other, monkeypatch):
@@ -90,7 +90,7 @@ def test_weights_are_rows_repeated_in_the_formula(subject, monkeypatch):
     repeated = problem.keeping("rows", [i for i, n in enumerate(counts) for _ in range(n)])
     by_formula = pytest.approx(numbers(reference.solve(repeated)), rel=1e-11, abs=1e-13)
     assert numbers(reference.solve(problem.with_options(weights=counts))) == by_formula
-    monkeypatch.setattr(reference, "_FOLDED_FROM", 0)
+    monkeypatch.setattr(reference, "REPEATED_FROM", 0)
     assert reference.folded(replace(repeated, large=True)).count("rows") <= len(counts)
     assert numbers(reference.solve(replace(repeated, large=True))) == by_formula
 

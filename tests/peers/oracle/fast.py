@@ -146,7 +146,9 @@ class Fast:
         sizes = {"queries": len(Q), "rows": len(X), "columns": X.shape[1]}
         if sizes.get(self.bug.removeprefix("a matrix product for many "), 0) > self.tile:
             return (Q * Q).sum(axis=1)[:, None] - 2 * Q @ X.T + (X * X).sum(axis=1)
-        return np.vstack([((Q[part, None] - X) ** 2).sum(axis=2) for part in self.tiles(len(Q))])
+        return np.vstack(
+            [((Q[part, None] - X) ** 2).sum(axis=2) for part in self.tiles(len(Q) or 1)]
+        )
 
     def kde(self, X, Q, bandwidth):
         top, log_total = self.log_sum_exp(-self.squared_distances(X, Q) / (2 * bandwidth**2))
@@ -176,7 +178,7 @@ class Fast:
 
     def knn(self, X, y, Q, k=5):
         votes = np.asarray(y)[self.neighbors(X, Q, k)]
-        counts = np.array([np.bincount(row, minlength=max(y) + 1) for row in votes])
+        counts = (votes[:, :, None] == np.arange(max(y) + 1)).sum(axis=1)
         return np.log(
             (counts.astype(np.uint8) if self.bug == "votes in 8 bits" else counts).astype(self.T)
             / k
@@ -187,7 +189,9 @@ class Fast:
     def counted(self, A):
         """Return the columns' totals, as the counter's type holds them."""
         bits = int(self.bug.split()[2]) if self.bug.startswith("counts in") else 62
-        return (A.astype(np.int64).sum(axis=0) % 2**bits).astype(self.T)
+        if self.bug == "counts are integers":
+            A = A.astype(np.int64)
+        return (A.sum(axis=0) % 2**bits).astype(self.T)
 
     def with_counts(self, X, y, log_p):
         X, y = np.asarray(X), np.asarray(y)

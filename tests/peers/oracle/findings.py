@@ -14,8 +14,8 @@ HEAD = """\
 # What the oracle finds in other libraries
 
 Each library below went through [the oracle](oracle.md) at seed 0, in float64. scikit-learn's
-classifiers need one line each, such as `oracle.check_estimator("qda", QuadraticDiscriminantAnalysis)`.
-The others are wrapped in functions for `oracle.check`. `python -m tests.peers.oracle.findings` writes
+classifiers need one line each, such as `oracle.check_estimator("gaussian-nb", GaussianNB)`. The
+others are wrapped in functions for `oracle.check`. `python -m tests.peers.oracle.findings` writes
 this page, and `tests/peers/oracle/libraries.py` has each call.
 
 *Fragile* means right on all ordinary data, and different from the reference on some hard case.

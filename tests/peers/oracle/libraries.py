@@ -134,8 +134,8 @@ PEERS = [
         "gaussian-nb",
         naive_bayes.GaussianNB,
         {
-            "batches": "`partial_fit` takes `var_smoothing` from the last batch alone, so the answer "
-            "depends on how the rows were split. With `var_smoothing=0` it does not.",
+            "batches": "`partial_fit` takes `var_smoothing` from the last batch alone, so the "
+            "answer depends on how the rows were split. With `var_smoothing=0` it does not.",
             "far-query": "Far from the data the probabilities do not sum to 1.",
             "tiny-weights": "A class whose weights total 1e-8 or less gets no estimates.",
         },

@@ -69,6 +69,8 @@ LOOPS = {
     "the tail is dropped": lambda i, n, tile: i[: n - n % tile],
     "a tile's offset is forgotten": lambda i, n, tile: i % tile,
     "the tail is misplaced": lambda i, n, tile: np.where(i < n - n % tile, i, i - tile + n % tile),
+    "a full last tile is dropped": lambda i, n, tile: i if n % tile else i[:-tile],
+    "an index has 16 bits": lambda i, n, tile: i % 2**16,
 }
 
 
@@ -157,7 +159,7 @@ def with_loss(name, change):
     BUGS[f"qda: {name}"] = Bug("qda", "loss", lambda tile: mine, {"output": "label"})
 
 
-DROPPED, OFFSET, MISPLACED = LOOPS
+DROPPED, OFFSET, MISPLACED, FULL, WRAPPED = LOOPS
 
 # Tails and offsets
 loop(DROPPED, "rows", "mean")
@@ -188,6 +190,15 @@ loop(OFFSET, "classes", "bernoulli-nb")
 fast("tiles are not mirrored", "covariance", "many-columns", "columns")
 fast("tiles are not mirrored", "lda", "many-columns", "columns", 128)
 
+# Round sizes, and sizes beyond 16 bits
+for axis, subject in ("rows", "mean"), ("rows", "qda"), ("rows", "kde"), ("queries", "knn"):
+    loop(FULL, axis, subject, 2048, family="round-sizes", exact=False)
+    loop(WRAPPED, axis, subject, family="huge", exact=False)
+loop(FULL, "rows", "neighbors", family="round-sizes", exact=False)
+loop(FULL, "rows", "mean", family="round-sizes", exact=False, dtype="float32")
+loop(FULL, "columns", "lda", 32, family="round-sizes", exact=False)
+loop(FULL, "classes", "gaussian-nb", 16, family="round-sizes", exact=False)
+
 # Merging
 fast("the means' difference is left out of the merge", "gaussian-nb", "batches")
 fast("batches' means are averaged alike", "mean", "batches")
@@ -208,6 +219,7 @@ fast("counts in 8 bits", "bernoulli-nb", "many-rows")
 fast("counts in 16 bits", "bernoulli-nb", "huge")
 fast("counts in 16 bits", "multinomial-nb", "large-counts")
 fast("counts in 32 bits", "multinomial-nb", "large-counts")
+fast("counts are integers", "multinomial-nb", "fractional-counts")
 fast("categories in 8 bits", "categorical-nb", "large-counts")
 fast("class sizes in 8 bits", "gaussian-nb", "many-rows")
 fast("labels in 8 bits", "gaussian-nb", "many-classes")

@@ -77,6 +77,8 @@ def assert_speed_bug_is_caught(name, seed):
     """Only the family that should find it is run. A family's cases do not depend on the others."""
     bug = speed_bugs.BUGS[name]
     tiles = [tile for tile in TILES if tile <= bug.largest_tile]
+    if bug.family == "round-sizes":  # only a tile that divides the size is ever full
+        tiles = [tile for tile in (2048, 16, 128, 4, 1024, 32) if tile <= bug.largest_tile]
     tile = tiles[(list(speed_bugs.BUGS).index(name) + 3 * seed) % len(tiles)]
     report = oracle.check(
         bug.subject, bug.make(tile), seed=seed, allow=only(bug.family), **bug.settings
