@@ -168,10 +168,16 @@ def _long(d: Draws) -> Table:
         seen[c] += 1
         turns.append(min(seen[c], 30))
     table = _ending_in_last_class(table.in_order(sorted(range(len(turns)), key=turns.__getitem__)))
-    if d.counts_rows:  # the last row must be among the neighbours
-        steps = [[0.02 * d.normal() * d.unit(j) for j in range(len(table.kinds))] for _ in range(4)]
-        table.queries[:0] = [[digits(x + s, 7) for x, s in zip(table.X[-1], own)] for own in steps]
-    return replace(table, large=True)
+    return replace(_asking_for_last_row(d, table), large=True)
+
+
+def _asking_for_last_row(d: Draws, table: Table) -> Table:
+    """Where rows are counted, the last must be among the neighbours."""
+    if not d.counts_rows:
+        return table
+    steps = [[0.02 * d.normal() * d.unit(j) for j in range(len(table.kinds))] for _ in range(4)]
+    near = [[digits(x + s, 7) for x, s in zip(table.X[-1], own)] for own in steps]
+    return replace(table, queries=near + table.queries)
 
 
 def _repeated(d: Draws, sizes: tuple[int, ...]) -> Table:
@@ -183,7 +189,8 @@ def _repeated(d: Draws, sizes: tuple[int, ...]) -> Table:
     runs = []
     for c, own in enumerate(table.classes):
         lacking = sizes[c % len(sizes)] - len(own)
-        ends = [0, *sorted(d.choice(range(lacking)) for _ in own[1:]), lacking]
+        shared = lacking if d.has_reals else lacking % 2**16  # then one count is beyond 16 bits
+        ends = [0, *sorted(d.choice(range(shared)) for _ in own[1:]), lacking]
         runs += [(row, c, b - a) for row, a, b in zip(own, ends, ends[1:])]
     runs.sort(key=lambda run: math.fsum(run[0]))
     if d.subject.is_search:
@@ -191,7 +198,7 @@ def _repeated(d: Draws, sizes: tuple[int, ...]) -> Table:
     X = [row for row, _, count in runs for _ in range(count)]
     y = [c for _, c, count in runs for _ in range(count)]
     X, y = (X + table.X, y + table.y) if d.subject.is_search else (table.X + X, table.y + y)
-    return replace(table, X=X, y=y, large=True)
+    return _asking_for_last_row(d, replace(table, X=X, y=y, large=True))
 
 
 def _ending_in_last_class(table: Table) -> Table:
