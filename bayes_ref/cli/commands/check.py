@@ -72,7 +72,6 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser.add_argument(
         "--all", action="store_true", help="print every finding, with its whole input"
     )
-    parser.set_defaults(run=run)
     parse = parser.parse_known_args
 
     def keeping_the_command(

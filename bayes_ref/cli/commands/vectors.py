@@ -25,7 +25,6 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     add_case_options(parser)
     parser.add_argument("-o", "--output", metavar="FILE", help="the file (default: print it)")
-    parser.set_defaults(run=run)
 
 
 def run(args: argparse.Namespace) -> int:
