@@ -182,7 +182,8 @@ def _other_output(failure: Failure) -> Variant | None:
 def _narrower_type(failure: Failure) -> Variant | None:
     """Name a type that holds every result exactly, and whose rounding is as large as the error."""
     output = failure.outcome.output
-    if not any(8 * x % 1 for x in numbers(output)):  # any type holds these
+    # Any type holds eighths, and a difference that has cancelled keeps few bits in any type.
+    if not any(8 * x % 1 for x in numbers(output)) or is_rounding(failure):
         return None
     for dtype in (
         own for own in reversed(DTYPES.values()) if own.bits < failure.problem.dtype.bits

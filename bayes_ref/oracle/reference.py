@@ -471,6 +471,7 @@ def rough_distances(problem: Problem, x: Floats) -> list[float]:
 
 
 def neighbors(problem: Problem, steps: Steps) -> list[list[int]]:
+    """Return, for each query, the numbers from 0 of its k nearest rows, nearest first."""
     k, p, X = int(problem.settings.k), float(problem.settings.p), problem.X
 
     def nearest(x: Floats) -> list[int]:
@@ -497,27 +498,33 @@ def votes(problem: Problem, steps: Steps) -> Iterable[Floats]:
 
 
 def gaussian(problem: Problem, steps: Steps) -> Floats:
+    """Return ln p(x) for each query, under the Gaussian that is fitted to X."""
     return [log_p for (log_p,) in gaussian_classes(problem, steps)]
 
 
 def kernel_density(problem: Problem, steps: Steps) -> Floats:
+    """Return ln p(x) for each query, under the kernel estimate from X."""
     return [log_p for (log_p,) in window_classes(problem, steps)]
 
 
 def mean(problem: Problem, steps: Steps) -> Vector:
+    """Return each column's mean."""
     return whole_sample(problem).mean()
 
 
 def covariance(problem: Problem, steps: Steps) -> Matrix:
+    """Return the D × D covariance matrix."""
     return _gaussians(problem, steps)[0][1]
 
 
 def minkowski(problem: Problem, steps: Steps) -> float:
+    """Return the distance between two points."""
     a, b = map(numbers, problem.inputs.values())
     return formulas.minkowski_distance(a, b, float(problem.settings.p))
 
 
 def em_step(problem: Problem, steps: Steps) -> Mixture:
+    """Return the next proportions, means and covariances of a Gaussian mixture."""
     pi, means = numbers(problem.inputs["proportions"]), rows(problem.inputs["means"])
     old = list(zip(means, (Matrix(rows(S)) for S in parts(problem.inputs["covariances"]))))
     logs = (_scaled([steps.log_gaussian(x, *part) for part in old], pi) for x in problem.X)

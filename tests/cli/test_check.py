@@ -146,7 +146,7 @@ def test_bad_arguments(check, arguments, words):
 
 @pytest.mark.skipif(not shutil.which("node"), reason="needs node")
 def test_the_manuals_javascript(check, tmp_path, monkeypatch):
-    page = (ROOT / "docs" / "oracle-protocol.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "oracle.md").read_text(encoding="utf-8")
     (tmp_path / "naive_bayes.js").write_text(re.search(r"(?s)```javascript\n(.*?)```", page)[1])
     command, shown = re.search(r"\$ bayes-ref check (.*)\n(.*)\n", page).groups()
     monkeypatch.chdir(tmp_path)

@@ -1,19 +1,15 @@
 import array
 import functools
 import math
-import re
 import typing
 import warnings
-from pathlib import Path
 
 import pytest
 
 import bayes_ref as br
 from bayes_ref import oracle
-from bayes_ref.oracle.families import FAMILIES
 from bayes_ref.oracle.values import leaves
-from tests.oracle import naive, quick
-from tests.oracle.library import SUBJECTS
+from tests.oracle import naive, page, quick
 
 
 def families(report):
@@ -221,9 +217,8 @@ def test_the_candidate_must_be_callable():
         oracle.check("qda", "mine")
 
 
-def test_the_manual_names_every_subject_and_family():
-    page = (Path(__file__).parents[2] / "docs" / "oracle.md").read_text(encoding="utf-8")
-    assert {*SUBJECTS, *FAMILIES} <= set(re.findall(r"`([a-z-]+)`", page))
+def test_the_reference_page_is_current():
+    assert page.PATH.read_text(encoding="utf-8") == page.fresh(), page.COMMAND
 
 
 def test_fixed_options_reach_a_candidate_that_takes_any_keyword():

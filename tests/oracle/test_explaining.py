@@ -120,3 +120,10 @@ def test_an_approximate_exp_is_not_put_down_to_a_floor(steps):
 
     report = quick.check("gaussian-nb", mine, "shapes", "unbalanced", "correlated", floor=0.02)
     assert report.findings and {finding.explanation for finding in report.findings} == {""}
+
+
+def test_the_few_bits_that_a_cancellation_leaves_are_no_narrower_type():
+    report = quick.check(
+        "sample-variance", br.formulas.sample_variance_from_squares, "large-offset"
+    )
+    assert ([finding.explanation for finding in report.findings], report.call) == ([""], "")
