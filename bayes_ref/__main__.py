@@ -1,10 +1,12 @@
 """``python -m bayes_ref``: the command line, unless the tool folders were deleted."""
 
 import sys
+from importlib import import_module
 
 if __name__ == "__main__":
     try:
-        from .cli.main import main
+        # By name, so that a copy without the folder still passes a type checker.
+        main = import_module(".cli.main", __package__).main
     except ModuleNotFoundError as error:
         if not (error.name or "").startswith(f"{__package__}.cli"):
             raise

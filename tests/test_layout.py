@@ -103,4 +103,4 @@ def test_the_core_hides_no_import_from_these_tests(name):
         if module[0] not in TOOLS and name in (getattr(node, "id", 0), getattr(node, "attr", 0))
     ]
     # The root loads its public names on first use. test_vendoring checks what they bring in.
-    assert users == [("__init__",)] * (name == "import_module")
+    assert users == [("__init__",), ("__main__",)] * (name == "import_module")
