@@ -13,7 +13,7 @@ from random import Random
 
 import bayes_ref as br
 from tests.bench.start_up import PEAK
-from tests.bench.timing import show
+from tests.bench.timing import line, show
 
 MAIN = "import sys, time; from bayes_ref.cli.main import main; assert main(sys.argv[1:]) == 0"
 
@@ -60,7 +60,6 @@ def text(folder):
 
 def main():
     cases = [wide, *([letter] if os.environ.get("BAYES_REF_DATA") else []), long, text]
-    print("| Command | Processor time | Peak memory |\n| --- | --- | --- |")
     for case in (case for case in cases if case.__name__ in sys.argv[1:] or not sys.argv[1:]):
         with tempfile.TemporaryDirectory() as folder:
             title, argv = case(Path(folder))
@@ -69,7 +68,7 @@ def main():
                 [sys.executable, "-c", code, *argv], capture_output=True, check=True
             )
         seconds, peak = map(float, done.stdout.split()[-2:])
-        print(f"| {title} | {show(seconds)} | {peak / 1024:.0f} MiB |", flush=True)
+        line(title, f"{show(seconds)}, {peak / 1024:.0f} MiB")
 
 
 if __name__ == "__main__":

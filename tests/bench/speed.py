@@ -1,6 +1,6 @@
-"""Time the library beside its peers, and print the tables of docs/speed.md.
+"""Time the library beside its peers, and print rows of the table in docs/contributing.md.
 
-Run it as `tox -e bench`, which also limits NumPy to one thread.
+Run it as `tox -e bench`, which also limits NumPy to one thread. Missed targets go to stderr.
 """
 
 import platform
@@ -21,7 +21,7 @@ from sklearn.neighbors import KernelDensity, KNeighborsClassifier
 
 import bayes_ref as br
 from tests.bench import start_up
-from tests.bench.timing import seconds, show
+from tests.bench.timing import line, seconds, show
 
 PAIRS = {
     "Gaussian naive Bayes": (br.fit_gaussian_nb, GaussianNB),
@@ -37,16 +37,6 @@ def data(rows, columns=10, seed=0):
     return [[rng.gauss(k, 1 + k / 4) + s for _ in range(columns)] for k, s in zip(y, shared)], y
 
 
-def line(*cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
-
-
-def header(*cells):
-    print()
-    line(*cells)
-    line(*["---"] * len(cells))
-
-
 def versus(
     work, ours, theirs, target=None, peer="scikit-learn", unit=show, words=("faster", "slower")
 ):
@@ -55,8 +45,9 @@ def versus(
     def ratio(r):
         return f"{r:.3g}× {words[0]}" if r >= 1 else f"{1 / r:.3g}× {words[1]}"
 
-    verdict = target and f"{ratio(target)}: {'met' if theirs / ours >= target else 'MISSED'}"
-    line(work, unit(ours), f"{unit(theirs)} ({peer})", ratio(theirs / ours), verdict or "")
+    line(work, unit(ours), f"{unit(theirs)} ({peer})", ratio(theirs / ours))
+    if target and theirs / ours < target:
+        print(f"MISSED: {work}: the target is {ratio(target)}", file=sys.stderr)
 
 
 def each(function, queries):
@@ -127,21 +118,23 @@ def peak_memory(task):
     return peak
 
 
+def megabytes(size):
+    return f"{size / 1e6:.3g} MB"
+
+
 def growth(X, y):
-    header("Fit, 100,000 rows against 10,000", "Time", "Memory", "Target")
     larger = data(100_000)
     for name, (fit, _) in PAIRS.items():
         tasks = partial(fit, X, y), partial(fit, *larger)
         # Ten small fits against one large, so that both run long enough to meet the same noise.
-        small, large = seconds(lambda run=tasks[0]: [run() for _ in range(10)], tasks[1], rounds=7)
-        ratios = 10 * large / small, peak_memory(tasks[1]) / peak_memory(tasks[0])
-        line(
-            name, *(f"{r:.1f}×" for r in ratios), f"12×: {'met' if max(ratios) <= 12 else 'MISSED'}"
-        )
+        small, large = seconds(lambda run=tasks[0]: [run() for _ in range(10)], tasks[1], rounds=5)
+        work, peer = f"Fit {name}, 100,000 rows", "10,000 rows"
+        versus(work, large, small / 10, 1 / 12, peer)
+        peaks = peak_memory(tasks[1]), peak_memory(tasks[0])
+        versus("Its peak memory", *peaks, 1 / 12, peer, megabytes, ("less", "more"))
 
 
 def precision(X, y):
-    header("Fit 1,000 rows, then 100 posteriors", "Floats", "`precise()`", "Cost")
     for name, (fit, _) in PAIRS.items():
 
         def work(on, fit=fit):
@@ -149,22 +142,22 @@ def precision(X, y):
                 fit(X[:1000], y[:1000]).predict_proba(X[:100])
 
         floats, digits = seconds(partial(work, False), partial(work, True), rounds=3)
-        line(name, show(floats), show(digits), f"{digits / floats:.0f}×")
+        versus(
+            f"`precise()`, {name}: fit 1,000 rows, 100 posteriors", digits, floats, peer="floats"
+        )
 
 
 def wide_tables():
-    header("Fit 50 rows of 200 columns", "Time")
     X, y = data(50, 200)
     for name, task in {
-        "QDA, regularized": partial(br.fit_qda, X, y, regularization=1e-6),
-        "LDA, regularized": partial(br.fit_lda, X, y, regularization=1e-6),
+        "regularized QDA": partial(br.fit_qda, X, y, regularization=1e-6),
+        "regularized LDA": partial(br.fit_lda, X, y, regularization=1e-6),
         "`fit_predictive`": partial(br.fit_predictive, X, y),
     }.items():
-        line(name, show(*seconds(task, rounds=3)))
+        line(f"Fit 50 rows of 200 columns, {name}", show(*seconds(task, rounds=3)))
 
 
 def exact_error():
-    header("`bayes_error` of two Gaussians, D = 20", "Error", "Relative uncertainty", "Time")
     first, second = data(200, 20)[0], data(200, 20, seed=1)[0]
     for shift in (0, 40):
         moved = [[x + shift * (j == 0) * 0.6 for j, x in enumerate(row)] for row in second]
@@ -173,20 +166,34 @@ def exact_error():
         )
         found = br.bayes_error(model)
         (duration,) = seconds(partial(br.bayes_error, model), rounds=3)
-        uncertainty = f"{found.uncertainty / found.value:.0e}"
-        line(
-            "Far apart" if shift else "Overlapping",
-            f"{found.value:.2g}",
-            uncertainty,
-            show(duration),
-        )
+        error = f"{found.value:.2g} ± {found.uncertainty:.0e}"
+        line(f"`bayes_error` of two Gaussians in 20 columns, which is {error}", show(duration))
+
+
+def linear_rules():
+    X, y = data(500, 5)
+    for classes in (2, 3):
+        truth = br.fit_qda(X, [label % classes for label in y])
+        rule = br.fit_lda(*truth.sample(50))
+        # A plain function hides that the rule is linear, so it is sampled.
+        rules = rule, lambda x, rule=rule: rule.decide(x)
+        times = seconds(*(partial(br.assess_rule, truth, own) for own in rules), rounds=2)
+        versus(f"`assess_rule` of LDA, {classes} classes in 5 columns", *times, peer="sampled")
+
+
+def roc_curves():
+    for name, densities in {
+        "normal": {0: br.Normal(0, 1), 1: br.Normal(3, 4)},
+        "`Beta`": {0: br.Beta(2, 5), 1: br.Beta(4, 2)},
+    }.items():
+        task = partial(br.roc_curve, br.BayesClassifier("equal", densities), 1)
+        line(f"`roc_curve` of two {name} classes, 101 points", show(*seconds(task, rounds=2)))
 
 
 def main():
     print(f"Python {platform.python_version()} on {sys.platform} {platform.machine()}", end=", ")
     print(f"scikit-learn {sklearn.__version__}, river {river.__version__}")
     X, y = data(10_000)
-    header("Work", "bayes_ref", "Peer", "We are", "Target")
     one_row(X, y)
     new_process()
     whole_tables(X, y)
@@ -194,6 +201,8 @@ def main():
     wide_tables()
     precision(X, y)
     exact_error()
+    linear_rules()
+    roc_curves()
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Time text models and sufficient statistics beside their peers, for docs/speed.md.
+"""Time text models and sufficient statistics beside their peers, for docs/contributing.md.
 
 The text is the SMS Spam Collection, which is read from the folder in BAYES_REF_DATA.
 """
@@ -14,8 +14,8 @@ from sklearn.feature_extraction import DictVectorizer
 from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 
 import bayes_ref as br
-from tests.bench.speed import data, each, header, line, peak_memory, versus
-from tests.bench.timing import seconds
+from tests.bench.speed import data, each, megabytes, peak_memory, versus
+from tests.bench.timing import line, seconds
 
 TEXT_MODELS = {
     "multinomial": (br.fit_multinomial_nb, naive_bayes.MultinomialNB, MultinomialNB),
@@ -41,7 +41,7 @@ def text(folder):
     for name, (fit, learner, peer) in TEXT_MODELS.items():
         tasks = partial(fit, X, y), partial(learnt, learner, X, y)
         versus(f"SMS, {name}: fit", *seconds(*tasks, rounds=7), 1, "river")
-        line(f"SMS, {name}: its peak memory", f"{peak_memory(tasks[0]) / 1e6:.1f} MB", "", "", "")
+        line("Its peak memory", megabytes(peak_memory(tasks[0])))
         batch = peer().fit(vectorizer.transform(X), y)
         theirs = each(batch.predict_proba, [vectorizer.transform(query) for query in queries])
         ours, *others = (
@@ -73,14 +73,13 @@ def memory():
         statistics.update(rows, (k % 3 for k in range(size)))
         statistics.fit()
 
-    header("QDA on 3 columns, from a generator", "Peak memory")
     stream(100)  # so that no import is counted
-    for size in (10_000, 1_000_000):
-        line(f"{size:,} rows", f"{peak_memory(partial(stream, size)) / 1e3:.0f} kB")
+    for size in (10_000, 300_000):
+        peak = peak_memory(partial(stream, size))
+        line(f"Peak memory of QDA on a stream of {size:,} rows of 3 columns", megabytes(peak))
 
 
 if __name__ == "__main__":
-    header("Work", "bayes_ref", "Peer", "We are", "Target")
     if folder := os.environ.get("BAYES_REF_DATA"):
         text(folder)
     one_row_at_a_time()

@@ -19,6 +19,11 @@ def _time(task, calls):
     return (time.process_time() - start) / calls
 
 
+def line(work, ours, other="", ratio=""):
+    """Print one row of the table in docs/contributing.md."""
+    print(f"| {work} | {ours} | {other} | {ratio} |", flush=True)
+
+
 def show(duration):
     unit, size = ("s", 1) if duration >= 1 else ("ms", 1e-3) if duration >= 1e-3 else ("µs", 1e-6)
     return f"{duration / size:.3g} {unit}"
