@@ -55,6 +55,10 @@ def test_an_installed_command_evaluates_iris(source, sources, tmp_path):
     assert "qda" in output(scripts / "bayes-ref", "evaluate", "iris", cwd=tmp_path)
     output(scripts / "bayes-ref", "fit", "iris", "--model", "lda", "-o", "iris.json", cwd=tmp_path)
     assert "def decide" in output(scripts / "bayes-ref", "export", "iris.json", cwd=tmp_path)
+    output(scripts / "bayes-ref", "vendor", "formulas", "-o", "bayes", cwd=tmp_path)
+    use = "from bayes import formulas; print(formulas.evidence([1, 3], [0.5, 0.5]))"
+    assert output(sys.executable, "-S", "-c", use, cwd=tmp_path).strip() == "2.0"
+    assert (tmp_path / "bayes" / "formulas" / "__init__.pyi").is_file()
     command = ["evaluate", "iris", "--model", "lda", "--json"]
     installed = output(scripts / "bayes-ref", *command, cwd=tmp_path)
     checkout = output(sys.executable, "-m", "bayes_ref", *command, cwd=PACKAGE.parent)
