@@ -12,7 +12,6 @@ from .. import inputs
 from ..densities.base import OVERFLOW, Density, Row, SupportsLogPdf, checked_columns, read_row
 from ..densities.common import common_readers
 from ..densities.frozen import Frozen, FrozenDict
-from ..densities.independent import Independent
 from ..densities.joints import LogJoints, is_possible
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError, ImpossiblePointError, error_context
@@ -226,10 +225,8 @@ class BayesClassifier(Frozen, Generic[Class]):
         for label, p in zip(self.classes, self.class_densities):
             with error_context(label=label):
                 part = p.marginal(described)
-            only_bits = set(part.column_readers) == {inputs.BIT}
-            if only_bits and type(part) is Independent and not self._sparse_reader:
-                part = Independent(part.parts, absent_is_missing=True)  # as it is to this model
-            densities[label] = part
+            # A key that a mapping lacks must mean what it does to this model.
+            densities[label] = part if self._sparse_reader else part.with_absent_as_missing()
         build: Callable[..., BayesClassifier[Class]] = BayesClassifier
         return build(
             self.priors,
@@ -387,7 +384,7 @@ class BayesClassifier(Frozen, Generic[Class]):
     @cached_property
     def _sparse_reader(self) -> inputs.Column | None:
         """How every column is read, if this is multinomial or Bernoulli naive Bayes."""
-        if any(isinstance(p, Independent) and p.absent_is_missing for p in self.class_densities):
+        if any(p.absent_is_missing for p in self.class_densities):
             return None
         readers = set(self._columns)
         return next((r for r in (inputs.COUNT, inputs.BIT) if readers == {r}), None)

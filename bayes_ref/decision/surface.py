@@ -15,8 +15,9 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, epsilon, log, real, sqrt, total
+from ..numerics.elimination import is_positive_definite
 from ..numerics.linalg import diagonal
-from ..numerics.matrix import Matrix, is_positive_definite
+from ..numerics.matrix import Matrix
 from ..numerics.precision import precise
 from .classifier import BayesClassifier, checked_model
 from .equation import LATEX, TEXT, Equation, Notation, Polynomial

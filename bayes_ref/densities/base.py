@@ -137,6 +137,11 @@ class Density(Frozen):
     # What a family may improve on
 
     is_naive = False  # whether ``feature_terms`` has one term for each feature, as in naive Bayes
+    absent_is_missing = False  # whether a bit that a mapping lacks is missing, and not 0
+
+    def with_absent_as_missing(self) -> Density:
+        """Return it with ``absent_is_missing``, if a classifier would take an absent key as 0."""
+        return self
 
     def feature_terms(self, x: Row) -> Floats:
         """Return terms that add up to ln p(x), less any that the whole family has in common."""

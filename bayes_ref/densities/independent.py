@@ -70,6 +70,10 @@ class Independent(Density):
     def marginal_of(self, columns: Sequence[int]) -> Independent:
         return Independent(self.parts[j] for j in columns)
 
+    def with_absent_as_missing(self) -> Independent:
+        only_bits = type(self) is Independent and set(self.column_readers) == {inputs.BIT}
+        return Independent(self.parts, absent_is_missing=True) if only_bits else self
+
     def sample(self, rng: Random) -> tuple[object, ...]:
         rng = random_source(rng)
         return tuple(inputs.cells(part.sample(rng))[0] for part in self.features)

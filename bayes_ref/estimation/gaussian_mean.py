@@ -13,8 +13,9 @@ from ..errors import BayesRefError
 from ..formulas import bayesian_estimation as formulas
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, real, total
+from ..numerics.elimination import inverse
 from ..numerics.linalg import diagonal
-from ..numerics.matrix import Matrix, inverse
+from ..numerics.matrix import Matrix
 from ..numerics.precision import precise
 
 Belief = Union[Normal, SphericalGaussian, Gaussian]

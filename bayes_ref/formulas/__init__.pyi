@@ -4,8 +4,8 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import Protocol, SupportsFloat, SupportsIndex
 
-from ..numerics.matrix import Matrix as Matrix, Vector as Vector
-from ..numerics.matrix import det as det, inverse as inverse, outer as outer
+from ..numerics.elimination import det as det, inverse as inverse
+from ..numerics.matrix import Matrix as Matrix, Vector as Vector, outer as outer
 from .integrals import integral as integral
 
 class _Array(Protocol):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from ..errors import BayesRefError, SingularCovarianceError, show
 from ..numerics.arithmetic import INFINITY
-from ..numerics.matrix import Matrix, Vector, is_positive_definite, is_symmetric
+from ..numerics.elimination import is_positive_definite, is_symmetric
+from ..numerics.matrix import Matrix, Vector
 
 # Probabilities that were rounded to single precision miss their sum, or a limit, by this much.
 ROUNDING = 1e-6

@@ -14,7 +14,8 @@ from typing import TypeVar, cast
 from ..errors import BayesRefError
 from ..numerics import arithmetic, special
 from ..numerics.arithmetic import INFINITY, exp, real, tau, total
-from ..numerics.matrix import Matrix, Vector, as_number, det, inverse, outer
+from ..numerics.elimination import det, inverse
+from ..numerics.matrix import Matrix, Vector, as_number, outer
 from ..numerics.precision import Precise, precise
 from .calling import NUMBER_TYPE
 from .symbols import Label

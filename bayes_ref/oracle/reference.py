@@ -29,7 +29,8 @@ from ..numerics.arithmetic import (
     sqrt,
     total,
 )
-from ..numerics.matrix import Matrix, Vector, det, outer
+from ..numerics.elimination import det
+from ..numerics.matrix import Matrix, Vector, outer
 from ..numerics.precision import precise
 from ..numerics.special import log_gamma
 from .problem import Problem

@@ -16,7 +16,8 @@ from itertools import combinations
 from .. import formulas
 from ..formulas import domains
 from ..numerics.arithmetic import FloatRows, Floats, dot, exp, log, total
-from ..numerics.matrix import Matrix, Vector, det, inverse, outer
+from ..numerics.elimination import det, inverse
+from ..numerics.matrix import Matrix, Vector, outer
 from . import reference
 from .problem import Problem
 from .reference import Mixture, Steps, log_bayes_rule, log_gaussian, normalised_logs

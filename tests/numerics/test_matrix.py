@@ -9,7 +9,8 @@ from random import Random
 import pytest
 
 from bayes_ref import BayesRefError, SingularCovarianceError, precise
-from bayes_ref.numerics.matrix import Matrix, Vector, det, inverse, is_positive_definite, outer
+from bayes_ref.numerics.elimination import det, inverse, is_positive_definite
+from bayes_ref.numerics.matrix import Matrix, Vector, outer
 from bayes_ref.numerics.precision import more_digits
 from tests.problems import carried_error
 

@@ -37,7 +37,7 @@ def test_every_copy_and_its_caller_pass(tmp_path):
 @pytest.mark.parametrize(
     ("names", "code", "expected"),
     [
-        ("oracle", "bayes.oracle.check('evidence', lambda p, P: 0.5, hard=False).ok", "False"),
+        ("oracle", "bool(bayes.oracle.check('evidence', lambda p, P: 0.5, hard=False))", "False"),
         ("export fit_lda", "'def decide' in bayes.export.module_source(LDA)", "True"),
         ("plots fit_lda", "'<svg' in bayes.plots.plot_classifier(LDA).svg", "True"),
         (
