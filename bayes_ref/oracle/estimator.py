@@ -46,6 +46,7 @@ class Estimator(Candidate):
         if not callable(make):
             raise BayesRefError(f"give the class, or a function that makes one, not {show(make)}")
         super().__init__(make, subject, arrays)
+        self.name = "make" if self.name in ("model", "other") else self.name  # those are variables
         model = make()
         outputs = [
             own for own in _METHODS if hasattr(model, _METHODS[own]) and output in (own, None)

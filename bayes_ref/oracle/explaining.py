@@ -58,7 +58,9 @@ class Explainer:
                     self.found.append(variant)
                     return variant
             self.misses += 1
-        return _narrower_type(original) if small.expectation.rule == "close" else None
+        return (
+            _narrower_type(original, self.ordinary) if small.expectation.rule == "close" else None
+        )
 
     def _variants(self, small: Failure, original: Failure) -> Iterator[Variant]:
         singles = list(variants(original.problem))
@@ -179,12 +181,13 @@ def _other_output(failure: Failure) -> Variant | None:
     return None
 
 
-def _narrower_type(failure: Failure) -> Variant | None:
+def _narrower_type(failure: Failure, ordinary: Sequence[Trial]) -> Variant | None:
     """Name a type that holds every result exactly, and whose rounding is as large as the error."""
     output = failure.outcome.output
     # Any type holds eighths, and a difference that has cancelled keeps few bits in any type.
     if not any(8 * x % 1 for x in numbers(output)) or is_rounding(failure):
         return None
+    output = [output, *(trial.outcome.output for trial in ordinary)]
     for dtype in (
         own for own in reversed(DTYPES.values()) if own.bits < failure.problem.dtype.bits
     ):

@@ -147,11 +147,8 @@ def _kept(argument: Argument, value: Value, axis: str, kept: Sequence[int]) -> V
         chosen = [value[i] for i in kept] if axes[0] == axis else value
         if axis in axes[1:]:
             return [cut(part, axes[1:]) for part in chosen]
-        sums_to_one = axis == argument.axes[-1] and argument.domain in (
-            DISTRIBUTION,
-            RESPONSIBILITY,
-        )
-        return normalised(numbers(chosen)) if sums_to_one else chosen
+        are_shares = argument.domain in (DISTRIBUTION, RESPONSIBILITY)
+        return normalised(numbers(chosen)) if are_shares and axis == argument.axes[-1] else chosen
 
     return cut(value, argument.axes)
 

@@ -32,6 +32,7 @@ _MIXTURE = {
     "means": Argument(("classes", "columns")),
     "covariances": Argument(("classes", "columns", "columns"), COVARIANCE),
 }
+_TWO_GAUSSIANS = "mean1", "covariance1", "mean2", "covariance2", "beta"
 _FIXABLE = {*VARIABLE, "prior_smoothing", "kernel", "origin"} - {"loss"}
 _FITTED = ("batches", *VARIANCE_FLOORS)
 _CLASSIFIER_VARIANTS = (variants.of_priors, variants.of_posteriors, variants.of_outputs)
@@ -219,11 +220,7 @@ _ADDITIONS: dict[str, Callable[[Subject], Subject]] = {
     ),
     "chernoff_exponent": lambda subject: replace(
         subject,
-        arguments=dict(
-            zip(
-                ("mean1", "covariance1", "mean2", "covariance2", "beta"), subject.arguments.values()
-            )
-        ),
+        arguments=dict(zip(_TWO_GAUSSIANS, subject.arguments.values())),
         scales=scales.of_logarithms,
         variants=(variants.of_chernoff_exponents,),
         version=1,

@@ -123,7 +123,8 @@ def test_an_approximate_exp_is_not_put_down_to_a_floor(steps):
 
 
 def test_the_few_bits_that_a_cancellation_leaves_are_no_narrower_type():
-    report = quick.check(
-        "sample-variance", br.formulas.sample_variance_from_squares, "large-offset"
-    )
+    def variance(xs):
+        return sum(x * x for x in xs) / len(xs) - (sum(xs) / len(xs)) ** 2
+
+    report = quick.check("sample-variance", variance, "shapes", "large-offset")
     assert ([finding.explanation for finding in report.findings], report.call) == ([""], "")
