@@ -1,14 +1,20 @@
 """The folder alone is the library: under any name, in any place, with nothing installed."""
 
 import ast
+import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
 
 import pytest
 
+from bayes_ref.storage.families import FAMILIES
+from tests.cli.running import succeed
 from tests.test_layout import PACKAGE, TOOLS
+
+needs_a_shell = pytest.mark.skipif(os.name != "posix", reason="the manual shows a POSIX shell")
 
 # Imports every module, as some are needed only now and then, and uses each layer.
 USE = """
@@ -104,22 +110,64 @@ def test_the_tools_and_their_data_work_from_a_zip_under_another_name(tmp_path, a
     assert expected in done.stdout
 
 
-def test_the_documented_zip_runs_without_compiling_anything(tmp_path):
+def follow(heading, folder):
+    """Type a section's console blocks into a shell, and check what they print."""
+    start = f"""set -e
+python3() {{ {shlex.quote(sys.executable)} "$@"; }}
+alias bayes-ref='PYTHONPATH="$ROOT" python3 -m bayes_ref'
+"""
+    for block in re.findall(r"```console\n(.*?)```", section(heading), re.DOTALL):
+        script = start + "\n".join(re.findall(r"^\$ (.*)", block, re.MULTILINE))
+        environment = {**os.environ, "ROOT": str(PACKAGE.parent)}
+        said = subprocess.check_output(["sh", "-c", script], cwd=folder, env=environment, text=True)
+        assert said == re.sub(r"(?m)^\$ .*\n", "", block)
+
+
+def section(heading):
     page = (PACKAGE.parent / "docs" / "vendoring.md").read_text(encoding="utf-8")
-    commands = re.findall(r"^\$ python3 (.*)", page, re.MULTILINE)
-    assert len(commands) == 2
-    copy(tmp_path / "bayes_ref", tools=False)
-    for command in commands:
-        subprocess.run([sys.executable, *command.split()], cwd=tmp_path, check=True)
+    return page.split(f"# {heading}\n")[1].split("\n#")[0]
+
+
+@needs_a_shell
+def test_the_manuals_copies_and_export_work(tmp_path):
+    copy(tmp_path / "bayes_ref", tools=True)
+    for heading in "Vendoring", "What is copied", "Exporting one model":
+        follow(heading, tmp_path)
     shutil.rmtree(tmp_path / "bayes_ref")
+    code = re.search(r"```python\n(.*?)```", section("Vendoring"), re.DOTALL)[1]
+    for name in "bayes", "whole as bayes":
+        done = isolated(tmp_path, code.replace("import bayes", f"import {name}"), tmp_path)
+        assert (done.stdout, done.stderr) == ("a\n", "")
+
+
+def test_the_manuals_sizes_are_within_a_tenth(tmp_path):
+    rows = re.findall(r"(?m)^\| `(\w+)` \|.*\| (\d+) \| ([\d,]+) \|$", section("What is copied"))
+    assert len(rows) == 3
+    for name, *stated in rows:
+        said = succeed("vendor", name, "-o", tmp_path / name).err
+        found = re.match(r"wrote (\d+) files and ([\d,]+) lines", said).groups()
+        sizes = [[int(text.replace(",", "")) for text in texts] for texts in (stated, found)]
+        assert sizes[0] == pytest.approx(sizes[1], rel=0.1), name
+
+
+def test_the_manual_names_every_key_of_every_stored_family():
+    rows = section("Densities").splitlines()
+    for family in FAMILIES:
+        (row,) = [row for row in rows if f"`{family.name}`" in row.partition(" | ")[0]]
+        assert not [key for field in family.fields for key in field.keys if f"`{key}`" not in row]
+
+
+@needs_a_shell
+def test_the_documented_zip_runs_without_compiling_anything(tmp_path):
+    follow("As one zip file", tmp_path)
     code = """
 import zipimport
 zipimport._compile_source = None  # so that falling back to the source fails
-import bayes_ref as br
+import bayes as br
 model = br.loads(br.dumps(br.fit_lda([0, 1, 2, 4, 5, 6], list("aaabbb"))))
 print(f"{model.posterior(2.5)['a']:.6f}", br.__file__[-4:])
 """
-    done = isolated(tmp_path / "bayes_ref.zip", code, tmp_path)
+    done = isolated(tmp_path / "bayes.zip", code, tmp_path)
     assert (done.stdout, done.stderr) == ("0.952574 .pyc\n", "")
 
 

@@ -33,7 +33,15 @@ import math
 def module_source(model: BayesClassifier) -> str:
     """Return a Gaussian or naive Bayes model as a module with ``posterior(x)`` and ``decide(x)``.
 
-    It imports only ``math``, and runs on MicroPython too.
+    It imports only ``math``, and runs on MicroPython too. It is ASCII, with the model's texts only
+    as escaped literals. A classifier that you built from such densities will do, but not one built
+    inside ``precise()``, nor ``min-distance`` on classes without any spread, which is k-NN. If
+    single precision won't do for a column, given the earlier ones, a comment at the top says so.
+
+    The module keeps the model's priors and reads x as the model does, even as a named tuple or a
+    bare value. Ties go to the first class, naive Bayes skips None, NaN and unseen categories, and
+    an ignored column keeps its place in x. It raises ValueError for bad input, where every class
+    has density zero, and perhaps beyond 1e154 spreads, where the library goes on in more digits.
 
     >>> from ..classifiers.gaussian import fit_lda
     >>> module = {}

@@ -30,6 +30,10 @@ _Contents = tuple[Union[BayesClassifier, Density, SufficientStatistics], Notatio
 def dumps(model: BayesClassifier | SupportsLogPdf | SufficientStatistics) -> str:
     """Return a model or statistics as JSON, or refuse what cannot be stored whole.
 
+    A file holds no code, so that means your own density, kernel or metric, a subclass of a built-in
+    one, and labels or categories of a subclass such as an enum, whose type would be lost. Nor can
+    it hold a model built inside ``precise()``, or mixtures nested beyond 100 levels of JSON.
+
     >>> from ..densities.normal import Normal
     >>> print(dumps(Normal(0, 0.5)))
     {
@@ -59,6 +63,10 @@ def file_text(model: object, notation: Notation) -> str:
 def loads(text: str | bytes) -> BayesClassifier | Density | SufficientStatistics:
     """Return the model in a model file's text. Nothing in the text is ever run.
 
+    BayesRefError is raised for text that is damaged, nested too deeply or of a newer version, and
+    for NaN, Infinity, and a key that is missing, unknown or repeated. Inside ``precise()``, the
+    result is a precise model with the file's parameters.
+
     >>> from ..densities.normal import Normal
     >>> loads(dumps(Normal(0, 0.5)))
     Normal(mean=0.0, variance=0.5)
@@ -80,7 +88,7 @@ def save(
 
 
 def load(path: str | PathLike[str]) -> BayesClassifier | Density | SufficientStatistics:
-    """Return the model in a file. Its predictions are the saved model's, to the last bit."""
+    """Return the model in a file, as ``loads`` does. A file that won't open raises OSError."""
     return _read_file(path)[0]
 
 
