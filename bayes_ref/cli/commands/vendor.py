@@ -117,8 +117,12 @@ def _replace(folder: Path, files: Files) -> None:
     old = sorted(set(folder.rglob("*")) - {record}, reverse=True)  # a folder follows its files
 
     def is_ours(path: Path) -> bool:
-        if path.is_symlink() or not path.is_file() or path.match("__pycache__/*.pyc"):
-            return bool(written) and not path.is_symlink()
+        if path.is_symlink() or not written:
+            return False
+        if not path.is_file():
+            return path.is_dir()
+        if path.match("__pycache__/*.pyc"):
+            return True
         return _checksum(path.relative_to(folder).as_posix(), path.read_bytes()) in written
 
     if foreign := [path.relative_to(folder) for path in reversed(old) if not is_ours(path)]:
@@ -127,7 +131,10 @@ def _replace(folder: Path, files: Files) -> None:
             f"{listed(foreign)}; move them away, or name a new folder"
         )
     for path in old:
-        path.rmdir() if path.is_dir() else path.unlink()
+        if path.is_dir():
+            path.rmdir()
+        else:
+            path.unlink()
     folder.mkdir(parents=True, exist_ok=True)
     # The record comes first, so that an interrupted copy is still known as ours.
     record.write_bytes(b"".join(_checksum(*file) + b"\n" for file in sorted(files.items())))
