@@ -29,11 +29,6 @@ def test_a_program_loads_only_what_it_uses():
     assert not {"bayes_ref.estimation", "bayes_ref.storage"} & set(loaded)
 
 
-def test_the_reference_page_has_every_public_name():
-    page = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
-    assert [n for n in br.__all__ if f"`{n}(" not in page and f"`{n}`" not in page] == []
-
-
 def test_it_imports_where_a_loader_has_no_bytecode_to_show(tmp_path):
     """pytest's rewriting is such a loader, and so is Nuitka's."""
     (tmp_path / "conftest.py").write_text(

@@ -6,16 +6,15 @@ argument in turn, and a random entry inside it, gives way to each bad or extreme
 
 import inspect
 import math
-import re
 import warnings
 from decimal import Decimal
 from fractions import Fraction
-from pathlib import Path
 from random import Random
 
 import pytest
 
 import bayes_ref as br
+from tests.reference import MEMBERS
 
 HUGE = {"1e308": 1e308, "1e200": 1e200, "10**400": 10**400, "10**5000": 10**5000}
 BAD = {
@@ -103,8 +102,7 @@ ALWAYS_REFUSED = {"SufficientStatistics.fit", "Dirichlet.sample", "NeighborDensi
 ALWAYS_REFUSED |= {f"{p}.marginal" for p in ("Dirichlet", "Multinomial", "NeighborDensity")}
 # A record of results, and methods that the library calls with values that it has checked.
 NOT_FOR_INPUT = {"Explanation", "Score", "entropy", "log_density", "feature_terms", "refit"}
-REFERENCE = (Path(__file__).resolve().parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
-METHODS = set(re.findall(r"[`.](\w+)[(`]", REFERENCE)) - NOT_FOR_INPUT
+METHODS = MEMBERS - NOT_FOR_INPUT
 
 
 def public_calls():

@@ -18,7 +18,11 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         help="a text table, - for standard input, or iris for Fisher's data",
     )
     group = parser.add_argument_group("columns", "COL is a name or a number from 1.")
-    group.add_argument("--label", metavar="COL", help="the column of classes (default: the last)")
+    group.add_argument(
+        "--label",
+        metavar="COL",
+        help="the column of classes (default: the one that the file declares, or else the last)",
+    )
     for flag, text in {
         "--drop": "leave this column out",
         "--numbers": "read this column as measurements, even if it holds only 0 and 1",
@@ -32,7 +36,7 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
 
 def add_reading_options(parser: argparse.ArgumentParser) -> None:
     """Add what ``reading`` needs."""
-    group = parser.add_argument_group("reading", "Needed only where a table is ambiguous.")
+    group = parser.add_argument_group("reading", "For ambiguous tables. `fit --help` has more.")
     header = group.add_mutually_exclusive_group()
     for flag, value, text in (("--header", True, "names"), ("--no-header", False, "data")):
         header.add_argument(
@@ -74,7 +78,7 @@ def add_model_options(
         metavar="NAME=VALUE",
         action="append",
         default=[],
-        help="an option of the model's fit function, such as k=3 or smoothing=0; repeatable",
+        help="a keyword for each model that has it, such as k=3 or bandwidth=1,0.5; repeatable",
     )
     if not knn:
         parser.set_defaults(ties=None)
@@ -83,7 +87,7 @@ def add_model_options(
             "--ties",
             choices=("first", "all"),
             help="for knn, which of the rows as near as the k-th vote: the first in the table "
-            "(default), or all",
+            "(default, with a warning if it changes a score), or all",
         )
     add_prior_and_loss_options(parser, loss=loss)
 

@@ -190,6 +190,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         """Draw n rows and their labels: each class by its prior, and then x from its density.
 
         An ignored column holds zeros.
+        k-NN cannot be sampled, and each row of a multinomial model holds one count.
         """
         self.check_precision()
         rng, densities = Random(checks.seed(seed)), dict(zip(self.classes, self.class_densities))
@@ -215,6 +216,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         """Return the classifier for when only these columns are seen, in this order.
 
         Give their names, or their numbers from 0. The others are integrated out of each density.
+        k-NN, multinomial naive Bayes and your own kernel have none; fit them to those columns.
         """
         self.check_precision()
         chosen = checked_columns(columns, self.dimension, self.feature_names)

@@ -121,6 +121,10 @@ def decision_surface(
     ``first`` and ``second`` are any two decisions, and may be left out if there are only two.
     Their risks are equal where aᵢPᵢpᵢ(x) = aⱼPⱼpⱼ(x), if ``first`` saves aᵢ on class i, loses aⱼ
     on class j and costs the same on any other. So the loss adds ln(aᵢ/aⱼ) to gᵢ − gⱼ.
+    The two classes must both be Gaussian, or both Bernoulli, categorical or multinomial naive
+    Bayes. It refuses if one decision is never worse, or a third is better wherever the two tie.
+    With more decisions, only part of the surface may be a boundary. The equation omits terms made
+    by rounding. Its four digits are too few far from the origin, so call the surface there.
 
     >>> from ..densities.normal import Normal
     >>> model = BayesClassifier("equal", {1: Normal(0, 0.5), 2: Normal(1, 0.5)}, [[0, 0.5], [1, 0]])

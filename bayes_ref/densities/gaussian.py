@@ -37,6 +37,8 @@ class Gaussian(Density):
 
     Σ is held as its lower triangular ``factor`` L, with Σ = LLᵀ. Then the quadratic form is
     ‖z‖² for z = L⁻¹(x − μ), and nothing is inverted. Two are equal if their means and factors are.
+    Only L is saved, so a Σ of over 13 digits may load with other last digits. The repr shows L in
+    place of Σ where Σ would not rebuild L exactly, as after most fits.
 
     >>> Gaussian([0, 0], [[2, 0], [0, 2]])
     Gaussian(mean=(0.0, 0.0), covariance=((2.0, 0.0), (0.0, 2.0)))
@@ -201,7 +203,7 @@ class Gaussian(Density):
         return Vector(real(variances[i]) for i in order), Matrix(map(real, axes[i]) for i in order)
 
     def whitening(self) -> Matrix:
-        """Return A = L⁻¹, so that AΣAᵀ = I. Any rotation of it whitens too.
+        """Return A = L⁻¹, so that AΣAᵀ = I. Unlike Λ^(−1/2)Φᵀ, it keeps its digits in any units.
 
         >>> Gaussian([0, 0], [[4, 2], [2, 2]]).whitening()
         Matrix([[0.5, 0.0], [-0.5, 1.0]])

@@ -39,6 +39,9 @@ class KernelDensity(Density):
 
     ``kernel`` is "gaussian", "box", or your own window w(u), which must integrate to 1. It
     gets a bare u for one feature, and else a tuple. ``bandwidth`` holds one h per column.
+    A bandwidth rule multiplies each column's σ̂ (divisor N) by one factor, and for a box also by
+    √12. Leave-one-out needs the Gaussian kernel and a row with no duplicate, and costs N² in time
+    and memory.
 
     >>> round(KernelDensity.fit([0, 1], bandwidth=1).pdf(0.5), 6)
     0.352065

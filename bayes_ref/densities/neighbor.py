@@ -38,6 +38,7 @@ class NeighborDensity(_FromNeighbors):
     """The estimate p̂(x) = k/(NV), where V is the volume of the ball.
 
     Its integral is infinite, so it is no true density; and it is +∞ on k coinciding rows.
+    It has no marginal, samples or weights.
 
     >>> round(NeighborDensity.fit([0, 1, 4, 9], k=2).pdf(2), 12)  # r = 2, so V = 4
     0.125

@@ -64,7 +64,7 @@ def maximum_entropy(
 def entropy(density: SupportsLogPdf) -> float:
     """Return H = −∫ p ln p dx, such as ln(b − a), 1 + ln μ or ½ ln(2πeσ²).
 
-    A density without such a formula is summed, or integrated in floats if it has one feature.
+    A density without such a formula is summed, or integrated to 9 digits if it has one feature.
 
     >>> entropy(Exponential(1))
     1.0
@@ -90,6 +90,7 @@ def maximum_entropy_on(
     """Maximise the entropy on a finite set, subject to E[fⱼ(x)] = aⱼ for the ``moments`` a.
 
     The ``functions`` f are x, x², … unless given.
+    Moments that force a probability to zero are refused.
 
     >>> die = maximum_entropy_on([1, 2, 3, 4, 5, 6], [4.5])
     >>> [round(p, 4) for p in die.probabilities.values()]

@@ -41,6 +41,7 @@ def estimate_mixture(
 
     ``covariance`` is "full", "diagonal" or "spherical". ``regularization=r`` adds r × each
     column's variance in every M-step, after which a step may lower the likelihood a little.
+    A start that collapses is counted in ``collapsed_starts``, and is an error only if all do.
 
     >>> fit = estimate_mixture([0, 1, 2, 20, 21, 22], 2)
     >>> fit.converged, sorted(round(part.mean[0], 6) for part in fit.mixture.components)

@@ -29,6 +29,7 @@ class ParameterPosterior:
 
     The prior is cut to [low, high]. Its peaks are found as by ``map_estimate``, and the highest is
     ``mode``. The integrals are in floats; ``uncertainty`` is the denominator's, relatively.
+    A posterior without a finite integral is refused.
 
     >>> from ..densities.bernoulli import Bernoulli
     >>> from ..densities.uniform import Uniform

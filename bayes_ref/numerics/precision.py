@@ -43,7 +43,8 @@ is_precise, context = _SWITCH.get, _CONTEXT.get
 class precise:
     """Run the library's formulas in 64 digits. Build and evaluate models inside the block.
 
-    It also decorates a function, or an ``async def``.
+    It also decorates a function, or an ``async def``, but not a generator. It holds for this
+    thread or task only, and ``precise(False)`` turns it off inside a block.
 
     >>> from .arithmetic import real
     >>> with precise():

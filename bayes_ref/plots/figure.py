@@ -40,7 +40,12 @@ class Panel:
 
 @dataclass(frozen=True, repr=False)
 class Figure:
-    """What every plotting function returns. Jupyter shows it; ``save`` writes it."""
+    """What every plotting function returns. Jupyter shows it; ``save`` writes it.
+
+    It has a white background and no script, style sheet, id or link, so it suits any HTML page.
+    Names stay text, and a long one is cut, with a tooltip. The colours are Okabe and Ito's, with
+    one of Paul Tol's.
+    """
 
     _panels: tuple[Panel, ...]
     _columns: int = 1

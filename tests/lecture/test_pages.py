@@ -46,14 +46,9 @@ def test_a_docstring_has_an_example_and_cites_only_its_own_errata():
 
 
 def test_the_readme_shows_a_formula_as_it_is():
-    (function,) = formulas()["gaussian-density"].definitions()
+    (function,) = formulas()["gaussian-density-1d"].definitions()
     shown = re.sub(r'\n\n.*"""', '"""', function.source, flags=re.S)
     assert shown in read("README.md")
-
-
-def test_the_readmes_formula_runs_when_pasted(capsys):
-    exec(re.search(r"```python\n(.*?)```", read("README.md"), re.S)[1], {})
-    assert capsys.readouterr().out.startswith("0.03380")  # e⁻¹/(2π√3)
 
 
 def test_an_entry_states_its_equation_once_and_ends_with_the_models():

@@ -1,4 +1,4 @@
-"""Each answer that docs/exercises.md prints, found again by a closed form or with SciPy."""
+"""Each answer that the tour's exercises print, found again by a closed form or with SciPy."""
 
 import doctest
 import re
@@ -11,7 +11,7 @@ from scipy.stats import multivariate_normal, norm
 
 import bayes_ref as br
 
-PAGE = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "tour.md").read_text(encoding="utf-8")
 SIGMA, SIGNAL = np.array([[5.0, 2], [2, 2]]), np.array([3.0, 0])
 W = np.linalg.solve(SIGMA, SIGNAL)
 DELTA = np.sqrt(W @ SIGNAL)
@@ -19,7 +19,7 @@ DELTA = np.sqrt(W @ SIGNAL)
 
 def assert_printed(exercise, *values):
     """Compare each number with a decimal point in the answers, to the last digit that is shown."""
-    (text,) = (part for part in PAGE.split("\n## ") if part.startswith(f"{exercise}. "))
+    (text,) = (part for part in PAGE.split("\n### ") if part.startswith(f"{exercise}. "))
     answers = "".join(example.want for example in doctest.DocTestParser().get_examples(text))
     shown = re.findall(r"-?\d+\.\d+", re.sub("− ?", "-", answers))
     places = [max(len(number.partition(".")[2]), 3) for number in shown]

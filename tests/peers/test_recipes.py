@@ -35,7 +35,7 @@ def recipes(name, heading):
     return re.findall(r"```python\n(.*?)```", section, re.DOTALL)
 
 
-WRAPPING = recipes("estimators.md", "In scikit-learn's pipelines")
+WRAPPING = recipes("models.md", "In scikit-learn's pipelines")
 CONVERTING, SERVING = recipes("vendoring.md", "A model fitted in scikit-learn")
 X, Y, QUERIES = map(np.array, ORDINARY)
 TEXTS = ["win cash now now", "see you at noon", "cash prize", "lunch at noon", "see the prize"]

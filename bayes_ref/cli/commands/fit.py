@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import pkgutil
 
 from ...classifiers.names import MODELS
 from ...storage.files import file_text
+from .. import tables
 from ..dataset import load_dataset
 from ..fitting import fit_named
 from ..options import add_model_options, add_table_options
@@ -14,11 +16,13 @@ from ..terminal import counted, say
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
+    rules = (pkgutil.get_data(tables.__name__, "rules.txt") or b"").decode()
     parser = subparsers.add_parser(
         "fit",
         help="fit a model to a labelled table and save it",
         description="Fit one model to every row of a labelled table, and save it as JSON.",
-        epilog="Example: bayes-ref fit iris --model qda -o iris.json",
+        epilog=f"Example: bayes-ref fit iris --model qda -o iris.json\n\n{rules}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     add_table_options(parser)
     parser.add_argument(
