@@ -43,6 +43,7 @@ def is_interrupted(change, statistics, step):
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
 @pytest.mark.parametrize("model", ROWS)
 @pytest.mark.parametrize(("start", "end"), [(0, 1), (1, 2), (2, 3), (2, 4), (2, 2)])
+@pytest.mark.slow
 def test_an_interrupt_at_any_line_leaves_each_row_counted_once_or_not_at_all(
     model, start, end, monkeypatch
 ):

@@ -49,6 +49,7 @@ def test_a_fitted_subject_calls_the_formula_of_its_name(subject, name, monkeypat
 
 
 @pytest.mark.parametrize("subject", FITTED)
+@pytest.mark.slow
 def test_the_truth_runs_no_code_of_the_models(subject):
     problem, ran = quick.cases(subject, "correlated")[0].unpacked()[0], set()
     before = sys.getprofile()

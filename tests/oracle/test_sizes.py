@@ -101,6 +101,7 @@ def without_full_last_tile(items, tile):
 
 
 @pytest.mark.parametrize("tile", [24, 128, 2048])
+@pytest.mark.slow
 def test_a_full_last_tile_of_rows_is_missed_only_by_prime_sizes(tile):
     def mean(X):
         return naive.mean(without_full_last_tile(X, tile))
@@ -109,6 +110,7 @@ def test_a_full_last_tile_of_rows_is_missed_only_by_prime_sizes(tile):
     assert report.failed == ("round-sizes/12288-rows",)
 
 
+@pytest.mark.slow
 def test_a_full_last_batch_of_queries():
     def mine(X, y, queries):
         answers = naive.right(X, y, without_full_last_tile(queries, 512))
@@ -127,6 +129,7 @@ def test_a_path_for_one_width(width):
     assert (finding.family, finding.least_size) == ("round-sizes", width)
 
 
+@pytest.mark.slow
 def test_a_product_of_counts_beyond_32_bits():
     def mean(X, batches):
         n, mu = batches[0], naive.mean(X[: batches[0]])
