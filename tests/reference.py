@@ -25,19 +25,20 @@ COMMAND = "python -m tests.reference"
 
 # The members that are public, in whichever class has them. To add one is to promise it for good.
 _MEMBERS = """
-T W a actual add b bandwidth beta bias bic cdf class_risks classes code collapsed_starts components
-conditional confusion conventions converged counts covariance cramer_rao decide decides_classes
-decision decisions densities density deviation dimension discriminants entropy equation error
-error_rate errors evidence expectation expected explain explanation failed false_alarm family faults
-feature_kinds feature_names findings first fit from_factor hard high hint hit ignored impossible
-inputs joint least_size likelihood log_components log_det log_evidence log_joint log_likelihood
-log_likelihoods log_loss log_pdf log_posterior log_ratio log_shares loss low mahalanobis marginal
-mean mean_loss message method mixture mode model mse multipliers name nearest neighbors not_run
-one_hot options outcomes p pairs parts passed pdf policies policy posterior predict
-predict_log_proba predict_proba predictive principal_axes prior priors probabilities randomized_hit
-randomized_risk ratio rejected result risk sample save second skipped skips_missing squared_distance
-steps subject svg tested text threshold ties tolerance too_sensitive transformed trials uncertainty
-update value variance verdict votes w w0 weights whitening width with_loss with_priors wrong x0
+T W a actual add b bandwidth beta bias bic call cdf class_risks classes code collapsed_starts
+components conditional confusion conventions converged counts covariance cramer_rao decide
+decides_classes decision decisions densities density deviation dimension discriminants entropy
+equation error error_rate errors evidence expectation expected explain explanation failed
+false_alarm family faults feature_kinds feature_names findings first fit from_factor hard high hint
+hit ignored impossible inputs joint known least_size likelihood log_components log_det log_evidence
+log_joint log_likelihood log_likelihoods log_loss log_pdf log_posterior log_ratio log_shares loss
+low mahalanobis marginal mean mean_loss message method mixture mode model mse multipliers name
+nearest neighbors not_run one_hot options outcomes p pairs parts passed pdf policies policy
+posterior predict predict_log_proba predict_proba predictive principal_axes prior priors
+probabilities randomized_hit randomized_risk ratio rejected result risk sample save second skipped
+skips_missing squared_distance stale steps subject svg tested text threshold ties tolerance
+too_sensitive transformed trials uncertainty update value variance verdict votes w w0 weights
+whitening width with_loss with_priors wrong x0
 """
 MEMBERS = set(_MEMBERS.split())
 EVERY_DENSITY = ["dimension", "log_pdf", "marginal", "pdf", "sample"]

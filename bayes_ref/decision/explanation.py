@@ -36,10 +36,11 @@ class Explanation:
     other decisions that were as good.
 
     A Gaussian class has its ``deviation`` x − μ by feature, its ``squared_distance`` d² and its
-    ``log_det`` ln det Σ, and its ``log_joint`` is the slides' gᵢ(x). k-NN has its ``neighbors``
-    and each class's ``votes`` kᵢ. A mixture has ``log_components``, each ln πₘp(x|θₘ).
-    With over 20 features, the table has the ten whose likelihoods differ most, and the product of
-    the rest. Where six digits of gᵢ(x) hide what decides, it also has gᵢ − max g.
+    ``log_det`` ln det Σ, and its ``log_joint`` is the slides' gᵢ(x). k-NN has each class's
+    ``votes`` kᵢ, and its ``neighbors``, each with a ``distance``, a ``row`` and a ``label``.
+    A mixture has ``log_components``, each ln πₘp(x|θₘ). With over 20 features, the table has the
+    ten whose likelihoods differ most, and the product of the rest. Where six digits of gᵢ(x) hide
+    what decides, it also has gᵢ − max g.
     """
 
     x: Mapping[str, object]

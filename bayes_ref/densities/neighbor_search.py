@@ -65,7 +65,7 @@ class NeighborSearch(Frozen):
         return int(k)
 
     def nearest(self, x: inputs.Point, k: int = 1, *, scan: bool = False) -> list[Neighbor]:
-        """Return the k nearest rows, nearest first. ``scan`` gets the same without the tree."""
+        """Return the k nearest in order, as ``distance`` and ``row``. ``scan`` avoids the tree."""
         self.check_precision()
         point, k = inputs.vector(x, len(self.rows[0])), self.checked_count(k)
         return self._search(point, k, scan)[:k]

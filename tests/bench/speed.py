@@ -43,7 +43,7 @@ def versus(
     """Print one comparison. The target is the least theirs/ours that meets it."""
 
     def ratio(r):
-        return f"{r:.3g}× {words[0]}" if r >= 1 else f"{1 / r:.3g}× {words[1]}"
+        return f"{float(f'{max(r, 1 / r):.3g}'):g}× {words[r < 1]}"
 
     line(work, unit(ours), f"{unit(theirs)} ({peer})", ratio(theirs / ours))
     if target and theirs / ours < target:
