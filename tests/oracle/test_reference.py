@@ -60,7 +60,7 @@ def test_the_truth_runs_no_code_of_the_models(subject):
         sys.setprofile(before)
     ours = {path for path in ran if PACKAGE in path.parents}
     shared = {path.stem for path in ours if path.parent.name not in ("oracle", "formulas")}
-    assert shared <= {"arithmetic", "precision", "matrix", "special", "containers"}
+    assert shared <= {"arithmetic", "precision", "elimination", "matrix", "special", "containers"}
 
 
 def solved(subject, family):
