@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from inspect import signature
 from numbers import Integral
 from typing import Annotated, NamedTuple, cast, get_args, get_origin, get_type_hints
@@ -10,7 +10,7 @@ from typing import Annotated, NamedTuple, cast, get_args, get_origin, get_type_h
 from ..errors import BayesRefError, show
 from ..numerics.containers import plain
 from ..numerics.matrix import Matrix, Vector, as_number, as_tuple, number_type
-from .domains import REAL, Axis, Domain
+from .domains import FREQUENCY, REAL, Axis, Domain
 
 
 class Symbol(NamedTuple):
@@ -60,6 +60,8 @@ class Symbol(NamedTuple):
             value = int(given)
         elif self.kind is Callable and not callable(given):
             raise BayesRefError(f"expected a function, not {show(given)}; write `lambda x: ...`")
+        elif self.kind is Hashable and given != given:
+            raise BayesRefError("a label is NaN; leave out the samples that have no label")
         else:
             return given
         self.domain.check(value)
@@ -73,17 +75,24 @@ class Symbol(NamedTuple):
             return given
         return Matrix(map(self._vector, self._entries(given, self.axes[-2:-1])))
 
-    @staticmethod
-    def _entries(given: object, axis: tuple[Axis, ...] = ()) -> tuple[float, ...]:
+    def _entries(self, given: object, axis: tuple[Axis, ...] = ()) -> tuple[float, ...]:
         """Return the entries along an axis, yet unchecked. One feature needs no list."""
         entries = plain(given)
-        if axis == (Axis.FEATURES,) and not isinstance(entries, Iterable):
+        # Counts in one flat list are more likely one document than many documents of one word.
+        if axis == (Axis.FEATURES,) and not (
+            isinstance(entries, Iterable) or self.domain is FREQUENCY
+        ):
             entries = [entries]
         return as_tuple(cast("Iterable[float]", entries), "a sequence")
 
 
 def symbols_of(function: Callable[..., object]) -> list[Symbol]:
     """Return what the annotations say of each argument. One that has none is left as it is."""
+    parameters = signature(function).parameters
+    if any(p.kind > p.POSITIONAL_OR_KEYWORD for p in parameters.values()):
+        raise BayesRefError(
+            f"{function.__name__} has a * in its signature; name each symbol plainly"
+        )
     try:
         hints = get_type_hints(function, include_extras=True)
     except NameError as error:
@@ -91,7 +100,7 @@ def symbols_of(function: Callable[..., object]) -> list[Symbol]:
             f"an annotation of {function.__name__} cannot be read, as {error}; "
             "import that name at the top of its module"
         ) from None
-    return [_symbol(name, hints.get(name, object)) for name in signature(function).parameters]
+    return [_symbol(name, hints.get(name, object)) for name in parameters]
 
 
 def check_sizes(symbols: Sequence[Symbol], values: Sequence[object]) -> None:
@@ -116,7 +125,8 @@ def _symbol(name: str, hint: object) -> Symbol:
     kind, *notes = get_args(hint) if get_origin(hint) is Annotated else [hint]
     listed = get_origin(kind) is list and bool(get_args(kind))
     if listed:
-        kind = get_args(kind)[0]
+        entry = _symbol(name, get_args(kind)[0])  # as in list[Variance]
+        kind, notes = entry.kind, [*notes, entry.domain]
     return Symbol(
         name,
         get_origin(kind) or kind,

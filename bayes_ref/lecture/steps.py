@@ -6,6 +6,7 @@ import ast
 import inspect
 import textwrap
 from collections.abc import Callable, Iterator
+from copy import copy
 from dataclasses import dataclass, field
 from html import escape
 from typing import Generic, TypeVar
@@ -106,22 +107,26 @@ class _Watcher(ast.NodeTransformer):
     def watched(self, function: ast.FunctionDef) -> ast.Module:
         # Under precise(), Fractions that meet an irrational number run the body a second time.
         start = ast.parse(f"{_NOTE}.ran.clear()").body
-        for line in function.body:
-            self.visit(line)
-        function.body[:0] = start
+        lines = ast.Module(function.body, [])
+        self.visit(lines)
+        function.body = start + lines.body
         return ast.fix_missing_locations(ast.Module([function], []))
 
     def note(self, part: int, value: _T) -> _T:
         if not isinstance(value, (Iterator, range)) and not callable(value):
             step = self.ran.setdefault(part, Step(*self.parts[part]))
             step.times += 1
-            step.values += [value] * (step.times <= _KEPT)
+            if step.times <= _KEPT:  # a list is copied, since a later line may change it
+                step.values.append(copy(value) if isinstance(value, (list, dict, set)) else value)
         return value
 
     def visit(self, node: ast.AST) -> ast.AST:
         self.generic_visit(node)
-        if isinstance(node, (ast.Assign, ast.AnnAssign, ast.AugAssign, ast.Return)) and node.value:
+        if isinstance(node, (ast.Assign, ast.AnnAssign, ast.Return)) and node.value:
             node.value = self._noted(node.value, line=node)
+        elif isinstance(node, ast.AugAssign):  # s += x shows the new s
+            target = ast.parse(ast.unparse(node.target), mode="eval").body
+            return ast.If(ast.Constant(True), [node, ast.Expr(self._noted(target, node))], [])
         elif isinstance(node, (ast.GeneratorExp, ast.ListComp)):
             node.elt = self._noted(node.elt)
         elif isinstance(node, ast.Compare):

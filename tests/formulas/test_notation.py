@@ -6,8 +6,8 @@ from fractions import Fraction as F
 
 import pytest
 
-from bayes_ref import BayesRefError, precise
-from bayes_ref.formulas.notation import exp, formula, ln, pi, sqrt
+from bayes_ref import BayesRefError, formulas, precise
+from bayes_ref.formulas.notation import Variance, exp, formula, ln, pi, sqrt
 from tests.problems import carried_error
 
 PI = F("3.141592653589793238462643383279502884197169399375105820974944592307816")
@@ -71,3 +71,26 @@ def test_the_formulas_shadow_none_of_a_callers_names():
     names = {}
     exec("from bayes_ref.formulas import *", names)
     assert "bayes_rule" in names and not {"sum", "zip", "exp", "pi", "formula"} & set(names)
+
+
+def test_a_star_in_a_signature_is_refused():
+    for body in lambda *xs: sum(xs), lambda x, *, s=2: x * s:
+        with pytest.raises(BayesRefError, match="name each symbol"):
+            formula(body)(1)
+
+
+def test_a_list_of_symbols_keeps_their_domain():
+    @formula
+    def pooled(variances: list[Variance]):
+        return sum(variances) / len(variances)
+
+    assert pooled([1, 2]) == 1.5
+    with pytest.raises(BayesRefError, match="variance above 0"):
+        pooled([1, -2])
+
+
+def test_a_nan_label_and_flat_counts_are_refused():
+    with pytest.raises(BayesRefError, match="a label is NaN"):
+        formulas.mixture_sampling_priors([1, math.nan])
+    with pytest.raises(BayesRefError, match="a sequence"):
+        formulas.multinomial_nb_estimate([3, 1, 0], 1)

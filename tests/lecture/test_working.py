@@ -73,7 +73,7 @@ def test_a_readers_own_formula_may_use_the_names_around_it():
             n += ln(x) / ln(base)
         return n
 
-    assert rows(working(bits, [2, 8]))["n += ln(x) / ln(base)"] == pytest.approx([1, 3])
+    assert rows(working(bits, [2, 8]))["n += ln(x) / ln(base)"] == pytest.approx([1, 4])
 
 
 def test_a_table_keeps_text_as_text():
@@ -94,3 +94,17 @@ def test_the_formulas_conditions_still_hold():
 def test_what_has_no_source_is_refused(given):
     with pytest.raises(BayesRefError, match="written with def"):
         working(given, 1)
+
+
+def test_a_variable_that_changes_is_shown_as_it_was():
+    def squares(xs):
+        s = 0
+        sums = []
+        for x in xs:
+            s += x * x
+            sums.append(s)
+        return sums
+
+    steps = working(squares, [1, 2, 3])
+    assert steps.result == rows(steps)["s += x * x"] == [1, 5, 14]
+    assert rows(steps)["sums = []"] == [[]]
