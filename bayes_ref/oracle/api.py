@@ -15,7 +15,7 @@ from ..inputs import Table
 from .arrays import Arrays
 from .candidate import Candidate
 from .derived import is_subject
-from .estimator import Estimator, reuse_cases
+from .estimator import Estimator
 from .expectation import Case
 from .families import suite
 from .families.fitted import model_suite
@@ -134,11 +134,16 @@ def check_formulas(
 ) -> dict[str, Report]:
     """Check each function of a module that is named as a formula, and return the reports by name.
 
-    A formula that takes a function is left out. An entry of ``known`` may start with one formula's
-    name, as in "sample_variance/large-offset". If it does not, it must fail for some formula.
+    A formula that takes a function is left out, and so is one that is merely imported from this
+    package. An entry of ``known`` may start with one formula's name, as in
+    "sample_variance/large-offset". If it does not, it must fail for some formula.
     """
     found = {name: getattr(module, name, None) for name in FORMULAS if is_subject(FORMULAS[name])}
-    port = {name: function for name, function in found.items() if callable(function)}
+    port = {
+        name: function
+        for name, function in found.items()
+        if callable(function) and function is not FORMULAS[name]
+    }
     if not port:
         raise BayesRefError(
             f"no function in {getattr(module, '__name__', show(module))} is named as a formula "
@@ -194,7 +199,7 @@ def check_estimator(
         vary=runner.declared,
     )
     found = suite(plan, terms.waived)
-    found.cases.extend(reuse_cases(plan))
+    found.cases.extend(runner.reuse_cases(plan))
     call = _caller(f"check_estimator({subject!r}, {runner.name}", plan, terms, runner)
     return run(subject, found, runner, terms, call)
 

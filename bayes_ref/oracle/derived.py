@@ -37,7 +37,8 @@ def derived(function: Callable[..., object], name: str) -> Subject:
     """Return the subject that a formula's signature describes."""
     if not is_subject(function):
         raise BayesRefError(
-            f"{function.__name__} takes a function or a region, which no case can hold; compare "
+            f"{function.__name__} has an argument that is not declared as numbers or labels, "
+            "such as a function or a region, so no case can hold it; compare "
             f"with it directly: `with precise(): true = {function.__name__}(...)`, and then "
             "`math.isclose(mine(...), true)`"
         )

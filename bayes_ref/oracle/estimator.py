@@ -25,10 +25,13 @@ _METHODS = {
     "scores": "decision_function",
     "label": "predict",
 }
-_REFIT, _CHANGED, _KEPT, _SECOND, _BETWEEN = _USES = (
-    *("fitted-twice", "one-query-changed", "earlier-output"),
-    *("second-object", "between-batches"),
+_REFIT, _CHANGED, _KEPT, _SECOND = (
+    "fitted-twice",
+    "one-query-changed",
+    "earlier-output",
+    "second-object",
 )
+_BETWEEN, _WEIGHTED = "between-batches", "weighted-batches"
 
 
 class Estimator(Candidate):
@@ -73,6 +76,11 @@ class Estimator(Candidate):
             changed[len(changed) // 2] = X[0]
         yield Call(self.name, {}, keeps="model")
         if use == _REFIT:
+            weights: Options = {"sample_weight": [1.0 + c for c in y]}
+            fewer: Options = {"X": X, "y": [c % 2 for c in y]}  # which fixed priors may not suit
+            yield Call(
+                "model.fit", fewer, weights if "weights" in self.declared else {}, may_raise=True
+            )
             yield from (Call("model.fit", others), Call(predict, {"queries": queries}))
         for i, fit in enumerate(self._fits(problem)):
             if i and use == _BETWEEN:  # a class may yet have too few rows
@@ -96,10 +104,15 @@ class Estimator(Candidate):
                 keywords = {**keywords, "classes": sorted(set(problem.y))}
             yield Call(f"model.{method}", {"X": problem.X[rows], "y": problem.y[rows]}, keywords)
 
-
-def reuse_cases(plan: Plan) -> Iterator[Case]:
-    """Yield ordinary cases again, each with something done to the object before or after."""
-    for use in _USES:
-        for case in family_cases(plan, "batches" if use == _BETWEEN else "repeats").cases[:1]:
-            problem, expectation = case.unpacked()
-            yield Case(REUSE, use, False, replace(problem, use=use), expectation)
+    def reuse_cases(self, plan: Plan) -> Iterator[Case]:
+        """Yield ordinary cases again, each with something done to the object before or after."""
+        families = dict.fromkeys((_REFIT, _CHANGED, _KEPT, _SECOND), "repeats")
+        families[_BETWEEN] = "batches"
+        if "sample_weight" in self._takes.get("partial_fit", ()):
+            families[_WEIGHTED] = "weights"
+        for use, family in families.items():
+            for case in family_cases(plan, family).cases[:1]:
+                problem, expectation = case.unpacked()
+                if use == _WEIGHTED:
+                    problem = problem.with_options(batches=[len(problem.X) - 7, 7])
+                yield Case(REUSE, use, False, replace(problem, use=use), expectation)

@@ -226,6 +226,8 @@ def floor(problem: Problem) -> float:
     growth = max(1, terms / FEW_COLUMNS, math.sqrt(N / FEW_ROWS))
     if problem.large and N >= reference.REPEATED_FROM:  # equal terms are rounded the same way
         growth = max(growth, N / FEW_ROWS / 2)
+    if problem.subject.limits.log_gammas:
+        growth = max(growth, N / FEW_ROWS)
     # Sums of 16-bit numbers are taken to be kept in a wider type.
     return problem.floor * (growth if problem.dtype.bits > 16 else min(growth, 3))
 

@@ -46,8 +46,9 @@ class Explainer:
         if small.problem.subject.is_classifier and not small.problem.count("classes"):
             return None  # a vectors file has a model's answers, and not the model
         evidence: list[Trial | Failure] = [small]
-        if small.expectation.rule == "one-of" or small.problem.subject.is_search:
-            evidence += self.ordinary  # a few labels or votes could match by chance
+        is_lone = len(leaves(small.outcome.output)) == 1 and not small.problem.subject.quick
+        if small.expectation.rule == "one-of" or small.problem.subject.is_search or is_lone:
+            evidence += self.ordinary  # a few labels or votes, or one number, could match by chance
         for variant in self.found:
             if all(_fits(variant, seen) for seen in evidence):
                 return variant

@@ -79,6 +79,8 @@ def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Misma
     if expectation.rule == "refuse":
         return Mismatch("answered", "answered, though the data are singular and it should raise")
     actual = shaped_like(expectation.expected, outcome.output)
+    if actual is None and problem.output == "scores":  # of two classes, g₂ − g₁ will do
+        actual = shaped_like(expectation.expected, [[0.0, g] for g in parts(outcome.output)])
     if actual is None:
         found, wanted = shape(outcome.output), shape(expectation.expected)
         return Mismatch("shape", f"returned the shape {found}, not {wanted}")

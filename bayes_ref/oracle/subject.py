@@ -77,6 +77,7 @@ class Limits(NamedTuple):
     """The most ``columns`` and ``classes`` that the truth can afford, and ``exact_columns`` in 64
     digits. With a ``covariance`` the work grows with the square of the columns, and a class needs
     so many ``rows_per_column`` for its inverse. ``products`` can leave the range of a narrow type.
+    ``log_gammas`` of the number of rows are subtracted, which loses digits in proportion to it.
     """
 
     columns: int = MANY
@@ -85,6 +86,7 @@ class Limits(NamedTuple):
     covariance: bool = False
     rows_per_column: int = 0
     products: bool = True
+    log_gammas: bool = False
 
 
 BY_COLUMN = Limits()

@@ -100,7 +100,7 @@ _RECORDS = (
     _classifier(
         "predictive",
         reference.predictive_classes,
-        limits=Limits(columns=131, exact_columns=12, covariance=True),
+        limits=Limits(columns=131, exact_columns=12, covariance=True, log_gammas=True),
     ),
     _classifier("parzen", reference.window_classes),
     replace(_classifier("knn", reference.votes, variants.of_votes, limits=_SUMS), is_search=True),

@@ -1,5 +1,7 @@
 """Objects in scikit-learn's shape, with state that they should not keep."""
 
+import math
+
 import pytest
 
 import bayes_ref as br
@@ -118,3 +120,60 @@ def test_weights_and_labels_are_used_where_they_exist():
 def test_what_is_no_estimator_is_an_error(subject, make, settings, words):
     with pytest.raises(br.BayesRefError, match=words):
         oracle.check_estimator(subject, make, **settings)
+
+
+class Weighted(Sound):
+    """It passes the rows and their weights to the library's own fit."""
+
+    def fit(self, X, y, sample_weight=None):
+        self.X, self.y, self.weights = [], [], []
+        return Weighted.partial_fit(self, X, y, y, sample_weight)
+
+    def partial_fit(self, X, y, classes, sample_weight=None):
+        self.weights = [*getattr(self, "weights", []), *(sample_weight or [1] * len(y))]
+        return super().partial_fit(X, y, classes)
+
+    def predict_proba(self, queries):
+        return br.fit_gaussian_nb(self.X, self.y, weights=self.weights).predict_proba(queries)
+
+
+class UnweightedBatches(Weighted):
+    def partial_fit(self, X, y, classes, sample_weight=None):
+        return super().partial_fit(X, y, classes)
+
+
+class KeepsItsWeights(Weighted):
+    def fit(self, X, y, sample_weight=None):
+        self.last = sample_weight or getattr(self, "last", None)
+        return super().fit(X, y, self.last)
+
+
+class KeepsItsClasses(Weighted):
+    def fit(self, X, y, sample_weight=None):
+        vars(self).setdefault("count", len(set(y)))
+        return super().fit(X, y, sample_weight)
+
+    def predict_proba(self, queries):
+        return [row[: vars(self).get("count")] for row in super().predict_proba(queries)]
+
+
+@pytest.mark.parametrize(
+    ("make", "failed"),
+    [
+        (Weighted, ()),
+        (UnweightedBatches, ("reuse/weighted-batches",)),
+        (KeepsItsWeights, ("reuse/fitted-twice",)),
+        (KeepsItsClasses, ("reuse/fitted-twice",)),
+    ],
+)
+def test_weights_and_classes_belong_to_one_fit(make, failed):
+    assert check(make, "shapes").failed == failed
+
+
+@pytest.mark.parametrize(("sign", "verdict"), [(1, "agrees"), (-1, "wrong")])
+def test_two_classes_may_have_one_score(sign, verdict):
+    def scores(X, y, queries):
+        return [sign * math.log(q / p) for p, q in naive.right(X, y, queries)]
+
+    data = [[0.0], [1.0], [3.0], [2.0], [5.0]], [0, 0, 0, 1, 1], [[1.5], [4.0], [0.5]]
+    assert oracle.compare("gaussian-nb", scores, *data, output="scores").verdict == verdict

@@ -125,3 +125,28 @@ def test_a_port_is_checked_at_once():
     assert [report.stale for report in reports.values()] == [("shapes",), ()]
     with pytest.raises(br.BayesRefError, match="no function in math"):
         oracle.check_formulas(math)
+
+
+def test_one_matching_number_explains_nothing():
+    report = oracle.check(formulas.cube_window, lambda u: float(all(abs(v) < 0.5 for v in u)))
+    assert [(own.family, own.explanation) for own in report.findings] == [("on-edge", "")]
+
+
+@pytest.mark.parametrize(
+    ("name", "mine"),
+    [
+        ("discriminant_rule", lambda g: formulas.discriminant_rule(g[:300])),
+        (
+            "naive_bayes_rule",
+            lambda p, P: max(range(len(P))[:300], key=lambda k: math.prod(p[k]) * P[k]),
+        ),
+    ],
+)
+def test_the_last_of_many_classes_decides(name, mine):
+    report = oracle.check(FORMULAS[name], mine, allow=quick.only("many-classes"))
+    assert report.failed == ("many-classes/521-classes",)
+
+
+def test_an_imported_formula_is_not_ported():
+    port = SimpleNamespace(evidence=formulas.evidence, sample_variance=lambda xs: 0)
+    assert list(oracle.check_formulas(port, allow=quick.only("shapes"))) == ["sample_variance"]

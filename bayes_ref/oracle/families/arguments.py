@@ -11,7 +11,7 @@ from operator import mul
 from ...formulas import domains
 from ...numerics.arithmetic import FloatRows, Floats
 from ..subject import LABEL, Argument
-from ..values import Options, Value, mapped
+from ..values import Options, Value, mapped, parts
 from .draws import Draws, Table, digits
 
 _SIXTEENTHS = [n / 16 for n in (2, 3, 5, 6, 7, 9, 10, 11, 13, 14)]
@@ -74,10 +74,14 @@ class _Source:
             return [self._shares(c, whole=domain is domains.INDICATOR) for c in table.y]
         if domain is domains.PROBABILITY and not axes:  # two of them are two classes' priors
             return 1 - self._probability if turn % 2 else self._probability
-        if domain is domains.LIKELIHOOD and axes == ("classes",) and table.large:
-            M = self.sizes["classes"]  # the last class decides
-            return [self._entry(argument, turn) * (32 * M if c == M - 1 else 1) for c in range(M)]
-        return filled([self.sizes[axis] for axis in axes], lambda: self._entry(argument, turn))
+        found = filled([self.sizes[axis] for axis in axes], lambda: self._entry(argument, turn))
+        if table.large and axes[:1] == ("classes",):  # the last class decides
+            *others, last = parts(found)
+            if domain is domains.LOGARITHM:
+                return [*others, -0.25]
+            if domain is domains.LIKELIHOOD and (len(axes) == 1 or self.sizes["columns"] == 1):
+                return [*others, mapped(partial(mul, 32 * self.sizes["classes"]), last)]
+        return found
 
     def _entry(self, argument: Argument, turn: int) -> float:
         d, domain = self.d, argument.domain

@@ -76,14 +76,15 @@ def large_counts(d: Draws) -> Tables:
 
 
 def round_sizes(d: Draws) -> Tables:
-    """8, 16, 32 and 64 columns, 32 classes, and rows and queries in multiples of 4,096."""
+    """8, 16, 32 and 64 columns, 32 classes, 256 rows, and multiples of 4,096 rows and queries."""
     for count in (n for n in ROUND_WIDTHS if n <= columns_in_range(d)):
         yield f"{count}-columns", wide(d, count)
     if d.subject.has("classes") and not (d.plan.classes or d.plan.columns):
         yield "32-classes", _with_classes(d, 32)
     if d.subject.has("rows"):  # a formula has no weights, and must go through every row
-        sizes = (2 * _TILE, _TILE) if d.subject.quick else (_TILE // 2, _TILE // 2)
-        yield f"{sum(sizes)}-rows", _repeated(d, sizes)
+        longest = (2 * _TILE, _TILE) if d.subject.quick else (_TILE // 2, _TILE // 2)
+        for sizes in longest, (128, 128):  # a long sum's tolerance could hide one small tile
+            yield f"{sum(sizes)}-rows", _repeated(d, sizes)
     if d.subject.has("queries"):
         yield f"{_TILE}-queries", _with_queries(d, _TILE)
 
