@@ -64,7 +64,7 @@ def assert_differs(peer, code):
     assert not np.allclose(names["result"], expected, 0, float(tolerance[1]) if tolerance else 1e-3)
 
 
-@pytest.mark.filterwarnings("ignore:Only one sample available")  # a shrunk class may have one row
+@pytest.mark.filterwarnings("ignore")  # as the oracle does: libraries warn of one-row classes
 def test_each_example_on_the_page_still_fails():
     examples = FENCE.findall(findings.PAGE.read_text(encoding="utf-8"))
     peers = [peer for peer in PEERS for _ in peer.faults]
