@@ -178,6 +178,9 @@ def of_any_formula(problem: Problem) -> Iterator[Variant]:
         yield _each_number("this is the result's logarithm", lambda q, v: log(v))
         yield _each_number("the logarithm is not taken", lambda q, v: math.exp(v))
         yield _each_number("this is the result's square", lambda q, v: v * v)
+        yield _each_number(
+            "the divisor is N − 1, not N", lambda q, v: v / (1 - 1 / q.count("rows"))
+        )
 
 
 def _entries(A: Value, f: Callable[[FloatRows, int, int], float]) -> Value:

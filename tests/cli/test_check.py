@@ -205,6 +205,7 @@ def evidence(p, P):
 def bayes_rule(p, P):
     return [a * b for a, b in zip(p, P)]
 def entropy(p, R): ...
+from bayes_ref.formulas import sample_variance
 def rounded(p, P):
     return round(evidence(p, P), 4)
 """

@@ -3,6 +3,7 @@
 import inspect
 import math
 import pickle
+import statistics
 from types import SimpleNamespace
 
 import pytest
@@ -150,3 +151,8 @@ def test_the_last_of_many_classes_decides(name, mine):
 def test_an_imported_formula_is_not_ported():
     port = SimpleNamespace(evidence=formulas.evidence, sample_variance=lambda xs: 0)
     assert list(oracle.check_formulas(port, allow=quick.only("shapes"))) == ["sample_variance"]
+
+
+def test_the_unbiased_variance_is_named():
+    report = oracle.check(formulas.sample_variance, statistics.variance, allow=quick.only("shapes"))
+    assert report.findings[0].explanation == "the divisor is N − 1, not N"

@@ -152,7 +152,7 @@ def _check_port(args: argparse.Namespace) -> tuple[dict[str, Report], list[str]]
     reports = check(port, hard=not args.no_hard, arrays=_arrays(args))
     count = sum(map(is_subject, FORMULAS.values()))
     remarks = ["", f"The port lacks {count - len(reports)} of the {count} formulas with cases."]
-    if others := [name for name in FORMULAS if hasattr(port, name) and name not in reports]:
+    if others := [n for n in FORMULAS if hasattr(port, n) and not is_subject(FORMULAS[n])]:
         remarks.append(f"Not checked, since they take a function: {', '.join(others)}")
     if not (all(reports.values()) or args.all):
         remarks.append("Add --all to see each finding.")
