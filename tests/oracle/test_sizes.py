@@ -107,7 +107,7 @@ def test_a_full_last_tile_of_rows_is_missed_only_by_prime_sizes(tile):
         return naive.mean(without_full_last_tile(X, tile))
 
     report = quick.check("mean", mean, "many-rows", "round-sizes")
-    assert report.failed == ("round-sizes/12288-rows",)
+    assert report.failed == tuple(f"round-sizes/{N}-rows" for N in (12288, 256) if N % tile == 0)
 
 
 @pytest.mark.slow
