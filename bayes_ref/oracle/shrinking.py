@@ -24,7 +24,7 @@ _AXES = ("columns", "classes", "rows")
 _LEAST_TILE = 4
 # The work allowed for one finding: so many tries, or so many input numbers over all tries.
 _TRIES, _NUMBERS = 150, 40_000
-_MOST_NUMBERS = 1_500_000  # also in the search for a size, which only a huge case can reach
+_HUGE, _MOST_NUMBERS = 2**16, 1_500_000  # with more rows or queries, a size is sought only so long
 _LONG = 32  # beyond this many rows, columns or queries, the size may be the cause
 _EXACT = 1500  # up to this many numbers, a shrunk large case is confirmed in 64 digits
 
@@ -155,7 +155,8 @@ class _Search:
 
     def attempt(self, start: Failure, axis: str, kept: Sequence[int]) -> Trial | None:
         """Call the candidate on a part of the input, unless that asks another question."""
-        if self.spent > _MOST_NUMBERS:
+        is_huge = max(map(self.original.problem.count, ("rows", "queries"))) > _HUGE
+        if is_huge and self.spent > _MOST_NUMBERS:
             return None
         problem = start.problem.keeping(axis, kept)
         self.spent += problem.size

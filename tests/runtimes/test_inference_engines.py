@@ -42,8 +42,8 @@ def test_faiss_loses_neighbours_far_from_zero_in_a_large_batch():
     report = oracle.check("neighbors", flat_index, dtype="float32")
     assert (report.verdict, report.failed) == ("fragile", ("large-offset/wide-queries",))
     (finding,) = report.findings
-    assert "another algorithm" in finding.hint
-    assert finding.message.partition("; ")[2] in PAGE
+    assert "far from zero" in finding.hint
+    assert f'"{finding.message.partition("; ")[2]}"' in PAGE
     assert oracle.check("neighbors", partial(flat_index, centred=True), dtype="float32")
 
 
