@@ -26,7 +26,6 @@ from .moments import REGULARIZE, RESOLUTION, spread
 
 Width = Union[float, Iterable[float]]
 BandwidthRule = Literal["scott", "silverman", "leave-one-out"]
-RULES: tuple[str, ...] = get_args(BandwidthRule)
 
 
 def per_column(given: object, D: int, name: str, *, positive: bool = True) -> tuple[float, ...]:
@@ -53,7 +52,7 @@ def by_rule(rule: str, rows: FloatRows, weights: Floats, ridge: Floats = ()) -> 
             f"weights are frequencies, so the bandwidth rule sees these {len(rows)} rows as "
             f"{float(N):.3g}, about one row or less; scale the weights to sum to the number of rows"
         )
-    if checks.choice(rule, "a bandwidth rule", RULES) == "leave-one-out":
+    if checks.choice(rule, "a bandwidth rule", get_args(BandwidthRule)) == "leave-one-out":
         standardised = [[float(x / s) for x, s in zip(row, sigmas)] for row in rows]
         with precise(False):
             c = _most_likely_width(standardised, list(map(float, weights)))

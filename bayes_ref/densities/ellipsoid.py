@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
 from functools import cached_property
 from operator import sub, truediv
 from random import Random
@@ -47,7 +46,6 @@ class Ellipsoid:
 
     def log_densities(self, columns: FloatRows) -> Floats:
         """Return ``log_density`` for each row of a table of floats, by whole columns for speed."""
-        z: Sequence[Iterable[float]]
         if self.full:
             centred = [[x - mu for x in column] for column, mu in zip(columns, self.mean)]
             z = solve_lower_for_each(self.full, centred)

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple
 
 from .. import inputs
@@ -75,30 +75,24 @@ class NeighborSearch(Frozen):
 
         Every class of a k-NN classifier asks in turn, so the last answer is kept.
         """
-        question = (tuple(x), k, is_precise())
-        asked, answer = self._last[0]
-        if asked != question:
-            answer = self._search(x, k, scan=False)
-            self._last[0] = question, answer
-        return answer
+        return self._last_search(tuple(x), k, is_precise())
 
     @cached_property
-    def _last(self) -> list[tuple[object, list[Neighbor]]]:
-        return [(None, [])]
+    def _last_search(self) -> Callable[[Floats, int, bool], list[Neighbor]]:
+        return lru_cache(maxsize=1)(lambda x, k, _precision: self._search(x, k, scan=False))
 
     def _search(self, x: Floats, k: int, scan: bool) -> list[Neighbor]:
         everything = range(len(self.rows))
         if self.metric is None:
             pairs = self._candidates(x, k, list(everything) if scan else self._tree)
+            if any(b <= a * _ROUNDING for (a, _), (b, _) in zip(pairs, pairs[1:])):
+                true = self._true_distances(x, {self.rows[i] for _, i in pairs})
+                ranked = sorted((true[self.rows[i]], i, d) for d, i in pairs)
+                return [Neighbor(d, i) for length, i, d in ranked if length <= ranked[k - 1][0]]
         else:
             lengths = (self.metric(tuple(x), row) for row in self.rows)
             found = [checks.number(d, "a metric's value", least=0) for d in lengths]
             pairs = sorted(zip(found, everything))
-        close = (b <= a * _ROUNDING for (a, _), (b, _) in zip(pairs, pairs[1:]))
-        if self.metric is None and any(close):
-            true = self._true_distances(x, {self.rows[i] for _, i in pairs})
-            ranked = sorted((true[self.rows[i]], i, d) for d, i in pairs)
-            return [Neighbor(d, i) for length, i, d in ranked if length <= ranked[k - 1][0]]
         return [Neighbor(d, i) for d, i in pairs if d <= pairs[k - 1][0]]
 
     @cached_property
@@ -126,9 +120,8 @@ class NeighborSearch(Frozen):
     def _true_distances(self, x: Floats, rows: Collection[Floats]) -> dict[Floats, Decimal]:
         """Return each row's distance in enough digits that only true ties are equal."""
         exponents = [math.frexp(v)[1] for v in set(x).union(*rows) if v] or [0]
-        decades = (
-            max(exponents) - min(exponents)
-        ) * 0.31  # log₁₀ 2; by which the coordinates differ
+        # The powers of ten by which the coordinates differ, with log₁₀ 2 rounded up.
+        decades = (max(exponents) - min(exponents)) * 0.31
         count = DIGITS + (0 if decades < 8 else math.ceil(min(self.p, 4) * decades))
         with more_digits(count):
             lengths = minkowski_distances(list(map(real, x)), rows, self.p)

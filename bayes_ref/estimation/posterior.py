@@ -137,9 +137,8 @@ class ParameterPosterior:
     def _turns(self, f: Function) -> Iterator[float]:
         """Yield where f turns, on a scan far finer than the likelihood could afford."""
         for panel in self._panels:
-            xs = grid(panel.low, panel.high, int(_SCAN_POINTS * panel.size / self._area.value) + 1)[
-                1:-1
-            ]
+            steps = int(_SCAN_POINTS * panel.size / self._area.value) + 1
+            xs = grid(panel.low, panel.high, steps)[1:-1]
             ys = list(map(f, xs))
             for x, a, b, c in zip(xs[1:], ys, ys[1:], ys[2:]):
                 if (b - a) * (c - b) <= 0 and abs(b - a) > _FLAT * abs(b):
