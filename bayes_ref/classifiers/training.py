@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import compress
+from typing import cast
 
 from .. import inputs
-from ..densities.base import NUMBER, Row, number_rows, numbers
+from ..densities.base import NUMBER, Row
 from ..densities.counts import tally
 from ..densities.moments import average, mean_and_scatter, mean_square, observed, spread
 from ..errors import error_context
@@ -40,7 +41,7 @@ class Training(Summary):
     @cached_property
     def rows(self) -> FloatRows:
         """The kept columns of every row, once ``regularize`` has chosen them."""
-        table = number_rows(self.table)
+        table = cast("FloatRows", self.table)
         return (
             table
             if len(self.kept) == self.width
@@ -52,19 +53,19 @@ class Training(Summary):
         return [self.rows[k] for k in self.members[label]], self._weights[label]
 
     def moments(self, label: Label, j: int) -> Moments:
-        values, ws = self._observed(j, label)
+        values, ws = cast("tuple[Floats, Floats]", self._observed(j, label))
         if not values:
             return Moments(0, 0, 0)
         N = self.sizes[label] if ws is self._weights[label] else total(ws)
-        mu = average(numbers(values), ws)
-        return Moments(N, mu, mean_square(numbers(values), mu, ws, N))
+        mu = average(values, ws)
+        return Moments(N, mu, mean_square(values, mu, ws, N))
 
     def scatter(self, label: Label, N: float) -> tuple[Floats, FloatRows]:
         return mean_and_scatter(*self.of_class(label), N)
 
     def spread(self, j: int, label: Label | None = None) -> float:
-        values, ws = self._observed(j, label)
-        return spread(numbers(values), ws) if values else 0
+        values, ws = cast("tuple[Floats, Floats]", self._observed(j, label))
+        return spread(values, ws) if values else 0
 
     def counts(self, label: Label, j: int) -> Mapping[Label, float]:
         xs, ws = self._observed(j, label)
@@ -74,7 +75,7 @@ class Training(Summary):
     def _observed(self, j: int, label: Label | None) -> tuple[Sequence[Label], Floats]:
         if label not in self._columns:
             rows = self.table if label is None else [self.table[k] for k in self.members[label]]
-            columns = columns_of(number_rows(rows)) if self._only_floats else list(zip(*rows))
+            columns = columns_of(cast("FloatRows", rows)) if self._only_floats else list(zip(*rows))
             self._columns = {label: columns}  # one class at a time, to spare memory
         ws = self.weights if label is None else self._weights[label]
         return observed(self._columns[label][j], ws)

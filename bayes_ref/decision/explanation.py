@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from ..densities.base import Density, Row, numbers
+from ..densities.base import Density, Row
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, exp, log, minus, total
 from . import rule
@@ -155,7 +155,7 @@ def explanation(
     log_likelihoods = [p.log_density(seen) for p in parts]
     log_joints = [log_p + log(P) for log_p, P in zip(log_likelihoods, priors.values())]
     log_evidence = rule.log_evidence(log_joints)
-    point = numbers([seen[j] for j in present])
+    point = [value for value in seen if isinstance(value, (int, float))]  # all, for a Gaussian
     gaussians = {
         label: own
         for label, p in densities.items()

@@ -9,13 +9,13 @@ from dataclasses import fields
 from functools import cached_property
 from itertools import accumulate, product
 from random import Random
-from typing import NamedTuple, NoReturn, Protocol, TypeVar, cast
+from typing import TYPE_CHECKING, Generic, NamedTuple, NoReturn, Protocol, TypeVar, cast
 
 from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import Cell, Column, checks
 from ..inputs.checks import Label
-from ..numerics.arithmetic import INFINITY, FloatRows, Floats, exp, log_tau, real, total
+from ..numerics.arithmetic import INFINITY, Floats, exp, log_tau, real, total
 from ..numerics.calculus import Estimate, integrate, refined
 from ..numerics.precision import is_precise
 from .ellipsoid import Ellipsoid
@@ -26,6 +26,12 @@ from .line import Span, integrated_mass, normal_landmarks, normal_mass, survey
 Row = Sequence[Cell]
 Outcomes = Sequence[Sequence[Label]]
 
+# What a family's rows hold. Any family passes for a plain ``Density``, which is safe because the
+# library gives each only rows that its ``column_readers`` admit.
+if TYPE_CHECKING:  # checkers honour the default on every Python, though only 3.13 can run it
+    Value = TypeVar("Value", bound=Cell, covariant=True, default=Cell)  # type: ignore[call-arg, unused-ignore]
+else:
+    Value = TypeVar("Value", covariant=True)
 SomeDensity = TypeVar("SomeDensity", bound="Density")
 
 NUMBER = Column(inputs.number)
@@ -52,17 +58,18 @@ class Working(NamedTuple):
     voters: Sequence[tuple[float, int]] | None = None  # the distances and rows that k-NN counts
 
 
-class Density(Frozen):
+class Density(Frozen, Generic[Value]):
     """A density or a probability mass function over rows of ``dimension`` values.
 
-    A family is a frozen dataclass that defines ``log_density``. The members of the first two
-    sections are all that its author need read. Those of the third have defaults that follow from
-    the formula, and the last serves the rest of the library.
+    A family is a frozen dataclass that defines ``log_density``, and a ``Density[float]`` if its
+    rows hold only numbers. The members of the first two sections are all that its author need
+    read. Those of the third have defaults that follow from the formula, and the last serves the
+    rest of the library.
     """
 
     # What users call
 
-    def log_pdf(self, x: inputs.Point) -> float:
+    def log_pdf(self: Density, x: inputs.Point) -> float:
         """Return ln p(x), which is −∞ where p(x) = 0."""
         self.check_precision()
         value = self.log_density(self.read(x))
@@ -88,7 +95,11 @@ class Density(Frozen):
 
     # What a family says of itself
 
-    def log_density(self, x: Row) -> float:
+    # A family sets these two in its class, or through ``set_fields`` if they vary.
+    dimension = 1  # the number of features
+    parameter_count = 0  # of free parameters, or 0 if there is no maximum-likelihood fit of them
+
+    def log_density(self, x: Sequence[Value]) -> float:
         """Return ln p(x) for a checked row."""
         raise NotImplementedError
 
@@ -97,11 +108,6 @@ class Density(Frozen):
         raise BayesRefError(
             f"a {type(self).__name__} has no marginal; fit it again to those columns alone"
         )
-
-    @property
-    def dimension(self) -> int:
-        """The number of features."""
-        return 1
 
     @cached_property
     def column_readers(self) -> tuple[Column, ...]:
@@ -123,13 +129,10 @@ class Density(Frozen):
         """Whether it sums or integrates to 1 over all x."""
         return True
 
-    @property
-    def parameter_count(self) -> int:
-        """The number of free parameters, or 0 if there is no maximum-likelihood fit of them."""
-        return 0
-
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
-        """Return this family's weighted fit, for EM. Gaussians add ridge² to their variances."""
+    def fit_checked(
+        self, rows: Sequence[Sequence[Value]], weights: Floats, ridge: Floats
+    ) -> SupportsLogPdf:
+        """Return this family's fit to checked rows. Gaussians add ridge² to their variances."""
         if not self.parameter_count:
             raise BayesRefError(f"EM cannot fit a {type(self).__name__}; use a parametric family")
         return own_fit(self, rows, weights)
@@ -143,7 +146,7 @@ class Density(Frozen):
         """Return it with ``absent_is_missing``, if a classifier would take an absent key as 0."""
         return self
 
-    def feature_terms(self, x: Row) -> Floats:
+    def feature_terms(self, x: Sequence[Value]) -> Floats:
         """Return terms that add up to ln p(x), less any that the whole family has in common."""
         return [self.log_density(x)]
 
@@ -152,7 +155,7 @@ class Density(Frozen):
         """For each column of categories that may be skipped, the values that it gives mass."""
         return {}
 
-    def working(self, x: Row) -> Working:
+    def working(self, x: Sequence[Value]) -> Working:
         """Return what ``explain`` should show beside the likelihood of a checked row."""
         return Working()
 
@@ -166,7 +169,15 @@ class Density(Frozen):
             return []
         if self.gaussian:
             return normal_landmarks(self.gaussian.mean[0], self.gaussian.scales[0])
-        return self.search_for_landmarks()
+        draws: list[object] = []  # they show where the mass is, or that it is discrete after all
+        with suppress(ValueError, TypeError, AttributeError):  # it need not have sample(rng)
+            draws = [inputs.cells(x, 1)[0] for x in self._draws(32)]
+        xs = [x for x in draws if isinstance(x, float)]
+        return survey(self.log_pdf_on_line, [*self.hints(), *xs]) if xs or not draws else []
+
+    def hints(self) -> Iterable[float]:
+        """Return points at which the search for landmarks should look."""
+        return ()
 
     def mass(self, low: float, high: float) -> Estimate:
         """Return ∫ p(x) dx from low to high, in floats, for a density that has landmarks."""
@@ -189,7 +200,7 @@ class Density(Frozen):
         inner = [i for i, mass in enumerate(below) if UNSHOWN < mass < 1 - UNSHOWN]
         return [Span(xs[inner[0]], xs[min(inner[-1] + 2, len(below))])] if inner else []
 
-    def entropy(self) -> float:
+    def entropy(self: Density) -> float:
         """Return H = −∫ p ln p dx, or that sum over its outcomes."""
         if self.gaussian:
             return self.dimension * (log_tau() + 1) / 2 + self.gaussian.log_sqrt_det
@@ -200,10 +211,9 @@ class Density(Frozen):
         logs = list(map(self.log_density, listed_outcomes(self.outcomes)))
         if abs(total(map(exp, logs)) - 1) < _NINE_DIGITS:
             return total(map(term, logs))
-        if (points := self.landmarks) and not is_precise():
-            found = integrate(lambda x: term(self.log_pdf_on_line(x)), points)
-            inside = integrated_mass(self.log_pdf_on_line, points, -INFINITY, INFINITY)
-            if found.uncertainty + abs(inside.value - 1) < _NINE_DIGITS * max(1, abs(found.value)):
+        if self.landmarks and not is_precise():
+            found = integrate(lambda x: term(self.log_pdf_on_line(x)), self.landmarks)
+            if found.uncertainty + self._unseen_mass < _NINE_DIGITS * max(1, abs(found.value)):
                 return found.value
         raise BayesRefError(
             "this entropy has no formula, and no sum or integral in floats finds it to 9 digits; "
@@ -217,7 +227,7 @@ class Density(Frozen):
         row = self._takes_any_numbers and inputs.clean_floats(x, self.dimension)
         return row or read_row(x, self.column_readers)
 
-    def log_pdf_on_line(self, x: float) -> float:
+    def log_pdf_on_line(self: Density, x: float) -> float:
         """Return ln p(x) on a line as a float, and −∞ wherever a formula is not made for x."""
         try:
             value = float(self.log_density((real(x),)))
@@ -228,14 +238,6 @@ class Density(Frozen):
     def _draws(self, count: int) -> list[inputs.Point]:
         rng = Random(0)
         return [self.sample(rng) for _ in range(count)]
-
-    def search_for_landmarks(self, hints: Iterable[float] = ()) -> Sequence[float]:
-        """Search for landmarks. Draws show where the mass is, or that it is discrete after all."""
-        draws: list[object] = []
-        with suppress(ValueError, TypeError, AttributeError):  # it need not have sample(rng)
-            draws = [inputs.cells(x, 1)[0] for x in self._draws(32)]
-        numbers = [x for x in draws if isinstance(x, float)]
-        return survey(self.log_pdf_on_line, [*hints, *numbers]) if numbers or not draws else []
 
     @cached_property
     def _unseen_mass(self) -> float:
@@ -266,16 +268,6 @@ class Density(Frozen):
                 f"{cls.__name__} takes other arguments than {type(fitted).__name__}; "
                 "give it a fit of its own"
             ) from None
-
-
-def numbers(x: Row) -> Floats:
-    """Return a row whose column readers admit only numbers, typed as such."""
-    return x  # type: ignore[return-value]
-
-
-def number_rows(rows: Sequence[Row]) -> FloatRows:
-    """Return rows whose column readers admit only numbers, typed as such."""
-    return rows  # type: ignore[return-value]
 
 
 def bare(x: Row) -> Cell | tuple[Cell, ...]:

@@ -8,13 +8,13 @@ from functools import cached_property
 from random import Random
 
 from .. import inputs
-from ..numerics.arithmetic import dot, epsilon, log, log1p, real, total
-from .base import Density, Row, random_source
+from ..numerics.arithmetic import Floats, dot, epsilon, log, log1p, real, total
+from .base import Density, random_source
 from .counts import smoothed, with_complement
 
 
 @dataclass(frozen=True, init=False)
-class Bernoulli(Density):
+class Bernoulli(Density[float]):
     """The probabilities P(x) = pˣ(1 − p)^(1 − x) of x = 1 and x = 0. ``q`` holds 1 − p.
 
     >>> Bernoulli.fit([1, 1, 1, 0])
@@ -28,16 +28,17 @@ class Bernoulli(Density):
         p, q = with_complement(p, q)
         self.set_fields(p=p, q=q)
 
-    def log_density(self, x: Row) -> float:
-        return self._log_p if x[0] == 1 else self._log_q if x[0] == 0 else log(0)
+    def log_density(self, x: Floats) -> float:
+        return self._logs[x[0]] if x[0] in (0, 1) else log(0)
 
     @cached_property
-    def _log_p(self) -> float:
-        return _log_probability(self.p, self.q)
-
-    @cached_property
-    def _log_q(self) -> float:
-        return _log_probability(self.q, self.p)
+    def _logs(self) -> dict[float, float]:
+        """ln P(x) by x. Near 1 the complement has more digits, which over many words add up."""
+        only_rounding = abs(total([self.p, self.q, -1])) < epsilon()
+        return {
+            x: log1p(-complement) if P > 0.5 and only_rounding else log(P)
+            for x, P, complement in ((0, self.q, self.p), (1, self.p, self.q))
+        }
 
     @classmethod
     def fit(
@@ -51,10 +52,7 @@ class Bernoulli(Density):
     def sample(self, rng: Random) -> int:
         return int(random_source(rng).random() < self.p)
 
-    @cached_property
-    def column_readers(self) -> tuple[inputs.Column, ...]:
-        return (inputs.Column(inputs.binary),)
-
+    column_readers = (inputs.Column(inputs.binary),)
     outcomes = ((0, 1),)
     parameter_count = 1
 
@@ -67,8 +65,8 @@ class IndependentBits:
 
     def __init__(self, coins: Sequence[Bernoulli]) -> None:
         self._never_zero = [j for j, coin in enumerate(coins) if not coin.q]
-        self._log_q = [coin._log_q if coin.q else real(0) for coin in coins]
-        self._w = [coin._log_p - log_q for coin, log_q in zip(coins, self._log_q)]
+        self._log_q = [coin._logs[0] if coin.q else real(0) for coin in coins]
+        self._w = [coin._logs[1] - log_q for coin, log_q in zip(coins, self._log_q)]
         self._w0 = total(self._log_q)
 
     def terms(self, entries: Mapping[int, inputs.Cell]) -> list[float]:
@@ -77,9 +75,3 @@ class IndependentBits:
             return [log(0)]
         w, log_q = self._w, self._log_q
         return [self._w0, *[w[j] if bit else -log_q[j] for j, bit in entries.items()]]
-
-
-def _log_probability(p: float, complement: float) -> float:
-    """Return ln p. Near 1 its complement has more digits, which over thousands of words add up."""
-    only_rounding = abs(total([p, complement, -1])) < epsilon()
-    return log1p(-complement) if p > 0.5 and only_rounding else log(p)

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from random import Random
 
 from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
-from ..numerics.arithmetic import Floats, dot, log, log_ratio, real
+from ..numerics.arithmetic import FloatRows, Floats, dot, log, log_ratio, real
 from ..numerics.precision import DIGITS, is_precise, more_digits
-from .base import Density, Outcomes, Row, numbers, random_source
+from .base import Density, Outcomes, random_source
 from .counts import smoothed, with_complement
 from .line import Span
 from .multinomial import log_multinomial
@@ -24,7 +23,7 @@ _LEAST_P = 1e-290  # a smaller probability is too near underflow for that series
 
 
 @dataclass(frozen=True, init=False)
-class Binomial(Density):
+class Binomial(Density[float]):
     """The probabilities P(k) = binom(N, k) pᵏ(1 − p)^(N − k). ``q`` holds 1 − p.
 
     It is also the chance that k of N samples fall in a region of probability p.
@@ -41,8 +40,8 @@ class Binomial(Density):
         p, q = with_complement(p, q)
         self.set_fields(trials=checks.whole(trials, "trials", least=1), p=p, q=q)
 
-    def log_density(self, x: Row) -> float:
-        (k,) = numbers(x)
+    def log_density(self, x: Floats) -> float:
+        (k,) = x
         if k % 1 or not 0 <= k <= self.trials:
             return log(0)
         if _MANY < self.trials < 2**53 and min(k, self.trials - k) > _STIRLING and not is_precise():
@@ -82,7 +81,7 @@ class Binomial(Density):
                 N, p = half - 1, p / middle
         return heads + sum(rng.random() < p for _ in range(N))
 
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Binomial:
+    def fit_checked(self, rows: FloatRows, weights: Floats, ridge: Floats) -> Binomial:
         return self.fit(rows, trials=self.trials, weights=weights)
 
     @property

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 
 from .. import inputs
@@ -31,7 +30,7 @@ class Categorical(Density):
         given = checks.mapping(probabilities, "probabilities")
         values = checks.in_order(map(category, given))
         ps = checks.probabilities([given[value] for value in values], "the probabilities")
-        self.set_fields(probabilities=FrozenDict(zip(values, ps)))
+        self.set_fields(probabilities=FrozenDict(zip(values, ps)), parameter_count=len(values) - 1)
 
     def log_density(self, x: Row) -> float:
         return log(self.probabilities.get(x[0], 0) if x[0] is not None else 0)
@@ -56,20 +55,14 @@ class Categorical(Density):
             list(self.probabilities), list(self.probabilities.values())
         )[0]
 
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Categorical:
+    def fit_checked(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Categorical:
         return self.fit(rows, weights=weights, categories=list(self.probabilities))
-
-    @cached_property
-    def column_readers(self) -> tuple[inputs.Column, ...]:
-        return (ANY_VALUE,)
 
     @property
     def outcomes(self) -> Outcomes:
         return [list(self.probabilities)]
 
-    @property
-    def parameter_count(self) -> int:
-        return len(self.probabilities) - 1
+    column_readers = (ANY_VALUE,)
 
 
 def category(cell: object) -> Label:

@@ -10,15 +10,15 @@ from random import Random
 from .. import inputs
 from ..errors import BayesRefError, SingularCovarianceError
 from ..inputs import checks
-from ..numerics.arithmetic import log
+from ..numerics.arithmetic import Floats, log
 from ..numerics.calculus import ROUNDING, Estimate
-from .base import Density, Row, numbers, random_source
+from .base import Density, random_source
 from .line import Span
 from .moments import average
 
 
 @dataclass(frozen=True, init=False)
-class Exponential(Density):
+class Exponential(Density[float]):
     """The density p(x) = exp(−x/μ)/μ on x ≥ 0. The argument is the mean μ, not the rate.
 
     >>> Exponential.fit([1, 3]).pdf(0)
@@ -30,8 +30,8 @@ class Exponential(Density):
     def __init__(self, mean: float) -> None:
         self.set_fields(mean=checks.positive(mean, "mean"))
 
-    def log_density(self, x: Row) -> float:
-        (value,) = numbers(x)
+    def log_density(self, x: Floats) -> float:
+        (value,) = x
         return -value / self.mean - log(self.mean) if value >= 0 else log(0)
 
     @classmethod

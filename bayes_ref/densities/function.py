@@ -42,7 +42,7 @@ class FunctionDensity(Density):
 
     function: Function
     is_log: bool
-    size: int
+    dimension: int
     values: Sequence[Label] = ()  # its outcomes, if it is discrete
     draw: Function | None = None
     quantile: Function | None = None
@@ -82,14 +82,10 @@ class FunctionDensity(Density):
     def in_current_precision(self) -> FunctionDensity:
         return self
 
-    @property
-    def dimension(self) -> int:
-        return self.size
-
     @cached_property
     def column_readers(self) -> tuple[inputs.Column, ...]:
         has_text = not self.quantile and any(isinstance(value, str) for value in self.values)
-        return (ANY_VALUE if has_text else NUMBER,) * self.size
+        return (ANY_VALUE if has_text else NUMBER,) * self.dimension
 
     @property
     def outcomes(self) -> Outcomes | None:
@@ -100,14 +96,9 @@ class FunctionDensity(Density):
         is_listed = self.values and not self.quantile
         return not is_listed or abs(math.fsum(self._masses) - 1) < _MASS_TOLERANCE
 
-    @cached_property
-    def landmarks(self) -> Sequence[float]:
-        if self.size > 1 or self.values:
-            return []
-        quantile, levels = self.quantile, {level for t in _TAILS for level in (t, 1 - t)}
-        return self.search_for_landmarks(
-            [_number(quantile(level)) for level in levels] if quantile else ()
-        )
+    def hints(self) -> list[float]:
+        levels = {level for tail in _TAILS for level in (tail, 1 - tail)}
+        return [_number(self.quantile(level)) for level in levels] if self.quantile else []
 
     def extent(self, column: int) -> Sequence[Span | Label]:
         if self.quantile and (not self.values or isinstance(self.values, range)):

@@ -16,7 +16,7 @@ from ..inputs import checks
 from ..numerics import linalg
 from ..numerics.arithmetic import INFINITY, FloatRows, Floats, dot, norm, real, sqrt
 from ..numerics.precision import is_precise, precise
-from .base import Density, Row, checked_columns, number_rows, numbers, random_source
+from .base import Density, checked_columns, random_source
 from .ellipsoid import Ellipsoid
 from .moments import divisor, fitted_factor, mean_and_scatter
 
@@ -32,7 +32,7 @@ Rows = tuple[tuple[float, ...], ...]
 
 
 @dataclass(frozen=True, init=False, repr=False)
-class Gaussian(Density):
+class Gaussian(Density[float]):
     """The density p(x) = exp(−½(x − μ)ᵀΣ⁻¹(x − μ)) / ((2π)^(D/2) √det Σ).
 
     Σ is held as its lower triangular ``factor`` L, with Σ = LLᵀ. Then the quadratic form is
@@ -58,18 +58,20 @@ class Gaussian(Density):
         factor: inputs.Table | None = None,
     ) -> None:
         mu = inputs.vector(mean)
+        D = len(mu)
         if covariance is not None and factor is None:
             own, others = inputs.column_names([mean]), inputs.column_names(covariance)
             if own and others and (places := inputs.positions(own, others)) != sorted(places):
                 raise BayesRefError(
                     "the mean and the covariance name their columns differently; align them"
                 )
-            Sigma = _symmetric(covariance, len(mu))
-            self.set_fields(mean=mu, factor=factor_of_covariance(Sigma), _given=Sigma)
+            Sigma = _symmetric(covariance, D)
+            self.set_fields(factor=factor_of_covariance(Sigma), _given=Sigma)
         elif factor is not None and covariance is None:
-            self.set_fields(mean=mu, factor=lower_factor(factor, len(mu)))
+            self.set_fields(factor=lower_factor(factor, D))
         else:
             raise BayesRefError("give a Gaussian its covariance or its factor, and not both")
+        self.set_fields(mean=mu, dimension=D, parameter_count=D * (D + 3) // 2)
 
     def __repr__(self) -> str:
         """Show Σ, unless only the factor has the digits to build this Gaussian again."""
@@ -80,8 +82,8 @@ class Gaussian(Density):
         )
         return f"{type(self).__name__}(mean={self.mean}, {spread})"
 
-    def log_density(self, x: Row) -> float:
-        return self.gaussian.log_density(numbers(x))
+    def log_density(self, x: Floats) -> float:
+        return self.gaussian.log_density(x)
 
     @cached_property
     def gaussian(self) -> Ellipsoid:
@@ -104,11 +106,7 @@ class Gaussian(Density):
         ((1.0, 1.0), (1.0, 2.0))
         """
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
-        return cls.with_parameters_of(fit_gaussian(rows, ws, ddof=ddof))
-
-    @property
-    def dimension(self) -> int:
-        return len(self.mean)
+        return cls.with_parameters_of(Gaussian.fit_checked(rows, ws, ddof=ddof))
 
     @property
     def covariance(self) -> Rows:
@@ -134,7 +132,7 @@ class Gaussian(Density):
         3.0
         """
         self.check_precision()
-        return self.gaussian.distance(numbers(self.read(x)))
+        return self.gaussian.distance(inputs.vector(x, self.dimension))
 
     def marginal_of(self, columns: Sequence[int]) -> Gaussian:
         mu = [self.mean[j] for j in columns]
@@ -225,20 +223,12 @@ class Gaussian(Density):
     def sample(self, rng: Random) -> tuple[float, ...]:
         return self.gaussian.draw(random_source(rng))
 
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Gaussian:
-        return fit_gaussian(number_rows(rows), weights, ridge=ridge)
-
-    @property
-    def parameter_count(self) -> int:
-        return self.dimension * (self.dimension + 3) // 2
-
-
-def fit_gaussian(
-    rows: FloatRows, weights: Floats, *, ddof: int = 0, ridge: Floats = ()
-) -> Gaussian:
-    """Fit checked rows, and add each ridgeⱼ² to the diagonal of Σ̂."""
-    mu, A = mean_and_scatter(rows, weights, divisor(weights, ddof))
-    return Gaussian.from_factor(mu, fitted_factor(A, ridge, mu))
+    @staticmethod
+    def fit_checked(
+        rows: FloatRows, weights: Floats, ridge: Floats = (), ddof: int = 0
+    ) -> Gaussian:
+        mu, A = mean_and_scatter(rows, weights, divisor(weights, ddof))
+        return Gaussian.from_factor(mu, fitted_factor(A, ridge, mu))
 
 
 def rounded_gaussian(mean: Floats, Sigma: FloatRows) -> Gaussian:

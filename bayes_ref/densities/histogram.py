@@ -14,14 +14,14 @@ from ..inputs import checks
 from ..numerics.arithmetic import FloatRows, Floats, exp, log, log_product, log_ratio, total
 from ..numerics.calculus import Estimate
 from .bandwidth import Width, column_spreads, per_column
-from .base import Density, Row, numbers, random_source
+from .base import Density, random_source
 from .counts import tally
 from .frozen import FrozenDict, abridged
 from .line import Span, mixed_mass, uniform_mass
 
 
 @dataclass(frozen=True, init=False)
-class Histogram(Density):
+class Histogram(Density[float]):
     """The density p̂(x) = (count in x's bin) / (N·V), where V is a bin's volume.
 
     Bin m is [x₀ + mh, x₀ + (m + 1)h) in each column. ``counts`` holds the occupied bins only.
@@ -47,12 +47,13 @@ class Histogram(Density):
             counts=FrozenDict(sorted(bins.items())),
             width=per_column(width, D, "width"),
             origin=per_column(origin, D, "origin", positive=False),
+            dimension=D,
         )
 
     __repr__ = abridged
 
-    def log_density(self, x: Row) -> float:
-        k = self.counts.get(bin_of(numbers(x), self.width, self.origin), 0)
+    def log_density(self, x: Floats) -> float:
+        k = self.counts.get(bin_of(x, self.width, self.origin), 0)
         return log_ratio(k, self.size) - self._log_volume
 
     @cached_property
@@ -79,10 +80,6 @@ class Histogram(Density):
         h = per_column(scott_width(rows, ws) if given is None else given, len(rows[0]), "width")
         x0 = per_column(start, len(h), "origin", positive=False)
         return cls(tally([bin_of(row, h, x0) for row in rows], ws), h, x0)
-
-    @property
-    def dimension(self) -> int:
-        return len(self.width)
 
     def marginal_of(self, columns: Sequence[int]) -> Histogram:
         bins = [tuple(m[j] for j in columns) for m in self.counts]

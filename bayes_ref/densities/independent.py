@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
+from typing import cast
 
 from .. import inputs
 from ..errors import BayesRefError, error_context
@@ -13,7 +14,7 @@ from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, Floats, real, total
 from ..numerics.calculus import Estimate
-from .base import Density, Outcomes, Row, SupportsLogPdf, numbers, random_source
+from .base import Density, Outcomes, Row, SupportsLogPdf, random_source
 from .bernoulli import Bernoulli, IndependentBits
 from .common import all_gaussian, all_of
 from .ellipsoid import Ellipsoid
@@ -43,13 +44,20 @@ class Independent(Density):
         if not given:
             raise BayesRefError("Independent needs at least one part; give a density per feature")
         features = as_compatible_densities(given, 1)
-        self.set_fields(parts=given, features=features, absent_is_missing=bool(absent_is_missing))
+        is_counted = UserDensity not in map(type, features)
+        self.set_fields(
+            parts=given,
+            features=features,
+            absent_is_missing=bool(absent_is_missing),
+            dimension=len(given),
+            parameter_count=sum(p.parameter_count for p in features) if is_counted else 0,
+        )
 
     is_naive = True
 
     def log_density(self, x: Row) -> float:
         if self.gaussian and None not in x:  # by ``diagonal_factorisation``, in fewer steps
-            return self.gaussian.log_density(numbers(x))
+            return self.gaussian.log_density(cast("Floats", x))
         return total(self.feature_terms(x))
 
     def feature_terms(self, x: Row) -> Floats:
@@ -63,10 +71,6 @@ class Independent(Density):
         coins = all_of(Bernoulli, self.features)
         return IndependentBits(coins) if coins else None
 
-    @property
-    def dimension(self) -> int:
-        return len(self.parts)
-
     def marginal_of(self, columns: Sequence[int]) -> Independent:
         return Independent(self.parts[j] for j in columns)
 
@@ -78,14 +82,14 @@ class Independent(Density):
         rng = random_source(rng)
         return tuple(inputs.cells(part.sample(rng))[0] for part in self.features)
 
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Independent:
+    def fit_checked(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Independent:
         parts = []
         for j, (part, column) in enumerate(zip(self.features, zip(*rows))):
             with error_context(column=j):
                 xs, ws = observed(column, weights)
                 if not xs:
                     raise BayesRefError("every value is missing; remove the column")
-                parts.append(part.refit(list(zip(xs)), ws, ridge[j : j + 1]))
+                parts.append(part.fit_checked(list(zip(xs)), ws, ridge[j : j + 1]))
         return Independent(parts)
 
     @cached_property
@@ -134,8 +138,3 @@ class Independent(Density):
         reads = [p.column_readers[0].read for p in self.features]
         reader = {read: inputs.Column(read, may_be_missing=True) for read in set(reads)}
         return tuple(map(reader.__getitem__, reads))
-
-    @property
-    def parameter_count(self) -> int:
-        counts = [part.parameter_count for part in self.features]
-        return 0 if any(isinstance(part, UserDensity) for part in self.features) else sum(counts)

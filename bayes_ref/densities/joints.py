@@ -4,6 +4,8 @@ Only those differences matter, and a large term that the joints share rounds the
 the joints are too large for their differences to be trusted, the same lines run again in more
 digits. Two forms from the lectures spare the commonest models that cost: wᵀ(x − x₀) for
 Gaussians with one covariance, and the sum over features for naive Bayes.
+
+Each ``_by_…`` method is one route, and returns the joints and whether they can be trusted.
 """
 
 from __future__ import annotations
@@ -12,15 +14,17 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, repeat
 from operator import add, neg, sub
+from typing import cast
 
 from ..numerics.arithmetic import INFINITY, Floats, dot, log, norm, real, total
 from ..numerics.precision import DIGITS, context, is_precise, more_digits
-from .base import Density, Row, numbers
+from .base import Density, Row
 from .common import all_gaussian, with_one_covariance
 
 # How many times larger than their difference (or than 1) two joints may be. Floats then leave
 # an error near 1e-14 in the difference, and 64 digits one near 1e-57.
 FLOAT_CANCELLATION, PRECISE_CANCELLATION = 128, 10**6
+_NEAR_OVERFLOW = 1e300  # beside a joint so large, a rival's −∞ may be an overflow
 _BLOCK = 500  # rows whose columns stay in the processor's cache
 _FEW = 8  # fewer rows do not repay turning them into columns
 
@@ -41,29 +45,19 @@ class LogJoints:
         self._finer: dict[int, LogJoints] = {}
 
     def __call__(self, x: Row) -> Floats:
-        complete = bool(self.gaussians) and not (self.is_naive and None in x)
-        if complete and self.is_linear:
-            g = self._by_hyperplanes(numbers(x))
-            return g if is_possible(g) else self._in_more_digits(x, g)
-        if complete or not self.is_naive:
-            g = self.in_full(x, as_gaussians=complete)
-            if self.is_resolved(g):
-                return g
-        if self.is_naive:
-            g, resolved = self._by_features(x)
-            if resolved:
-                return g
-        return self._in_more_digits(x, g)
+        if self.gaussians and not (self.is_naive and None in x):
+            route = self._by_hyperplanes if self.is_linear else self._by_ellipsoids
+            g, trusted = route(cast("Floats", x))
+        elif self.is_naive:
+            g, trusted = self._by_features(x)
+        else:
+            g = self.in_full(x)
+            trusted = self.is_resolved(g)
+        # Under precise() nothing overflows or underflows, so impossible joints are the answer.
+        return g if trusted or (is_precise() and not is_possible(g)) else self._in_more_digits(x)
 
-    def in_full(self, x: Row, *, as_gaussians: bool = False) -> Floats:
-        """Return each ln pᵢ(x) + ln Pᵢ with nothing left out: ``log_discriminant``.
-
-        ``as_gaussians`` says that all are Gaussian and x is complete, which spares each class
-        the search for missing values.
-        """
-        if as_gaussians:
-            point, pairs = numbers(x), zip(self.gaussians, self.log_priors)
-            return [gaussian.log_density(point) + log_P for gaussian, log_P in pairs]
+    def in_full(self, x: Row) -> Floats:
+        """Return each ln pᵢ(x) + ln Pᵢ with nothing left out: ``log_discriminant``."""
         return [p.log_density(x) + log_P for p, log_P in zip(self.densities, self.log_priors)]
 
     def in_full_for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:
@@ -71,9 +65,9 @@ class LogJoints:
         if len(rows) < _FEW or not self.gaussians or is_precise():
             return map(self.in_full, rows)
         blocks = (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))
-        return chain.from_iterable(map(self._by_columns, blocks))
+        return chain.from_iterable(map(self._in_full_by_columns, blocks))
 
-    def _by_columns(self, rows: Sequence[Row]) -> Iterable[Floats]:
+    def _in_full_by_columns(self, rows: Sequence[Row]) -> Iterable[Floats]:
         columns = list(zip(*rows))
         try:
             logs = [gaussian.log_densities(columns) for gaussian in self.gaussians]
@@ -91,15 +85,21 @@ class LogJoints:
     def is_resolved(self, g: Floats) -> bool:
         """Tell whether joints in full are small enough, or far enough apart, to be compared."""
         top = max(g)
-        if -self.cancellation <= top <= self.cancellation or len(g) == 1:
-            return is_possible(g)
-        return is_possible(g) and self._keeps_digits(abs(top), top - sorted(g)[-2])
+        is_safe = abs(top) <= self.cancellation or len(g) == 1
+        return is_possible(g) and (is_safe or self._keeps_digits(abs(top), top - sorted(g)[-2]))
 
     def _keeps_digits(self, size: float, difference: float) -> bool:
-        near_overflow = size > 1e300 and not is_precise()  # a rival's −∞ may then be false
+        near_overflow = size > _NEAR_OVERFLOW and not is_precise()
         return size / self.cancellation <= max(1, difference) and not near_overflow
 
-    def _by_hyperplanes(self, x: Floats) -> Floats:
+    def _by_ellipsoids(self, x: Floats) -> tuple[Floats, bool]:
+        """Return ``in_full`` for Gaussians, without each class's search for missing values."""
+        g = [p.log_density(x) + log_P for p, log_P in zip(self.gaussians, self.log_priors)]
+        if self.is_resolved(g):
+            return g, True
+        return self._by_features(x) if self.is_naive else (g, False)
+
+    def _by_hyperplanes(self, x: Floats) -> tuple[Floats, bool]:
         """Compare Gaussians with one Σ by ``shared_covariance_hyperplane``, against the nearest.
 
         A fixed class would lose the digits when it lies far from the rest.
@@ -108,7 +108,8 @@ class LogJoints:
         for i in self._others:
             if self._log_ratio(i, nearest, x) > 0:
                 nearest = i
-        return [self._log_ratio(i, nearest, x) + log_P for i, log_P in enumerate(self.log_priors)]
+        g = [self._log_ratio(i, nearest, x) + log_P for i, log_P in enumerate(self.log_priors)]
+        return g, is_possible(g)
 
     def _log_ratio(self, i: int, j: int, x: Floats) -> float:
         """Return ln pᵢ(x) − ln pⱼ(x) = wᵀ(x − x₀), with w = Σ⁻¹(μᵢ − μⱼ) and x₀ = ½(μᵢ + μⱼ)."""
@@ -118,7 +119,7 @@ class LogJoints:
         return dot(w, map(sub, x, x0))
 
     def _by_features(self, x: Row) -> tuple[Floats, bool]:
-        """Return ``naive_bayes_rule``'s sums less the greatest, and whether they can be trusted.
+        """Return ``naive_bayes_rule``'s sums less the greatest.
 
         Each difference is one exact sum, so that only the terms' own roundings count.
         """
@@ -136,10 +137,8 @@ class LogJoints:
                 return g, False
         return g, True
 
-    def _in_more_digits(self, x: Row, rough: Floats) -> Floats:
+    def _in_more_digits(self, x: Row) -> Floats:
         """Evaluate x again in twice the digits, and so on until the differences are resolved."""
-        if is_precise() and not is_possible(rough):
-            return rough  # here nothing overflows or underflows, so that is the answer
         now = context().prec if is_precise() else 16
         count = max(DIGITS, 2 * now)
         with more_digits(count):

@@ -26,7 +26,7 @@ from ..numerics.arithmetic import (
 )
 from ..numerics.calculus import Estimate
 from .bandwidth import BandwidthRule, Width, by_rule, per_column
-from .base import Density, Row, bare, numbers, random_source
+from .base import Density, bare, random_source
 from .frozen import abridged
 from .line import Span, mixed_mass, normal_landmarks, normal_mass, survey, uniform_mass
 
@@ -34,7 +34,7 @@ Kernel = Union[Literal["gaussian", "box"], Callable[..., float]]
 
 
 @dataclass(frozen=True, init=False)
-class KernelDensity(Density):
+class KernelDensity(Density[float]):
     """The density p̂(x) = ∑ₖ w((x − xₖ)/h) / (N·h^D), summed over every row, in logarithms.
 
     ``kernel`` is "gaussian", "box", or your own window w(u), which must integrate to 1. It
@@ -62,13 +62,15 @@ class KernelDensity(Density):
         kept, ws = inputs.weighted(inputs.matrix(rows), weights)
         h = per_column(bandwidth, len(kept[0]), "bandwidth")
         w = kernel if callable(kernel) else checks.choice(kernel, "kernel", ("gaussian", "box"))
-        self.set_fields(rows=tuple(kept), bandwidth=h, kernel=w, weights=tuple(ws))
+        self.set_fields(
+            rows=tuple(kept), bandwidth=h, kernel=w, weights=tuple(ws), dimension=len(h)
+        )
 
     __repr__ = abridged
 
-    def log_density(self, x: Row) -> float:
+    def log_density(self, x: Floats) -> float:
         """Return the logarithm of ``kernel_density``, whose windows underflow far from the rows."""
-        terms = map(add, self._log_weights, self._log_windows(numbers(x)))
+        terms = map(add, self._log_weights, self._log_windows(x))
         return log_sum_exp(list(terms)) - self._log_volume
 
     def _log_windows(self, x: Floats) -> list[float]:
@@ -117,10 +119,6 @@ class KernelDensity(Density):
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
         given = h if isinstance(h, str) else per_column(h, len(rows[0]), "bandwidth")
         return cls.with_parameters_of(fit_kernel_density(rows, ws, given, kernel))
-
-    @property
-    def dimension(self) -> int:
-        return len(self.bandwidth)
 
     def marginal_of(self, columns: Sequence[int]) -> KernelDensity:
         if callable(self.kernel):

@@ -13,7 +13,7 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, epsilon, log, real, total
 from ..numerics.special import digits_for_log_gammas, log_gamma
-from .base import Density, Row, Working, number_rows, random_source
+from .base import Density, Row, Working, random_source
 from .counts import log_power, smoothed
 from .line import Span
 
@@ -37,7 +37,12 @@ class Multinomial(Density):
     def __init__(self, probabilities: Iterable[float]) -> None:
         theta = checks.probabilities(probabilities, "the probabilities")
         excess = total([*theta, -1])
-        self.set_fields(probabilities=theta, _excess=excess if abs(excess) < 4 * epsilon() else 0)
+        self.set_fields(
+            probabilities=theta,
+            _excess=excess if abs(excess) < 4 * epsilon() else 0,
+            dimension=len(theta),
+            parameter_count=len(theta) - 1,
+        )
 
     def log_density(self, x: Row) -> float:
         counts = {j: n for j, n in _entries(x) if n}
@@ -64,17 +69,14 @@ class Multinomial(Density):
         cls, data: inputs.Table, *, weights: inputs.Weights = None, smoothing: float = 0
     ) -> Multinomial:
         """Estimate θ̂ⱼ = (cⱼ + α)/(∑ᵢ cᵢ + αD), where cⱼ totals column j."""
-        rows = inputs.read_rows(
+        counts = inputs.read_rows(
             inputs.table(data), lambda row: inputs.read_row(row, [inputs.COUNT] * len(row))
         )
-        return cls.with_parameters_of(_fitted(*inputs.weighted(rows, weights), smoothing))
+        rows, ws = inputs.weighted(counts, weights)
+        return cls.with_parameters_of(Multinomial.fit_checked(rows, ws, smoothing=smoothing))
 
     def extent(self, column: int) -> list[Span]:
         return [Span(0, 5, floor=0)]
-
-    @property
-    def dimension(self) -> int:
-        return len(self.probabilities)
 
     def marginal_of(self, columns: Sequence[int]) -> Multinomial:
         if len(columns) == self.dimension:
@@ -91,22 +93,16 @@ class Multinomial(Density):
         drawn = rng.choices(columns, self.probabilities, k=checks.whole(trials, "trials"))
         return tuple(map(drawn.count, columns))
 
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Multinomial:
-        return _fitted(rows, weights, 0)
+    @staticmethod
+    def fit_checked(
+        rows: Sequence[Row], weights: Floats, ridge: Floats = (), smoothing: float = 0
+    ) -> Multinomial:
+        c = [dot(weights, [n or 0 for n in column]) for column in zip(*rows)]
+        return Multinomial(smoothed(c, smoothing))
 
     @cached_property
     def column_readers(self) -> tuple[inputs.Column, ...]:
         return (inputs.COUNT,) * self.dimension
-
-    @property
-    def parameter_count(self) -> int:
-        return self.dimension - 1
-
-
-def _fitted(rows: Sequence[Row], weights: Floats, smoothing: float) -> Multinomial:
-    """Fit checked rows."""
-    c = [dot(weights, [n or 0 for n in column]) for column in zip(*number_rows(rows))]
-    return Multinomial(smoothed(c, smoothing))
 
 
 def _entries(x: Row) -> Iterable[tuple[int, float]]:

@@ -8,25 +8,21 @@ from dataclasses import dataclass
 from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
-from ..numerics.arithmetic import log, real
+from ..numerics.arithmetic import Floats, log, real
 from ..numerics.metrics import log_ball_volume
-from .base import Density, Row, Working, numbers
+from .base import Density, Working
 from .line import Span
 from .neighbor_search import Neighbor, NeighborSearch, Ties
 
 
 @dataclass(frozen=True, init=False)
-class _FromNeighbors(Density):
+class _FromNeighbors(Density[float]):
     """An estimate from the k rows nearest x, which does not integrate to 1."""
 
     search: NeighborSearch
     k: int
 
     is_normalised = False
-
-    @property
-    def dimension(self) -> int:
-        return len(self.search.rows[0])
 
     def extent(self, column: int) -> list[Span]:
         xs = [float(row[column]) for row in self.search.rows]
@@ -47,10 +43,10 @@ class NeighborDensity(_FromNeighbors):
     def __init__(self, search: NeighborSearch, k: int) -> None:
         if not isinstance(search, NeighborSearch) or search.metric is not None:
             raise BayesRefError("only a Minkowski ball has a known volume; use NeighborDensity.fit")
-        self.set_fields(search=search, k=search.checked_count(k))
+        self.set_fields(search=search, k=search.checked_count(k), dimension=len(search.rows[0]))
 
-    def log_density(self, x: Row) -> float:
-        r = self.search.ball(numbers(x), self.k)[-1].distance
+    def log_density(self, x: Floats) -> float:
+        r = self.search.ball(x, self.k)[-1].distance
         N = len(self.search.rows)
         return log(real(self.k) / N) - log_ball_volume(r, self.dimension, self.search.p)
 
@@ -82,22 +78,28 @@ class NeighborLikelihood(_FromNeighbors):
         rows = frozenset(checks.whole(i, "a member") for i in members)
         if not rows or max(rows) >= len(search.rows):
             raise BayesRefError("members must number some of the search's rows; use fit_knn")
-        self.set_fields(search=search, k=search.checked_count(k), members=rows, ties=rule)
+        self.set_fields(
+            search=search,
+            k=search.checked_count(k),
+            dimension=len(search.rows[0]),
+            members=rows,
+            ties=rule,
+        )
 
     def __repr__(self) -> str:
         return (
             f"NeighborLikelihood(k={self.k}, {len(self.members)} of {len(self.search.rows)} rows)"
         )
 
-    def log_density(self, x: Row) -> float:
+    def log_density(self, x: Floats) -> float:
         k_i = len(self._voters(x))
         return log(real(k_i) / len(self.members))
 
-    def working(self, x: Row) -> Working:
+    def working(self, x: Floats) -> Working:
         note = "each likelihood is the fraction of the class's rows among the k nearest"
         return Working(note, voters=self._voters(x))
 
-    def _voters(self, x: Row) -> list[Neighbor]:
-        ball = self.search.ball(numbers(x), self.k)
+    def _voters(self, x: Floats) -> list[Neighbor]:
+        ball = self.search.ball(x, self.k)
         voters = ball if self.ties == "all" else ball[: self.k]
         return [neighbor for neighbor in voters if neighbor.row in self.members]

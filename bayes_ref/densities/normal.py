@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
 from .. import inputs
 from ..inputs import checks
-from ..numerics.arithmetic import Floats, log, log_tau, sqrt
+from ..numerics.arithmetic import FloatRows, Floats, log, log_tau, sqrt
 from ..numerics.special import normal_cdf
-from .base import Density, Row, numbers, random_source
+from .base import Density, random_source
 from .ellipsoid import Ellipsoid
 from .moments import average, checked_variance, divisor, mean_square
 
 
 @dataclass(frozen=True, init=False)
-class Normal(Density):
+class Normal(Density[float]):
     """The density p(x) = exp(−(x − μ)² / 2σ²) / √(2πσ²). The second argument is σ², not σ.
 
     >>> Normal.fit([1.0, 3.0])
@@ -34,9 +33,9 @@ class Normal(Density):
             mean=checks.number(mean, "mean"), variance=checks.positive(variance, "variance")
         )
 
-    def log_density(self, x: Row) -> float:
+    def log_density(self, x: Floats) -> float:
         """Return the logarithm of ``gaussian_density_1d``, which itself underflows 40σ out."""
-        z = (numbers(x)[0] - self.mean) / self._sigma
+        z = (x[0] - self.mean) / self._sigma
         return -z * z / 2 - self._log_normaliser
 
     @cached_property
@@ -72,14 +71,14 @@ class Normal(Density):
     def cdf(self, x: float) -> float:
         """Return P(X ≤ x) = Φ((x − μ)/σ)."""
         self.check_precision()
-        return normal_cdf((numbers(self.read(x))[0] - self.mean) / self._sigma)
+        return normal_cdf((inputs.vector(x, 1)[0] - self.mean) / self._sigma)
 
     def sample(self, rng: Random) -> float:
         self.check_precision()
         return self.mean + self._sigma * random_source(rng).normalvariate(0, 1)
 
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Normal:
-        return fit_normal([numbers(x)[0] for x in rows], weights, ridge=ridge[0])
+    def fit_checked(self, rows: FloatRows, weights: Floats, ridge: Floats) -> Normal:
+        return fit_normal([x[0] for x in rows], weights, ridge=ridge[0])
 
     parameter_count = 2
 

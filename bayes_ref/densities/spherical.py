@@ -11,13 +11,13 @@ from .. import inputs
 from ..inputs import checks
 from ..numerics.arithmetic import FloatRows, Floats, dot, sqrt, total
 from ..numerics.linalg import columns_of
-from .base import Density, Row, number_rows, numbers, random_source
+from .base import Density, random_source
 from .ellipsoid import Ellipsoid
 from .moments import average, checked_variance, divisor, mean_square
 
 
 @dataclass(frozen=True, init=False)
-class SphericalGaussian(Density):
+class SphericalGaussian(Density[float]):
     """The density p(x) = exp(−‖x − μ‖² / 2σ²) / (2πσ²)^(D/2).
 
     >>> SphericalGaussian.fit([[0, 0], [2, 4]])
@@ -28,10 +28,16 @@ class SphericalGaussian(Density):
     variance: float
 
     def __init__(self, mean: inputs.Point, variance: float) -> None:
-        self.set_fields(mean=inputs.vector(mean), variance=checks.positive(variance, "variance"))
+        mu = inputs.vector(mean)
+        self.set_fields(
+            mean=mu,
+            variance=checks.positive(variance, "variance"),
+            dimension=len(mu),
+            parameter_count=len(mu) + 1,
+        )
 
-    def log_density(self, x: Row) -> float:
-        return self.gaussian.log_density(numbers(x))
+    def log_density(self, x: Floats) -> float:
+        return self.gaussian.log_density(x)
 
     @cached_property
     def gaussian(self) -> Ellipsoid:
@@ -44,11 +50,7 @@ class SphericalGaussian(Density):
     ) -> SphericalGaussian:
         """Estimate μ̂ = x̄ and σ̂² = ∑ₖ ‖xₖ − μ̂‖² / (ND)."""
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
-        return cls.with_parameters_of(fit_spherical_gaussian(rows, ws, ddof=ddof))
-
-    @property
-    def dimension(self) -> int:
-        return len(self.mean)
+        return cls.with_parameters_of(SphericalGaussian.fit_checked(rows, ws, ddof=ddof))
 
     def marginal_of(self, columns: Sequence[int]) -> SphericalGaussian:
         return SphericalGaussian([self.mean[j] for j in columns], self.variance)
@@ -57,20 +59,13 @@ class SphericalGaussian(Density):
         rng = random_source(rng)
         return tuple(mu + sqrt(self.variance) * rng.normalvariate(0, 1) for mu in self.mean)
 
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SphericalGaussian:
-        return fit_spherical_gaussian(number_rows(rows), weights, ridge=ridge)
-
-    @property
-    def parameter_count(self) -> int:
-        return self.dimension + 1
-
-
-def fit_spherical_gaussian(
-    rows: FloatRows, weights: Floats, *, ddof: int = 0, ridge: Floats = ()
-) -> SphericalGaussian:
-    """Fit checked rows, and add the mean of the ridgeⱼ² to the variance."""
-    columns, N = columns_of(rows), divisor(weights, ddof)
-    mu = [average(column, weights) for column in columns]
-    squares = total(mean_square(xs, m, weights, N) for xs, m in zip(columns, mu))
-    variance = squares / len(mu) + dot(ridge, ridge) / len(mu)
-    return SphericalGaussian(mu, checked_variance(variance, max(map(abs, mu))))
+    @staticmethod
+    def fit_checked(
+        rows: FloatRows, weights: Floats, ridge: Floats = (), ddof: int = 0
+    ) -> SphericalGaussian:
+        """Fit checked rows, and add the mean of the ridgeⱼ² to the variance."""
+        columns, N = columns_of(rows), divisor(weights, ddof)
+        mu = [average(column, weights) for column in columns]
+        squares = total(mean_square(xs, m, weights, N) for xs, m in zip(columns, mu))
+        variance = squares / len(mu) + dot(ridge, ridge) / len(mu)
+        return SphericalGaussian(mu, checked_variance(variance, max(map(abs, mu))))

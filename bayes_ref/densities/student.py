@@ -10,12 +10,12 @@ from random import Random
 
 from .. import inputs
 from ..inputs import checks
-from ..numerics.arithmetic import log, log1p, real, sqrt, tau
+from ..numerics.arithmetic import Floats, log, log1p, real, sqrt, tau
 from ..numerics.calculus import Estimate, ladder
 from ..numerics.linalg import gram_factor
 from ..numerics.precision import is_precise, precise
 from ..numerics.special import digits_for_log_gammas, log_gamma
-from .base import Density, Row, ellipsoid_span, numbers, random_source
+from .base import Density, ellipsoid_span, random_source
 from .ellipsoid import Ellipsoid
 from .gaussian import lower_factor
 from .line import Span, integrated_mass
@@ -26,7 +26,7 @@ _VANISHED = -800  # a ln p well below that of the least float, −745
 
 
 @dataclass(frozen=True, init=False)
-class StudentT(Density):
+class StudentT(Density[float]):
     """The density p(x) = c·(1 + d²/ν)^(−(ν + D)/2) / √det S, with d² = (x − μ)ᵀS⁻¹(x − μ).
 
     c = Γ((ν + D)/2) / (Γ(ν/2) (νπ)^(D/2)). The scale matrix S = LLᵀ is given by its
@@ -43,11 +43,14 @@ class StudentT(Density):
     def __init__(self, mean: inputs.Point, factor: inputs.Table, dof: float) -> None:
         mu = inputs.vector(mean)
         self.set_fields(
-            mean=mu, factor=lower_factor(factor, len(mu)), dof=checks.positive(dof, "dof")
+            mean=mu,
+            factor=lower_factor(factor, len(mu)),
+            dof=checks.positive(dof, "dof"),
+            dimension=len(mu),
         )
 
-    def log_density(self, x: Row) -> float:
-        u = self._ellipsoid.distance(numbers(x)) / sqrt(self.dof)
+    def log_density(self, x: Floats) -> float:
+        u = self._ellipsoid.distance(x) / sqrt(self.dof)
         log_base = log1p(u * u) if u < 1e100 or is_precise() else 2 * log(u)  # u² would overflow
         log_power = (self.dof + self.dimension) / 2 * log_base
         return self._log_c - log_power - self._ellipsoid.log_sqrt_det
@@ -62,10 +65,6 @@ class StudentT(Density):
             nu, D = real(self.dof), self.dimension
             log_c = log_gamma((nu + D) / 2) - log_gamma(nu / 2) - D * log(nu * tau() / 2) / 2
         return real(log_c)
-
-    @property
-    def dimension(self) -> int:
-        return len(self.mean)
 
     def marginal_of(self, columns: Sequence[int]) -> StudentT:
         L = gram_factor([self.factor[j] for j in columns])

@@ -9,14 +9,14 @@ from random import Random
 from .. import inputs
 from ..errors import SingularCovarianceError
 from ..inputs import checks
-from ..numerics.arithmetic import log
+from ..numerics.arithmetic import Floats, log
 from ..numerics.calculus import Estimate
-from .base import Density, Row, numbers, random_source
+from .base import Density, random_source
 from .line import Span, uniform_mass
 
 
 @dataclass(frozen=True, init=False)
-class Uniform(Density):
+class Uniform(Density[float]):
     """The density p(x) = 1/(high − low) on [low, high], both ends included.
 
     >>> Uniform.fit([2, 3, 6]).pdf(6)
@@ -30,8 +30,8 @@ class Uniform(Density):
         low, high = checks.interval(low, high)
         self.set_fields(low=low, high=high)
 
-    def log_density(self, x: Row) -> float:
-        return -log(self.high - self.low) if self.low <= numbers(x)[0] <= self.high else log(0)
+    def log_density(self, x: Floats) -> float:
+        return -log(self.high - self.low) if self.low <= x[0] <= self.high else log(0)
 
     @classmethod
     def fit(cls, data: inputs.Table, *, weights: inputs.Weights = None) -> Uniform:

@@ -33,10 +33,10 @@ class UserDensity(Density):
     """Someone else's density, known only by its methods. Its dimension is 0 if nothing tells it."""
 
     density: SupportsLogPdf
-    size: int
+    dimension: int
 
-    def __init__(self, density: SupportsLogPdf, size: int) -> None:
-        self.set_fields(density=density, size=size)
+    def __init__(self, density: SupportsLogPdf, dimension: int) -> None:
+        self.set_fields(density=density, dimension=dimension)
 
     def log_density(self, x: Row) -> float:
         with precise(self.built_precisely):
@@ -48,10 +48,10 @@ class UserDensity(Density):
     def sample(self, rng: Random) -> inputs.Point:
         return self._required("sample", "rng")(rng)
 
-    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
+    def fit_checked(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
         p = self.density
         if isinstance(p, Density) and not _own_method(p, "fit"):
-            fitted = p.refit(rows, weights, ridge)
+            fitted = p.fit_checked(rows, weights, ridge)
             return p.with_parameters_of(fitted) if isinstance(fitted, Density) else fitted
         return own_fit(p, rows, weights)
 
@@ -68,15 +68,11 @@ class UserDensity(Density):
     def in_current_precision(self) -> UserDensity:
         return self  # its values are taken as given
 
-    @property
-    def dimension(self) -> int:
-        return self.size
-
     @cached_property
     def column_readers(self) -> tuple[Column, ...]:
         if isinstance(self.density, Density):
             return self.density.column_readers
-        return (ANY_VALUE,) * self.size
+        return (ANY_VALUE,) * self.dimension
 
     @property
     def is_normalised(self) -> bool:
@@ -86,15 +82,10 @@ class UserDensity(Density):
     def outcomes(self) -> Outcomes | None:
         return self.density.outcomes if isinstance(self.density, Density) else None
 
-    @cached_property
-    def landmarks(self) -> Sequence[float]:
-        """Any that it names or inherits are only where the search starts."""
-        if self.size > 1 or self.outcomes or not self.is_normalised:
-            return []
-        hints = getattr(self.density, "landmarks", ())
-        return self.search_for_landmarks(
-            filter(checks.is_number, hints) if isinstance(hints, Iterable) else ()
-        )
+    def hints(self) -> Iterable[float]:
+        """Any landmarks that it names or inherits are only where the search starts."""
+        named = getattr(self.density, "landmarks", ())
+        return filter(checks.is_number, named) if isinstance(named, Iterable) else ()
 
     def extent(self, column: int) -> Sequence[Span | Label]:
         inherited = self.density.extent(column) if isinstance(self.density, Density) else []

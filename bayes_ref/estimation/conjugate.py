@@ -9,7 +9,7 @@ from functools import cached_property
 from random import Random
 
 from .. import inputs
-from ..densities.base import Density, Row, numbers, random_source
+from ..densities.base import Density, random_source
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical, categories_of, category
 from ..densities.counts import log_power, smoothed, tally
@@ -23,7 +23,7 @@ from ..numerics.special import digits_for_log_gammas, log_gamma
 
 
 @dataclass(frozen=True, init=False)
-class Beta(Density):
+class Beta(Density[float]):
     """The density p(θ) ∝ θ^(a − 1)(1 − θ)^(b − 1) of a Bernoulli's chance of 1.
 
     >>> Beta(1, 1).update([1, 1, 0]).predictive()  # Laplace's (2 + 1)/(3 + 2)
@@ -36,8 +36,8 @@ class Beta(Density):
     def __init__(self, a: float, b: float) -> None:
         self.set_fields(a=checks.positive(a, "a"), b=checks.positive(b, "b"))
 
-    def log_density(self, x: Row) -> float:
-        (p,) = numbers(x)
+    def log_density(self, x: Floats) -> float:
+        (p,) = x
         if not 0 <= p <= 1:
             return log(0)
         with digits_for_log_gammas(self.a + self.b):
@@ -83,7 +83,7 @@ class Beta(Density):
 
 
 @dataclass(frozen=True, init=False)
-class Dirichlet(Density):
+class Dirichlet(Density[float]):
     """The density p(θ) ∝ ∏ⱼ θⱼ^(αⱼ − 1) of a Categorical's probabilities, in sorted order.
 
     Smoothing by α is the posterior mean under Dirichlet(α), and the MAP under Dirichlet(α + 1).
@@ -98,20 +98,19 @@ class Dirichlet(Density):
         given = checks.mapping(alphas, "alphas")
         if not (values := checks.in_order(map(category, given))):
             raise BayesRefError("a Dirichlet needs at least one category; give an α for each")
-        self.set_fields(alphas=FrozenDict((v, checks.positive(given[v], "each α")) for v in values))
+        self.set_fields(
+            alphas=FrozenDict((v, checks.positive(given[v], "each α")) for v in values),
+            dimension=len(values),
+        )
 
-    def log_density(self, x: Row) -> float:
-        theta, alphas = numbers(x), list(self.alphas.values())
+    def log_density(self, x: Floats) -> float:
+        theta, alphas = x, list(self.alphas.values())
         if min(theta) < 0 or abs(total(theta) - 1) > checks.SUM_TOLERANCE:
             return log(0)
         with digits_for_log_gammas(total(alphas)):
             terms = [log_power(t, real(a) - 1) - log_gamma(a) for t, a in zip(theta, alphas)]
             result = log_gamma(total(alphas)) + total(terms)
         return real(result)
-
-    @property
-    def dimension(self) -> int:
-        return len(self.alphas)
 
     def update(self, data: inputs.Table, *, weights: inputs.Weights = None) -> Dirichlet:
         """Return the posterior: each αⱼ gains its value's count nⱼ."""

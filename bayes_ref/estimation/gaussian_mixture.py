@@ -9,20 +9,20 @@ from typing import Literal, get_args
 
 from .. import inputs
 from ..densities.base import SupportsLogPdf
-from ..densities.gaussian import Gaussian, fit_gaussian
+from ..densities.counts import tally
+from ..densities.gaussian import Gaussian
 from ..densities.independent import Independent
 from ..densities.mixture import Mixture
 from ..densities.moments import spread
 from ..densities.normal import Normal, fit_normal
-from ..densities.spherical import SphericalGaussian, fit_spherical_gaussian
+from ..densities.spherical import SphericalGaussian
 from ..errors import BayesRefError, CollapsedComponentError, error_context
 from ..inputs import checks
-from ..numerics.arithmetic import FloatRows, Floats, distances, real, sqrt, total
+from ..numerics.arithmetic import FloatRows, Floats, distances, real, sqrt
 from ..numerics.linalg import transpose
 from .em import MixtureFit, iterate
 
 CovarianceShape = Literal["full", "diagonal", "spherical"]
-COVARIANCES: tuple[str, ...] = get_args(CovarianceShape)
 
 
 def estimate_mixture(
@@ -72,8 +72,9 @@ def best_of_starts(
     """Return the best result of EM from several seeded starts, for checked rows."""
     M = checks.whole(components, "components", least=1)
     starts = checks.whole(restarts, "restarts", least=1)
-    checks.choice(covariance, "covariance", COVARIANCES)
-    rows, weights = _merged(rows, weights)
+    checks.choice(covariance, "covariance", get_args(CovarianceShape))
+    # Repeats are merged and the rows sorted, so that the starts depend on neither.
+    rows, weights = zip(*sorted(tally(map(tuple, rows), weights).items()))
     if len(rows) < M:
         raise BayesRefError(f"components={M} is more than the {len(rows)} distinct rows; lower it")
     rng = Random(checks.seed(seed))
@@ -89,15 +90,6 @@ def best_of_starts(
         raise CollapsedComponentError(f"from each of {starts} starts, {collapses[0].problem}")
     best = max(fits, key=lambda fit: fit.log_likelihoods[-1])
     return replace(best, collapsed_starts=len(collapses))
-
-
-def _merged(rows: FloatRows, weights: Floats) -> tuple[FloatRows, Floats]:
-    """Sort the rows and merge repeats, so that the starts depend on neither."""
-    found: dict[tuple[float, ...], list[float]] = {}
-    for row, w in zip(rows, weights):
-        found.setdefault(tuple(row), []).append(w)
-    distinct = sorted(found)
-    return distinct, [total(found[row]) for row in distinct]
 
 
 def _centres(rows: FloatRows, weights: Floats, M: int, rng: Random) -> FloatRows:
@@ -119,11 +111,11 @@ def _components_at(
 ) -> list[SupportsLogPdf]:
     """Put a component at each centre, with the spread of all the rows."""
     if covariance == "spherical":
-        variance = fit_spherical_gaussian(rows, weights, ridge=ridge).variance
+        variance = SphericalGaussian.fit_checked(rows, weights, ridge=ridge).variance
         return [SphericalGaussian(centre, variance) for centre in centres]
     if covariance == "diagonal":
         fits = [partial(fit_normal, weights=weights, ridge=size) for size in ridge]
         variances = [p.variance for p in inputs.read_row(transpose(rows), fits)]
         return [Independent(map(Normal, centre, variances)) for centre in centres]
-    factor = fit_gaussian(rows, weights, ridge=ridge).factor
+    factor = Gaussian.fit_checked(rows, weights, ridge=ridge).factor
     return [Gaussian.from_factor(centre, factor) for centre in centres]

@@ -58,7 +58,7 @@ COINS = [0.3, 0.7], [br.Binomial(4, 0.6), br.Binomial(4, 0.8)]
 USES = {
     **{model.fit.__name__: partial(fit_and_predict, name) for name, model in MODELS.items()},
     "fit_classifier": lambda: br.fit_classifier(X, y, br.Gaussian).predict(X[:3]),
-    "BayesClassifier": partial(line([[0, 1], [3, 0]]).explain, 0.5),
+    "BayesClassifier": lambda: [(m := line([[0, 1], [3, 0]])).explain(0.5), m.log_evidence(0.5)],
     "Normal": lambda: br.Normal.fit(XS, mean=0).pdf(1),
     "Gaussian": lambda: [
         (p := br.Gaussian([0, 1], [[2, 1], [1, 3]])).pdf(X[0]),
