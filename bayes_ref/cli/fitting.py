@@ -105,9 +105,15 @@ def fit_named(
         say(f"note: fitting {name} may take about {duration(seconds)}")
     with Progress(f"fitting {name}"):
         fitted = fitter.with_remedies(data, lambda used: (fitter.fit_all(used), used))
-    for note in fitter.notes:
-        say(f"note: {name}: {note}")
+    say_notes([fitter])
     return fitted
+
+
+def say_notes(fitters: Sequence[Fitter]) -> None:
+    """Say each remedy once, with the names of the models that needed it."""
+    for note in dict.fromkeys(note for fitter in fitters for note in fitter.notes):
+        names = ", ".join(fitter.name for fitter in fitters if note in fitter.notes)
+        say(f"note: {names}: {note}")
 
 
 class _UnobservedError(BayesRefError):
@@ -143,7 +149,7 @@ class Fitter:
                 collapsed = isinstance(error, CollapsedComponentError)
                 cause = "a component collapsed" if collapsed else "a covariance is singular"
                 where = "" if error.label is None else f" (class {error.label!r})"
-                self._note(f"{cause}{where}, so used --set regularization={REGULARIZATION}")
+                self.notes.append(f"{cause}{where}, so used --set regularization={REGULARIZATION}")
             except _UnobservedError as error:
                 used = self._without(used, "empty in one class", error.concerns)
             except BayesRefError as error:
@@ -155,7 +161,7 @@ class Fitter:
         if self.name not in LAYOUTS or rows * columns <= MOST_CELLS or rows < columns:
             return self.fit(data, data.rows, data.labels)
         if self._sums is None or self._sums[0] is not data:  # a remedy may need them again
-            sums = SufficientStatistics(self.name, feature_names=data.names, **self._kinds(data))
+            sums = SufficientStatistics(self.name, **self._column_options(data))
             sums.update(data.each_row(), data.labels)
             self._sums = data, sums
         fit = partial(self._sums[1].fit, **self.settings)
@@ -163,13 +169,15 @@ class Fitter:
 
     def fit(self, data: Dataset, rows: Sequence[Row], labels: Sequence[Label]) -> BayesClassifier:
         """Fit to some of those rows."""
-        options = {**self.settings, **self._kinds(data), "feature_names": data.names}
-        fit = partial(MODELS[self.name].fit, rows, labels, **options)
+        fit = partial(
+            MODELS[self.name].fit, rows, labels, **self.settings, **self._column_options(data)
+        )
         return self._finished(fit, data.names, zip(rows, labels))
 
-    def _kinds(self, data: Dataset) -> dict[str, list[str]]:
+    def _column_options(self, data: Dataset) -> dict[str, list[str]]:
         mixed = MODELS[self.name].columns == "mixed"
-        return {"kinds": [_KINDS[column.kind] for column in data.columns]} if mixed else {}
+        kinds = {"kinds": [_KINDS[column.kind] for column in data.columns]} if mixed else {}
+        return {"feature_names": data.names, **kinds}
 
     def _finished(
         self,
@@ -187,8 +195,7 @@ class Fitter:
                     if all(x[j] is None for x, y in labelled if error.label in (None, y)):
                         raise _UnobservedError(error.problem, column=error.column) from None
                 raise
-        for warning in caught:
-            self._note(str(warning.message))
+        self.notes.extend(str(warning.message) for warning in caught)
         return self.priors_and_loss.applied(model)
 
     def shaped(self, data: Dataset, names: Sequence[str]) -> Dataset:
@@ -196,7 +203,7 @@ class Fitter:
         wanted = set(names)
         columns = [column for column in data.columns if column.name in wanted]
         if MODELS[self.name].columns == "binary" and any(c.kind == CATEGORIES for c in columns):
-            self._note("read yes and true as 1, and no and false as 0")
+            self.notes.append("read yes and true as 1, and no and false as 0")
             columns = [_as_binary(c) if c.kind == CATEGORIES else c for c in columns]
         data = replace(data, columns=columns)
         if MODELS[self.name].skips_missing or not any(column.missing for column in columns):
@@ -208,7 +215,7 @@ class Fitter:
                 "--drop the columns that have gaps, or use naive-bayes"
             )
         lost = [line for line, row in zip(data.lines, data.each_row()) if None in row]
-        self._note(
+        self.notes.append(
             f"left out {counted(len(lost), 'incomplete row')} of {data.source} "
             f"(line{'s' * (len(lost) > 1)} {listed(lost, 3)})"
         )
@@ -235,7 +242,9 @@ class Fitter:
                     f"{self.name} needs complete rows, and only class {used.classes[0]!r} has any; "
                     "--drop the columns that have gaps, or use naive-bayes"
                 )
-            self._note(f"left out class {listed(map(repr, lost))}, which has no complete row")
+            self.notes.append(
+                f"left out class {listed(map(repr, lost))}, which has no complete row"
+            )
         return self._without(used, "constant", is_constant)
 
     def _without(self, data: Dataset, reason: str, unfit: Callable[[Column], bool]) -> Dataset:
@@ -247,12 +256,8 @@ class Fitter:
             )
         if not names:
             return data
-        self._note(f"left out {listed(map(repr, names))} ({reason})")
+        self.notes.append(f"left out {listed(map(repr, names))} ({reason})")
         return replace(data, columns=[column for column in data.columns if not unfit(column)])
-
-    def _note(self, note: str) -> None:
-        if note not in self.notes:
-            self.notes.append(note)
 
 
 def _as_binary(column: Column) -> Column:

@@ -101,16 +101,15 @@ def _priors(text: str, classes: Sequence[Label]) -> dict[Label, float]:
         if rest.strip():
             raise BayesRefError(f"--priors: cannot read {rest!r}; write CLASS=0.25,CLASS=0.75")
         labels = _by_class([name.strip() for name in parts[::2]], classes, "--priors")
-        texts = parts[1::2]
+        priors = [_number(prior, "--priors") for prior in parts[1::2]]
     else:
-        labels, texts = list(classes), text.split(",")
-    priors = [_number(prior, "--priors") for prior in texts]
-    if len(priors) != len(labels):
-        raise BayesRefError(
-            f"--priors has {counted(len(priors), 'number')}; give one for each of "
-            f"{listed(classes, 20)}"
-        )
-    if "=" not in text:
+        labels = list(classes)
+        priors = [_number(prior, "--priors") for prior in text.split(",")]
+        if len(priors) != len(classes):
+            raise BayesRefError(
+                f"--priors has {counted(len(priors), 'number')}; give one for each of "
+                f"{listed(classes, 20)}"
+            )
         _say_order("--priors", classes)
     return dict(zip(labels, checks.probabilities(priors, "--priors")))
 

@@ -17,8 +17,6 @@ from .tables.spelling import TRUTH, Vocabulary, folded
 from .tables.table import TextTable
 from .terminal import say
 
-_Reader = Callable[[str, int], Label]  # from a cell's text and its line
-
 
 def expected_by(model: BayesClassifier) -> Expected:
     """Return the names and categories that a table for this model should show."""
@@ -33,18 +31,30 @@ def queries(
     is_number = [kind == "number" for kind in model.feature_kinds]
     numbered = [f"column {j + 1}" for j in range(len(is_number))]
     positions = match_columns(table, model.feature_names or numbered, spare)
-    readers = {
-        j: (_number_reader if is_number[feature] else _category_reader)(model, feature, table, j)
+    readers: dict[int, Callable[[str], Cell]] = {
+        j: _number_reader(model, feature, table, j)
+        if is_number[feature]
+        else Vocabulary(_categories(model, feature)).get  # None for a new category
         for feature, j in enumerate(positions)
     }
     zero = None if "0" in table.reading.missing else 0.0
+    warned: set[int] = set()
 
     def cell(record: Record, j: int) -> Cell:
         text = record.cells[j]
+        if text in table.reading.missing:
+            return None
         try:
-            return None if text in table.reading.missing else readers[j](text, record.line)
+            value = readers[j](text)
         except BayesRefError as error:
             raise BayesRefError(f"{table.place(record.line, j)}: {error}") from None
+        if value is None and j not in warned:
+            warned.add(j)
+            say(
+                f"warning: {table.place(record.line, j)}: the model has not seen {text!r}; "
+                "this and any other new value in the column count as missing"
+            )
+        return text if value is None else value
 
     def observation(record: Record) -> list[Cell]:
         cells = record.cells  # of a text's thousands of counts, nearly all are 0
@@ -56,30 +66,14 @@ def queries(
     return ((record, observation(record)) for record in table.rows())
 
 
-def _category_reader(model: BayesClassifier, feature: int, table: TextTable, j: int) -> _Reader:
-    known = Vocabulary(_categories(model, feature))
-    warned = False
-
-    def category(text: str, line: int) -> Label:
-        nonlocal warned
-        value = known.get(text)
-        if value is None and not warned:
-            warned = True
-            say(
-                f"warning: {table.place(line, j)}: the model has not seen {text!r}; "
-                "this and any other new value in the column count as missing"
-            )
-        return text if value is None else value
-
-    return category
-
-
-def _number_reader(model: BayesClassifier, feature: int, table: TextTable, j: int) -> _Reader:
+def _number_reader(
+    model: BayesClassifier, feature: int, table: TextTable, j: int
+) -> Callable[[str], float]:
     name = model.feature_names[feature] if model.feature_names else ""
     number = table.number_reader(j, feature=name)
     if any(isinstance(part, Bernoulli) for part in _parts(model, feature)):
-        return lambda text, _: TRUTH[folded(text)] if folded(text) in TRUTH else number(text)
-    return lambda text, _: number(text)
+        return lambda text: TRUTH[folded(text)] if folded(text) in TRUTH else number(text)
+    return number
 
 
 def _parts(model: BayesClassifier, feature: int) -> Sequence[object]:

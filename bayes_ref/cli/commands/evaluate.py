@@ -17,7 +17,7 @@ from ...errors import BayesRefError
 from ...inputs import checks
 from ..cost import LONG, Work, duration
 from ..dataset import MOST_BYTES, Dataset, load_dataset, load_test
-from ..fitting import Fitter, read_settings, suits
+from ..fitting import Fitter, read_settings, say_notes, suits
 from ..options import add_model_options, add_table_options
 from ..priors_and_loss import read_priors_and_loss
 from ..ranking import Ranking
@@ -62,16 +62,18 @@ def run(args: argparse.Namespace) -> None:
     if _LONG_FILE < size <= MOST_BYTES:
         say(f"note: reading the {size / 1e6:.0f} MB of {args.table}")
     data = load_dataset(args)
+    rows, columns, classes = len(data.lines), len(data.columns), len(data.classes)
     test: Dataset | dict[int, int]
     if args.test is None:
-        folds = min(folds, len(data.lines))
+        folds = min(folds, rows)
         test = dict(zip(data.lines, stratified_folds(data.labels, folds, args.seed)))
+        work = Work(folds, rows - rows // folds, columns, classes, tested=rows)
         method = f"Scored by stratified {folds}-fold cross-validation, with seed {args.seed}."
     else:
         test = load_test(args, args.test, data)
         data = _binary_in_both(data, test)
+        work = Work(1, rows, columns, classes, tested=len(test.lines))
         method = f"Scored on the {counted(len(test.lines), 'row')} of the test table."
-    work = _work(data, test)
     names = list(dict.fromkeys(args.model or _suitable(data)))
     settings = read_settings(args, names)
     priors_and_loss = read_priors_and_loss(args, data.classes)
@@ -85,7 +87,7 @@ def run(args: argparse.Namespace) -> None:
     if args.label is None and data.label.number > data.columns[-1].number and not excused:
         _warn_of_label(ranking.shared[ranking.best], data.label.name)
     if args.json:
-        result = {"rows": len(data.lines), "label": data.label.name, **ranking.as_json()}
+        result = {"rows": rows, "label": data.label.name, **ranking.as_json()}
         result.update(skipped=skipped, too_slow=slow)
         print(json.dumps(result, indent=2, allow_nan=False))
     else:
@@ -129,14 +131,6 @@ def _suitable(data: Dataset) -> list[str]:
             "name another with --model to try it on the columns that it can take"
         )
     return names
-
-
-def _work(data: Dataset, test: Dataset | Mapping[int, int]) -> Work:
-    rows, shape = len(data.lines), (len(data.columns), len(data.classes))
-    if isinstance(test, Dataset):
-        return Work(1, rows, *shape, len(test.lines))
-    folds = len(set(test.values()))
-    return Work(folds, rows - rows // folds, *shape, rows)
 
 
 def _too_slow(settings: Mapping[str, Mapping[str, object]], work: Work) -> list[str]:
@@ -191,12 +185,7 @@ def _score_all(
                 unsaid.clear()
     if not scores:
         raise BayesRefError(next(iter(skipped.values())))
-    notes: dict[str, list[str]] = {}
-    for fitter in fitters:
-        for note in fitter.notes if fitter.name in scores else ():
-            notes.setdefault(note, []).append(fitter.name)
-    for note, names in notes.items():
-        say(f"note: {', '.join(names)}: {note}")
+    say_notes([fitter for fitter in fitters if fitter.name in scores])
     for reason in skipped.values():
         say(f"warning: skipped {reason}")
     return scores, skipped

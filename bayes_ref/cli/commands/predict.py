@@ -70,10 +70,7 @@ def run(args: argparse.Namespace) -> None:
                 progress.show(f"{count:,} rows")
             copied = [cells[j] for j in kept]
             try:
-                if any(cells):
-                    answer, problem = _answer(model, x, explain=args.explain)
-                else:
-                    answer, problem = [], "every cell is empty"
+                answer, problem = _answer(model, cells, x, explain=args.explain)
             except BayesRefError as error:
                 raise BayesRefError(f"{table.source}, line {line}: {error}") from None
             if problem:
@@ -92,8 +89,12 @@ def run(args: argparse.Namespace) -> None:
         )
 
 
-def _answer(model: BayesClassifier, x: list[Cell], *, explain: bool) -> tuple[list[object], str]:
+def _answer(
+    model: BayesClassifier, cells: list[str], x: list[Cell], *, explain: bool
+) -> tuple[list[object], str]:
     """Return a row's results, or else why it has none."""
+    if not any(cells):
+        return [], "every cell is empty"
     if None in x and not model.skips_missing:
         return [], "a value is missing, and the model needs complete rows"
     try:
