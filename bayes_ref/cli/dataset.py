@@ -19,7 +19,7 @@ from .tables.matching import match_columns
 from .tables.numbers import common_unit, is_number, split_unit
 from .tables.records import Record
 from .tables.spelling import MISSING, Vocabulary, as_integer, folded, folded_name
-from .tables.table import TextTable, open_table, position
+from .tables.table import TextTable, open_table
 from .terminal import Progress, counted, listed, say
 
 MOST_BYTES = 100_000_000
@@ -31,10 +31,9 @@ _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 @dataclass(frozen=True)
 class Dataset:
-    """Feature columns and labels, and where in which file they came from."""
+    """Feature columns and labels, and the ``lines`` of the table that they came from."""
 
-    source: str
-    header: Sequence[str]
+    table: TextTable
     columns: Sequence[Column]
     label: Column
     lines: Sequence[int]
@@ -61,7 +60,7 @@ class Dataset:
 
     def column(self, given: str) -> Column:
         """Return a feature given by its name, or by its number in the file."""
-        name = self.header[position(given, self.header, self.source)]
+        name = self.table.names[self.table.position(given)]
         if name not in self.names:
             raise BayesRefError(f"{name!r} is not a feature; give one of {listed(self.names, 20)}")
         return self.columns[self.names.index(name)]
@@ -79,12 +78,12 @@ class Dataset:
 def load_dataset(args: argparse.Namespace) -> Dataset:
     """Read the table that ``add_table_options`` names, and say how it was read."""
     with Progress("" if args.table == "-" else f"reading {args.table}"):
-        data, table = _read_dataset(args)
-    describe(table, data.columns, data.label, data.lines)
+        data = _read_dataset(args)
+    describe(data.table, data.columns, data.label, data.lines)
     return data
 
 
-def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, TextTable]:
+def _read_dataset(args: argparse.Namespace) -> Dataset:
     options = reading(args, {})
     with open_table(args.table, options, most_bytes=MOST_BYTES) as table:
         dropped, numbers, categories = (
@@ -118,7 +117,7 @@ def _read_dataset(args: argparse.Namespace) -> tuple[Dataset, TextTable]:
         _read_feature(texts.pop(j), j in numbers, j in categories) for j in kept if j != label
     ]
     notation = _notation(table, columns, options.missing)
-    return Dataset(table.source, table.names, columns, labels, texts[label].lines, notation), table
+    return Dataset(table, columns, labels, texts[label].lines, notation)
 
 
 def _notation(
@@ -147,13 +146,13 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
     """Read a second table the way that the first was read."""
     if path == args.table == "-":
         raise BayesRefError("standard input can be only one of the tables; name a file")
-    wanted = sorted([*train.columns, train.label], key=lambda column: column.number)
+    wanted = sorted([*train.columns, train.label], key=lambda column: column.j)
     categories = [value for c in wanted if c.kind == CATEGORIES for value in c.values]
     expected = Expected([column.name for column in wanted], categories)
     as_trained = reading(args, train.notation)
     with open_table(path, as_trained, expected, most_bytes=MOST_BYTES) as table:
-        same_shape = len(table.names) == len(train.header)
-        dropped = set(range(len(train.header))) - {column.number - 1 for column in wanted}
+        same_shape = len(table.names) == len(train.table.names)
+        dropped = set(range(len(train.table.names))) - {column.j for column in wanted}
         found = match_columns(table, list(expected.names), dropped if same_shape else ())
         positions = dict(zip(expected.names, found))
         texts = text_columns(table, _labelled_records(table, positions[train.label.name]))
@@ -166,13 +165,13 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
         if new := [value for value in text.counts if known.get(value) is None]:
             effect = "count as errors" if like is train.label else "count as missing"
             say(
-                f"warning: {text.place(new[0])}: values that {train.source} lacks {effect}: "
+                f"warning: {text.place(new[0])}: values that {train.table.source} lacks {effect}: "
                 f"{listed(map(repr, new), 3)}"
             )
-        return replace(like, number=text.j + 1, cells=list(text.mapped(known.respelled)))
+        return replace(like, j=text.j, cells=list(text.mapped(known.respelled)))
 
     *columns, label = map(read, [*train.columns, train.label])
-    return Dataset(table.source, table.names, columns, label, texts[0].lines, train.notation)
+    return Dataset(table, columns, label, texts[0].lines, train.notation)
 
 
 def _labelled_records(table: TextTable, label: int) -> Iterator[Record]:
@@ -210,7 +209,7 @@ def _without_totals(table: TextTable) -> Iterator[Record]:
 
 
 def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
-    name, distinct = text.table.names[text.j], len(text.counts)
+    name, distinct = text.name, len(text.counts)
     numeric = not as_written and text.holds_numbers()
     measured = numeric and any(as_integer(t) is None and not t.isdigit() for t in text.counts)
     scattered = not as_written and distinct > len(text.lines) / 2
@@ -233,13 +232,12 @@ def _read_labels(text: TextColumn, *, as_written: bool) -> Column:
             f"{text.table.source}: every row has {cells[0]!r} in {name!r}; give rows of two "
             "classes or more, or name the column of classes with --label"
         )
-    return Column(name, text.j + 1, CATEGORIES, cells)
+    return Column(name, text.j, CATEGORIES, cells)
 
 
 def _read_feature(text: TextColumn, as_numbers: bool, as_categories: bool) -> Column:
-    name, number = text.table.names[text.j], text.j + 1
     if as_categories or not (as_numbers or common_unit(text) or text.holds_numbers()):
-        return Column(name, number, CATEGORIES, text.categories(as_written=as_categories))
-    column = text.numbers(name)
+        return Column(text.name, text.j, CATEGORIES, text.categories(as_written=as_categories))
+    column = text.numbers(text.name)
     binary = not as_numbers and all(x in (0, 1) for x in column.present()) and column.varies
     return replace(column, kind=BINARY) if binary else column

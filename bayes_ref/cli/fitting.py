@@ -211,12 +211,12 @@ class Fitter:
         complete = [i for i, row in enumerate(data.each_row()) if None not in row]
         if not complete:
             raise BayesRefError(
-                f"{self.name} needs complete rows, and {data.source} has none; fill in the cells, "
-                "--drop the columns that have gaps, or use naive-bayes"
+                f"{self.name} needs complete rows, and {data.table.source} has none; "
+                "fill in the cells, --drop the columns that have gaps, or use naive-bayes"
             )
         lost = [line for line, row in zip(data.lines, data.each_row()) if None in row]
         self.notes.append(
-            f"left out {counted(len(lost), 'incomplete row')} of {data.source} "
+            f"left out {counted(len(lost), 'incomplete row')} of {data.table.source} "
             f"(line{'s' * (len(lost) > 1)} {listed(lost, 3)})"
         )
         return data.select(complete)
@@ -228,7 +228,7 @@ class Fitter:
             # A count that never varies still weighs against the others in its row.
             return not column.varies and model.columns != "counts"
 
-        data = self._without(data, "empty", lambda c: c.missing == len(c.cells))
+        data = self._without(data, "empty", lambda c: c.is_empty)
         data = self._without(data, "constant", is_constant)
         needs = _NEEDS.get(model.columns)
         data = self._without(data, f"not {needs}", lambda c: not can_take(self.name, c))

@@ -53,7 +53,7 @@ def score_model(
             if error.row is None:
                 raise
             line, error.row = held.lines[error.row], None
-            raise BayesRefError(f"{held.source}, line {line}: {error}") from None
+            raise BayesRefError(f"{held.table.source}, line {line}: {error}") from None
         return Scored(found, held.lines)
 
     found, lines = fitter.with_remedies(data, work)

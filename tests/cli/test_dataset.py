@@ -274,7 +274,7 @@ def test_what_arff_has_and_is_not_read_is_named(load, old, new, message):
 )
 def test_wekas_own_files(load, public_data, name, rows, columns):
     data = load((public_data / "arff" / f"{name}.arff").read_bytes())
-    assert (len(data.rows), len(data.header), len(data.classes)) == (
+    assert (len(data.rows), len(data.table.names), len(data.classes)) == (
         rows,
         columns,
         2 + (rows == 150),

@@ -84,7 +84,7 @@ def run(args: argparse.Namespace) -> None:
     ranking = Ranking(scores, with_loss=priors_and_loss.loss is not None)
     tied = "knn" in scores and "ties" not in settings["knn"] and _warn_of_ties(ranking.own["knn"])
     excused = args.priors or priors_and_loss.loss or (tied and ranking.best == "knn")
-    if args.label is None and data.label.number > data.columns[-1].number and not excused:
+    if args.label is None and data.label.j > data.columns[-1].j and not excused:
         _warn_of_label(ranking.shared[ranking.best], data.label.name)
     if args.json:
         result = {"rows": rows, "label": data.label.name, **ranking.as_json()}
@@ -117,7 +117,10 @@ def _binary_in_both(data: Dataset, test: Dataset) -> Dataset:
     columns = list(data.columns)
     for j, (column, other) in enumerate(zip(columns, test.columns)):
         if column.kind == BINARY and not set(other.values) <= {0, 1}:
-            say(f"note: read {column.name!r} as numbers, as {test.source} has more than 0 and 1")
+            say(
+                f"note: read {column.name!r} as numbers, "
+                f"as {test.table.source} has more than 0 and 1"
+            )
             columns[j] = replace(column, kind=NUMBERS)
     return replace(data, columns=columns)
 

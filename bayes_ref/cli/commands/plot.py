@@ -89,7 +89,7 @@ def _choose(data: Dataset, model: str | None, most_categories: int) -> Sequence[
         if column.varies
         and (model is None or can_take(model, column))
         and (column.kind != CATEGORIES or len(column.values) <= most_categories)
-        and not identifier_kind(column.name, column.number - 1, column.cells)
+        and not identifier_kind(column)
     ]
     chosen = usable or data.columns[:2]
     if len(usable) > 2:

@@ -6,7 +6,7 @@ import math
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
@@ -27,30 +27,24 @@ _MOST_SPELLINGS = 3  # that get a warning each
 FEW_VALUES = 10
 
 
-class Numbers(Collection[Cell]):
+class Numbers:
     """Floats, and None for the missing, in a quarter of the memory that a list takes."""
 
     def __init__(self, cells: Iterable[Cell]) -> None:
         self._packed = array("d", (math.nan if x is None else float(x) for x in cells))
 
-    def __len__(self) -> int:
-        return len(self._packed)
-
     def __iter__(self) -> Iterator[Cell]:
         return (x if x == x else None for x in self._packed)
-
-    def __contains__(self, cell: object) -> bool:
-        return cell in list(self)
 
 
 @dataclass(frozen=True)
 class Column:
-    """One column's cells. ``number`` is its place in the file, from 1, and ``mark`` is decimal."""
+    """One column's cells. ``j`` is its position in the file, and ``mark`` its decimal mark."""
 
     name: str
-    number: int
+    j: int
     kind: str
-    cells: Collection[Cell]
+    cells: list[Cell] | Numbers
     mark: str | None = None
 
     def present(self) -> Iterator[Label]:
@@ -65,6 +59,10 @@ class Column:
     def missing(self) -> int:
         return list(self.cells).count(None)
 
+    @property
+    def is_empty(self) -> bool:
+        return next(self.present(), None) is None
+
     @cached_property
     def varies(self) -> bool:
         first = next(self.present(), None)
@@ -78,7 +76,7 @@ class Column:
 def text_columns(table: TextTable, records: Iterator[Record]) -> dict[int, TextColumn]:
     """Return the records' columns by position, in little more memory than the file takes."""
     lines = array("q")
-    columns = [TextColumn(table, j, lines, []) for j in range(len(table.names))]
+    columns = [TextColumn(table, j, name, lines, []) for j, name in enumerate(table.names)]
     while block := list(islice(records, _BLOCK // len(columns) + 1)):
         lines.extend(record.line for record in block)
         for column, cells in zip(columns, zip(*(record.cells for record in block))):
@@ -92,6 +90,7 @@ class TextColumn:
 
     table: TextTable
     j: int
+    name: str
     lines: Sequence[int]
     blocks: list[str]
 
@@ -119,8 +118,7 @@ class TextColumn:
         if all(map(is_number, self)):
             return True
         words = [text for text in self.counts if not is_number(text)]
-        name = self.table.names[self.j]
-        otherwise = f"--categories {name!r} if the column holds categories"
+        otherwise = f"--categories {self.name!r} if the column holds categories"
         worded = sum(self.counts[word] for word in words)
         # Words are strays if they fill at most half the rows, or are under a third of the values.
         if 2 * worded <= sum(self.counts.values()) or 3 * len(words) < len(self.counts):
@@ -138,7 +136,7 @@ class TextColumn:
         """Return the feature of that name, with floats for its cells and None for the missing."""
         read = self.table.number_reader(self.j, self, name)
         cells = Numbers(self.mapped(read))
-        return Column(name, self.j + 1, NUMBERS, cells, read.mark)
+        return Column(name, self.j, NUMBERS, cells, read.mark)
 
     def categories(self, *, as_written: bool = False) -> list[Cell]:
         """Return the cells as text, each in the commonest of its spellings."""
@@ -151,17 +149,16 @@ class TextColumn:
             return chosen if (integer := as_integer(chosen)) is None else str(integer)
 
         odd = [t for t in self.counts if usual[folded(t)] != t and as_integer(t) is None]
-        name = self.table.names[self.j]
         for text in odd[:_MOST_SPELLINGS]:
             other = usual[folded(text)]
             done = (
                 f"kept {text!r} apart from {other!r}"
                 if as_written
-                else f"read {text!r} as {other!r}; --categories {name!r} keeps them apart"
+                else f"read {text!r} as {other!r}; --categories {self.name!r} keeps them apart"
             )
             say(f"warning: {self.place(text)}: {done}")
         if more := odd[_MOST_SPELLINGS:]:
-            say(f"warning: and likewise {len(more)} more spellings in {name!r}")
+            say(f"warning: and likewise {len(more)} more spellings in {self.name!r}")
         return list(self.mapped({text: spelled(text) for text in self.counts}.__getitem__))
 
     def _distinct(self, cells: Iterable[str]) -> list[str]:

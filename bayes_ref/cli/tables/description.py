@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
-from ...inputs import Cell
 from ..terminal import counted, listed, say
 from .columns import BINARY, CATEGORIES, Column
 from .table import TextTable
@@ -26,9 +25,9 @@ def describe(
     """Say it all on standard error."""
     header = "a header" if table.has_header else "no header"
     layout = f"separated by {table.separator_name}, with {header}"
-    size = counted(len(lines), "row")
-    say(f"{table.source}: {size}, {f'in {table.format}' if table.format else layout}")
-    by_number = {column.number: column for column in [*columns, label]}
+    form = f"in {table.declared.format}" if table.declared.format else layout
+    say(f"{table.source}: {counted(len(lines), 'row')}, {form}")
+    by_number = {column.j + 1: column for column in [*columns, label]}
     unlisted: Counter[str] = Counter()
     width = min(_WIDEST_NAME, max(map(len, table.names)))
     for number, name in enumerate(table.names, 1):
@@ -42,19 +41,19 @@ def describe(
         say(f"      and {counted(count, 'more column')} of {kind}")
     say("      (overrule with --label, --drop, --numbers or --categories)")
     for column in columns:
-        if likeness := identifier_kind(column.name, column.number - 1, column.cells):
+        if likeness := identifier_kind(column):
             say(
                 f"warning: {column.name!r} looks like {likeness}, which can flatter or mislead a "
-                f"model; leave it out with --drop {column.number}"
+                f"model; leave it out with --drop {column.j + 1}"
             )
     alone = [value for value, count in Counter(label.cells).items() if count == 1]
     if alone:
-        place = table.place(lines[list(label.cells).index(alone[0])], label.number - 1)
+        place = table.place(lines[list(label.cells).index(alone[0])], label.j)
         say(f"warning: {place}: only one row each has the class {listed(map(repr, alone), 3)}")
 
 
 def _summary(column: Column, is_label: bool) -> str:
-    if column.missing == len(column.cells):
+    if column.is_empty:
         return "empty"
     if column.kind == CATEGORIES:
         texts = [
@@ -69,23 +68,23 @@ def _summary(column: Column, is_label: bool) -> str:
     return how + (f"; {column.missing:,} missing" if column.missing else "")
 
 
-def identifier_kind(name: str, position: int, values: Collection[Cell]) -> str | None:
+def identifier_kind(column: Column) -> str | None:
     """Return "a row number" or "an ID" if the column looks like one.
 
-    >>> identifier_kind("n", 0, [1.0, 2.0, 3.0, 4.0, 5.0])
+    >>> identifier_kind(Column("n", 0, "numbers", [1.0, 2.0, 3.0, 4.0, 5.0]))
     'a row number'
 
     """
-    if any(isinstance(value, float) and value % 1 for value in values):
+    if any(isinstance(value, float) and value % 1 for value in column.cells):
         return None
-    present = [value for value in values if value is not None]
+    present = list(column.present())
     numbers = [value for value in present if not isinstance(value, str)]
     if len(present) < _FEWEST_VALUES:
         return None
     if sum(b - a == 1 for a, b in zip(numbers, numbers[1:])) >= _NEARLY_ALL * (len(present) - 1):
         return "a row number"
     distinct = len(set(present)) / len(present)
-    if _ID_NAME.search(name) and distinct > _MANY:
+    if _ID_NAME.search(column.name) and distinct > _MANY:
         return "an ID"
     if len(present) < 2 * _FEWEST_VALUES or distinct < _NEARLY_ALL:
         return None
@@ -93,4 +92,4 @@ def identifier_kind(name: str, position: int, values: Collection[Cell]) -> str |
         return "an ID"
     if distinct == 1 and max(numbers) - min(numbers) < len(numbers):
         return "a row number"  # shuffled
-    return "an ID" if position == 0 and min(numbers) >= _LEAST_CODE else None
+    return "an ID" if column.j == 0 and min(numbers) >= _LEAST_CODE else None

@@ -27,6 +27,7 @@ class Declared(NamedTuple):
     categories: Collection[int] = ()
     dropped: Collection[int] = ()
     label: int | None = None
+    format: str = ""  # its name, for a message
 
 
 def refuse_other_formats(lines: Sequence[str], source: str) -> None:
@@ -79,6 +80,7 @@ def _orange_columns(types: Sequence[str], roles: Sequence[set[str]]) -> Declared
         [j for j, kind in enumerate(types) if kind not in {*_ORANGE_NUMBERS, "t", "time", ""}],
         [*text, *(j for j, words in enumerate(roles) if words)],
         labels[-1] if labels else None,
+        "Orange's format",
     )
 
 
@@ -128,7 +130,7 @@ class Arff:
             raise BayesRefError(f"{source} is ARFF with no @data line; add it above the rows")
         columns, label = set(range(len(self.names))), outputs[-1] if outputs else None
         dropped = columns.difference(inputs) if inputs and outputs else outputs
-        self.declared = Declared(numbers, columns.difference(numbers), dropped, label)
+        self.declared = Declared(numbers, columns.difference(numbers), dropped, label, "ARFF")
         self._gaps = ("?", "<null>") if inputs or outputs else ("?",)
         # In quotes, a question mark can be a value like any other.
         self.missing = "" if any("?" in values for values in self.values.values()) else "?"

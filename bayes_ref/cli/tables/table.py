@@ -62,7 +62,7 @@ class TextTable:
         self, lines: Iterator[str], source: str, reading: Reading, expected: Expected
     ) -> None:
         self.source, self.reading = source, reading
-        self.separator, self.declared, self.format = ",", Declared(), ""
+        self.separator, self.declared = ",", Declared()
         self.sample: list[Record] = []
         self._top: Sequence[str] = ()  # the header's cells, if they may come again
         first_lines = _first_lines(lines)
@@ -78,7 +78,6 @@ class TextTable:
         in_use = MISSING.intersection(chain.from_iterable(arff.values.values()))
         missing = self.reading.missing - in_use | {arff.missing}
         self.reading, self.declared = Reading(decimal=".", missing=missing), arff.declared
-        self.format = "ARFF"
         return arff.names, iter(arff)
 
     def _find_layout(self, first: list[str], rest: Iterator[str], expected: Expected) -> _Layout:
@@ -109,7 +108,7 @@ class TextTable:
     def _find_header(self, sample: list[Record], expected: Expected) -> tuple[_Header, int]:
         """Return the header's cells, and the line from which on everything is data."""
         if self.reading.header is not False and (orange := orange_header(sample, self.separator)):
-            ((last, names), self.declared), self.format = orange, "Orange's format"
+            (last, names), self.declared = orange
             if "?" in self.reading.missing:  # unless --missing '' dropped the built-in words
                 self.reading = replace(self.reading, missing=self.reading.missing | ORANGE_MISSING)
             return names, last + 1
@@ -191,7 +190,19 @@ class TextTable:
 
     def position(self, column: str) -> int:
         """Return the position of a column given by its name or by its number from 1."""
-        return position(column, self.names, self.source)
+        numbered = re.fullmatch("[0-9]{1,9}", column) and 1 <= int(column) <= len(self.names)
+        found = find_name(column, self.names)
+        if found is None and not numbered:
+            raise BayesRefError(
+                f"{self.source} has no column {column!r}; give a number from 1 to "
+                f"{len(self.names)} or one of {listed(map(repr, self.names), 20)}"
+            )
+        if found is not None and numbered and found != int(column) - 1:
+            say(
+                f"note: {column} is the name of column {found + 1} of {self.source}; "
+                "took it as the name"
+            )
+        return int(column) - 1 if found is None else found
 
     def place(self, line: int, j: int) -> str:
         """Return where a cell is, for a message."""
@@ -228,20 +239,6 @@ class TextTable:
     @cached_property
     def _marks(self) -> list[str]:
         return proven_marks({cell for record in self.sample for cell in record.cells})
-
-
-def position(column: str, names: Sequence[str], source: str) -> int:
-    """Return the position of a column given by its name or by its number from 1."""
-    numbered = re.fullmatch("[0-9]{1,9}", column) and 1 <= int(column) <= len(names)
-    found = find_name(column, names)
-    if found is None and not numbered:
-        raise BayesRefError(
-            f"{source} has no column {column!r}; give a number from 1 to {len(names)} "
-            f"or one of {listed(map(repr, names), 20)}"
-        )
-    if found is not None and numbered and found != int(column) - 1:
-        say(f"note: {column} is the name of column {found + 1} of {source}; took it as the name")
-    return int(column) - 1 if found is None else found
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:
