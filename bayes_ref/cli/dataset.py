@@ -15,7 +15,6 @@ from .options import reading
 from .tables.columns import BINARY, CATEGORIES, FEW_VALUES, Column, TextColumn, text_columns
 from .tables.description import describe
 from .tables.header import Expected
-from .tables.matching import match_columns
 from .tables.numbers import common_unit, is_number, split_unit
 from .tables.records import Record
 from .tables.spelling import MISSING, Vocabulary, as_integer, folded, folded_name
@@ -153,7 +152,7 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
     with open_table(path, as_trained, expected, most_bytes=MOST_BYTES) as table:
         same_shape = len(table.names) == len(train.table.names)
         dropped = set(range(len(train.table.names))) - {column.j for column in wanted}
-        found = match_columns(table, list(expected.names), dropped if same_shape else ())
+        found = table.match_columns(list(expected.names), dropped if same_shape else ())
         positions = dict(zip(expected.names, found))
         texts = text_columns(table, _labelled_records(table, positions[train.label.name]))
 

@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import NoReturn, TextIO
 
@@ -47,28 +47,22 @@ def writing(path: str | None) -> Iterator[TextIO]:
             sys.stdout.reconfigure(newline="")
         yield sys.stdout
     else:
-        with _unwinding_on_signals(), replacing(path) as stream:
-            yield stream
+        with ExitStack() as stack:
+            for number in filter(_would_kill, signal.Signals):
+                stack.callback(signal.signal, number, signal.SIG_DFL)
+                signal.signal(number, _unwind)
+            yield stack.enter_context(replacing(path))
 
 
-@contextmanager
-def _unwinding_on_signals() -> Iterator[None]:
-    """Let SIGTERM and SIGHUP end the block as Ctrl-C does, so that its draft is removed."""
-
-    def stop(number: int, frame: object) -> NoReturn:
-        raise SystemExit(128 + number)
-
-    fatal = [
-        number
-        for number in signal.Signals
-        if number.name in ("SIGTERM", "SIGHUP")
+def _would_kill(number: signal.Signals) -> bool:
+    """Tell whether this is a request to stop that nobody handles, and that this thread can."""
+    return (
+        number.name in ("SIGTERM", "SIGHUP")
         and signal.getsignal(number) == signal.SIG_DFL  # nohup's or a caller's choice stands
         and threading.current_thread() is threading.main_thread()
-    ]
-    try:
-        for number in fatal:
-            signal.signal(number, stop)
-        yield
-    finally:
-        for number in fatal:
-            signal.signal(number, signal.SIG_DFL)
+    )
+
+
+def _unwind(number: int, frame: object) -> NoReturn:
+    """End the block as Ctrl-C does, so that its draft is removed."""
+    raise SystemExit(128 + number)

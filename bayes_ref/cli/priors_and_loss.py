@@ -131,7 +131,7 @@ def _loss(text: str, classes: Sequence[Label]) -> _GivenLoss:
         )
     if not text.lower().endswith(".json"):
         return _table_loss(text, classes)
-    with open_lines(text, _MOST_BYTES) as lines:
+    with open_lines(text, text, _MOST_BYTES) as lines:
         return _json_loss("".join(lines), classes)
 
 

@@ -11,7 +11,6 @@ from ..densities.independent import Independent
 from ..errors import BayesRefError
 from ..inputs import Cell, Label
 from .tables.header import Expected
-from .tables.matching import match_columns
 from .tables.records import Record
 from .tables.spelling import TRUTH, Vocabulary, folded
 from .tables.table import TextTable
@@ -30,7 +29,7 @@ def queries(
     """Match the columns now, and then yield each record with its observation."""
     is_number = [kind == "number" for kind in model.feature_kinds]
     numbered = [f"column {j + 1}" for j in range(len(is_number))]
-    positions = match_columns(table, model.feature_names or numbered, spare)
+    positions = table.match_columns(model.feature_names or numbered, spare)
     readers: dict[int, Callable[[str], Cell]] = {
         j: _number_reader(model, feature, table, j)
         if is_number[feature]

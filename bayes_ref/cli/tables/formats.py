@@ -101,31 +101,30 @@ class Arff:
         numbers = []
         inputs: list[int] = []
         outputs: list[int] = []
-        for line, (keyword, *words) in self._rows:
-            if keyword.lower() == "@data" and self.names:
+        for line, (first, *words) in self._rows:
+            keyword = first.lower()
+            if keyword == "@data" and self.names:
                 break
-            if keyword.lower() == "@relation":
-                continue
-            if keyword.lower() in ("@inputs", "@input", "@outputs", "@output"):
+            if keyword == "@attribute" and len(words) >= 2:
+                kind = words[1].lower().partition("[")[0]  # a range may follow
+                if kind in ("numeric", "real", "integer"):
+                    numbers.append(len(self.names))
+                elif kind == "{" and words[-1] == "}":
+                    self.values[len(self.names)] = list(map(_unquoted, words[2:-1]))
+                elif kind not in ("string", "date"):
+                    raise self._error(
+                        line,
+                        f"the type {' '.join(words[1:])!r} is not read; give numeric, string, "
+                        "date or {VALUE,...}, and put quotes around a name that has spaces",
+                    )
+                self.names.append(_unquoted(words[0]))
+            elif keyword in ("@inputs", "@input", "@outputs", "@output"):
                 if unknown := set(map(_unquoted, words)).difference(self.names):
                     raise self._error(line, f"{min(unknown)!r} has no @attribute above; add one")
-                chosen = inputs if "in" in keyword.lower() else outputs
+                chosen = inputs if "in" in keyword else outputs
                 chosen.extend(self.names.index(_unquoted(word)) for word in words)
-                continue
-            if keyword.lower() != "@attribute" or len(words) < 2:
+            elif keyword != "@relation":
                 raise self._error(line, "expected '@attribute NAME TYPE' or '@data'; correct it")
-            kind = words[1].lower().partition("[")[0]  # a range may follow
-            if kind in ("numeric", "real", "integer"):
-                numbers.append(len(self.names))
-            elif kind == "{" and words[-1] == "}":
-                self.values[len(self.names)] = list(map(_unquoted, words[2:-1]))
-            elif kind not in ("string", "date"):
-                raise self._error(
-                    line,
-                    f"the type {' '.join(words[1:])!r} is not read; give numeric, string, date or "
-                    "{VALUE,...}, and put quotes around a name that has spaces",
-                )
-            self.names.append(_unquoted(words[0]))
         else:
             raise BayesRefError(f"{source} is ARFF with no @data line; add it above the rows")
         columns, label = set(range(len(self.names))), outputs[-1] if outputs else None

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import cast
 
@@ -35,40 +35,30 @@ _COLOUR = re.compile(r"\x1b\[[0-9;]*m")  # as copied from a terminal
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 
-def source_name(path: str) -> str:
-    """Return what messages call a table."""
-    return "standard input" if path == "-" else path
-
-
 @contextmanager
-def open_lines(path: str, most_bytes: int | None = None) -> Iterator[Iterator[str]]:
-    """Open a file, standard input ("-") or Fisher's data ("iris"). Lines keep their ends."""
-    source = source_name(path)
-    with _open_bytes(path, most_bytes) as stream:
+def open_lines(path: str, source: str, most_bytes: int | None) -> Iterator[Iterator[str]]:
+    """Open a file, standard input ("-") or Fisher's data ("iris"). Lines keep their ends.
+
+    ``source`` is what messages call it.
+    """
+    with ExitStack() as stack:
+        if path == "-":
+            if sys.stdin is None:
+                raise BayesRefError("standard input is closed; name a file")
+            stream = cast("io.BufferedReader", sys.stdin.buffer)
+        elif path == "iris" and not Path(path).is_file():
+            from ...lecture.iris import iris_csv
+
+            stream = io.BufferedReader(io.BytesIO(iris_csv()))
+        else:
+            stream = stack.enter_context(Path(path).open("rb"))
+            _check_size(os.fstat(stream.fileno()).st_size, most_bytes, source)
         encoding = _wide_encoding(stream.peek(64)[:64], source)
         # Latin-1 passes bytes through, so that each line can be tried as UTF-8.
         text = io.TextIOWrapper(stream, encoding or "latin-1", "replace", newline="")
-        try:
-            lines = _bounded(text, source, most_bytes)
-            yield lines if encoding else _decoded(lines, source)
-        finally:
-            text.detach()
-
-
-@contextmanager
-def _open_bytes(path: str, most_bytes: int | None) -> Iterator[io.BufferedReader]:
-    if path == "-":
-        if sys.stdin is None:
-            raise BayesRefError("standard input is closed; name a file")
-        yield cast("io.BufferedReader", sys.stdin.buffer)
-    elif path == "iris" and not Path(path).is_file():
-        from ...lecture.iris import iris_csv
-
-        yield io.BufferedReader(io.BytesIO(iris_csv()))
-    else:
-        with Path(path).open("rb") as stream:
-            _check_size(os.fstat(stream.fileno()).st_size, most_bytes, path)
-            yield stream
+        stack.callback(text.detach)  # or it would close standard input
+        lines = _bounded(text, source, most_bytes)
+        yield lines if encoding else _decoded(lines, source)
 
 
 def _check_size(size: int, most_bytes: int | None, source: str) -> None:

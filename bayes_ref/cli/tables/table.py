@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, islice
-from typing import Optional
 
 from ...errors import BayesRefError
 from ..terminal import counted, listed, say
 from .comments import REMARK, Comments
 from .formats import ORANGE_MISSING, Arff, Declared, is_arff, orange_header, refuse_other_formats
 from .header import Expected, StartFinder
-from .lines import open_lines, source_name
+from .lines import open_lines
 from .numbers import NumberReader, common_unit, is_number, proven_marks, split_unit
 from .records import GAPS, SEPARATORS, SPACES, Record, find_separator, split, usual_shape
 from .spelling import MISSING, find_name, folded_name
@@ -23,9 +22,6 @@ from .spelling import MISSING, find_name, folded_name
 MOST_COLUMNS = 10_000
 # The lines that settle the layout. A very wide table gives fewer, but enough to compare.
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _FEWEST_LINES = 1000, 500_000, 10
-
-_Header = Optional[list[str]]
-_Layout = tuple[_Header, Iterator[Record]]
 
 
 @dataclass(frozen=True)
@@ -51,8 +47,9 @@ def open_table(
     most_bytes: int | None = None,
 ) -> Iterator[TextTable]:
     """Open a table, having read no more of it than its first thousand lines."""
-    with open_lines(path, most_bytes) as lines:
-        yield TextTable(lines, source_name(path), reading or Reading(), expected or Expected())
+    source = "standard input" if path == "-" else path
+    with open_lines(path, source, most_bytes) as lines:
+        yield TextTable(lines, source, reading or Reading(), expected or Expected())
 
 
 class TextTable:
@@ -74,13 +71,15 @@ class TextTable:
         self.names = self._names(header)
         self._check_width(len(self.names))
 
-    def _read_arff(self, arff: Arff) -> _Layout:
+    def _read_arff(self, arff: Arff) -> tuple[list[str] | None, Iterator[Record]]:
         in_use = MISSING.intersection(chain.from_iterable(arff.values.values()))
         missing = self.reading.missing - in_use | {arff.missing}
         self.reading, self.declared = Reading(decimal=".", missing=missing), arff.declared
         return arff.names, iter(arff)
 
-    def _find_layout(self, first: list[str], rest: Iterator[str], expected: Expected) -> _Layout:
+    def _find_layout(
+        self, first: list[str], rest: Iterator[str], expected: Expected
+    ) -> tuple[list[str] | None, Iterator[Record]]:
         source, reading = self.source, self.reading
         refuse_other_formats(first, source)
         self.separator = find_separator(
@@ -105,7 +104,9 @@ class TextTable:
         self.sample = [record for record in sample if record.line >= start]
         return header, (record for record in records if record.line >= start)
 
-    def _find_header(self, sample: list[Record], expected: Expected) -> tuple[_Header, int]:
+    def _find_header(
+        self, sample: list[Record], expected: Expected
+    ) -> tuple[list[str] | None, int]:
         """Return the header's cells, and the line from which on everything is data."""
         if self.reading.header is not False and (orange := orange_header(sample, self.separator)):
             (last, names), self.declared = orange
@@ -128,7 +129,7 @@ class TextTable:
         if width > MOST_COLUMNS:
             raise BayesRefError(f"{self.source} is over the limit of {MOST_COLUMNS:,} columns")
 
-    def _names(self, header: _Header) -> list[str]:
+    def _names(self, header: list[str] | None) -> list[str]:
         width = usual_shape(self.sample)[0] if self.sample else 0
         if header is not None:
             named = Record(0, header).reach
@@ -203,6 +204,39 @@ class TextTable:
                 "took it as the name"
             )
         return int(column) - 1 if found is None else found
+
+    def match_columns(self, names: Sequence[str], spare: Collection[int] = ()) -> list[int]:
+        """Return each name's position: by name, or in order where either side has no names.
+
+        In matching by order, the ``spare`` columns are passed over.
+        """
+        nameless = all(re.fullmatch(r"column \d+", name) for name in names)
+        free = [j for j in range(len(self.names)) if j not in spare]
+        if (nameless or not self.has_header) and len(free) == len(names):
+            if [self.names[j] for j in free] != list(names):
+                taken = listed(j + 1 for j in free)
+                say(f"note: {self.source}: took its columns {taken}, in order, as {listed(names)}")
+            return free
+        exact = {name: j for j, name in enumerate(self.names)}
+        found = [exact[name] if name in exact else find_name(name, self.names) for name in names]
+        positions = [j for j in found if j is not None]
+        if len(set(positions)) == len(names):
+            return positions
+        if nameless or not self.has_header:
+            raise BayesRefError(
+                f"{self.source} has {counted(len(free), 'column')}, which cannot be matched by "
+                f"name; give exactly these {len(names)}, in order: {listed(names, 20)}; "
+                "or give both tables a header"
+            )
+        absent = [
+            name
+            for name, j in zip(names, found)
+            if j is None or (self.names[j] != name and found.count(j) > 1)
+        ]
+        raise BayesRefError(
+            f"{self.source} has no column {listed(map(repr, absent))}; its header has "
+            f"{listed(map(repr, self.names), 20)}; add or rename the columns"
+        )
 
     def place(self, line: int, j: int) -> str:
         """Return where a cell is, for a message."""
