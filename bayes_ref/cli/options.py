@@ -68,10 +68,11 @@ def reading(args: argparse.Namespace, notation: Mapping[str, Sequence[str]]) -> 
     return Reading(args.header, MARKS.get(args.decimal), missing, args.quotes, marks)
 
 
-def add_model_options(
-    parser: argparse.ArgumentParser, *, loss: bool = True, knn: bool = True
-) -> None:
-    """Add what ``fit_named`` needs. The command adds its own --model."""
+def add_model_options(parser: argparse.ArgumentParser, *, decides: bool = True) -> None:
+    """Add what ``fit_named`` needs. The command adds its own --model.
+
+    A command that makes no decisions has no use for --ties or a loss.
+    """
     parser.add_argument(
         "--set",
         dest="settings",
@@ -80,16 +81,16 @@ def add_model_options(
         default=[],
         help="a keyword for each model that has it, such as k=3 or bandwidth=1,0.5; repeatable",
     )
-    if not knn:
-        parser.set_defaults(ties=None)
-    else:
+    if decides:
         parser.add_argument(
             "--ties",
             choices=("first", "all"),
             help="for knn, which of the rows as near as the k-th vote: the first in the table "
             "(default, with a warning if it changes a score), or all",
         )
-    add_prior_and_loss_options(parser, loss=loss)
+    else:
+        parser.set_defaults(ties=None, loss=None, reject=None)
+    add_prior_and_loss_options(parser, loss=decides)
 
 
 def add_prior_and_loss_options(parser: argparse.ArgumentParser, *, loss: bool = True) -> None:
@@ -98,15 +99,15 @@ def add_prior_and_loss_options(parser: argparse.ArgumentParser, *, loss: bool = 
     group.add_argument(
         "--priors", help="equal, or CLASS=P,CLASS=P,..., or P,P,... in the classes' sorted order"
     )
-    if not loss:
-        parser.set_defaults(loss=None, reject=None)
-        return
-    group.add_argument(
-        "--loss",
-        metavar="MATRIX",
-        help="a row per true class and a column per decision: '0,1;5,0' in the classes' sorted "
-        "order, or JSON, or a table's file name",
-    )
-    group.add_argument(
-        "--reject", metavar="LOSS", help="add the decision 'reject', at this loss for every class"
-    )
+    if loss:
+        group.add_argument(
+            "--loss",
+            metavar="MATRIX",
+            help="a row per true class and a column per decision: '0,1;5,0' in the classes' "
+            "sorted order, or JSON, or a table's file name",
+        )
+        group.add_argument(
+            "--reject",
+            metavar="LOSS",
+            help="add the decision 'reject', at this loss for every class",
+        )

@@ -37,7 +37,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         help=f"one of {', '.join(GAUSSIAN)} (default: qda)",
     )
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
-    add_model_options(parser, loss=False, knn=False)
+    add_model_options(parser, decides=False)
 
 
 def run(args: argparse.Namespace) -> None:

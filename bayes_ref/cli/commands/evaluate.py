@@ -79,8 +79,7 @@ def run(args: argparse.Namespace) -> None:
     priors_and_loss = read_priors_and_loss(args, data.classes)
     slow = [] if args.model else _too_slow(settings, work)
     fitters = [Fitter(name, settings[name], priors_and_loss) for name in names if name not in slow]
-    is_long = _announce(fitters, work)
-    scores, skipped = _score_all(fitters, data, test, by_name=bool(args.model), is_long=is_long)
+    scores, skipped = _score_all(fitters, data, test, work, by_name=bool(args.model))
     ranking = Ranking(scores, with_loss=priors_and_loss.loss is not None)
     tied = "knn" in scores and "ties" not in settings["knn"] and _warn_of_ties(ranking.own["knn"])
     excused = args.priors or priors_and_loss.loss or (tied and ranking.best == "knn")
@@ -148,25 +147,20 @@ def _too_slow(settings: Mapping[str, Mapping[str, object]], work: Work) -> list[
     return slow
 
 
-def _announce(fitters: Sequence[Fitter], work: Work) -> bool:
-    """Say how long the work will take, if it is long."""
+def _score_all(
+    fitters: Sequence[Fitter],
+    data: Dataset,
+    test: Dataset | Mapping[int, int],
+    work: Work,
+    *,
+    by_name: bool,
+) -> tuple[dict[str, Scored], dict[str, str]]:
+    """A model that fails stops the command if the user named it or set one of its options."""
     seconds = sum(work.seconds(fitter.name) for fitter in fitters)
     if seconds > LONG:
         say(f"note: scoring {counted(len(fitters), 'model')} may take about {duration(seconds)}")
         if any(f.name == "mixtures" and "restarts" not in f.settings for f in fitters):
             say("note: for mixtures, --set restarts=1 does a third of the work")
-    return seconds > LONG
-
-
-def _score_all(
-    fitters: Sequence[Fitter],
-    data: Dataset,
-    test: Dataset | Mapping[int, int],
-    *,
-    by_name: bool,
-    is_long: bool,
-) -> tuple[dict[str, Scored], dict[str, str]]:
-    """A model that fails stops the command if the user named it or set one of its options."""
     scores, skipped, unsaid, start = {}, {}, [], time.monotonic()
     with Progress() as progress:
         for number, fitter in enumerate(fitters, 1):
@@ -183,7 +177,7 @@ def _score_all(
                 skipped[fitter.name], result = str(error), "skipped"
             elapsed = time.monotonic() - start
             unsaid.append(f"[{number}/{len(fitters)}] {fitter.name}: {result}, at {elapsed:.0f} s")
-            if (is_long or elapsed > LONG) and not sys.stderr.isatty():
+            if max(seconds, elapsed) > LONG and not sys.stderr.isatty():
                 say("\n".join(unsaid))
                 unsaid.clear()
     if not scores:

@@ -110,7 +110,7 @@ def _write_row(output: TextIO, cells: Iterable[object]) -> None:
     output.write(",".join(map(_csv_cell, cells)) + "\n")
 
 
-def _csv_cell(value: object) -> str:
+def _csv_cell(cell: object) -> str:
     """Quote a cell, and put ' before text that a spreadsheet would run as a formula.
 
     Semicolons and tabs are quoted too, as some spreadsheets would start a new cell at them.
@@ -119,9 +119,8 @@ def _csv_cell(value: object) -> str:
     '=1+2 -1 "5"" nail"
 
     """
-    text = str(value)
-    if not isinstance(value, str):
-        return text
-    if re.match(r"\s*[-+=@].|[\t\r]", text, re.DOTALL) and not is_number(text):
-        text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if re.search('[",;\t\r\n]', text) else text
+    if not isinstance(cell, str):
+        return str(cell)
+    if re.match(r"\s*[-+=@].|[\t\r]", cell, re.DOTALL) and not is_number(cell):
+        cell = "'" + cell
+    return '"' + cell.replace('"', '""') + '"' if re.search('[",;\t\r\n]', cell) else cell

@@ -55,9 +55,12 @@ class StartFinder:
                 first -= 1
                 found = self._is_header(first)
         if header is None and found is None and len(head[first].cells) >= least:
+            verdicts = self._evidence(first)
+            odd = verdicts.index("word" if "word" in verdicts else "new")
             raise BayesRefError(
-                f"{self.source}, line {head[first].line} could be a header or a row of data"
-                f"{self._oddity(first)}; say which with --header or --no-header"
+                f"{self.source}, line {head[first].line} could be a header or a row of data, as "
+                f"{head[first].cells[odd]!r} is unlike the rest of column {odd + 1}; "
+                "say which with --header or --no-header"
             )
         return first, self._names(first, least) if (found if header is None else header) else None
 
@@ -169,11 +172,6 @@ class StartFinder:
             and numbers == list(map(str, range(len(numbers))))
             and not all(cell.isdigit() for cell in below if cell)
         )
-
-    def _oddity(self, i: int) -> str:
-        verdicts, cells = self._evidence(i), self.records[i].cells
-        j = verdicts.index("word" if "word" in verdicts else "new")
-        return f", as {cells[j]!r} is unlike the rest of column {j + 1}"
 
 
 def _row_labels(cells: Sequence[str]) -> str | None:
