@@ -8,21 +8,19 @@ import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from functools import reduce
 from inspect import Parameter, signature
 from itertools import islice
 from operator import is_, methodcaller
+from textwrap import fill
 from types import MappingProxyType
 from typing import NamedTuple, SupportsFloat, cast
 
-from ..errors import BayesRefError
-from ..inputs import checks
-from ..numerics.precision import precise
+from ..errors import BayesRefError, show
 from .arrays import LAYOUTS, Array, Arrays, NoRows, View, view_of
 from .problem import Problem
 from .subject import VARIABLE, Subject
 from .subjects import MODEL
-from .values import Options, Value, copied, literal
+from .values import Options, Value, as_lists, literal
 
 _LONGEST, _DEEPEST = 10**6, 6
 _MOST_TIME_OUTS = 2
@@ -104,7 +102,7 @@ class Candidate(Runner):
         if not callable(function):
             raise BayesRefError(
                 f"the candidate must be a function of ({', '.join(subject.arguments)}), "
-                f"got {checks.show(function)}"
+                f"got {show(function)}"
             )
         if arrays is not None and not (callable(arrays) and isinstance(arrays([[0.0]]), Array)):
             raise BayesRefError("arrays must make an array from lists; give one like numpy.array")
@@ -136,8 +134,8 @@ class Candidate(Runner):
 
     def __call__(self, problem: Problem) -> Outcome:
         try:
-            # The verdict must not depend on the caller's warning filters or precision.
-            with warnings.catch_warnings(), precise(False), _alarm(self.time_for(problem)):
+            # The verdict must not depend on the caller's warning filters.
+            with warnings.catch_warnings(), _alarm(self.time_for(problem)):
                 warnings.simplefilter("ignore")
                 return self._run(problem)
         except _TimeIsUp:
@@ -146,7 +144,7 @@ class Candidate(Runner):
             return Outcome(None, "raised", f"{type(error).__name__}: {error}")
 
     def _run(self, problem: Problem) -> Outcome:
-        kept: dict[str, object] = {self.name: self.function}
+        kept: dict[str, object] = {}
         variables: dict[str, _Variable] = {}
         for call in self.calls(problem):
             for name, value in {**call.arguments, **call.keywords}.items():
@@ -157,8 +155,8 @@ class Candidate(Runner):
                     with suppress(TypeError):  # JAX's arrays cannot be written to
                         methodcaller("__setitem__", slice(None), variables[name].given)(old.given)
                         variables[name] = variables[name]._replace(given=old.given)
-            owner, *methods = call.target.split(".")
-            function = cast("Callable[..., object]", reduce(getattr, methods, kept[owner]))
+            owner, _, method = call.target.partition(".")
+            function = getattr(kept[owner], method) if method else self.function
             with suppress(*[Exception] * call.may_raise):
                 kept[call.keeps] = function(
                     *(variables[name].given for name in call.arguments),
@@ -171,7 +169,9 @@ class Candidate(Runner):
     def _variable(self, problem: Problem, name: str, value: Value) -> _Variable:
         if not (self.arrays and (view := self._view(problem, name, value))):
             copy = (
-                NoRows(width) if value == [] and (width := _width(problem, name)) else copied(value)
+                NoRows(width)
+                if value == [] and (width := _width(problem, name))
+                else as_lists(value)
             )
             return _Variable(copy, lambda: _same(copy, value))
         array = cast(Array, self.arrays(view.lists))
@@ -223,24 +223,18 @@ def _plain(value: object, depth: int, labels: bool) -> Value:
     if isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping, set)) and depth:
         entries = islice(value, _LONGEST)
         return [x if type(x) is float else _plain(x, depth - 1, labels) for x in entries]
-    try:
-        if isinstance(value, (int, SupportsFloat)):
+    if isinstance(value, (int, SupportsFloat)):
+        with suppress(TypeError, ValueError, OverflowError):
             return float(value)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    raise _NotNumbersError(checks.show(value))
+    raise _NotNumbersError(show(value))
 
 
 def _wrapped(line: str) -> str:
     """Break a long list between its rows where they are short enough, and never inside text."""
-    lines = [""]
-    for word in re.findall(
-        r"""(?:[\w[:\]]+ = |'(?:\\.|[^'])*'|"[^"]*"|\[[^][]{1,80}\]|\S)+""", line
-    ):
-        if lines[-1] and len(lines[-1]) + len(word) >= 96:
-            lines.append("   ")
-        lines[-1] += " " * bool(lines[-1]) + word
-    return "\n".join(lines)
+    words = re.findall(r"""(?:[\w[:\]]+ = |'(?:\\.|[^'])*'|"[^"]*"|\[[^][]{1,80}\]|\S)+""", line)
+    glued = " ".join(word.replace(" ", "\0") for word in words)  # no literal holds a raw NUL
+    text = fill(glued, 96, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
+    return text.replace("\0", " ")
 
 
 def _same(copy: object, original: object) -> bool:

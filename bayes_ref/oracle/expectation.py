@@ -23,7 +23,6 @@ from .values import (
     Options,
     Value,
     as_lists,
-    copied,
     leaves,
     like,
     mapped,
@@ -110,9 +109,11 @@ class Case:
         """Return a case that shares no list with this one, so that it may be changed."""
         problem, truth = self._problem, self._expectation
         inputs, options = (
-            {k: copied(v) for k, v in o.items()} for o in (self.inputs, self.options)
+            {k: as_lists(v) for k, v in o.items()} for o in (self.inputs, self.options)
         )
-        truth = replace(truth, expected=copied(truth.expected), tolerance=copied(truth.tolerance))
+        truth = replace(
+            truth, expected=as_lists(truth.expected), tolerance=as_lists(truth.tolerance)
+        )
         problem = replace(problem, inputs=inputs, options=options)
         return replace(self, _problem=problem, _expectation=truth)
 
@@ -173,22 +174,22 @@ def answers(problem: Problem, solve: Callable[[Problem], Value]) -> Answers:
     )
 
 
+@precise(False)
 def rough_answers(problem: Problem) -> Answers:
     """Return the answers by the quickest route that checks the data: the model, if there is one."""
     quick = problem.subject.quick
     if quick and not problem.settings.has_variance_floor:
-        with precise(False):
-            return answers(problem, lambda own: as_lists(quick(reference.folded(own))))
+        return answers(problem, lambda own: as_lists(quick(reference.folded(own))))
     with precise(not problem.large):
         return answers(problem, reference.solve)
 
 
+@precise(False)
 def is_singular(problem: Problem) -> bool:
     """Let the model check the data, if there is one. A variance floor leaves nothing singular."""
     if quick := problem.subject.quick:
         try:
-            with precise(False):
-                quick(problem.keeping("queries", []))
+            quick(problem.keeping("queries", []))
         except SingularCovarianceError:
             return not problem.settings.has_variance_floor
     return False
@@ -219,9 +220,8 @@ def merely_sane(expectation: Expectation) -> Expectation:
 
 def floor(problem: Problem) -> float:
     """Return the least tolerance. It covers rounding in the work, and so grows with long sums."""
-    terms: float = problem.count("columns")
-    if "count" in problem.kinds:
-        terms = max([terms, *(math.fsum(filter(None, x)) for x in problem.queries)])
+    documents = problem.queries if "count" in problem.kinds else ()
+    terms = max([problem.count("columns"), *(math.fsum(filter(None, x)) for x in documents)])
     N = problem.count("rows")
     growth = max(1, terms / FEW_COLUMNS, math.sqrt(N / FEW_ROWS))
     if problem.large and N >= reference.REPEATED_FROM:  # equal terms are rounded the same way
@@ -234,23 +234,16 @@ def floor(problem: Problem) -> float:
 
 def offset_ratio(problem: Problem) -> float:
     """Return how many times its spread the farthest real column of X lies from zero."""
-    ratio = 0.0
-    for kind, column in zip(
-        problem.kinds, zip(*problem.cells("X")) if "X" in problem.inputs else ()
-    ):
-        xs = [x for x in column if x is not None]
-        if kind == "gaussian" and xs and max(xs) > min(xs):
-            ratio = max(ratio, 4 * abs(xs[0]) / (max(xs) - min(xs)))
-    return ratio
+    columns = zip(problem.kinds, zip(*rows(problem.inputs.get("X", []))))
+    reals = ([x for x in xs if x is not None] for kind, xs in columns if kind == "gaussian")
+    return max([0.0, *(4 * abs(xs[0]) / (max(xs) - min(xs)) for xs in reals if len(set(xs)) > 1)])
 
 
+@precise(False)
 def jumps(problem: Problem) -> bool:
     """Tell whether the answer changes by a step when the inputs move a little."""
-    with precise(False):
-        answer = reference.solve(problem)
-        return (
-            10 * _SMOOTH < _change(problem, answer, DTYPES["float32"], reference.solve) < INFINITY
-        )
+    change = _change(problem, reference.solve(problem), DTYPES["float32"], reference.solve)
+    return 10 * _SMOOTH < change < INFINITY
 
 
 def _sensitivity(problem: Problem, answer: Value) -> float:
@@ -386,6 +379,7 @@ def _labels(
     return Expectation("one-of", first, allowed=list(map(named, tied)), relative=relative)
 
 
+@precise(False)
 def decision_scores(problem: Problem) -> Callable[[Floats], Floats]:
     """Return the function from log posteriors to scores, of which the largest is the decision.
 
@@ -394,19 +388,18 @@ def decision_scores(problem: Problem) -> Callable[[Floats], Floats]:
     """
     if not (loss := problem.settings.loss):
         return lambda log_posteriors: log_posteriors
-    with precise(False):
-        regret = Matrix(Vector(row) - [min(row)] * len(row) for row in loss)
+    regret = Matrix(Vector(row) - [min(row)] * len(row) for row in loss)
 
+    @precise(False)
     def scores(log_posteriors: Floats) -> Floats:
-        with precise(False):
-            logs, equal = list(map(float, log_posteriors)), [1 / len(loss)] * len(loss)
-            risks = formulas.pointwise_risks(list(map(exp, logs)), equal, regret) * len(loss)
-            return [
-                -log(risk)
-                if risk > reference.UNDERFLOW
-                else -log_sum_exp([log(cost) + log_P for cost, log_P in zip(costs, logs)])
-                for risk, costs in zip(risks, regret.T)
-            ]
+        logs, equal = list(map(float, log_posteriors)), [1 / len(loss)] * len(loss)
+        risks = formulas.pointwise_risks(list(map(exp, logs)), equal, regret) * len(loss)
+        return [
+            -log(risk)
+            if risk > reference.UNDERFLOW
+            else -log_sum_exp([log(cost) + log_P for cost, log_P in zip(costs, logs)])
+            for risk, costs in zip(risks, regret.T)
+        ]
 
     return scores
 

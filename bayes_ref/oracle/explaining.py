@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import combinations
 
-from ..numerics.precision import precise
 from .dtypes import DTYPES
 from .expectation import offset_ratio, within
-from .judging import Failure, Trial, judge, narrowed
+from .judging import Trial, judge, narrowed
 from .problem import Problem
 from .values import leaves, numbers, parts, shape
 from .variants import USUAL_FLOORS, Variant, floor_effects, floor_kinds, variants
@@ -29,15 +29,14 @@ class Explainer:
         self.found: list[Variant] = []
         self.misses = 0
 
-    def same_cause(self, original: Failure, small: Failure) -> bool:
+    def same_cause(self, original: Trial, small: Trial) -> bool:
         """Tell whether shrinking has kept clear of a fault that is known from another finding."""
-        if not _is_small(original.problem) or original.mismatch.kind != "differs":
-            return True
-        if small.expectation.rule == "one-of":  # a few labels match many variants
+        has_few_labels = small.expectation.rule == "one-of"  # which match many variants
+        if has_few_labels or not _is_small(original.problem) or original.mismatch.kind != "differs":
             return True
         return all(_fits(known, small) == _fits(known, original) for known in self.found)
 
-    def explain(self, small: Failure, original: Failure) -> Variant | None:
+    def explain(self, small: Trial, original: Trial) -> Variant | None:
         """Return a variant that fits."""
         if small.mismatch.kind in ("shape", "unreadable") and small.problem.subject.is_classifier:
             return _other_output(original)
@@ -45,7 +44,7 @@ class Explainer:
             return None
         if small.problem.subject.is_classifier and not small.problem.count("classes"):
             return None  # a vectors file has a model's answers, and not the model
-        evidence: list[Trial | Failure] = [small]
+        evidence = [small]
         is_lone = len(leaves(small.outcome.output)) == 1 and not small.problem.subject.quick
         if small.expectation.rule == "one-of" or small.problem.subject.is_search or is_lone:
             evidence += self.ordinary  # a few labels or votes, or one number, could match by chance
@@ -63,28 +62,24 @@ class Explainer:
             _narrower_type(original, self.ordinary) if small.expectation.rule == "close" else None
         )
 
-    def _variants(self, small: Failure, original: Failure) -> Iterator[Variant]:
-        singles = list(variants(original.problem))
+    def _variants(self, small: Trial, original: Trial) -> Iterator[Variant]:
+        singles = [*variants(original.problem), *floor_effects(original.problem)]
         yield from singles
-        yield from floor_effects(original.problem)
         yield from self._floors(small, original, None)
         if self.misses >= _PAIR_SEARCHES:
             return
         conventions = [variant for variant in singles if variant.settings]
-        for i, first in enumerate(conventions):
-            others = (v for v in conventions[i + 1 :] if v.settings.keys() != first.settings.keys())
-            yield from map(first.along_with, others)
+        for first, second in combinations(conventions, 2):
+            if first.settings.keys() != second.settings.keys():
+                yield first.along_with(second)
         for first in conventions:
             if first.settings.keys() & {"ddof", "priors", "prior_smoothing"}:
                 yield from self._floors(small, original, first)
-        slips = [v for v in [*singles, *floor_effects(original.problem)] if not v.settings]
         for first in conventions if small.expectation.rule == "close" else ():
             if first.settings.keys() & {"ddof", "priors"}:
-                yield from map(first.along_with, slips)
+                yield from (first.along_with(slip) for slip in singles if not slip.settings)
 
-    def _floors(
-        self, small: Failure, original: Failure, first: Variant | None
-    ) -> Iterator[Variant]:
+    def _floors(self, small: Trial, original: Trial, first: Variant | None) -> Iterator[Variant]:
         """Some floor explains any one number, so a floor needs more evidence than the others."""
 
         def floor(kind: Callable[[float], Variant], size: float) -> Variant:
@@ -100,7 +95,7 @@ class Explainer:
                     rounded = (float(f"{size:.{digits}g}") for size in sizes)
                     yield from (floor(kind, c) for kind, c in zip(kinds, rounded) if c > 0)
 
-        passed = [trial for trial in self.ordinary if not trial.mismatch][:2]
+        passed = [trial for trial in self.ordinary if not trial.failed][:2]
         if not is_rounding(original):
             yield from (
                 v for v in amounts() if _fits(v, small) and all(_fits(v, t) for t in passed)
@@ -112,38 +107,32 @@ def _is_small(problem: Problem) -> bool:
     return problem.size <= 3000 and problem.count("queries") * problem.count("classes") <= 500
 
 
-def _free_numbers(failure: Failure) -> int:
+def _free_numbers(failure: Trial) -> int:
     """Count the results that do not follow from the others, as a row's last posterior does."""
     problem = failure.problem
     bound = problem.count("queries") if problem.subject.is_classifier else 0
     return len(set(numbers(failure.outcome.output))) - bound
 
 
-def is_rounding(failure: Failure) -> bool:
+def is_rounding(failure: Trial) -> bool:
     """Tell whether the error is what a sound formula may lose: the square of the condition."""
     epsilon = failure.problem.dtype.epsilon
     condition = max(failure.expectation.sensitivity / epsilon, offset_ratio(failure.problem))
     return failure.error <= 10 * epsilon * condition * condition < math.inf
 
 
-def _fits(variant: Variant, seen: Trial | Failure) -> bool:
-    try:
-        with precise(False):
-            changed, answer = variant.answer(seen.problem)
-            if any(map(math.isnan, numbers(answer))):
-                return False
-            # A variant must fit far better than the truth does.
-            part = narrowed(seen.mismatch) if seen.mismatch else 1
-            changed = replace(changed, atol=part * changed.atol)
-            expectation = within(changed, part * seen.expectation.relative, answer)
-            if any(map(math.isnan, numbers(expectation.tolerance or 0))):  # it would pass anything
-                return False
-            return judge(changed, expectation, seen.outcome) is None
-    except _NO_ANSWER:
-        return False
+def _fits(variant: Variant, seen: Trial) -> bool:
+    with suppress(*_NO_ANSWER):
+        changed, answer = variant.answer(seen.problem)
+        part = narrowed(seen.mismatch)  # a variant must fit far better than the truth does
+        changed = replace(changed, atol=part * changed.atol)
+        expectation = within(changed, part * seen.expectation.relative, answer)
+        would_pass_anything = any(map(math.isnan, numbers([answer, expectation.tolerance or 0])))
+        return not (would_pass_anything or judge(changed, expectation, seen.outcome).failed)
+    return False
 
 
-def _fitted_amount(kind: Callable[[float], Variant], failure: Failure) -> float:
+def _fitted_amount(kind: Callable[[float], Variant], failure: Trial) -> float:
     """Return the amount that explains the number that is most off, by the secant method."""
     actual = numbers(failure.outcome.output)
 
@@ -153,21 +142,20 @@ def _fitted_amount(kind: Callable[[float], Variant], failure: Failure) -> float:
         return [value - got for value, got in zip(expected, actual)]
 
     try:
-        with precise(False):
-            start = errors(0)
-            worst = max(range(len(start)), key=lambda i: abs(start[i]))
-            a, f_a, b = 0.0, start[worst], 1e-6
-            for _ in range(8):
-                f_b = errors(b)[worst]
-                if abs(f_b) < 1e-15 * abs(actual[worst]) or (f_b == f_a and a):
-                    break
-                a, f_a, b = b, f_b, b - f_b * (b - a) / (f_b - f_a)
-            return b
+        start = errors(0)
+        worst = max(range(len(start)), key=lambda i: abs(start[i]))
+        a, f_a, b = 0.0, start[worst], 1e-6
+        for _ in range(8):
+            f_b = errors(b)[worst]
+            if abs(f_b) < 1e-15 * abs(actual[worst]) or (f_b == f_a and a):
+                break
+            a, f_a, b = b, f_b, b - f_b * (b - a) / (f_b - f_a)
+        return b
     except _NO_ANSWER:  # no amount gives that output
         return 0.0
 
 
-def _other_output(failure: Failure) -> Variant | None:
+def _other_output(failure: Trial) -> Variant | None:
     """Name the ``output`` that a classifier's result has the shape of."""
     problem = failure.problem
     found, Q, M = failure.outcome.output, problem.count("queries"), problem.count("classes")
@@ -182,7 +170,7 @@ def _other_output(failure: Failure) -> Variant | None:
     return None
 
 
-def _narrower_type(failure: Failure, ordinary: Sequence[Trial]) -> Variant | None:
+def _narrower_type(failure: Trial, ordinary: Sequence[Trial]) -> Variant | None:
     """Name a type that holds every result exactly, and whose rounding is as large as the error."""
     output = failure.outcome.output
     # Any type holds eighths, and a difference that has cancelled keeps few bits in any type.

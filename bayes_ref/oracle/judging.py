@@ -26,20 +26,20 @@ class Mismatch(NamedTuple):
     in_tail: bool = False
 
 
+_NO_MISMATCH = Mismatch(kind="", text="")
+
+
 class Trial(NamedTuple):
-    """One call of the candidate, and what was wrong with it, if anything."""
+    """One call of the candidate, and what was wrong with it. If nothing was, that has no kind."""
 
-    problem: Problem
-    expectation: Expectation
-    outcome: Outcome
-    mismatch: Mismatch | None
-
-
-class Failure(NamedTuple):
     problem: Problem
     expectation: Expectation
     outcome: Outcome
     mismatch: Mismatch
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.mismatch.kind)
 
     @property
     def error(self) -> float:
@@ -69,8 +69,13 @@ def is_refusal(outcome: Outcome) -> bool:
     return outcome.fault == "raised" and cause not in _SLIPS
 
 
-def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Mismatch | None:
-    """Return what is wrong with the outcome, if anything."""
+def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Trial:
+    """Return the call, with what is wrong with its outcome."""
+    mismatch = _mismatch(problem, expectation, outcome) or _NO_MISMATCH
+    return Trial(problem, expectation, outcome, mismatch)
+
+
+def _mismatch(problem: Problem, expectation: Expectation, outcome: Outcome) -> Mismatch | None:
     if expectation.rule == "refuse" and is_refusal(outcome):
         return None
     if outcome.fault:
@@ -78,9 +83,9 @@ def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Misma
         return Mismatch(outcome.fault + cause, _FAULTS[outcome.fault].format(outcome.detail))
     if expectation.rule == "refuse":
         return Mismatch("answered", "answered, though the data are singular and it should raise")
-    actual = shaped_like(expectation.expected, outcome.output)
+    actual = _shaped_like(expectation.expected, outcome.output)
     if actual is None and problem.output == "scores":  # of two classes, g₂ − g₁ will do
-        actual = shaped_like(expectation.expected, [[0.0, g] for g in parts(outcome.output)])
+        actual = _shaped_like(expectation.expected, [[0.0, g] for g in parts(outcome.output)])
     if actual is None:
         found, wanted = shape(outcome.output), shape(expectation.expected)
         return Mismatch("shape", f"returned the shape {found}, not {wanted}")
@@ -91,8 +96,7 @@ def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Misma
         ]
     for position, value in enumerate(leaves(actual)):
         if value != value:
-            at = place(actual, position)
-            return Mismatch("nan", f"{_name(problem, at)} is NaN", _query(problem, at))
+            return _at(problem, place(actual, position), "nan", "is NaN")
     if expectation.rule == "sane":
         return _insane(problem, actual)
     if expectation.rule == "one-of":
@@ -108,17 +112,17 @@ def narrowed(mismatch: Mismatch) -> float:
     return min(1, mismatch.excess / _FAR_BELOW)
 
 
-def shaped_like(expected: Value, output: Value) -> Value:
+def _shaped_like(expected: Value, output: Value) -> Value:
     """Return the output in the expected shape, or None. A lone number may be nested any way."""
     if len(parts(expected)) <= 1 and len(leaves(output)) == 1 == len(leaves(expected)):
         return like(expected, leaves(output))
-    if not (isinstance(expected, list) and isinstance(output, list)):
-        return None
-    if len(expected) != len(output):
+    if not (isinstance(expected, list) and isinstance(output, list)) or len(expected) != len(
+        output
+    ):
         return None
     if is_flat(expected) and is_flat(output):
         return output
-    shaped = list(map(shaped_like, expected, output))
+    shaped = list(map(_shaped_like, expected, output))
     return None if None in shaped else shaped
 
 
@@ -140,9 +144,11 @@ def _too_far(problem: Problem, expectation: Expectation, actual: Value) -> Misma
         return None
     tail, true = _TAILS.get(problem.output or "", -math.inf), numbers(expectation.expected)
     _, excess, i = max((true[i] >= tail, e, i) for i, e in enumerate(found) if e > 1)
-    at, tolerance = place(actual, i), numbers(expectation.tolerance)[i] + atol
-    text = f"{_name(problem, at)} is {numbers(actual)[i]!r}, not {true[i]!r} ± {tolerance:.2g}"
-    return Mismatch("differs", text, _query(problem, at), tolerance, excess, true[i] < tail)
+    tolerance = numbers(expectation.tolerance)[i] + atol
+    text = f"is {numbers(actual)[i]!r}, not {true[i]!r} ± {tolerance:.2g}"
+    return _at(problem, place(actual, i), "differs", text)._replace(
+        tolerance=tolerance, excess=excess, in_tail=true[i] < tail
+    )
 
 
 def _not_allowed(problem: Problem, allowed: Value, actual: Value) -> Mismatch | None:
@@ -155,12 +161,10 @@ def _not_allowed(problem: Problem, allowed: Value, actual: Value) -> Mismatch | 
             zip(leaves(answer), parts(choices if ranked else [choices]))
         ):
             if got not in parts(own):
-                at = (i, j) if ranked else (i,)
-                right = " or ".join(map(shown, leaves(own)))
-                text = f"{_name(problem, at)} is {shown(got)}, not {right}"
-                return Mismatch("differs", text, _query(problem, at))
+                text = f"is {shown(got)}, not {' or '.join(map(shown, leaves(own)))}"
+                return _at(problem, (i, j) if ranked else (i,), "differs", text)
         if len(set(leaves(answer))) < len(parts(answer)):
-            return Mismatch("differs", f"{_name(problem, (i,))} names a row twice", i)
+            return _at(problem, (i,), "differs", "names a row twice")
     return None
 
 
@@ -180,10 +184,9 @@ def _insane(problem: Problem, actual: Value) -> Mismatch | None:
     return None
 
 
-def _name(problem: Problem, at: tuple[int, ...]) -> str:
-    name = "result" + "".join(f"[{i}]" for i in at)
-    return f"{name}, as a log posterior," if problem.output == "scores" else name
-
-
-def _query(problem: Problem, at: tuple[int, ...]) -> int | None:
-    return at[0] if "queries" in problem.inputs else None
+def _at(problem: Problem, indices: tuple[int, ...], kind: str, predicate: str) -> Mismatch:
+    """Return a mismatch that names one entry of the result."""
+    name = "result" + "".join(f"[{i}]" for i in indices)
+    reading = ", as a log posterior," if problem.output == "scores" else ""
+    query = indices[0] if "queries" in problem.inputs else None
+    return Mismatch(kind, f"{name}{reading} {predicate}", query)

@@ -20,6 +20,7 @@ from .values import Options, Value, as_lists, leaves, numbers, parts
 OWN_DATA = "own-data"
 
 
+@precise(False)
 def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) -> Suite:
     """Return one case. It is hard if the data's sensitivity alone is far above the floor."""
     subject = plan.subject
@@ -28,17 +29,13 @@ def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) 
             f"{subject.name} is compared on ({', '.join(subject.arguments)}), "
             f"but {len(data)} arguments came after the candidate; give each, in that order"
         )
-    with precise(False):
-        given, names = _read(subject, data)
-        problem = replace(plan.problem(given, _by_column(subject, options, names)), varied=())
-        _check_options(problem, options)
-        problem, not_run = _answerable(problem)
+    given, names = _read(subject, data)
+    problem = replace(plan.problem(given, _by_column(subject, options, names)), varied=())
+    _check_options(problem, options)
+    problem, not_run = _answerable(problem)
     expectation = expect(problem)
-    hard = expectation.rule == "refuse" or expectation.relative > 100 * floor(problem)
-    return Suite(
-        [Case(OWN_DATA, "as-given", hard or expectation.rule == "sane", problem, expectation)],
-        not_run,
-    )
+    hard = expectation.rule in ("refuse", "sane") or expectation.relative > 100 * floor(problem)
+    return Suite([Case(OWN_DATA, "as-given", hard, problem, expectation)], not_run)
 
 
 def _read(subject: Subject, data: Sequence[object]) -> tuple[Options, inputs.Names]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from .. import inputs
@@ -54,8 +54,11 @@ class Plan:
 
     def _size(self, axis: str) -> int | None:
         sizes = [own.size for own in self.subject.arguments.values() if axis in own.axes]
-        for name, value in self.fixed.items():
-            sizes += [len(parts(value))] * (axis in self.subject.argument(name).axes)
+        sizes += [
+            len(parts(value))
+            for name, value in self.fixed.items()
+            if axis in self.subject.argument(name).axes
+        ]
         return next(filter(None, sizes), None)
 
     def problem(self, given: Options, options: Options) -> Problem:
@@ -68,12 +71,19 @@ class Plan:
         }
         options = {**self.options, **options}
         varied = tuple(name for name in self.varied if name in options)
-        problem = Problem(
-            self.subject, rounded, options, self.output, self.dtype, self.floor, varied
+        return Problem(
+            self.subject,
+            rounded,
+            options,
+            self.output,
+            self.dtype,
+            self.floor,
+            varied,
+            planned=(*self.fixed, *self.varied),
         )
-        return replace(problem, planned=(*self.fixed, *self.varied))
 
 
+@precise(False)
 def checked_plan(
     subject: Subject,
     options: Mapping[str, object],
@@ -97,8 +107,7 @@ def checked_plan(
         if name not in subject.options:
             known = ", ".join(subject.options) or "none"
             raise BayesRefError(f"{subject.name} has no option {name!r}; its options are: {known}")
-    with precise(False):
-        fixed = {name: _plain_option(name, options[name]) for name in sorted(options)}
+    fixed = {name: _plain_option(name, options[name]) for name in sorted(options)}
     wanted = names(vary)
     variable = [name for name in VARIABLE if name in subject.options]
     for name in wanted:

@@ -11,6 +11,7 @@ from typing import cast
 
 from ..decision.classifier import BayesClassifier
 from ..formulas.domains import DISTRIBUTION, RESPONSIBILITY
+from ..inputs.checks import in_order
 from ..numerics.arithmetic import FloatRows
 from .dtypes import DType
 from .subject import Argument, Settings, Subject
@@ -154,5 +155,5 @@ def _kept(argument: Argument, value: Value, axis: str, kept: Sequence[int]) -> V
 
 
 def _codes(values: Iterable[Leaf]) -> dict[Leaf, int]:
-    distinct = sorted(set(values) - {None}, key=lambda value: (isinstance(value, str), value))
+    distinct = in_order(value for value in values if value is not None)
     return {value: code for code, value in enumerate(distinct)}

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
+from ..numerics.precision import precise
 from .candidate import Runner
 from .expectation import Case
 from .explaining import Explainer, is_rounding
 from .families import FAMILIES, Suite
 from .families.hard import POLICIES
-from .judging import Failure, Trial, is_refusal, judge
+from .judging import Trial, is_refusal, judge
 from .own_data import OWN_DATA
 from .report import Finding, Report
 from .shrinking import Shrunk, shrink
 from .subjects import MODEL
 from .terms import Terms
-from .values import Options, Value, copied, numbers
+from .values import Options, as_lists, numbers
 from .variants import Variant
 
 WAIVED = "waived"
@@ -35,38 +36,39 @@ _PLAINLY = 10  # so many tolerances are beyond any rounding
 
 def given_suite(cases: list[Case], declared: Iterable[str]) -> Suite:
     """Return cases that were made beforehand, and the declared options that they cannot test."""
-    problem = cases[0].unpacked()[0]
     planned = {name for case in cases for name in case.unpacked()[0].planned}
-    if problem.output != "label":  # a loss changes only labels
+    if cases[0].unpacked()[0].output != "label":  # a loss changes only labels
         planned.add("loss")
     return Suite(
         cases, {name: UNVARIED for name in declared if name not in planned}, is_whole=False
     )
 
 
+@precise(False)
 def run(
     subject: str, suite: Suite, runner: Runner, terms: Terms, call_with: Callable[[Options], str]
 ) -> Report:
     """Judge every case, and then shrink and explain each family's first failure.
 
-    ``call_with`` writes the caller's own call with further settings.
+    ``call_with`` writes the caller's own call with further settings. Judging, shrinking and
+    explaining work in floats, whatever the caller's precision.
     """
     skipped, ordinary = dict(suite.not_run), []
     results: dict[str, list[Case]] = defaultdict(list)
-    failures: dict[str, tuple[Case, Failure]] = {}
+    failures: dict[str, tuple[Case, Trial]] = {}
     for case in suite.cases:
         if reason := _reason_to_skip(case, runner, terms):
             skipped[case.family] = reason
             continue
         trial = _trial(case, runner, terms)
-        if not trial.mismatch:
+        if not _counts_against(trial, case):
             results["too sensitive" if trial.expectation.rule == "sane" else "passed"].append(case)
         elif terms.expects(case):
             results["known"].append(case)
             continue
         else:
             results["failed"].append(case)
-            failures.setdefault(case.family, (case, Failure(*trial[:3], trial.mismatch)))
+            failures.setdefault(case.family, (case, trial))
         if not (case.hard or trial.problem.large or case.family == "many-queries"):
             ordinary.append(trial)
     explainer = Explainer(ordinary)
@@ -87,9 +89,17 @@ def run(
     due.update(e for e in terms.known if suite.is_whole and e.partition("/")[0] not in skipped)
     stale = tuple(sorted(due.difference(*map(terms.expects, results["known"]))))
     call = call_with(conventions) if conventions else ""
-    found = tuple(findings)
     return Report(
-        subject, found, passed, failed, too_sensitive, skipped, conventions, call, known, stale
+        subject,
+        tuple(findings),
+        passed,
+        failed,
+        too_sensitive,
+        skipped,
+        conventions,
+        call,
+        known,
+        stale,
     )
 
 
@@ -105,17 +115,20 @@ def _trial(case: Case, runner: Runner, terms: Terms) -> Trial:
     given, expectation = case.unpacked()
     for layout in runner.layouts(given):
         problem = replace(given, atol=terms.atol, layout=layout)
-        outcome = runner(problem)
-        mismatch = judge(problem, expectation, outcome)
-        # Data that rounding could make singular may be refused.
-        may_refuse = expectation.rule == "sane" and case.family in (OWN_DATA, "near-collinear")
-        if mismatch and not (may_refuse and is_refusal(outcome)):
-            return Trial(problem, expectation, outcome, mismatch)
-    return Trial(problem, expectation, outcome, None)
+        trial = judge(problem, expectation, runner(problem))
+        if _counts_against(trial, case):
+            break
+    return trial
+
+
+def _counts_against(trial: Trial, case: Case) -> bool:
+    """Tell whether it fails the case. Data that rounding could make singular may be refused."""
+    may_refuse = trial.expectation.rule == "sane" and case.family in (OWN_DATA, "near-collinear")
+    return trial.failed and not (may_refuse and is_refusal(trial.outcome))
 
 
 def _finding(
-    case: Case, failure: Failure, runner: Runner, explainer: Explainer, earlier: Sequence[Finding]
+    case: Case, failure: Trial, runner: Runner, explainer: Explainer, earlier: Sequence[Finding]
 ) -> tuple[Finding, Variant | None]:
     variant = None
     if runner.given_up or failure.mismatch.kind == "broke":  # each try might wait for a time-out
@@ -136,11 +149,11 @@ def _finding(
         family=case.family,
         hard=hard,
         message="; ".join(filter(None, (small.mismatch.text, shrunk.remark))),
-        expected=copied(small.expectation.expected),
+        expected=as_lists(small.expectation.expected),
         actual=small.outcome.output,
         tolerance=small.mismatch.tolerance,
         explanation=variant.text if variant else "",
-        inputs={name: copied(value) for name, value in small.problem.inputs.items()},
+        inputs={name: as_lists(value) for name, value in small.problem.inputs.items()},
         code=runner.code(small.problem),
         hint=_hint(case, failure, earlier) if hard else "",
         least_size=shrunk.least_size,
@@ -150,26 +163,26 @@ def _finding(
     return finding, variant
 
 
-def _changes_on_repeat(failure: Failure, runner: Runner) -> bool:
+def _changes_on_repeat(failure: Trial, runner: Runner) -> bool:
     """Tell whether a second call differs from the first by more than rounding."""
     problem, expectation, outcome, mismatch = failure
-    again = judge(problem, expectation, second := runner(problem))
-    if again is None:
+    again = judge(problem, expectation, runner(problem))
+    if not again.failed:
         return mismatch.excess > _PLAINLY
-    if second.fault or outcome.fault or second.output == outcome.output:
+    if again.outcome.fault or outcome.fault or again.outcome.output == outcome.output:
         return False
-    is_same = math.isclose(again.excess, mismatch.excess, rel_tol=1e-3, abs_tol=2)
+    is_same = math.isclose(again.mismatch.excess, mismatch.excess, rel_tol=1e-3, abs_tol=2)
     return not (is_same or is_rounding(failure))
 
 
-def _is_policy(case: Case, failure: Failure, earlier: Sequence[Finding]) -> bool:
+def _is_policy(case: Case, failure: Trial, earlier: Sequence[Finding]) -> bool:
     """A crash on singular data is no policy, nor is a failure that ordinary cases show too."""
     if failure.expectation.rule == "refuse":
         return failure.mismatch.kind == "answered"
     return case.family in POLICIES and all(finding.hard for finding in earlier)
 
 
-def _hint(case: Case, failure: Failure, earlier: Sequence[Finding]) -> str:
+def _hint(case: Case, failure: Trial, earlier: Sequence[Finding]) -> str:
     """Say what makes a case hard. Only an experiment can name a cause, as the message's do."""
     if any(not (finding.hard or finding.explanation) for finding in earlier):
         return _ORDINARY_FIRST
@@ -180,7 +193,7 @@ def _hint(case: Case, failure: Failure, earlier: Sequence[Finding]) -> str:
     return _WITHIN_ROUNDING if is_rounding(failure) else ""
 
 
-def _is_misplaced_column(case: Case, original: Failure, shrunk: Shrunk) -> bool:
+def _is_misplaced_column(case: Case, original: Trial, shrunk: Shrunk) -> bool:
     """Tell a wrong loop over many columns from a product that leaves the range, and gives NaN."""
     if case.family != "many-features" or original.expectation.rule != "close":
         return False
@@ -194,7 +207,4 @@ def _conventions(causes: Sequence[tuple[bool, Variant | None]]) -> Options:
     deciding = [variant for hard, variant in causes if not hard] or [v for _, v in causes]
     if not all(variant and variant.settings for variant in deciding):
         return {}
-    settings: dict[str, Value] = {}
-    for _, variant in causes:
-        settings = {**(variant.settings if variant else {}), **settings}
-    return settings
+    return dict(ChainMap(*(dict(variant.settings) for _, variant in causes if variant)))

@@ -11,11 +11,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..errors import BayesRefError, SingularCovarianceError
-from ..numerics.precision import precise
 from .arrays import CONTIGUOUS
 from .candidate import Runner
 from .expectation import Expectation, expect, merely_sane, rough_answers, within
-from .judging import Failure, Mismatch, Trial, judge, narrowed
+from .judging import Mismatch, Trial, judge, narrowed
 from .problem import Problem
 from .subjects import MODEL
 from .values import leaves, mapped, rows
@@ -32,24 +31,22 @@ _EXACT = 1500  # up to this many numbers, a shrunk large case is confirmed in 64
 class Shrunk(NamedTuple):
     """``remark`` says what makes the fault come and go. If a size does, it is ``least_size``."""
 
-    failure: Failure
+    failure: Trial
     remark: str = ""
     least_size: int = 0
 
 
-def shrink(failure: Failure, runner: Runner, same_cause: Callable[[Failure], bool]) -> Shrunk:
+def shrink(failure: Trial, runner: Runner, same_cause: Callable[[Trial], bool]) -> Shrunk:
     """Search with the library's floats, which are quick, and confirm with the reference."""
     search = _Search(failure, runner)
-    with precise(False):
-        search.run()
-    for found in search.path[:-5:-1] + search.path[-5::-4][:3]:
-        if (small := _confirmed(found, failure)) and same_cause(small):
-            return search.described(small)
-    return search.described(failure)
+    search.run()
+    smallest_first = search.path[:-5:-1] + search.path[-5::-4][:3]
+    confirmed = filter(None, (_confirmed(found, failure) for found in smallest_first))
+    return search.described(next(filter(same_cause, confirmed), failure))
 
 
-def _confirmed(found: Failure, original: Failure) -> Failure | None:
-    problem, expectation, outcome, _ = found
+def _confirmed(found: Trial, original: Trial) -> Trial | None:
+    problem, expectation, outcome, mismatch = found
     if problem.subject != MODEL and not (problem.large and problem.size > _EXACT):
         problem = replace(problem, large=False)
         try:
@@ -58,14 +55,9 @@ def _confirmed(found: Failure, original: Failure) -> Failure | None:
             return None
     if original.expectation.rule == "sane":
         expectation = merely_sane(expectation)
-    mismatch = judge(problem, expectation, outcome)
-    if (
-        mismatch
-        and expectation.rule == original.expectation.rule
-        and mismatch.kind == found.mismatch.kind
-    ):
-        return Failure(problem, expectation, outcome, mismatch)
-    return None
+    small = judge(problem, expectation, outcome)
+    is_same = expectation.rule == original.expectation.rule and small.mismatch.kind == mismatch.kind
+    return small if is_same else None
 
 
 def _is_same_fault(before: Mismatch, now: Mismatch) -> bool:
@@ -78,17 +70,20 @@ def _is_same_fault(before: Mismatch, now: Mismatch) -> bool:
 
 
 class _Search:
-    def __init__(self, failure: Failure, runner: Runner) -> None:
-        self.runner, self.original, self.best = runner, failure, failure
-        self.path: list[Failure] = []
+    def __init__(self, failure: Trial, runner: Runner) -> None:
+        self.runner, self.original = runner, failure
+        self.path: list[Trial] = []  # ever smaller inputs that fail
         self.tries, self.numbers = _TRIES, _NUMBERS + 4 * failure.problem.size
         self.fault, self.spent = failure.mismatch, 0
         self.settled = ""  # the axis whose size causes the fault
 
+    @property
+    def best(self) -> Trial:
+        return self.path[-1] if self.path else self.original
+
     def run(self) -> None:
-        count = self.original.problem.count
         axes = [a for a in _AXES if _can_cut(self.original.problem, a)]
-        if count("queries") > _LONG and not self.keep_failing_query():
+        if self.original.problem.count("queries") > _LONG and not self.keep_failing_query():
             self.find_least("queries")
         for axis in axes:
             long = _LEAST_TILE if axis == "classes" else _LONG
@@ -101,23 +96,22 @@ class _Search:
                 self.cut(axis)
 
     def keep_failing_query(self) -> bool:
-        query = self.best.mismatch.query
-        if not self.best.problem.count("queries"):
-            return False
-        return self.accepts("queries", [query or 0])
+        has_queries = self.best.problem.count("queries") > 0
+        return has_queries and self.accepts("queries", [self.best.mismatch.query or 0])
 
     def find_least(self, axis: str) -> None:
         """Find the least size that fails, by doubling and then halving the gap.
 
         The sizes 2ⁿ and 2ⁿ + 1 come first: one fills any tile of that size, and the other does not.
+        The last entry is always kept, since a large case has made it matter.
         """
         start, count = self.best, self.best.problem.count(axis)
         low, high, size, tried = 1, count, 2, False
         while low + 1 < high and not self.runner.given_up:
-            trial = self.attempt(start, axis, _ends(size, count))
-            if trial and trial.mismatch and _is_alike(start.mismatch, trial.mismatch):
+            trial = self.attempt(start, axis, [*range(size - 1), count - 1])
+            if trial and _is_alike(start.mismatch, trial.mismatch):
                 is_first, high, self.fault = high == count, size, trial.mismatch
-                self.keep(Failure(*trial[:3], trial.mismatch))
+                self.path.append(trial)
                 size = high - 1 if is_first else (low + high) // 2  # most tiles are 2ⁿ
             else:
                 low, tried = size, trial is not None
@@ -133,9 +127,9 @@ class _Search:
         before = self.best
         for step in islice(_halvings(self.best.problem.count(axis)), levels):
             start = 0
-            while start < (count := self.best.problem.count(axis)):
-                if not levels and (self.tries <= 0 or self.numbers <= 0):
-                    break
+            while start < (count := self.best.problem.count(axis)) and (
+                levels or min(self.tries, self.numbers) > 0
+            ):
                 kept = [i for i in range(count) if not start <= i < start + step]
                 if not (kept and self.accepts(axis, kept)):
                     start += step
@@ -144,16 +138,12 @@ class _Search:
     def accepts(self, axis: str, kept: Sequence[int]) -> bool:
         self.tries, self.numbers = self.tries - 1, self.numbers - self.best.problem.size
         trial = self.attempt(self.best, axis, kept)
-        if not (trial and trial.mismatch and _is_same_fault(self.fault, trial.mismatch)):
+        if not (trial and _is_same_fault(self.fault, trial.mismatch)):
             return False
-        self.keep(Failure(*trial[:3], trial.mismatch))
+        self.path.append(trial)
         return True
 
-    def keep(self, failure: Failure) -> None:
-        self.best = failure
-        self.path.append(failure)
-
-    def attempt(self, start: Failure, axis: str, kept: Sequence[int]) -> Trial | None:
+    def attempt(self, start: Trial, axis: str, kept: Sequence[int]) -> Trial | None:
         """Call the candidate on a part of the input, unless that asks another question."""
         is_huge = max(map(self.original.problem.count, ("rows", "queries"))) > _HUGE
         if is_huge and self.spent > _MOST_NUMBERS:
@@ -170,31 +160,34 @@ class _Search:
         outcome = self.runner(problem)
         if outcome.fault == "broke":
             self.tries = 0
-        return Trial(problem, expectation, outcome, judge(problem, expectation, outcome))
+        return judge(problem, expectation, outcome)
 
-    def described(self, small: Failure) -> Shrunk:
+    def described(self, small: Trial) -> Shrunk:
         """Say what the shrunk input is one step away from passing with."""
 
         def passes(axis: str, kept: Sequence[int]) -> bool:
             """The error must be gone, and not just have shrunk to within the tolerance."""
-            with precise(False):
-                trial = self.attempt(small, axis, kept)
-            if not trial or trial.mismatch:
+            trial = self.attempt(small, axis, kept)
+            if not trial or trial.failed:
                 return False
             part, (problem, expectation, outcome, _) = narrowed(small.mismatch), trial
             tolerance = mapped(lambda x: part * x, expectation.tolerance or 0)
             problem = replace(problem, atol=part * problem.atol)
-            return not judge(problem, replace(expectation, tolerance=tolerance), outcome)
+            return not judge(problem, replace(expectation, tolerance=tolerance), outcome).failed
 
         def size_decides(axis: str, kept: Sequence[int]) -> bool:
             """It passes with one entry less, and fails again with any other in its place."""
             is_known = self.settled or axis == "classes"
             return passes(axis, kept) and (bool(is_known) or not passes(axis, [kept[0], *kept]))
 
-        problem, count = small.problem, small.problem.count
-        for plainer, remark in _plainer_calls(problem):
-            if not judge(plainer, small.expectation, self.runner(plainer)):
-                return Shrunk(small, remark)
+        def passes_with(plainer: Problem) -> bool:
+            return not judge(plainer, small.expectation, self.runner(plainer)).failed
+
+        problem, count, layout = small.problem, small.problem.count, small.problem.layout
+        if layout not in ("", CONTIGUOUS) and passes_with(replace(problem, layout=CONTIGUOUS)):
+            return Shrunk(small, f"passes with contiguous arrays, fails with {layout} ones")
+        if problem.use and passes_with(replace(problem, use="")):
+            return Shrunk(small, "passes on an object that is fitted and asked once")
         # Rounding, and answers that move in steps, can come and go with any one row.
         is_steady = small.expectation.rule == "close" and small.mismatch.excess > 100
         is_steady &= not problem.subject.is_search and not problem.has_windows
@@ -215,14 +208,6 @@ class _Search:
         return Shrunk(small)
 
 
-def _plainer_calls(problem: Problem) -> Iterator[tuple[Problem, str]]:
-    if problem.layout not in ("", CONTIGUOUS):
-        remark = f"passes with contiguous arrays, fails with {problem.layout} ones"
-        yield replace(problem, layout=CONTIGUOUS), remark
-    if problem.use:
-        yield replace(problem, use=""), "passes on an object that is fitted and asked once"
-
-
 def _is_alike(before: Mismatch, now: Mismatch) -> bool:
     """At another size a misplaced tile may give NaN where it gave a wrong number."""
     if {before.kind, now.kind} <= {"differs", "nan"}:
@@ -232,11 +217,6 @@ def _is_alike(before: Mismatch, now: Mismatch) -> bool:
 
 def _is_power_of_two(n: int) -> bool:
     return n & (n - 1) == 0
-
-
-def _ends(size: int, count: int) -> list[int]:
-    """Return the first indices and the last, which a large case has made to matter."""
-    return [*range(size - 1), count - 1]
 
 
 def _can_cut(problem: Problem, axis: str) -> bool:

@@ -20,7 +20,7 @@ from .plan import Plan
 from .problem import Problem
 from .subject import OUTPUTS
 from .subjects import MODEL, recorded
-from .values import Leaf, Options, Value, copied, leaves, like, parts, shape
+from .values import Leaf, Options, Value, as_lists, leaves, like, parts, shape
 
 FORMAT, VERSION = "bayes-ref-vectors", 3
 
@@ -61,7 +61,7 @@ def strict_json(value: object) -> str:
     return json.dumps(spelled(value), allow_nan=False)
 
 
-def with_infinities(value: object) -> Value:
+def with_infinities(value: Value) -> Value:
     """Read the numbers that JSON holds as text."""
 
     def read(leaf: Leaf) -> Leaf:
@@ -69,7 +69,7 @@ def with_infinities(value: object) -> Value:
             return math.nan if leaf.lower() == "na" else float(leaf)
         return leaf
 
-    return like(cast(Value, value), map(read, leaves(cast(Value, value))))
+    return like(value, map(read, leaves(value)))
 
 
 def all_options(problem: Problem, requested: Iterable[str]) -> Options:
@@ -134,7 +134,7 @@ def _number(value: Value) -> float:
 def _case(document: Options, record: Options, varied: set[str]) -> Case:
     subject = recorded(str(document["subject"]))
     inputs, options = _fields(record["inputs"]), _fields(record["options"])
-    read = copied if subject == MODEL else with_infinities  # a model's category may be "inf"
+    read = as_lists if subject == MODEL else with_infinities  # a model's category may be "inf"
     problem = Problem(
         subject,
         {name: read(inputs[name]) for name in subject.arguments},
