@@ -75,7 +75,7 @@ def as_tuple(items: Iterable[_T], what: str) -> tuple[_T, ...]:
 
 
 class _Array(Sequence[_T], Generic[_T, _Given, _Result]):
-    """The operators that work entry by entry. A matrix's entries are its rows.
+    """The operators that vectors and matrices share. A matrix's entries are its rows.
 
     The other operand may be any iterable of ``_Given``, and ``_Result`` is the subclass itself.
     """
@@ -98,6 +98,10 @@ class _Array(Sequence[_T], Generic[_T, _Given, _Result]):
     @abstractmethod
     def converted(self, number: type) -> _Array[_T, _Given, _Result]:
         """Return it with numbers of the given type."""
+
+    @abstractmethod
+    def _times(self, right: Vector | Matrix) -> _T | _Result:
+        """Return ``self @ right``."""
 
     @property
     def number_type(self) -> type:
@@ -144,6 +148,20 @@ class _Array(Sequence[_T], Generic[_T, _Given, _Result]):
         if c == 0:
             raise ZeroDivisionError(f"division of a {type(self).__name__} by zero")
         return self._scaled(truediv, c)
+
+    @overload
+    def __matmul__(self, other: Sequence[_Numbers]) -> _Result: ...
+    @overload
+    def __matmul__(self, other: _Numbers) -> _T: ...
+    def __matmul__(self, other: Sequence[object]) -> object:
+        return self._times(_as_array(other))
+
+    @overload
+    def __rmatmul__(self, other: Sequence[_Numbers]) -> _Result: ...
+    @overload
+    def __rmatmul__(self, other: _Numbers) -> _T: ...
+    def __rmatmul__(self, other: Sequence[object]) -> object:
+        return _as_array(other)._times(_as_array(self))
 
     def _paired(self, other: Iterable[_Given]) -> tuple[Sequence[_T], Sequence[_T], type]:
         b = self._read(other)
@@ -214,22 +232,10 @@ class Vector(_Array[float, SupportsFloat, "Vector"]):
     def __neg__(self) -> Vector:
         return Vector._of([0 - a for a in self._entries], self._type)
 
-    @overload
-    def __matmul__(self, other: Sequence[_Numbers]) -> Vector: ...
-    @overload
-    def __matmul__(self, other: _Numbers) -> float: ...
-    def __matmul__(self, other: Sequence[_Numbers] | _Numbers) -> Vector | float:
-        right = _as_array(other)
+    def _times(self, right: Vector | Matrix) -> float | Vector:
         if isinstance(right, Vector):
             return in_range(dot_in(*self._paired(right)))
         return right.T @ self
-
-    @overload
-    def __rmatmul__(self, other: Sequence[_Numbers]) -> Vector: ...
-    @overload
-    def __rmatmul__(self, other: _Numbers) -> float: ...
-    def __rmatmul__(self, other: Sequence[_Numbers] | _Numbers) -> Vector | float:
-        return _as_array(other) @ self
 
     def __repr__(self) -> str:
         return f"Vector({list(self._entries)})"
@@ -304,24 +310,12 @@ class Matrix(_Array[Vector, Iterable[SupportsFloat], "Matrix"]):
     def __neg__(self) -> Matrix:
         return Matrix._of([-row for row in self], self._type)
 
-    @overload
-    def __matmul__(self, other: Sequence[_Numbers]) -> Matrix: ...
-    @overload
-    def __matmul__(self, other: _Numbers) -> Vector: ...
-    def __matmul__(self, other: Sequence[_Numbers] | _Numbers) -> Matrix | Vector:
-        right = _as_array(other)
+    def _times(self, right: Vector | Matrix) -> Vector | Matrix:
         number = common_type(self._type, right._type)
         if isinstance(right, Matrix):
             return Matrix._of([right.T @ row for row in self], number)
         x = right.converted(number)
         return Vector._of([row @ x for row in self.converted(number)], number)
-
-    @overload
-    def __rmatmul__(self, other: Sequence[_Numbers]) -> Matrix: ...
-    @overload
-    def __rmatmul__(self, other: _Numbers) -> Vector: ...
-    def __rmatmul__(self, other: Sequence[_Numbers] | _Numbers) -> Matrix | Vector:
-        return _as_array(other) @ self
 
     def __reduce__(self) -> tuple[type[Matrix], tuple[tuple[Vector, ...]]]:
         return Matrix, (self._entries,)  # without what it remembers
@@ -364,10 +358,10 @@ def in_range(x: float) -> float:
     return x
 
 
-def _as_array(given: Sequence[_Numbers] | _Numbers) -> Vector | Matrix:
+def _as_array(given: Sequence[object]) -> Vector | Matrix:
     if type(given) is Vector or type(given) is Matrix:
         return given
-    items: Sequence[object] = as_tuple(given, "a vector or a matrix")
+    items = as_tuple(given, "a vector or a matrix")
     is_nested = items and hasattr(items[0], "__len__")
     return Matrix(cast(Matrix, items)) if is_nested else Vector(cast(Vector, items))
 
