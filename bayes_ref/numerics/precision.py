@@ -7,8 +7,8 @@ import inspect
 import operator
 import re
 import sys
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import ContextDecorator, contextmanager, suppress
 from contextvars import ContextVar
 from decimal import Context, Decimal
 from functools import cache, wraps
@@ -17,7 +17,7 @@ from typing import TypeVar, cast
 
 from ..errors import BayesRefError
 
-Decorated = TypeVar("Decorated")
+Decorated = TypeVar("Decorated", bound=Callable[..., object])
 
 DIGITS = 64
 
@@ -40,7 +40,7 @@ _CONTEXT = ContextVar("bayes_ref.digits", default=context_with(DIGITS))  # noqa:
 is_precise, context = _SWITCH.get, _CONTEXT.get
 
 
-class precise:
+class precise(ContextDecorator):
     """Run the library's formulas in 64 digits. Build and evaluate models inside the block.
 
     It also decorates a function, or an ``async def``, but not a generator. It holds for this
@@ -72,18 +72,15 @@ class precise:
                 "@precise() would end before the generator starts; "
                 "put `with precise():` around the loop that reads it"
             )
-        call = cast("Callable[..., Awaitable[object]]", function)
+        if not inspect.iscoroutinefunction(function):
+            return super().__call__(function)
 
-        def plain(*args: object, **keywords: object) -> object:
-            with self:
-                return call(*args, **keywords)
-
+        @wraps(function)
         async def awaiting(*args: object, **keywords: object) -> object:
             with self:
-                return await call(*args, **keywords)
+                return await function(*args, **keywords)
 
-        wrapper = awaiting if inspect.iscoroutinefunction(call) else plain
-        return cast(Decorated, wraps(call)(wrapper))
+        return cast(Decorated, awaiting)
 
 
 @contextmanager
