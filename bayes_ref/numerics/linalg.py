@@ -77,7 +77,7 @@ def gram_factor(columns: FloatRows, start: FloatRows | None = None) -> list[tupl
     [(5.0, 0.0), (4.0, 3.0)]
     """
     A = list(columns)
-    if A and len(A[0]) >= LONG and (L := _factor_if_well_conditioned(A, start or ())):
+    if A and len(A[0]) >= LONG and (L := _factor_if_well_conditioned(A, start)):
         return list(map(tuple, L))
     R = list(map(list, transpose(start))) if start else diagonal([0] * len(A))
     for i, row in enumerate(R):
@@ -90,11 +90,12 @@ def gram_factor(columns: FloatRows, start: FloatRows | None = None) -> list[tupl
     return transpose(R)
 
 
-def _factor_if_well_conditioned(A: FloatRows, S: FloatRows) -> FloatRows | None:
+def _factor_if_well_conditioned(A: FloatRows, S: FloatRows | None) -> FloatRows | None:
     """Return that L through AᵀA, in a third of the time, if so few digits are at stake."""
-    gram = [[long_dot(a, b) for b in A[: i + 1]] for i, a in enumerate(A)]
-    for row, s in zip(gram, S):
-        row[:] = [entry + dot(s, t) for entry, t in zip(row, S)]
+    gram = [
+        [long_dot(A[i], A[j]) + (dot(S[i], S[j]) if S else 0) for j in range(i + 1)]
+        for i in range(len(A))
+    ]
     if not all(1e-250 < row[-1] < 1e250 for row in gram):  # or squares may leave floats
         return None
     try:
