@@ -6,7 +6,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from contextvars import ContextVar
 from functools import cache, wraps
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from ..errors import BayesRefError
 from ..numerics.arithmetic import INFINITY
@@ -15,7 +15,6 @@ from ..numerics.precision import Precise, is_precise
 from .arguments import Symbol, check_sizes, symbols_of
 
 _T = TypeVar("_T")
-_Result = TypeVar("_Result", covariant=True)
 
 # The type of number in which the running formula computes.
 NUMBER_TYPE: ContextVar[type] = ContextVar("bayes_ref.number_type", default=float)
@@ -25,15 +24,7 @@ class UnmetConditionError(BayesRefError):
     """Each argument is in its domain, but together they fail a condition of ``provided``."""
 
 
-class Formula(Protocol[_Result]):
-    """A formula as its callers see it: lists, arrays and Fractions are welcome as arguments."""
-
-    __name__: str
-
-    def __call__(self, *args: object, **kwargs: object) -> _Result: ...
-
-
-def formula(body: Callable[..., _T]) -> Formula[_T]:
+def formula(body: Callable[..., _T]) -> Callable[..., _T]:
     """Give the body what its annotations ask for, and raise BayesRefError where it is undefined."""
     signature = inspect.signature(body)
 
@@ -65,7 +56,9 @@ def formula(body: Callable[..., _T]) -> Formula[_T]:
             args = bound.args
         try:
             values = _read(body.__name__, symbols, args)
-            reals = [i for i, symbol in enumerate(symbols) if symbol.is_real]
+            reals = [
+                i for i, symbol in enumerate(symbols) if symbol.kind in (float, Vector, Matrix)
+            ]
             number = common_type(*[_type_of(values[i]) for i in reals])
             result = evaluate(values, reals, number)
             # A Fraction that meets an irrational number is rounded to a float, so start again.

@@ -56,13 +56,9 @@ class Domain(NamedTuple):
         )
 
 
-def _is_finite(x: float) -> bool:
-    return -INFINITY < x < INFINITY
-
-
-REAL = Domain("finite numbers", _is_finite)
-LOSS = Domain("finite costs", _is_finite)
-COVARIANCE = Domain("finite covariances", _is_finite)
+REAL = Domain("finite numbers", lambda x: -INFINITY < x < INFINITY)
+LOSS = Domain("finite costs", REAL.holds)
+COVARIANCE = Domain("finite covariances", REAL.holds)
 LOGARITHM = Domain("finite numbers, or −∞ for a class that is ruled out", lambda x: x < INFINITY)
 POSITIVE = Domain("a finite number above 0", lambda x: 0 < x < INFINITY)
 VARIANCE = Domain("a finite variance above 0", POSITIVE.holds)

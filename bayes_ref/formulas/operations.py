@@ -43,11 +43,11 @@ def _operator_on_pi(name: str) -> Callable[..., object]:
     return operator
 
 
-for _name in "add", "sub", "mul", "truediv", "pow":
+for _name in (
+    *("add", "sub", "mul", "truediv", "pow", "radd", "rsub", "rmul", "rtruediv", "rpow"),
+    *("neg", "pos", "abs", "eq", "ne"),
+):
     setattr(_Pi, f"__{_name}__", _operator_on_pi(f"__{_name}__"))
-    setattr(_Pi, f"__r{_name}__", _operator_on_pi(f"__r{_name}__"))
-for _name in "__neg__", "__pos__", "__abs__", "__eq__", "__ne__":
-    setattr(_Pi, _name, _operator_on_pi(_name))
 with precise():
     pi: float = _Pi(tau() / 2)
 
@@ -102,17 +102,12 @@ def indicator(condition: object) -> float:
 
 def sum(terms: Iterable[_Term]) -> _Term:
     """Return ∑ terms, for numbers, vectors or matrices."""
-    listed: list[object] = list(terms)
-    result: object
-    if listed and type(listed[0]) is Matrix:
-        result = Matrix(map(sum, builtins.zip(*cast("list[Matrix]", listed))))
-    elif listed and type(listed[0]) is Vector:
-        result = Vector(map(sum, builtins.zip(*cast("list[Vector]", listed))))
-    elif issubclass(NUMBER_TYPE.get(), float) or any(isinstance(x, float) for x in listed):
-        result = total(cast("list[float]", listed))
-    else:
-        result = builtins.sum(cast("list[float]", listed))
-    return cast(_Term, result)
+    listed = list(terms)
+    if listed and (type(listed[0]) is Vector or type(listed[0]) is Matrix):
+        return type(listed[0])(map(sum, builtins.zip(*listed)))
+    numbers = cast("Iterable[float]", listed)
+    in_floats = issubclass(NUMBER_TYPE.get(), float) or any(isinstance(x, float) for x in numbers)
+    return cast(_Term, total(numbers) if in_floats else builtins.sum(numbers))
 
 
 def prod(factors: Iterable[float]) -> float:

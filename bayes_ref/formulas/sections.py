@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from . import (
     bayesian_estimation,
     binary_features,
@@ -17,14 +19,13 @@ from . import (
     nearest_neighbors,
     nonparametric,
 )
-from .calling import Formula
 
 SECTIONS = (
     *(minimum_error, minimum_risk, discriminants, gaussian_classes, binary_features),
     *(maximum_likelihood, estimator_quality, bayesian_estimation, mixtures),
     *(nonparametric, nearest_neighbors, naive_bayes, error_bounds),
 )
-FORMULAS: dict[str, Formula[object]] = {
+FORMULAS: dict[str, Callable[..., object]] = {
     name: value
     for section in SECTIONS
     for name, value in vars(section).items()
