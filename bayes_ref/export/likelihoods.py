@@ -35,7 +35,6 @@ class Form(NamedTuple):
 def form_of(model: BayesClassifier) -> Form:
     """Return the form that suits the model's densities."""
     densities = model.class_densities
-    gaussians = all_gaussian(densities)
     if counts := all_of(Multinomial, densities):
         thetas = [p.probabilities for p in counts]
         if not model.ignored:
@@ -47,26 +46,24 @@ def form_of(model: BayesClassifier) -> Form:
             ones = [[coin.p for coin in own] for own in coins]
             return _sparse(ones, [[coin.q for coin in own] for own in coins])
         return _naive_bayes(list(map(_column, zip(*(p.features for p in naive)))))
-    if not gaussians:
-        raise _unsupported(densities)
-    shared = all(map(gaussians[0].shares_covariance, gaussians))
-    return _shared(gaussians) if shared else _own(gaussians)
+    if gaussians := all_gaussian(densities):
+        return _gaussian(gaussians)
+    raise _unsupported(densities)
 
 
-def _own(classes: Sequence[Ellipsoid]) -> Form:
+def _gaussian(classes: Sequence[Ellipsoid]) -> Form:
+    first, means = classes[0], [c.mean for c in classes]
+    kinds = ["number"] * len(first.mean)
+    if all(map(first.shares_covariance, classes)):
+        return Form(kinds, {"MEANS": means, "FACTOR": _factor(first)}, "_SharedCovariance")
     with precise():  # against the first class, so that the units cancel
-        ratios = [[real(a) / b for a, b in zip(c.scales, classes[0].scales)] for c in classes]
+        ratios = [[real(a) / b for a, b in zip(c.scales, first.scales)] for c in classes]
     constants = {
-        "MEANS": [c.mean for c in classes],
+        "MEANS": means,
         "FACTORS": list(map(_factor, classes)),
         "HALF_LOG_DETS": list(map(log_product, ratios)),
     }
-    return Form(["number"] * len(classes[0].mean), constants, "_OwnCovariances")
-
-
-def _shared(classes: Sequence[Ellipsoid]) -> Form:
-    constants = {"MEANS": [c.mean for c in classes], "FACTOR": _factor(classes[0])}
-    return Form(["number"] * len(classes[0].mean), constants, "_SharedCovariance")
+    return Form(kinds, constants, "_OwnCovariances")
 
 
 def _naive_bayes(columns: Sequence[tuple[str, str, object]]) -> Form:
