@@ -73,12 +73,8 @@ def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
     if further:
         yield "\n".join(further)
     if formula.runs:
-        yield _route(formula)
-
-
-def _route(formula: Formula) -> str:
-    runs = "; ".join(f"{public} runs {', '.join(code)}" for public, code in formula.runs.items())
-    return _filled(f"In the models, {runs}. {formula.route}")
+        runs = (f"{public} runs {', '.join(code)}" for public, code in formula.runs.items())
+        yield _filled(f"In the models, {'; '.join(runs)}. {formula.route}")
 
 
 def _erratum(erratum: Erratum) -> str:

@@ -1,7 +1,5 @@
 """A positive test for a rare disease, and why the patient is probably well."""
 
-from __future__ import annotations
-
 # In a copy of your own, write the package's name for the three dots.
 from ... import formulas as f
 

@@ -1,7 +1,5 @@
 """Duda and Hart's two Gaussians in the plane: the boundary, the error and its bounds."""
 
-from __future__ import annotations
-
 # In a copy of your own, write the package's name for the three dots.
 from ... import (
     BayesClassifier,

@@ -1,7 +1,5 @@
 """Naive Bayes on word counts is the sign of a weighted sum."""
 
-from __future__ import annotations
-
 # In a copy of your own, write the package's name for the three dots.
 from ... import fit_multinomial_nb, formulas as f
 

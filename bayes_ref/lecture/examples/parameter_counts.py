@@ -1,7 +1,5 @@
 """How many numbers a full table needs, and how few naive Bayes does."""
 
-from __future__ import annotations
-
 # In a copy of your own, write the package's name for the three dots.
 from ... import formulas as f
 

@@ -1,7 +1,5 @@
 """From "90% sure that it is between 5 and 9" to a prior, and on to a posterior."""
 
-from __future__ import annotations
-
 from math import sqrt
 
 # In a copy of your own, write the package's name for the three dots.

@@ -1,7 +1,5 @@
 """Expectation-maximisation for two biased coins, one of which a hidden toss picks."""
 
-from __future__ import annotations
-
 # In a copy of your own, write the package's name for the three dots.
 from ... import formulas as f
 

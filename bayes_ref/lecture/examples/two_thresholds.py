@@ -1,7 +1,5 @@
 """Two Gaussians on a line: the threshold of least error, and that of least risk."""
 
-from __future__ import annotations
-
 # In a copy of your own, write the package's name for the three dots.
 from ... import BayesClassifier, Normal, decision_regions, formulas as f
 

@@ -1,7 +1,5 @@
 """Why the maximum-likelihood variance is too small on average, and by how much."""
 
-from __future__ import annotations
-
 from random import Random
 
 # In a copy of your own, write the package's name for the three dots.
