@@ -10,7 +10,7 @@ import sys
 
 import pytest
 
-from bayes_ref.storage.families import FAMILIES
+from bayes_ref.storage.families import FAMILIES, keys_of
 from tests.cli.running import succeed
 from tests.test_layout import PACKAGE, TOOLS
 
@@ -154,7 +154,8 @@ def test_the_manual_names_every_key_of_every_stored_family():
     rows = section("Densities").splitlines()
     for family in FAMILIES:
         (row,) = [row for row in rows if f"`{family.name}`" in row.partition(" | ")[0]]
-        assert not [key for field in family.fields for key in field.keys if f"`{key}`" not in row]
+        keys = [key for field in family.fields for key in keys_of(field)]
+        assert not [key for key in keys if f"`{key}`" not in row]
 
 
 @needs_a_shell

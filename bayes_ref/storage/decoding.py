@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Literal, Union, get_args, get_origin
+from inspect import Parameter
+from typing import Literal, NamedTuple, Union, get_args, get_origin
 
 from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
@@ -15,7 +15,7 @@ from ..densities.neighbor_search import NeighborSearch
 from ..inputs.checks import Label
 from ..numerics.arithmetic import INFINITY, FloatRows
 from . import statistics
-from .families import ACTIONS_VERSION, BY_BIN, BY_CATEGORY, FAMILIES, Field
+from .families import ACTIONS_VERSION, BY_BIN, BY_CATEGORY, FAMILIES, keys_of
 from .values import Entry
 
 _SIMPLE: dict[object, Callable[[Entry], object]] = {
@@ -24,7 +24,6 @@ _SIMPLE: dict[object, Callable[[Entry], object]] = {
     int: Entry.integer,
     str: Entry.text,
     tuple[float, ...]: Entry.numbers,
-    tuple[tuple[float, ...], ...]: Entry.rows,
 }
 
 
@@ -39,8 +38,7 @@ def decoded(
     return reader.classifier(model) if is_classifier else reader.density(model)
 
 
-@dataclass(frozen=True)
-class _Reader:
+class _Reader(NamedTuple):
     """Builds the parts of one file's model."""
 
     version: int
@@ -62,23 +60,23 @@ class _Reader:
         )
 
     def density(self, entry: Entry) -> Density:
-        name = entry.field("type")
-        family = next((family for family in FAMILIES if family.name == name.text()), None)
+        name = entry.field("type").text()
+        family = next((family for family in FAMILIES if family.name == name), None)
         if family is None or family.version > self.version:
-            name.expected("the name of a built-in density")
+            entry.field("type").expected("the name of a built-in density")
         fields = [
             field
             for field in family.fields
-            if field.version == family.version
-            or (field.version <= self.version and entry.has(field.name))
+            if field.name not in family.added
+            or (family.added[field.name] <= self.version and entry.has(field.name))
         ]
-        entry.fields(*(key for field in fields for key in field.keys), besides=["type"])
+        entry.fields(*(key for field in fields for key in keys_of(field)), besides=["type"])
         if family.density is KernelDensity and entry.field("weights").value is None:
             fields = [field for field in fields if field.name != "weights"]
         return entry.built(family.density, **{f.name: self._field(f, entry) for f in fields})
 
-    def _field(self, field: Field, density: Entry) -> object:
-        entry = density.field(field.keys[-1])
+    def _field(self, field: Parameter, density: Entry) -> object:
+        entry = density.field(keys_of(field)[-1])
         if field.annotation == BY_CATEGORY:
             return density.paired(density.field("categories").each(Entry.label), entry.numbers())
         if field.annotation == BY_BIN:
@@ -97,10 +95,8 @@ class _Reader:
                 entry.expected(f"a place among the file's {len(self.searches)} searches")
             return self.searches[entry.integer()]
         origin, inner = get_origin(annotation), get_args(annotation)[0]
-        if origin is Literal:
+        if origin in (Literal, Union):  # a name; a kernel may be a function too, but not in a file
             return entry.text()
-        if origin is Union:  # of a name and a function, which a file cannot hold
-            return self._value(inner, entry)
         return entry.each(lambda one: self._value(inner, one))
 
 
@@ -114,11 +110,11 @@ def _loss(entry: Entry, labels: Sequence[Label], version: int) -> LossTable:
 def _search(entry: Entry) -> NeighborSearch:
     p, rows = entry.fields("p", "rows")
     order = INFINITY if p.value == "infinity" else p.number()
-    return entry.built(NeighborSearch, rows.rows(), p=order)
+    return entry.built(NeighborSearch, rows.each(Entry.numbers), p=order)
 
 
 def _square(triangle: Entry) -> FloatRows:
-    rows = triangle.rows()
+    rows = triangle.each(Entry.numbers)
     if any(len(row) != i + 1 for i, row in enumerate(rows)):
         triangle.expected("a lower triangle, with rows of 1, 2, 3, ... numbers")
     return [row + [0.0] * (len(rows) - len(row)) for row in rows]

@@ -6,6 +6,7 @@ Types are compared exactly: a subclass may compute anything, and a file holds no
 from __future__ import annotations
 
 from collections.abc import Mapping
+from inspect import Parameter
 
 from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
@@ -15,7 +16,7 @@ from ..densities.neighbor_search import NeighborSearch
 from ..errors import BayesRefError, PrecisionError, error_context
 from ..numerics.arithmetic import INFINITY
 from . import statistics
-from .families import ACTIONS_VERSION, BY_BIN, FAMILIES, Field
+from .families import ACTIONS_VERSION, BY_BIN, FAMILIES, keys_of
 from .values import tagged
 
 Object = dict[str, object]
@@ -77,14 +78,14 @@ class _Writer:
         entries: Object = {"type": family.name}
         for field in family.fields:
             value = getattr(p, field.name)
-            if field.version == family.version or value != field.default:
-                self.version = max(self.version, field.version)
-                entries.update(zip(field.keys, self._field(field, value)))
+            if field.name not in family.added or value != field.default:
+                self.version = max(self.version, family.added.get(field.name, family.version))
+                entries.update(zip(keys_of(field), self._field(field, value)))
         if isinstance(p, KernelDensity) and set(p.weights) == {1}:
             entries["weights"] = None  # the constructor's default, and shorter by N numbers
         return entries
 
-    def _field(self, field: Field, value: object) -> list[object]:
+    def _field(self, field: Parameter, value: object) -> list[object]:
         """Return what stands under each of the field's keys."""
         if isinstance(value, Mapping):
             if field.annotation == BY_BIN:

@@ -7,12 +7,12 @@ annotations say how to read them. Renaming such a field would change the format.
 from __future__ import annotations
 
 import dataclasses
-import inspect
 import sys
 from collections.abc import Mapping
 from functools import cached_property
+from inspect import Parameter, signature
 from types import SimpleNamespace
-from typing import NamedTuple, get_type_hints
+from typing import get_type_hints
 
 from ..densities.base import Density
 from ..densities.bernoulli import Bernoulli
@@ -37,27 +37,19 @@ from ..inputs.checks import Label
 BY_CATEGORY, BY_BIN = Mapping[Label, float], Mapping[tuple[int, ...], float]
 
 
-class Field(NamedTuple):
-    """One argument of a constructor. If a later version added it, its default is not written."""
-
-    name: str
-    annotation: object
-    version: int
-    default: object
-
-    @property
-    def keys(self) -> tuple[str, ...]:
-        if self.annotation == BY_CATEGORY:
-            return "categories", self.name
-        return ("bins",) if self.annotation == BY_BIN else (self.name,)
+def keys_of(field: Parameter) -> tuple[str, ...]:
+    """Return the keys under which a file holds one argument of a constructor."""
+    if field.annotation == BY_CATEGORY:
+        return "categories", field.name
+    return ("bins",) if field.annotation == BY_BIN else (field.name,)
 
 
 @dataclasses.dataclass(frozen=True)
 class StoredFamily:
     """A density's ``type`` in a file, and the first ``version`` of the format that has it.
 
-    ``added`` gives the version of each later field. ``order`` is for files that list the fields
-    otherwise than the class does.
+    ``added`` gives the version of each later field, whose default is not written. ``order`` is for
+    files that list the fields otherwise than the class does.
     """
 
     name: str
@@ -67,17 +59,16 @@ class StoredFamily:
     order: tuple[str, ...] = ()
 
     @cached_property
-    def fields(self) -> list[Field]:
-        taken = inspect.signature(self.density).parameters
+    def fields(self) -> list[Parameter]:
+        """The constructor's arguments that are stored, with the annotations of their fields."""
+        taken = signature(self.density).parameters
         assert dataclasses.is_dataclass(self.density)
         found = dataclasses.fields(self.density)
         # Resolve no other annotation of the class: Python 3.9 cannot evaluate "A | B".
         stored = SimpleNamespace(__annotations__={f.name: f.type for f in found if f.name in taken})
         hints = get_type_hints(stored, vars(sys.modules[self.density.__module__]))
-        return [
-            Field(name, hints[name], self.added.get(name, self.version), taken[name].default)
-            for name in dict.fromkeys([*self.order, *hints])
-        ]
+        in_order = dict.fromkeys([*self.order, *hints])
+        return [taken[name].replace(annotation=hints[name]) for name in in_order]
 
 
 FAMILIES = [

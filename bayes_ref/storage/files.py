@@ -10,8 +10,7 @@ from typing import Union
 from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
 from ..densities.base import Density, SupportsLogPdf
-from ..errors import BayesRefError
-from ..inputs.checks import show
+from ..errors import BayesRefError, show
 from .atomic import replacing
 from .decoding import decoded
 from .encoding import encoded

@@ -9,8 +9,7 @@ from collections import Counter
 from itertools import accumulate
 from typing import NoReturn
 
-from ..errors import BayesRefError
-from ..inputs.checks import show
+from ..errors import BayesRefError, show
 
 _MAX_DEPTH = 100  # far beyond any real model, and within every Python's limit of recursion
 _LINE = 100  # characters, up to which an object stays on one line
@@ -43,8 +42,10 @@ def laid_out(value: object, indent: str = "") -> str:
             return repr(list(value))  # quickly, as training rows are many
         entries, (start, end) = [laid_out(entry, inner) for entry in value], "[]"
         one_line = not any(entry[0] in "[{" for entry in entries)
+    elif type(value) is float or type(value) is int:
+        return repr(value)  # the shortest digits that read back as the same bits
     else:
-        return _scalar(value)
+        return json.dumps(value, ensure_ascii=not str(value).isprintable())
     if one_line:
         return start + ", ".join(entries) + end
     return f"{start}\n{inner}" + f",\n{inner}".join(entries) + f"\n{indent}{end}"
@@ -76,12 +77,6 @@ def checksum(value: object, *, signed_zeros: bool = False) -> str:
         unsigned = json.loads(text, parse_float=lambda digits: float(digits) or 0.0)
         text = json.dumps(unsigned, separators=(",", ":"))
     return f"{crc32(text.encode()):08x}"
-
-
-def _scalar(value: object) -> str:
-    if type(value) is float or type(value) is int:
-        return repr(value)  # the shortest digits that read back as the same bits
-    return json.dumps(value, ensure_ascii=not str(value).isprintable())
 
 
 def _no_constant(token: str) -> NoReturn:

@@ -11,11 +11,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, NoReturn, TypeVar
 
-from ..errors import BayesRefError
-from ..inputs.checks import Label, show
+from ..errors import BayesRefError, show
+from ..inputs.checks import Label, Value
 
 Name = TypeVar("Name")
-Value = TypeVar("Value")
 
 _EXACT_INTEGERS = 2**53  # a double holds every integer below it
 
@@ -58,25 +57,23 @@ class Entry(NamedTuple):
 
     def field(self, key: str) -> Entry:
         """Return one entry of an object."""
-        if not isinstance(self.value, dict):
-            self.expected("an object")
-        if key not in self.value:
+        entries = self._as(dict, "an object")
+        if key not in entries:
             self.refuse(f"the key {key!r} is missing")
-        return Entry(self.value[key], f"{self.place}.{key}".lstrip("."))
+        return Entry(entries[key], f"{self.place}.{key}".lstrip("."))
 
     def fields(self, *keys: str, besides: Sequence[str] = ()) -> list[Entry]:
         """Return the entries of an object that has these keys, and no others but ``besides``."""
         entries = [self.field(key) for key in keys]
-        for key in self.value if isinstance(self.value, dict) else ():
+        for key in self._as(dict, "an object"):
             if key not in keys and key not in besides:
                 self.refuse(f"the key {show(key)} is unknown")
         return entries
 
     def each(self, read: Callable[[Entry], Value]) -> list[Value]:
         """Read the entries of a list."""
-        if not isinstance(self.value, list):
-            self.expected("a list")
-        return [read(Entry(value, f"{self.place}[{i}]")) for i, value in enumerate(self.value)]
+        values = self._as(list, "a list")
+        return [read(Entry(value, f"{self.place}[{i}]")) for i, value in enumerate(values)]
 
     def paired(self, keys: Sequence[Name], values: Sequence[Value]) -> dict[Name, Value]:
         """Return a mapping from which nothing was dropped."""
@@ -104,9 +101,6 @@ class Entry(NamedTuple):
             return values  # quickly, as training rows are many
         return self.each(Entry.number)
 
-    def rows(self) -> list[list[float]]:
-        return self.each(Entry.numbers)
-
     def integer(self) -> int:
         if isinstance(self.value, dict):
             (digits,) = self.fields("integer")
@@ -118,9 +112,7 @@ class Entry(NamedTuple):
         return int(self.number())
 
     def flag(self) -> bool:
-        if not isinstance(self.value, bool):
-            self.expected("true or false")
-        return self.value
+        return self._as(bool, "true or false")
 
     def text(self) -> str:
         if isinstance(self.value, dict):
@@ -128,9 +120,7 @@ class Entry(NamedTuple):
             if not all(0 <= point <= 0x10FFFF for point in points):
                 self.expected("Unicode code points")
             return "".join(map(chr, points))
-        if not isinstance(self.value, str):
-            self.expected("text")
-        return self.value
+        return self._as(str, "text")
 
     def label(self) -> Label:
         if isinstance(self.value, (bool, str)):
@@ -142,3 +132,6 @@ class Entry(NamedTuple):
         if not isinstance(self.value, (dict, float)):
             self.expected("a label")
         return self.integer()
+
+    def _as(self, kind: type[Value], what: str) -> Value:
+        return self.value if isinstance(self.value, kind) else self.expected(what)
