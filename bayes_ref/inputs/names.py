@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from typing import Optional, TypeVar, cast
+from typing import Optional, cast
 
 from ..errors import BayesRefError, warn
 from . import checks
-from .checks import show
+from .checks import Value, show
 
 Names = Optional[tuple[str, ...]]
-Value = TypeVar("Value")
 
 
 class WeakNames(tuple[str, ...]):

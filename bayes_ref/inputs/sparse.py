@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from itertools import compress
+from itertools import compress, repeat
 from typing import TYPE_CHECKING, TypeVar, cast, overload
 
-from ..errors import BayesRefError, show
+from ..errors import BayesRefError, error_context, show
 from ..numerics.containers import method
-from .rows import Cell, Column, binary, cells, count
+from .rows import Cell, Column, binary, cells, count, read_row
 
 if TYPE_CHECKING:
     from typing import TypeGuard
@@ -85,15 +85,10 @@ def read_counts(counts: Mapping[Place, object], column: Column) -> dict[Place, C
 def _checked(entries: Mapping[Place, object], column: Column) -> dict[Place, Cell]:
     ns = cast("Collection[float]", entries.values())
     if (types := set(map(type, ns))) <= _NUMBERS:  # the usual case, quickly
-        allowed = ns and (min(ns) > 0 if column is COUNT else set(ns) == {1})
+        allowed = (not ns or min(ns) > 0) if column is COUNT else set(ns) <= {1}
         if allowed and (float not in types or max(ns) < _LARGE) and sum(ns) < _LARGE:
             return cast("dict[Place, Cell]", entries)
-    found = {}
-    for key, value in entries.items():
-        try:
-            if (cell := column(value)) != 0:
-                found[key] = cell
-        except BayesRefError as error:
-            error.column = key
-            raise
-    return found
+        entries = dict(compress(entries.items(), ns))  # a zero needs no check
+    with error_context(names=list(entries)):
+        values = read_row(entries.values(), repeat(column))
+    return {key: value for key, value in zip(entries, values) if value != 0}

@@ -34,7 +34,9 @@ def column_names(X: object) -> Names:
     """Return the names that a table gives its columns, or that a list's first row does."""
     if isinstance(X, (list, tuple)) and X:
         keys = row_keys(X[0])
-        return None if isinstance(X[0], tuple) and _has_stand_ins(keys) else names_of(keys)
+        # A named tuple calls its field j "_j" where it has lost a name that was no identifier.
+        stand_ins = (key == f"_{j}" for j, key in enumerate(keys or ()))
+        return None if isinstance(X[0], tuple) and any(stand_ins) else names_of(keys)
     return names_of(table_keys(X))
 
 
@@ -216,8 +218,3 @@ def _rows_of_columns(X: Mapping[object, object]) -> list[object]:
         lengths = dict(zip(X, map(len, columns)))
         raise BayesRefError(f"the columns must be of one length, got {show(lengths)}")
     return list(zip(*columns))
-
-
-def _has_stand_ins(fields: Keys) -> bool:
-    """Tell whether a named tuple has lost a name that was no identifier."""
-    return any(field == f"_{j}" for j, field in enumerate(fields or ()))
