@@ -45,7 +45,7 @@ class Accumulator:
 
     def __init__(self, layout: Layout, names: inputs.Names, kinds: Mapping[ColumnKey, str]) -> None:
         self.layout, self.names, self.kinds = layout, names, dict(kinds)
-        self.columns: dict[ColumnKey, str] = {name: self._declared(name) for name in names or ()}
+        self.columns: dict[ColumnKey, str] = {c: kinds.get(c, layout.kind) for c in names or ()}
         self.order: _Keys | None = names or ()
         self.labels: dict[Label, type] = {}  # with their types, since True is equal to 1
         self._sums: Sums = {}
@@ -177,12 +177,9 @@ class Accumulator:
             )
         return x, self.order or None
 
-    def _declared(self, key: ColumnKey) -> str:
-        return self.kinds.get(key, self.layout.kind)
-
     def _kind(self, key: ColumnKey, cell: object) -> str:
         """Return a column's kind, as declared or as its values show."""
-        if declared := self._declared(key):
+        if declared := self.kinds.get(key, self.layout.kind):
             return declared
         known, shown = self.columns.get(key, ""), kind_of(cell)
         if known and shown and known != shown:

@@ -25,7 +25,7 @@ from .accumulator import BITS, COUNTS, exact_summary
 from .columns import KINDS, ByColumn, by_column, column_kinds
 from .summary import Summary
 from .sums import Exact, ExactSummary, exact, rounded
-from .training import checked_training
+from .training import Training
 
 _ALL_MISSING = "every value is missing; fill some in, or remove the column"
 
@@ -237,7 +237,7 @@ def _data(
     found = column_kinds(X, table, kinds, declared, names)
     if set(found) == {"bernoulli"}:  # that is Bernoulli naive Bayes, where an absent key is 0
         return exact_summary(BITS, inputs.mapping_rows(X) or table, y, weights, names), declared
-    data = checked_training(table, y, weights, names, [KINDS[kind] for kind in found])
+    data = Training(table, y, weights, names, [KINDS[kind] for kind in found])
     data.kinds = found
     return data, declared
 

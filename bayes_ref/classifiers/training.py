@@ -19,21 +19,30 @@ from .summary import Moments, Summary
 
 
 class Training(Summary):
-    """A checked ``table`` of rows, whose ``weights`` are all positive."""
+    """The rows of a table whose ``weights`` are above 0, with every cell and label checked."""
 
     def __init__(
         self,
-        table: Sequence[Row],
-        labels: Sequence[Label],
-        weights: Floats,
+        table: Sequence[Sequence[object]],
+        y: Iterable[Label],
+        weights: inputs.Weights,
         names: inputs.Names,
-        only_floats: bool,
+        columns: Sequence[inputs.Column],
     ) -> None:
-        self.table, self.weights, self._only_floats = table, weights, only_floats
+        given, ws = inputs.labels(y, "y", len(table)), inputs.weights(weights, len(table))
+        table, given = list(compress(table, ws)), list(compress(given, ws))
+        floats = all(c.read is inputs.number for c in columns) and inputs.clean_matrix(table)
+        with error_context(names=names, rows=list(compress(range(len(ws)), ws))):
+            self.table: Sequence[Row] = floats or inputs.read_rows(
+                table, lambda row: inputs.read_row(row, columns)
+            )
+            usual = [label for label in given if type(label) is str or type(label) is int]
+            labels = usual if len(usual) == len(given) else inputs.read_rows(given, checks.label)
+        self.weights, self._only_floats = list(filter(None, ws)), bool(floats)
         self.members: dict[Label, list[int]] = {label: [] for label in checks.classes(labels)}
         for k, label in enumerate(labels):
             self.members[label].append(k)
-        self._weights = {c: [weights[k] for k in own] for c, own in self.members.items()}
+        self._weights = {c: [self.weights[k] for k in own] for c, own in self.members.items()}
         self._columns: dict[Label | None, Sequence[Row]] = {}
         sizes = {label: total(ws) for label, ws in self._weights.items()}
         super().__init__(sizes, names, len(table[0]))
@@ -68,9 +77,7 @@ class Training(Summary):
         return spread(values, ws) if values else 0
 
     def counts(self, label: Label, j: int) -> Mapping[Label, float]:
-        xs, ws = self._observed(j, label)
-        values = list(dict.fromkeys(xs))
-        return tally(xs, ws, values)
+        return tally(*self._observed(j, label))
 
     def _observed(self, j: int, label: Label | None) -> tuple[Sequence[Label], Floats]:
         if label not in self._columns:
@@ -90,24 +97,4 @@ def training(
 ) -> Training:
     """Check training data whose columns are all of one kind."""
     table, names = inputs.named_table(X, feature_names)
-    return checked_training(table, y, weights, names, [column] * len(table[0]))
-
-
-def checked_training(
-    table: Sequence[Sequence[object]],
-    y: Iterable[Label],
-    weights: inputs.Weights,
-    names: inputs.Names,
-    columns: Sequence[inputs.Column],
-) -> Training:
-    """Leave out the rows of weight 0, and check every other cell and label."""
-    given, ws = inputs.labels(y, "y", len(table)), inputs.weights(weights, len(table))
-    table, given = list(compress(table, ws)), list(compress(given, ws))
-    floats = all(c.read is inputs.number for c in columns) and inputs.clean_matrix(table)
-    with error_context(names=names, rows=list(compress(range(len(ws)), ws))):
-        rows: Sequence[Row] = floats or inputs.read_rows(
-            table, lambda row: inputs.read_row(row, columns)
-        )
-        usual = [label for label in given if type(label) is str or type(label) is int]
-        labels = usual if len(usual) == len(given) else inputs.read_rows(given, checks.label)
-    return Training(rows, labels, list(filter(None, ws)), names, only_floats=bool(floats))
+    return Training(table, y, weights, names, [column] * len(table[0]))
