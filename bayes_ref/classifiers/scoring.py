@@ -14,8 +14,8 @@ from typing import NamedTuple, TypeVar, cast
 from .. import inputs
 from ..decision import rule
 from ..decision.classifier import BayesClassifier, checked_model
-from ..decision.layout import aligned
-from ..decision.priors_and_loss import ALL_CLASSES, LossTable
+from ..decision.layout import aligned, text
+from ..decision.priors_and_loss import ALL_CLASSES, Class, LossTable
 from ..densities.neighbor import NeighborLikelihood
 from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import AnyLabel, Label, checks
@@ -23,7 +23,6 @@ from ..numerics.arithmetic import INFINITY, Floats, total
 from ..numerics.containers import method
 
 Rows = TypeVar("Rows", bound=inputs.Table)
-Class = TypeVar("Class", bound=Label)
 
 
 class Outcome(NamedTuple):
@@ -107,7 +106,7 @@ class Score:
         from html import escape  # slow to load, and only notebooks ask
 
         def cells(tag: str, texts: Iterable[str]) -> str:
-            return "".join(f"<{tag}>{escape(text)}</{tag}>" for text in texts)
+            return "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in texts)
 
         header, *rows = self._table()
         body = "".join(f"<tr>{cells('th', row[:1])}{cells('td', row[1:])}</tr>" for row in rows)
@@ -118,24 +117,23 @@ class Score:
         )
 
     def _summary(self) -> str:
-        if self.decides_classes:
-            parts = [f"{self.errors:,} of {self.tested:,} wrong ({self.error_rate:.1%})"]
-            parts += [f"{self.rejected:,} rejected"] if self.rejected else []
-        else:
-            parts = [f"{self.tested:,} tested"]
-        parts += [f"{self.impossible:,} impossible"] if self.impossible else []
-        zero_one = all(o.loss == (o.decision != o.truth) for o in self.outcomes)
-        if not (zero_one and self.decides_classes):
-            parts.append(f"mean loss {float(self.mean_loss):.4g}")
-        return ", ".join([*parts, f"log loss {float(self.log_loss):.4g}"])
+        judged = self.decides_classes
+        zero_one = judged and all(o.loss == (o.decision != o.truth) for o in self.outcomes)
+        parts = {  # each with whether it is shown
+            f"{self.errors:,} of {self.tested:,} wrong ({self.error_rate:.1%})": judged,
+            f"{self.tested:,} tested": not judged,
+            f"{self.rejected:,} rejected": judged and self.rejected,
+            f"{self.impossible:,} impossible": self.impossible,
+            f"mean loss {float(self.mean_loss):.4g}": not zero_one,
+            f"log loss {float(self.log_loss):.4g}": True,
+        }
+        return ", ".join(part for part, is_shown in parts.items() if is_shown)
 
     def _table(self) -> list[list[str]]:
-        def text(label: Label | None) -> str:
-            name = "(impossible)" if label is None else str(label)
-            return name if name.isprintable() else repr(name)
-
-        header = ["truth \\ decision", *map(text, self.confusion[self.classes[0]])]
-        return [header, *([text(t), *map(str, row.values())] for t, row in self.confusion.items())]
+        decisions = self.confusion[self.classes[0]]
+        header = ["(impossible)" if d is None else text(str(d)) for d in decisions]
+        body = [[text(str(t)), *map(str, row.values())] for t, row in self.confusion.items()]
+        return [["truth \\ decision", *header], *body]
 
 
 def score(model: BayesClassifier[Class], X: inputs.Table, y: Iterable[Label]) -> Score:
@@ -183,6 +181,8 @@ def cross_validate(
     table = X if hasattr(X, "shape") or isinstance(X, Mapping) else inputs.raw_rows(X)
     labels = _labels(y, len(_rows(table)))
     fold_of = _folds(folds, labels, checks.seed(seed))
+    if len(set(fold_of)) < 2:
+        raise BayesRefError("every row is in one fold, which leaves none to fit; give two or more")
     outcomes: dict[int, Outcome] = {}
     classes: list[Label] = []
     decisions: dict[Label, None] = {}
@@ -287,15 +287,11 @@ def _labels(y: object, size: int) -> list[Label]:
 
 
 def _folds(folds: object, labels: Sequence[Label], seed: int) -> Sequence[Label]:
-    fold_of: Sequence[Label]
+    """Return each row's fold: as given, or as dealt."""
     if isinstance(checks.plain(folds), Iterable) and not isinstance(folds, str):
         given = inputs.labels(folds, "folds", len(labels))
-        fold_of = inputs.read_rows(given, lambda fold: checks.label(fold, "a fold"))
-    else:
-        fold_of = stratified_folds(labels, checks.whole(folds, "folds", least=2), seed)
-    if len(set(fold_of)) < 2:
-        raise BayesRefError("every row is in one fold, which leaves none to fit; give two or more")
-    return fold_of
+        return inputs.read_rows(given, lambda fold: checks.label(fold, "a fold"))
+    return stratified_folds(labels, checks.whole(folds, "folds", least=2), seed)
 
 
 def _take(X: object, rows: list[int]) -> inputs.Table:
