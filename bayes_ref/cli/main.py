@@ -80,7 +80,7 @@ def _run(argv: list[str]) -> int:
     for name in [name for name in names if [name] == argv[:1]] or names:
         command = importlib.import_module(f"{commands.__name__}.{name}")
         command.add_parser(subparsers)
-        subparsers.choices[name].set_defaults(run=command.run)
+        subparsers.choices[name].set_defaults(run=command.run, argv=argv)
     try:
         args = parser.parse_args(argv or ["--help"])
     except SystemExit:  # after --help or --version

@@ -17,7 +17,7 @@ from .candidate import Candidate
 from .derived import is_subject
 from .estimator import Estimator
 from .expectation import Case
-from .families import suite
+from .families import Suite, suite
 from .families.fitted import model_suite
 from .own_data import own_case
 from .plan import Plan, checked_plan, names
@@ -64,7 +64,7 @@ def check(
         if options or (output, dtype, seed, floor) != (None, "float64", 0, None):
             raise BayesRefError("a case already has its settings; give them to cases() instead")
         given = _given(subject)
-        runner = Candidate(candidate, given[0].unpacked()[0].subject, arrays)
+        runner = Candidate(candidate, given[0].problem.subject, arrays)
         call = partial(_call, f"cases({given[0].subject!r}, ...", {})
         return run(given[0].subject, given_suite(given, runner.declared), runner, terms, call)
     named = subject_named(subject)
@@ -72,8 +72,9 @@ def check(
     plan = checked_plan(
         named, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=runner.declared
     )
-    call = _caller(f"check({named.name!r}, {runner.name}", plan, terms, runner)
-    return run(named.name, suite(plan, terms.waived), runner, terms, call)
+    return _run(
+        f"check({named.name!r}, {runner.name}", suite(plan, terms.waived), plan, runner, terms
+    )
 
 
 def assert_agrees(
@@ -149,14 +150,23 @@ def check_formulas(
             f"no function in {getattr(module, '__name__', show(module))} is named as a formula "
             "that takes numbers; name them as bayes_ref.formulas does, such as bayes_rule"
         )
-    entries, reports = [entry.partition("/") for entry in names(known)], {}
+    entries = [entry.partition("/") for entry in names(known)]
     shared = checked_terms(allow, ["".join(parts) for parts in entries if parts[0] not in port])
-    for name, function in port.items():
-        own = [*shared.known, *(rest for first, _, rest in entries if first == name)]
-        settings = partial(
-            check, dtype=dtype, seed=seed, floor=floor, allow=shared.allow, known=own
+    reports = {
+        name: check(
+            FORMULAS[name],
+            function,
+            dtype=dtype,
+            seed=seed,
+            floor=floor,
+            allow=shared.allow,
+            known=[*shared.known, *(rest for first, _, rest in entries if first == name)],
+            atol=atol,
+            hard=hard,
+            arrays=arrays,
         )
-        reports[name] = settings(FORMULAS[name], function, atol=atol, hard=hard, arrays=arrays)
+        for name, function in port.items()
+    }
     failed = {part for r in reports.values() for id in r.known for part in (id, id.split("/")[0])}
     met = failed.intersection(shared.known)
     return {
@@ -200,8 +210,7 @@ def check_estimator(
     )
     found = suite(plan, terms.waived)
     found.cases.extend(runner.reuse_cases(plan))
-    call = _caller(f"check_estimator({subject!r}, {runner.name}", plan, terms, runner)
-    return run(subject, found, runner, terms, call)
+    return _run(f"check_estimator({subject!r}, {runner.name}", found, plan, runner, terms)
 
 
 def check_model(
@@ -235,8 +244,9 @@ def check_model(
     plan = checked_plan(
         MODEL, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=runner.declared
     )
-    call = _caller(f"check_model(model, {runner.name}", plan, terms, runner)
-    return run(MODEL.name, model_suite(plan, model, queries), runner, terms, call)
+    return _run(
+        f"check_model(model, {runner.name}", model_suite(plan, model, queries), plan, runner, terms
+    )
 
 
 def compare(
@@ -264,8 +274,7 @@ def compare(
         named, options, output=output, dtype=dtype, floor=floor, vary=runner.declared
     )
     start = f"compare({named.name!r}, {runner.name}, {', '.join(named.arguments)}"
-    call = _caller(start, plan, terms, runner)
-    return run(named.name, own_case(plan, data, options), runner, terms, call)
+    return _run(start, own_case(plan, data, options), plan, runner, terms)
 
 
 def cases(
@@ -292,8 +301,8 @@ def cases(
     return [case.copy() for case in suite(plan, terms.waived).cases]
 
 
-def _caller(start: str, plan: Plan, terms: Terms, runner: Candidate) -> partial[str]:
-    """Return what writes the caller's own call again, with further settings."""
+def _run(start: str, found: Suite, plan: Plan, runner: Candidate, terms: Terms) -> Report:
+    """Run the cases. The report may repeat the caller's own call, which has this ``start``."""
     settings: Mapping[str, tuple[Value, Value]] = {
         "output": (plan.output or "proba", "proba"),
         "dtype": (plan.dtype.name, "float64"),
@@ -306,7 +315,8 @@ def _caller(start: str, plan: Plan, terms: Terms, runner: Candidate) -> partial[
     }
     changed = {name: own for name, (own, default) in settings.items() if own != default}
     start += f", arrays={runner.arrays_name}" if runner.arrays else ""
-    return partial(_call, start, {**changed, **plan.fixed})
+    call = partial(_call, start, {**changed, **plan.fixed})
+    return run(plan.subject.name, found, runner, terms, call)
 
 
 def _call(start: str, keywords: Options, conventions: Options) -> str:

@@ -7,7 +7,7 @@ import signal
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from inspect import Parameter, signature
 from itertools import islice
 from operator import is_, methodcaller
@@ -19,7 +19,6 @@ from ..errors import BayesRefError, show
 from .arrays import LAYOUTS, Array, Arrays, NoRows, View, view_of
 from .problem import Problem
 from .subject import VARIABLE, Subject
-from .subjects import MODEL
 from .values import Options, Value, as_lists, literal
 
 _LONGEST, _DEEPEST = 10**6, 6
@@ -196,21 +195,16 @@ class Candidate(Runner):
         return "\n".join(lines)
 
 
-def has_own_labels(problem: Problem) -> bool:
-    """Tell whether the answers are a fitted model's labels, which may be text."""
-    return problem.subject == MODEL and problem.output == "label"
-
-
 def read_output(result: object, problem: Problem) -> Outcome:
     """Turn anything array-like into lists of floats, or of labels."""
     try:
-        return Outcome(_plain(result, _DEEPEST, has_own_labels(problem)))
+        return Outcome(_plain(result, _DEEPEST, problem.has_own_labels))
     except _NotNumbersError as error:
         return Outcome(None, "unreadable", str(error))
 
 
 class _NotNumbersError(Exception):
-    pass
+    """Its own class, since a generator that is being read may raise any other."""
 
 
 def _plain(value: object, depth: int, labels: bool) -> Value:
@@ -304,13 +298,9 @@ def _alarm(seconds: float) -> Iterator[None]:
     def ring(*_: object) -> None:
         raise _TimeIsUp
 
-    if not (seconds and can_handle_signals() and hasattr(signal, "setitimer")):
+    with ExitStack() as afterwards:
+        if seconds and can_handle_signals() and hasattr(signal, "setitimer"):
+            afterwards.callback(signal.signal, signal.SIGALRM, signal.signal(signal.SIGALRM, ring))
+            afterwards.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+            signal.setitimer(signal.ITIMER_REAL, seconds)
         yield
-        return
-    before = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, seconds)
-    try:
-        yield
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, before)

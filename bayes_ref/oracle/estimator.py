@@ -112,7 +112,7 @@ class Estimator(Candidate):
             families[_WEIGHTED] = "weights"
         for use, family in families.items():
             for case in family_cases(plan, family).cases[:1]:
-                problem, expectation = case.unpacked()
+                problem = replace(case.problem, use=use)
                 if use == _WEIGHTED:
                     problem = problem.with_options(batches=[len(problem.X) - 7, 7])
-                yield Case(REUSE, use, False, replace(problem, use=use), expectation)
+                yield Case(REUSE, use, False, problem, case.expectation)

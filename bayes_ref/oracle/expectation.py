@@ -98,48 +98,44 @@ class Case:
     family: str
     name: str
     hard: bool
-    _problem: Problem
-    _expectation: Expectation
-
-    def unpacked(self) -> tuple[Problem, Expectation]:
-        """Return the case in the oracle's own terms, which may change between releases."""
-        return self._problem, self._expectation
+    # The case in the oracle's own terms, which may change between releases.
+    problem: Problem
+    expectation: Expectation
 
     def copy(self) -> Case:
         """Return a case that shares no list with this one, so that it may be changed."""
-        problem, truth = self._problem, self._expectation
         inputs, options = (
             {k: as_lists(v) for k, v in o.items()} for o in (self.inputs, self.options)
         )
+        problem = replace(self.problem, inputs=inputs, options=options)
         truth = replace(
-            truth, expected=as_lists(truth.expected), tolerance=as_lists(truth.tolerance)
+            self.expectation, expected=as_lists(self.expected), tolerance=as_lists(self.tolerance)
         )
-        problem = replace(problem, inputs=inputs, options=options)
-        return replace(self, _problem=problem, _expectation=truth)
+        return replace(self, problem=problem, expectation=truth)
 
     @property
     def subject(self) -> str:
-        return self._problem.subject.name
+        return self.problem.subject.name
 
     @property
     def inputs(self) -> Options:
         """The candidate's arguments by name, in order."""
-        return self._problem.inputs
+        return self.problem.inputs
 
     @property
     def options(self) -> Options:
         """The reference's options, where they were fixed or varied."""
-        return self._problem.options
+        return self.problem.options
 
     @property
     def expected(self) -> Value:
         """The right output, or None if the right thing is to raise."""
-        return self._expectation.expected
+        return self.expectation.expected
 
     @property
     def tolerance(self) -> Value:
         """The absolute tolerance of each expected number, or None if there is no such thing."""
-        return self._expectation.tolerance
+        return self.expectation.tolerance
 
     @property
     def __name__(self) -> str:  # pytest takes it for the test's id

@@ -103,17 +103,19 @@ def checked_plan(
     least = (
         kind.floor if floor is None else float(checks.number(floor, "floor", least=0, most=0.05))
     )
-    for name in options:
-        if name not in subject.options:
-            known = ", ".join(subject.options) or "none"
-            raise BayesRefError(f"{subject.name} has no option {name!r}; its options are: {known}")
+    if unknown := [name for name in options if name not in subject.options]:
+        known = ", ".join(subject.options) or "none"
+        raise BayesRefError(
+            f"{subject.name} has no option {unknown[0]!r}; its options are: {known}"
+        )
     fixed = {name: _plain_option(name, options[name]) for name in sorted(options)}
     wanted = names(vary)
     variable = [name for name in VARIABLE if name in subject.options]
-    for name in wanted:
-        if name not in variable:
-            known = ", ".join(variable) or "none"
-            raise BayesRefError(f"cannot vary {name!r} for {subject.name}; these can vary: {known}")
+    if unknown := [name for name in wanted if name not in variable]:
+        known = ", ".join(variable) or "none"
+        raise BayesRefError(
+            f"cannot vary {unknown[0]!r} for {subject.name}; these can vary: {known}"
+        )
     varied = tuple(name for name in variable if name in wanted and name not in fixed)
     return Plan(subject, output, kind, least, checks.whole(seed, "seed"), fixed, varied)
 

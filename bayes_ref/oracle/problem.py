@@ -82,6 +82,16 @@ class Problem:
         return self.subject.kinds(self.options, self.count("columns"))
 
     @property
+    def is_inference(self) -> bool:
+        """Tell whether the subject is a model that is already fitted, or its vectors."""
+        return self.subject.is_classifier and not self.subject.learns_classes
+
+    @property
+    def has_own_labels(self) -> bool:
+        """Tell whether the answers are a fitted model's labels, which may be text."""
+        return self.is_inference and self.output == "label"
+
+    @property
     def has_windows(self) -> bool:
         return self.subject.has_windows(self.options)
 

@@ -8,12 +8,11 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 
-from ..errors import BayesRefError
-from ..inputs import checks
-from .candidate import Outcome, Runner, can_handle_signals, has_own_labels, read_output
+from ..errors import BayesRefError, show
+from .candidate import Outcome, Runner, can_handle_signals, read_output
 from .problem import Problem
 from .subject import VARIABLE
 from .vectors import all_options, strict_json, with_infinities
@@ -29,26 +28,24 @@ class Program(Runner):
     def __init__(self, command: Sequence[str], varied: Sequence[str], timeout: float) -> None:
         super().__init__(VARIABLE, timeout)  # a request holds every option that its case varies
         self.command, self.varied = list(command), varied
-        self._handlers = ExitStack()
         self._process: subprocess.Popen[bytes] | None = None
 
-    def __enter__(self) -> Program:
+    @contextmanager
+    def started(self) -> Iterator[Program]:
+        """Keep the program running for the length of the block, however that ends."""
         self._start()
-        for number in _ENDINGS if can_handle_signals() else ():
-            if signal.getsignal(number) == signal.SIG_DFL:
-                signal.signal(number, self._end)
-                self._handlers.callback(signal.signal, number, signal.SIG_DFL)
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self._stop(patience=1)
-        self._handlers.close()
+        with ExitStack() as afterwards:
+            for number in _ENDINGS if can_handle_signals() else ():
+                if signal.getsignal(number) == signal.SIG_DFL:
+                    afterwards.callback(signal.signal, number, signal.signal(number, self._end))
+            afterwards.callback(self._stop, patience=1)
+            yield self
 
     def _end(self, number: int, frame: object) -> None:
         """The program has its own session, so a signal that ends us would not reach it."""
         if self._process:
             _kill(self._process)
-        self._handlers.close()
+        signal.signal(number, signal.SIG_DFL)
         signal.raise_signal(number)
 
     def __call__(self, problem: Problem) -> Outcome:
@@ -63,10 +60,10 @@ class Program(Runner):
                 return Outcome(None, "raised", f"an error: {reply['error']}")
             result = reply["result"]
             return read_output(
-                result if has_own_labels(problem) else with_infinities(result), problem
+                result if problem.has_own_labels else with_infinities(result), problem
             )
         except (ValueError, KeyError, AttributeError, RecursionError):
-            said = checks.show(line.decode(errors="replace").strip())
+            said = show(line.decode(errors="replace").strip())
             return self._broke(
                 f'replied {said}, not {{"result": ...}} or {{"error": ...}}; '
                 "write anything else to standard error"

@@ -18,7 +18,6 @@ from .judging import Trial, is_refusal, judge
 from .own_data import OWN_DATA
 from .report import Finding, Report
 from .shrinking import Shrunk, shrink
-from .subjects import MODEL
 from .terms import Terms
 from .values import Options, as_lists, numbers
 from .variants import Variant
@@ -36,8 +35,8 @@ _PLAINLY = 10  # so many tolerances are beyond any rounding
 
 def given_suite(cases: list[Case], declared: Iterable[str]) -> Suite:
     """Return cases that were made beforehand, and the declared options that they cannot test."""
-    planned = {name for case in cases for name in case.unpacked()[0].planned}
-    if cases[0].unpacked()[0].output != "label":  # a loss changes only labels
+    planned = {name for case in cases for name in case.problem.planned}
+    if cases[0].problem.output != "label":  # a loss changes only labels
         planned.add("loss")
     return Suite(
         cases, {name: UNVARIED for name in declared if name not in planned}, is_whole=False
@@ -106,16 +105,15 @@ def run(
 def _reason_to_skip(case: Case, runner: Runner, terms: Terms) -> str:
     if terms.waives(case):
         return WAIVED
-    missing = [name for name in case.unpacked()[0].varied if name not in runner.declared]
+    missing = [name for name in case.problem.varied if name not in runner.declared]
     return f"{missing[0]} is not a parameter of the candidate" if missing else runner.given_up
 
 
 def _trial(case: Case, runner: Runner, terms: Terms) -> Trial:
     """Call the candidate in each of the case's layouts, until one fails."""
-    given, expectation = case.unpacked()
-    for layout in runner.layouts(given):
-        problem = replace(given, atol=terms.atol, layout=layout)
-        trial = judge(problem, expectation, runner(problem))
+    for layout in runner.layouts(case.problem):
+        problem = replace(case.problem, atol=terms.atol, layout=layout)
+        trial = judge(problem, case.expectation, runner(problem))
         if _counts_against(trial, case):
             break
     return trial
@@ -141,7 +139,7 @@ def _finding(
     small = shrunk.failure
     # Sound methods lose tiny probabilities, and digits far from zero. Only generated cases keep
     # those apart as hard.
-    mixed = case.family == OWN_DATA or failure.problem.subject == MODEL
+    mixed = case.family == OWN_DATA or failure.problem.is_inference
     is_sound = failure.mismatch.in_tail or (case.family == OWN_DATA and is_rounding(failure))
     hard = case.hard or (mixed and is_sound and not variant)
     hard &= not _is_misplaced_column(case, failure, shrunk)

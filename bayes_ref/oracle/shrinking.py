@@ -16,7 +16,6 @@ from .candidate import Runner
 from .expectation import Expectation, expect, merely_sane, rough_answers, within
 from .judging import Mismatch, Trial, judge, narrowed
 from .problem import Problem
-from .subjects import MODEL
 from .values import leaves, mapped, rows
 
 _AXES = ("columns", "classes", "rows")
@@ -47,7 +46,7 @@ def shrink(failure: Trial, runner: Runner, same_cause: Callable[[Trial], bool]) 
 
 def _confirmed(found: Trial, original: Trial) -> Trial | None:
     problem, expectation, outcome, mismatch = found
-    if problem.subject != MODEL and not (problem.large and problem.size > _EXACT):
+    if not problem.is_inference and not (problem.large and problem.size > _EXACT):
         problem = replace(problem, large=False)
         try:
             expectation = expect(problem)
@@ -226,7 +225,7 @@ def _can_cut(problem: Problem, axis: str) -> bool:
         for name, value in problem.options.items()
         if isinstance(value, list) and name not in (*problem.varied, "weights")
     )
-    is_free = problem.subject != MODEL and not any(axis in option.axes for option in fixed)
+    is_free = not (problem.is_inference or any(axis in option.axes for option in fixed))
     return is_free and problem.count(axis) > 1
 
 

@@ -13,7 +13,6 @@ from typing import cast
 
 from ..errors import BayesRefError
 from ..inputs import checks
-from .candidate import has_own_labels
 from .dtypes import DTYPES
 from .expectation import Alternative, Case, Expectation
 from .plan import Plan
@@ -80,7 +79,7 @@ def all_options(problem: Problem, requested: Iterable[str]) -> Options:
 
 
 def _record(case: Case, varied: Iterable[str]) -> dict[str, object]:
-    problem, expectation = case.unpacked()
+    problem, expectation = case.problem, case.expectation
     return {
         "family": case.family,
         "name": case.name,
@@ -151,7 +150,7 @@ def _case(document: Options, record: Options, varied: set[str]) -> Case:
     others = map(_fields, checks.sequence(record["alternatives"], "alternatives"))
     expectation = Expectation(
         checks.choice(record["rule"], "a rule", ("close", "one-of", "refuse", "sane")),
-        record["expected"] if has_own_labels(problem) else with_infinities(record["expected"]),
+        record["expected"] if problem.has_own_labels else with_infinities(record["expected"]),
         with_infinities(record["tolerance"]),
         [
             Alternative(
@@ -173,10 +172,10 @@ def _case(document: Options, record: Options, varied: set[str]) -> Case:
 
 def _check_numbers(problem: Problem, expectation: Expectation) -> None:
     """A short list of tolerances would leave numbers unjudged, and pass anything."""
-    found = [] if problem.subject == MODEL else leaves(list(problem.inputs.values()))
+    found = [] if problem.is_inference else leaves(list(problem.inputs.values()))
     if problem.settings.missing:
         found = [x for x in found if x is not None]
-    if expectation.rule != "refuse" and not has_own_labels(problem):
+    if expectation.rule != "refuse" and not problem.has_own_labels:
         found += leaves(expectation.expected)
     if expectation.rule == "close":
         found += leaves(expectation.tolerance)

@@ -42,7 +42,7 @@ WEIGHTS = [1, 2, 0.5, 0, 1, 3, 1, 1, 2, 1, 1, 0.25]
     ],
 )
 def test_a_fitted_subject_calls_the_formula_of_its_name(subject, name, monkeypatch):
-    problem, _ = quick.cases(subject, "shapes")[0].unpacked()
+    problem = quick.cases(subject, "shapes")[0].problem
     monkeypatch.setattr(formulas, name, lambda *_: pytest.fail("called"))
     with pytest.raises(pytest.fail.Exception, match="called"):
         reference.solve(problem)
@@ -51,7 +51,7 @@ def test_a_fitted_subject_calls_the_formula_of_its_name(subject, name, monkeypat
 @pytest.mark.parametrize("subject", FITTED)
 @pytest.mark.slow
 def test_the_truth_runs_no_code_of_the_models(subject):
-    problem, ran = quick.cases(subject, "correlated")[0].unpacked()[0], set()
+    problem, ran = quick.cases(subject, "correlated")[0].problem, set()
     before = sys.getprofile()
     sys.setprofile(lambda frame, *_: ran.add(Path(frame.f_code.co_filename)))
     try:
@@ -64,7 +64,7 @@ def test_the_truth_runs_no_code_of_the_models(subject):
 
 
 def solved(subject, family):
-    problem, _ = quick.cases(subject, family)[-1].unpacked()
+    problem = quick.cases(subject, family)[-1].problem
     return numbers(reference.solve(problem))
 
 
@@ -86,7 +86,7 @@ def test_each_other_form_equals_the_formula(subject, limit, other, monkeypatch):
 
 @pytest.mark.parametrize("subject", [name for name in FITTED if "weights" in FITTED[name].options])
 def test_weights_are_rows_repeated_in_the_formula(subject, monkeypatch):
-    problem, _ = quick.cases(subject, "correlated")[0].unpacked()
+    problem = quick.cases(subject, "correlated")[0].problem
     counts = [1 + i % 3 for i in range(problem.count("rows"))]
     repeated = problem.keeping("rows", [i for i, n in enumerate(counts) for _ in range(n)])
     by_formula = pytest.approx(numbers(reference.solve(repeated)), rel=1e-11, abs=1e-13)
@@ -97,7 +97,7 @@ def test_weights_are_rows_repeated_in_the_formula(subject, monkeypatch):
 
 
 def test_a_bin_in_several_columns_is_a_product_of_bins():
-    problem, _ = quick.cases("histogram", "shapes", width=1.5, origin=0.25)[1].unpacked()
+    problem = quick.cases("histogram", "shapes", width=1.5, origin=0.25)[1].problem
     for x, answer in zip(problem.queries, reference.solve(problem)):
         joints = [0.0] * 3
         for row, c in zip(problem.X, problem.y):

@@ -7,7 +7,7 @@ import importlib
 import re
 import shlex
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, redirect_stdout
 from dataclasses import asdict
 from functools import partial, reduce
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ...oracle import Report
 
 FINDING = 1
+_FLAGS = {"output": "--returns", "dtype": "--dtype"}  # any other keyword is given with --set
 _FUNCTION = re.compile(r"([\w.]+|.+\.py):([\w.]+)")
 
 
@@ -72,23 +73,15 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser.add_argument(
         "--all", action="store_true", help="print every finding, with its whole input"
     )
-    parse = parser.parse_known_args
-
-    def keeping_the_command(
-        words: list[str], namespace: None
-    ) -> tuple[argparse.Namespace, list[str]]:
-        """What follows the first -- is the program's. argparse would drop a second one."""
-        end = words.index("--") if "--" in words else len(words)
-        args, unknown = parse(words, namespace)
-        args.words, args.command = words[:end], words[end + 1 :]
-        return args, unknown
-
-    parser.parse_known_args = keeping_the_command  # type: ignore[method-assign,assignment]
 
 
 def run(args: argparse.Namespace) -> int:
     from ...oracle.vectors import strict_json
 
+    # What follows the first -- is the program's. argparse would drop a second one.
+    words = args.argv[args.argv.index("check") + 1 :]
+    end = words.index("--") if "--" in words else len(words)
+    args.words, args.command = words[:end], words[end + 1 :]
     is_port = args.subject == "formulas"
     with redirect_stdout(sys.stderr if args.json else sys.stdout):  # the candidate may print
         reports, remarks = _check_port(args) if is_port else ({"": _check_one(args)}, [])
@@ -121,7 +114,7 @@ def _check_one(args: argparse.Namespace) -> Report:
         elif args.arrays:
             raise BayesRefError("a program is sent JSON; leave out --arrays")
         else:
-            runner = stack.enter_context(Program(command, args.vary, timeout))
+            runner = stack.enter_context(Program(command, args.vary, timeout).started())
             allow = allow + ["huge"] * (not args.huge)
         terms = checked_terms(allow, args.known, args.atol, not args.no_hard)
         if args.vectors:
@@ -147,9 +140,17 @@ def _check_port(args: argparse.Namespace) -> tuple[dict[str, Report], list[str]]
     if args.command or args.candidate[1:] or args.set or args.vary or args.vectors or args.returns:
         raise BayesRefError("formulas takes one module or .py file, and has no options to set")
     port = _imported(args.candidate[0])
-    check = partial(check_formulas, dtype=args.dtype or "float64", seed=args.seed or 0)
-    check = partial(check, floor=args.floor, allow=args.allow, known=args.known, atol=args.atol)
-    reports = check(port, hard=not args.no_hard, arrays=_arrays(args))
+    reports = check_formulas(
+        port,
+        dtype=args.dtype or "float64",
+        seed=args.seed or 0,
+        floor=args.floor,
+        allow=args.allow,
+        known=args.known,
+        atol=args.atol,
+        hard=not args.no_hard,
+        arrays=_arrays(args),
+    )
     count = sum(map(is_subject, FORMULAS.values()))
     remarks = ["", f"The port lacks {count - len(reports)} of the {count} formulas with cases."]
     if others := [n for n in FORMULAS if hasattr(port, n) and not is_subject(FORMULAS[n])]:
@@ -168,13 +169,11 @@ def _line(report: Report) -> str:
 
 def _call(args: argparse.Namespace, conventions: Mapping[str, object]) -> str:
     """Return the command again, with the flags that check against the conventions."""
-    flags: dict[str, Sequence[str]] = {
-        name: ["--set", f"{name}={value}"] for name, value in conventions.items()
-    }
-    for name, flag in ("output", "--returns"), ("dtype", "--dtype"):
-        if name in conventions:
-            flags[name] = [flag, str(conventions[name])]
-    added = [word for words in flags.values() for word in words]
+    flags = (
+        (_FLAGS[name], str(value)) if name in _FLAGS else ("--set", f"{name}={value}")
+        for name, value in conventions.items()
+    )
+    added = [word for flag in flags for word in flag]
     if args.vectors:
         return shlex.join(["bayes-ref", "vectors", args.subject, *added]) + " ..."
     program = ["--", *args.command] if args.command else []

@@ -52,9 +52,7 @@ def assert_no_false_alarm(setting, dtype, seed, allow=()):
     )
     assert_agrees(cases, mine)
     slow = seed or dtype != "float64"  # the library's own floats meet the large cases once
-    assert_agrees(
-        [c for c in cases if not (slow and c.unpacked()[0].large)], float_path(subject, output)
-    )
+    assert_agrees([c for c in cases if not (slow and c.problem.large)], float_path(subject, output))
     if tiled and not options:
         assert_agrees(cases, returning(output, tiled))
     if not options and (plain := candidate(textbook, subject, dtype, output)):
