@@ -21,7 +21,7 @@ from .problem import Problem
 from .subject import VARIABLE, Subject
 from .values import Options, Value, as_lists, literal
 
-_LONGEST, _DEEPEST = 10**6, 6
+_LONGEST, _DEEPEST = 10**6, 6  # an endless generator, or a list that holds itself, is cut off
 _MOST_TIME_OUTS = 2
 _NUMBERS_IN_TIME = 50_000  # a larger input gets more time in proportion
 

@@ -18,6 +18,8 @@ from .variants import USUAL_FLOORS, Variant, floor_effects, floor_kinds, variant
 
 # After so many findings that nothing explains, the rest are not searched, or not for pairs.
 _SEARCHES, _PAIR_SEARCHES = 6, 2
+# An input with more numbers, or an answer with more, is too slow to try every variant on.
+_MOST_INPUTS, _MOST_RESULTS = 3000, 500
 _NO_ANSWER = (ValueError, ArithmeticError, TypeError, LookupError)
 
 
@@ -103,8 +105,8 @@ class Explainer:
 
 
 def _is_small(problem: Problem) -> bool:
-    """A larger input is too slow to try variants on."""
-    return problem.size <= 3000 and problem.count("queries") * problem.count("classes") <= 500
+    results = problem.count("queries") * problem.count("classes")
+    return problem.size <= _MOST_INPUTS and results <= _MOST_RESULTS
 
 
 def _free_numbers(failure: Trial) -> int:

@@ -47,6 +47,8 @@ class Trial(NamedTuple):
         return self.mismatch.excess * self.expectation.relative
 
 
+PLAINLY = 10  # so many tolerances are beyond any rounding
+
 _TAILS = {"proba": 1e-4, "log_proba": math.log(1e-4), "scores": math.log(1e-4)}
 _FAR_BELOW = 100
 _FAULTS = {

@@ -14,7 +14,7 @@ from .expectation import Case
 from .explaining import Explainer, is_rounding
 from .families import FAMILIES, Suite
 from .families.hard import POLICIES
-from .judging import Trial, is_refusal, judge
+from .judging import PLAINLY, Trial, is_refusal, judge
 from .own_data import OWN_DATA
 from .report import Finding, Report
 from .shrinking import Shrunk, shrink
@@ -30,7 +30,6 @@ _ORDINARY_FIRST = "An ordinary case fails too. Mend that first."
 _WITHIN_ROUNDING = (
     "A one-pass formula may lose this much on data so far from zero, or so sensitive."
 )
-_PLAINLY = 10  # so many tolerances are beyond any rounding
 
 
 def given_suite(cases: list[Case], declared: Iterable[str]) -> Suite:
@@ -166,7 +165,7 @@ def _changes_on_repeat(failure: Trial, runner: Runner) -> bool:
     problem, expectation, outcome, mismatch = failure
     again = judge(problem, expectation, runner(problem))
     if not again.failed:
-        return mismatch.excess > _PLAINLY
+        return mismatch.excess > PLAINLY
     if again.outcome.fault or outcome.fault or again.outcome.output == outcome.output:
         return False
     is_same = math.isclose(again.mismatch.excess, mismatch.excess, rel_tol=1e-3, abs_tol=2)
@@ -197,7 +196,7 @@ def _is_misplaced_column(case: Case, original: Trial, shrunk: Shrunk) -> bool:
         return False
     results = numbers(original.outcome.output or 0)
     is_finite = any(results) and all(map(math.isfinite, results))
-    return is_finite and bool(shrunk.least_size) and shrunk.failure.mismatch.excess > _PLAINLY
+    return is_finite and bool(shrunk.least_size) and shrunk.failure.mismatch.excess > PLAINLY
 
 
 def _conventions(causes: Sequence[tuple[bool, Variant | None]]) -> Options:

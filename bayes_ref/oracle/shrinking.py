@@ -14,7 +14,7 @@ from ..errors import BayesRefError, SingularCovarianceError
 from .arrays import CONTIGUOUS
 from .candidate import Runner
 from .expectation import Expectation, expect, merely_sane, rough_answers, within
-from .judging import Mismatch, Trial, judge, narrowed
+from .judging import PLAINLY, Mismatch, Trial, judge, narrowed
 from .problem import Problem
 from .values import leaves, mapped, rows
 
@@ -25,6 +25,12 @@ _TRIES, _NUMBERS = 150, 40_000
 _HUGE, _MOST_NUMBERS = 2**16, 1_500_000  # with more rows or queries, a size is sought only so long
 _LONG = 32  # beyond this many rows, columns or queries, the size may be the cause
 _EXACT = 1500  # up to this many numbers, a shrunk large case is confirmed in 64 digits
+# A fault is the same while its excess keeps half its digits, or stays above _GROSS, and grows at
+# most by the factor _GROWTH. Beyond that, shrinking has slid into rounding or into another bug.
+_GROSS, _GROWTH = 1e6, 1e4
+_STEADY = 100  # an error of so many tolerances does not come and go with rounding
+_BEYOND_ORDER = 1e-3  # summing the rows in another order cannot cause so large an error
+_SPOT_CHECKS = 8  # entries that are each left out, or asked alone, before a cause is named
 
 
 class Shrunk(NamedTuple):
@@ -63,9 +69,9 @@ def _is_same_fault(before: Mismatch, now: Mismatch) -> bool:
     """It must stay plain, and neither fade into rounding nor give way to something grosser."""
     if now.kind != before.kind or now.in_tail > before.in_tail:
         return False
-    if now.kind.startswith("raised"):
+    if now.kind.startswith("raised"):  # the first words must match, but the numbers will differ
         return re.sub(r"[^a-zA-Z]", "", now.text)[:60] == re.sub(r"[^a-zA-Z]", "", before.text)[:60]
-    return min(math.sqrt(before.excess), 1e6) <= now.excess <= 1e4 * before.excess
+    return min(math.sqrt(before.excess), _GROSS) <= now.excess <= _GROWTH * before.excess
 
 
 class _Search:
@@ -188,20 +194,20 @@ class _Search:
         if problem.use and passes_with(replace(problem, use="")):
             return Shrunk(small, "passes on an object that is fitted and asked once")
         # Rounding, and answers that move in steps, can come and go with any one row.
-        is_steady = small.expectation.rule == "close" and small.mismatch.excess > 100
+        is_steady = small.expectation.rule == "close" and small.mismatch.excess > _STEADY
         is_steady &= not problem.subject.is_search and not problem.has_windows
         axes = [axis for axis in _AXES if is_steady and _can_cut(problem, axis)]
         for axis in [self.settled] if self.settled else ["queries", *axes]:
             n = count(axis)
-            left_out = [n - 2] if self.settled else range(n)[-8:]
+            left_out = [n - 2] if self.settled else range(n)[-_SPOT_CHECKS:]
             parts = ([*range(i), *range(i + 1, n)] for i in left_out)
             if n > _LEAST_TILE and all(size_decides(axis, kept) for kept in parts):
                 return Shrunk(small, f"passes with {n - 1} {axis}, fails with {n}", n)
         if count("queries") > 1 and all(
-            passes("queries", [i]) for i in range(count("queries"))[:8]
+            passes("queries", [i]) for i in range(count("queries"))[:_SPOT_CHECKS]
         ):
             return Shrunk(small, "passes with one query at a time")
-        is_plain = is_steady and small.error > 1e-3 and not problem.settings.batches
+        is_plain = is_steady and small.error > _BEYOND_ORDER and not problem.settings.batches
         if is_plain and 1 < count("rows") <= _LONG and passes("rows", range(count("rows"))[::-1]):
             return Shrunk(small, "passes with the rows in reverse order")
         return Shrunk(small)
@@ -210,7 +216,9 @@ class _Search:
 def _is_alike(before: Mismatch, now: Mismatch) -> bool:
     """At another size a misplaced tile may give NaN where it gave a wrong number."""
     if {before.kind, now.kind} <= {"differs", "nan"}:
-        return now.excess >= min(math.sqrt(before.excess), 10) and now.in_tail <= before.in_tail
+        return (
+            now.excess >= min(math.sqrt(before.excess), PLAINLY) and now.in_tail <= before.in_tail
+        )
     return _is_same_fault(before, now)
 
 
