@@ -115,4 +115,4 @@ class Estimator(Candidate):
                 problem = replace(case.problem, use=use)
                 if use == _WEIGHTED:
                     problem = problem.with_options(batches=[len(problem.X) - 7, 7])
-                yield Case(REUSE, use, False, problem, case.expectation)
+                yield Case(REUSE, use, False, problem, case.truth)

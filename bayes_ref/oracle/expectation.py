@@ -100,7 +100,7 @@ class Case:
     hard: bool
     # The case in the oracle's own terms, which may change between releases.
     problem: Problem
-    expectation: Expectation
+    truth: Expectation
 
     def copy(self) -> Case:
         """Return a case that shares no list with this one, so that it may be changed."""
@@ -109,9 +109,9 @@ class Case:
         )
         problem = replace(self.problem, inputs=inputs, options=options)
         truth = replace(
-            self.expectation, expected=as_lists(self.expected), tolerance=as_lists(self.tolerance)
+            self.truth, expected=as_lists(self.expected), tolerance=as_lists(self.tolerance)
         )
-        return replace(self, problem=problem, expectation=truth)
+        return replace(self, problem=problem, truth=truth)
 
     @property
     def subject(self) -> str:
@@ -130,12 +130,12 @@ class Case:
     @property
     def expected(self) -> Value:
         """The right output, or None if the right thing is to raise."""
-        return self.expectation.expected
+        return self.truth.expected
 
     @property
     def tolerance(self) -> Value:
         """The absolute tolerance of each expected number, or None if there is no such thing."""
-        return self.expectation.tolerance
+        return self.truth.tolerance
 
     @property
     def __name__(self) -> str:  # pytest takes it for the test's id

@@ -112,7 +112,7 @@ def _trial(case: Case, runner: Runner, terms: Terms) -> Trial:
     """Call the candidate in each of the case's layouts, until one fails."""
     for layout in runner.layouts(case.problem):
         problem = replace(case.problem, atol=terms.atol, layout=layout)
-        trial = judge(problem, case.expectation, runner(problem))
+        trial = judge(problem, case.truth, runner(problem))
         if _counts_against(trial, case):
             break
     return trial

@@ -79,7 +79,7 @@ def all_options(problem: Problem, requested: Iterable[str]) -> Options:
 
 
 def _record(case: Case, varied: Iterable[str]) -> dict[str, object]:
-    problem, expectation = case.problem, case.expectation
+    problem, expectation = case.problem, case.truth
     return {
         "family": case.family,
         "name": case.name,
