@@ -132,22 +132,21 @@ def gaussian_exponent(first: Ellipsoid, second: Ellipsoid, beta: float) -> float
     return beta * (1 - beta) * d * d / 2 + half_log_det_ratio
 
 
-def _bound(P1: float, P2: float, k: Exponent, fixed: float | None) -> Bound:
-    """Return P₁^β P₂^(1−β) e^(−k(β)) for two classes, at a fixed β or at the best one."""
+def _bound(P1: float, P2: float, k: Exponent, beta: float | None) -> Bound:
+    """Return P₁^β P₂^(1−β) e^(−k(β)) for two classes, at this β, or else at the best one."""
 
     def log_bound(beta: float) -> float:
         if beta in (0, 1):
             return log(P1 if beta else P2)
         return beta * log(P1) + (1 - beta) * log(P2) - k(beta).value
 
-    best = fixed
-    if best is None:  # ½ is tried first, so the result is never above Bhattacharyya's
+    if beta is None:  # ½ is tried first, so the result is never above Bhattacharyya's
         rounds = 80 if is_precise() else 42
         if (uncertainty := k(real(0.5)).uncertainty) > 1e-11:  # it blurs the minimum's place too
             rounds = round(6 - 1.4 * math.log(min(uncertainty, 1)))
-        best = peak(lambda beta: -log_bound(real(beta)), 0, 1, rounds=rounds)
-    value = exp(log_bound(real(best)))
-    return Bound(value, best, float(value) * k(real(best)).uncertainty if 0 < best < 1 else 0.0, {})
+        beta = peak(lambda b: -log_bound(real(b)), 0, 1, rounds=rounds)
+    value = exp(log_bound(real(beta)))
+    return Bound(value, beta, float(value) * k(real(beta)).uncertainty if 0 < beta < 1 else 0.0, {})
 
 
 def _exponent(p1: Density, p2: Density) -> Exponent:
@@ -212,8 +211,6 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
 
 def _allowing_for(missed: Floats, beta: float, k: Estimate) -> Estimate:
     """Widen k's uncertainty by what the mass that each density has out of sight could add."""
-    if not any(missed) or k.value == INFINITY:
-        return k
     unseen = missed[0] ** float(beta) + missed[1] ** float(1 - beta)
     return Estimate(k.value, k.uncertainty + unseen * math.exp(min(k.value, _LARGEST_LOG)))
 

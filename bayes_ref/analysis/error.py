@@ -13,8 +13,7 @@ from ..errors import BayesRefError
 from ..formulas.nearest_neighbors import nn_error_bound
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, exp, log, real, total
-from ..numerics.calculus import integrate
-from . import performance
+from ..numerics.calculus import Estimate, integrate
 from .domain import (
     SUM_ROUNDING,
     analysable,
@@ -25,7 +24,7 @@ from .domain import (
     tabulate,
 )
 from .gaussian_pair import GaussianPair
-from .performance import CONTOUR, MONTE_CARLO, QUADRATURE, SUM
+from .performance import Method, average_loss, exact_confusion, over_classes, standard_error
 from .regions import Partition
 
 
@@ -38,7 +37,7 @@ class ErrorProbability:
 
     value: float
     uncertainty: float
-    method: str
+    method: Method
 
 
 def bayes_error(
@@ -56,16 +55,14 @@ def bayes_error(
     """
     model = _with_positive_priors(model)
     if len(model.classes) == 1:
-        return ErrorProbability(real(0), 0.0, performance.CLOSED_FORM)
+        return ErrorProbability(real(0), 0.0, "closed form")
     gaussians = all_gaussian(densities := model.class_densities)
     if len(gaussians) == 2 and model.dimension > 1 and not with_one_covariance(densities):
         return ErrorProbability(
-            *GaussianPair(*gaussians).bayes_error(*model.priors.values()), CONTOUR
+            *GaussianPair(*gaussians).bayes_error(*model.priors.values()), "contour integral"
         )
-    if exact := performance.exact_confusion(model, None):
-        return ErrorProbability(
-            *performance.average_loss(model, exact[0], model.loss_matrix), exact[1]
-        )
+    if exact := exact_confusion(model, None):
+        return ErrorProbability(*average_loss(model, exact[0], model.loss_matrix), exact[1])
     return _sampled(model, rule.least_error, samples, seed)
 
 
@@ -92,7 +89,7 @@ def nearest_neighbor_error(
     densities, priors = model.class_densities, list(model.priors.values())
     if table := tabulate(densities):
         value = total(map(weighted, zip(*table.logs)))
-        return ErrorProbability(value, SUM_ROUNDING * float(value) + 2 * sum(table.missed), SUM)
+        return ErrorProbability(value, SUM_ROUNDING * float(value) + 2 * sum(table.missed), "sum")
     if points := common_landmarks(densities):
         unseen = sum(mass_missed(p, points) + mass_beyond(p, points) for p in densities)
         thresholds = [region.low for region in Partition(model, None).regions]
@@ -101,7 +98,7 @@ def nearest_neighbor_error(
             points + [t for t in thresholds if points[0] < t < points[-1]],
         )
         uncertainty = found.uncertainty + SUM_ROUNDING * found.value + 2 * unseen
-        return ErrorProbability(found.value, uncertainty, QUADRATURE)
+        return ErrorProbability(found.value, uncertainty, "quadrature")
     return _sampled(model, disagreement, samples, seed)
 
 
@@ -132,13 +129,11 @@ def _sampled(
     model: BayesClassifier, f: Callable[[Floats], float], samples: int, seed: int
 ) -> ErrorProbability:
     """Average a function of the posteriors, which varies less than a count of mistakes would."""
-    means, uncertainties = [], []
+    means = []
     for xs in draws(model.class_densities, samples, seed):
         values = [f(rule.posteriors(model.discriminants_of(model.read(x)))) for x in xs]
         n = len(values)
-        means.append(mean := total(values) / n)
+        mean = total(values) / n
         variance = total((value - mean) ** 2 for value in values) / (n - 1)
-        uncertainties.append(performance.standard_error(variance, n, 1))
-    return ErrorProbability(
-        *performance.over_classes(model, means, uncertainties, sampled=True), MONTE_CARLO
-    )
+        means.append(Estimate(mean, standard_error(variance, n, 1)))
+    return ErrorProbability(*over_classes(model, means, sampled=True), "Monte Carlo")

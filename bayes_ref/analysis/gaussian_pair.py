@@ -20,9 +20,7 @@ _UNDERFLOW = -760  # an integrand with a lower logarithm gives less than the lea
 _FLOAT_CONDITION = 1e4  # eigenvalues within this ratio keep twelve digits in floats
 
 
-def shared_covariance_misses(
-    first: Ellipsoid, second: Ellipsoid, t: float
-) -> tuple[Estimate, Estimate]:
+def shared_covariance_misses(first: Ellipsoid, second: Ellipsoid, t: float) -> list[Estimate]:
     """Return the chances of a wrong answer for C₁ and for C₂, when C₁ needs ln(p₁/p₂) ≥ t.
 
     They are Φ(−Δ/2 + t/Δ) and Φ(−Δ/2 − t/Δ), for the Mahalanobis distance Δ > 0 of the means.
@@ -41,11 +39,7 @@ def shared_covariance_misses(
         _magnification(first) * (delta + abs(shift)) + bool(shift) / delta
     )
     uncertainties = [math.exp(-min(float(z * z), 2000) / 2) * min(z_uncertainty, 1) for z in zs]
-    a, b = (
-        Estimate(real(p), uncertainty + math.ulp(p))
-        for p, uncertainty in zip(misses, uncertainties)
-    )
-    return a, b
+    return [Estimate(real(p), u + math.ulp(p)) for p, u in zip(misses, uncertainties)]
 
 
 class GaussianPair:
@@ -68,15 +62,14 @@ class GaussianPair:
         a, b = math.log(P1), math.log(P2)
         return self._invert(lambda s: s * a + (1 - s) * b - cmath.log(s) - cmath.log(1 - s))
 
-    def misses(self, t: float) -> tuple[Estimate, Estimate]:
+    def misses(self, t: float) -> list[Estimate]:
         """Return the chances of a wrong answer for C₁ and C₂, when C₁ needs ln(p₁/p₂) ≥ t."""
         first = self._invert(lambda s: (1 - s) * t - cmath.log(1 - s))
         second = self._invert(lambda s: -s * t - cmath.log(s))
         # Rounding moves the boundary, which changes each miss far more than their sum.
         apart = math.hypot(*self.delta, *(ratio - 1 for ratio in self.ratios))
         moved = math.sqrt(ROUNDING / min(max(apart, ROUNDING), 1))
-        a, b = (Estimate(e.value, e.uncertainty + moved * e.value) for e in (first, second))
-        return a, b
+        return [Estimate(e.value, e.uncertainty + moved * e.value) for e in (first, second)]
 
     def k(self, s: complex) -> complex:
         """Return the Chernoff exponent k(s), one coordinate at a time."""

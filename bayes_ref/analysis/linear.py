@@ -47,8 +47,7 @@ def linear_regions(rule: Rule) -> dict[Label | None, list[HalfSpace]]:
         return _slabs(HalfSpace([g.w[j] for j in kept], [x0[j] for j in kept], c), sides)
     if not isinstance(rule, BayesClassifier) or type(rule).decide is not BayesClassifier.decide:
         return {}
-    if not (gaussians := with_one_covariance(rule.class_densities)):
-        return {}
+    gaussians = with_one_covariance(rule.class_densities)
 
     def log_ratio(p: Ellipsoid, q: Ellipsoid, c: float) -> HalfSpace:
         w, x0 = p.boundary_with(q)
@@ -56,7 +55,7 @@ def linear_regions(rule: Rule) -> dict[Label | None, list[HalfSpace]]:
 
     if len(gaussians) == 2:
         return _slabs(log_ratio(gaussians[0], gaussians[1], 0), ratio_regions(rule))
-    if rule.loss:  # its boundaries weigh three or more joints, and so they bend
+    if rule.loss or not gaussians:  # a loss weighs three or more joints, and so boundaries bend
         return {}
     known = [(k, p, log(P)) for (k, P), p in zip(rule.priors.items(), gaussians) if P]
     return {

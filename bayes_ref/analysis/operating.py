@@ -15,6 +15,7 @@ from ..inputs import checks
 from ..inputs.checks import Label
 from ..numerics.arithmetic import dot
 from ..numerics.calculus import ROUNDING, Estimate
+from .performance import Method
 from .ratio import LikelihoodRatio
 
 _FARTHEST = 700.0  # the largest ln T that is tried, since T has to be a float
@@ -34,7 +35,7 @@ class OperatingPoint(NamedTuple):
     hit: float
     threshold: float
     uncertainty: float
-    method: str
+    method: Method
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class NeymanPearson:
     hit: float
     randomized_hit: float
     uncertainty: float
-    method: str
+    method: Method
 
 
 @dataclass(frozen=True)
@@ -67,7 +68,7 @@ class Minimax:
     risk: float
     randomized_risk: float
     uncertainty: float
-    method: str
+    method: Method
 
 
 def roc_curve(
@@ -176,13 +177,14 @@ def minimax(model: BayesClassifier, *, samples: int = 20_000, seed: int = 0) -> 
     def bayes_rule(log_odds: float) -> tuple[list[float], Minimax]:
         own = model.with_priors([1 / (1 + math.exp(-log_odds)), 1 / (1 + math.exp(log_odds))])
         confusion, method = ratio.confusion(own)
-        r, uncertainties = [], []
-        for costs, row in zip(own.loss_matrix, confusion):
-            r.append(float(dot(costs, [cell.value for cell in row])))
-            spreads = [cell.uncertainty + 4 * _SAME_RATE * cell.value for cell in row]
-            uncertainties.append(float(dot(map(abs, costs), spreads)))
+        rows = list(zip(own.loss_matrix, confusion))
+        r = [float(dot(costs, [P for P, _ in row])) for costs, row in rows]
+        uncertainty = max(
+            float(dot(map(abs, costs), [spread + 4 * _SAME_RATE * P for P, spread in row]))
+            for costs, row in rows
+        )
         least = float(dot(own.priors.values(), r))
-        return r, Minimax(own, own.priors, max(r), least, max(uncertainties), method)
+        return r, Minimax(own, own.priors, max(r), least, uncertainty, method)
 
     def excess(log_odds: float) -> float:
         r1, r2 = (r / 2 for r in bayes_rule(log_odds)[0])
@@ -222,7 +224,7 @@ class _Tests:
         uncertainty = max(false_alarm.uncertainty, hit.uncertainty)
         return OperatingPoint(false_alarm.value, hit.value, math.exp(t), uncertainty, method)
 
-    def _rates(self, t: float) -> tuple[Estimate, Estimate, str]:
+    def _rates(self, t: float) -> tuple[Estimate, Estimate, Method]:
         if math.isinf(t):
             return Estimate(float(t < 0), 0.0), Estimate(float(t < 0), 0.0), self.rates(0.0)[2]
         confusion, method = self._ratio.confusion(self.model(t))

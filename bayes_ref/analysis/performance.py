@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from ..decision.classifier import BayesClassifier
 from ..densities.base import bare
@@ -19,13 +20,9 @@ from .linear import gaussian_mass, linear_regions
 from .regions import Partition, ratio_regions
 from .rules import Rule, answer, as_seen_by, checked_rule
 
-SUM = "sum"
-THRESHOLDS = "thresholds"
-QUADRATURE = "quadrature"
-CLOSED_FORM = "closed form"
-CONTOUR = "contour integral"
-MONTE_CARLO = "Monte Carlo"
-
+Method = Literal[
+    "sum", "thresholds", "quadrature", "closed form", "contour integral", "Monte Carlo"
+]
 Confusion = Sequence[Sequence[Estimate]]
 Mass = Callable[[float, float], Estimate]
 
@@ -45,7 +42,7 @@ class Performance:
     risk: Estimate
     class_risks: Mapping[Label, float]
     confusion: Mapping[Label, Mapping[Label | None, float]]
-    method: str
+    method: Method
     rejected: Estimate = _NEVER
     wrong: Estimate = _NEVER
 
@@ -83,7 +80,7 @@ def assess_rule(
     mistakes = [[float(k != i) for i in answers] for k in model.classes]
     rejections = [float(i is not None and i not in model.classes) for i in answers]
     costs = [[*row, max(row)][: len(answers)] for row in model.loss_matrix]
-    sample_size = samples if method == MONTE_CARLO else 0
+    sample_size = samples if method == "Monte Carlo" else 0
     return Performance(
         error=average_loss(model, confusion, mistakes, sample_size),
         risk=average_loss(model, confusion, costs, sample_size),
@@ -97,17 +94,17 @@ def assess_rule(
     )
 
 
-def exact_confusion(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] | None:
+def exact_confusion(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, Method] | None:
     """Return each ∫_Rᵢ pₖ(x) dx and the name of the method, if one applies without sampling."""
     if table := tabulate(model.class_densities):
-        return _sum_over_outcomes(model, rule, table), SUM
+        return _sum_over_outcomes(model, rule, table), "sum"
     if rule is None and (pair := two_gaussians(model)):
         return pair
     on_line = common_landmarks(model.class_densities)
     if not (on_line and rule is None) and (found := _linear(model, rule)):
         return found
     masses = [p.mass for p in model.class_densities]
-    return (between_thresholds(Partition(model, rule), masses), THRESHOLDS) if on_line else None
+    return (between_thresholds(Partition(model, rule), masses), "thresholds") if on_line else None
 
 
 def _answers(model: BayesClassifier) -> tuple[Label | None, ...]:
@@ -115,10 +112,9 @@ def _answers(model: BayesClassifier) -> tuple[Label | None, ...]:
 
 
 def _sum_over_outcomes(model: BayesClassifier, rule: Rule | None, table: OutcomeTable) -> Confusion:
-    region: dict[Label | None, list[int]] = {decision: [] for decision in _answers(model)}
-    for n, x in enumerate(table.rows):
-        region[answer(model, rule, bare(x))].append(n)
-    sums = [[total(exp(logs[n]) for n in ns) for ns in region.values()] for logs in table.logs]
+    given = [answer(model, rule, bare(x)) for x in table.rows]
+    regions = [[n for n, own in enumerate(given) if own == i] for i in _answers(model)]
+    sums = [[total(exp(logs[n]) for n in region) for region in regions] for logs in table.logs]
     return [
         [Estimate(s, SUM_ROUNDING * float(s) + missed) for s in row]
         for row, missed in zip(sums, table.missed)
@@ -132,7 +128,7 @@ def between_thresholds(partition: Partition, masses: Sequence[Mass]) -> Confusio
         intervals = [(low, high) for low, high, given in partition.regions if given == decision]
         parts = [mass(low, high) for low, high in intervals]
         # A threshold is known only to the float, so the mass beside it may lie either side.
-        ends = {end for ends in intervals for end in ends if math.isfinite(end)} - partition.poles
+        ends = {end for ends in intervals for end in ends} - {*partition.poles, -math.inf, math.inf}
         slivers = [(end - 2 * math.ulp(end), end + 2 * math.ulp(end)) for end in ends]
         unplaced = [mass(low, high).value for low, high in slivers + partition.unknown]
         uncertainty = math.fsum([*(m.uncertainty for m in parts), *unplaced])
@@ -141,18 +137,18 @@ def between_thresholds(partition: Partition, masses: Sequence[Mass]) -> Confusio
     return [[chance(mass, decision) for decision in _answers(partition.model)] for mass in masses]
 
 
-def two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
+def two_gaussians(model: BayesClassifier) -> tuple[Confusion, Method] | None:
     """Return the confusion of two Gaussians' own decisions, from the tails of their ratio."""
     if len(gaussians := all_gaussian(model.class_densities)) != 2:
         return None
     first, second = gaussians
-    if first.shares_covariance(second):
-        misses, method = partial(shared_covariance_misses, first, second), CLOSED_FORM
+    if shared := first.shares_covariance(second):
+        misses = partial(shared_covariance_misses, first, second)
         if first.mean == second.mean:
             always = model.decide(first.mean)
-            return [[Estimate(real(i == always), 0) for i in _answers(model)]] * 2, method
+            return [[Estimate(real(i == always), 0) for i in _answers(model)]] * 2, "closed form"
     elif model.dimension > 1:
-        misses, method = partial(GaussianPair(first, second).misses), CONTOUR
+        misses = partial(GaussianPair(first, second).misses)
     else:
         return None
     regions, certain = ratio_regions(model), Estimate(real(1), ROUNDING)
@@ -162,10 +158,11 @@ def two_gaussians(model: BayesClassifier) -> tuple[Confusion, str] | None:
         for row, more, less in ((rows[0], a1, a0), (rows[1], b0, b1)):
             chance = max(more.value - less.value, real(0))
             row[region.decision] = Estimate(chance, more.uncertainty + less.uncertainty)
-    return [[row.get(i, _NEVER) for i in _answers(model)] for row in rows], method
+    confusion = [[row.get(i, _NEVER) for i in _answers(model)] for row in rows]
+    return confusion, "closed form" if shared else "contour integral"
 
 
-def _linear(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] | None:
+def _linear(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, Method] | None:
     gaussians = all_gaussian(model.class_densities)
     regions = linear_regions(model if rule is None else rule)
     widths = {len(side.w) for region in regions.values() for side in region}
@@ -179,41 +176,42 @@ def _linear(model: BayesClassifier, rule: Rule | None) -> tuple[Confusion, str] 
             return None
         confusion.append(list(filter(None, masses)))
     slanted = isinstance(judge := rule or model, BayesClassifier) and len(judge.classes) > 2
-    return confusion, QUADRATURE if slanted and model.dimension > 1 else CLOSED_FORM
+    return confusion, "quadrature" if slanted and model.dimension > 1 else "closed form"
 
 
 def _sampled(
     model: BayesClassifier, rule: Rule | None, samples: int, seed: int
-) -> tuple[Confusion, str]:
+) -> tuple[Confusion, Method]:
     confusion = []
     for p, xs in zip(model.class_densities, draws(model.class_densities, samples, seed)):
         given = [answer(model, rule, bare(p.read(x))) for x in xs]
         confusion.append([Estimate(given.count(i) / len(given), 0) for i in _answers(model)])
-    return confusion, MONTE_CARLO
+    return confusion, "Monte Carlo"
 
 
 def average_loss(
     model: BayesClassifier, confusion: Confusion, loss: Sequence[Floats], sample_size: int = 0
 ) -> Estimate:
     """Return ∑ₖ Pₖ ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from integrals or from a sample of each class."""
-    risks, uncertainties = [], []
-    for row, costs in zip(confusion, loss):
-        chances = [cell.value for cell in row]
-        risks.append(risk := dot(costs, chances))
-        if sample_size:
-            variance = dot([(cost - risk) * (cost - risk) for cost in costs], chances)
-            uncertainties.append(standard_error(variance, sample_size, max(costs) - min(costs)))
-        else:
-            uncertainties.append(dot(map(abs, costs), [cell.uncertainty for cell in row]))
-    return over_classes(model, risks, uncertainties, sampled=sample_size > 0)
+    risks = [_class_risk(row, costs, sample_size) for row, costs in zip(confusion, loss)]
+    return over_classes(model, risks, sampled=sample_size > 0)
 
 
-def over_classes(
-    model: BayesClassifier, values: Floats, uncertainties: Floats, sampled: bool
-) -> Estimate:
-    """Weight each class's value by its prior. Sampling errors add in quadrature."""
-    P = list(model.priors.values())
-    terms = [float(P_k * uncertainty) for P_k, uncertainty in zip(P, uncertainties)]
+def _class_risk(row: Sequence[Estimate], costs: Floats, sample_size: int = 0) -> Estimate:
+    """Return rₖ = ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from one row of the confusion and of the loss."""
+    chances = [cell.value for cell in row]
+    risk = dot(costs, chances)
+    if not sample_size:
+        return Estimate(risk, dot(map(abs, costs), [cell.uncertainty for cell in row]))
+    variance = dot([(cost - risk) * (cost - risk) for cost in costs], chances)
+    return Estimate(risk, standard_error(variance, sample_size, max(costs) - min(costs)))
+
+
+def over_classes(model: BayesClassifier, means: Sequence[Estimate], sampled: bool) -> Estimate:
+    """Weight each class's mean by its prior. Sampling errors add in quadrature."""
+    P = model.priors.values()
+    values = [mean.value for mean in means]
+    terms = [float(P_k * mean.uncertainty) for P_k, mean in zip(P, means)]
     uncertainty = math.hypot(*terms) if sampled else math.fsum(terms)
     return Estimate(dot(P, values), uncertainty + 64 * ROUNDING * float(dot(P, map(abs, values))))
 

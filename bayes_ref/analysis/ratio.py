@@ -13,9 +13,8 @@ from ..densities.common import all_gaussian, common_landmarks
 from ..errors import BayesRefError
 from ..inputs.checks import Label
 from ..numerics.calculus import Estimate
-from . import performance
 from .domain import SUM_ROUNDING, analysable, check_comparable, draws, tabulate
-from .performance import Confusion, Mass
+from .performance import Confusion, Mass, Method, between_thresholds, two_gaussians
 from .regions import FLAT, Partition, discriminants_on_line, ratio_regions
 from .rules import answer
 
@@ -52,25 +51,26 @@ class LikelihoodRatio:
             ]
         elif not (all_gaussian(densities) or common_landmarks(densities)):
             self._draws = n = int(samples)
-            for k, xs in enumerate(drawn):
-                for x in map(even.read, xs):
-                    a, b = even.discriminants_of(x)
-                    entries.append((float(a - b), x, (1 - k) / n, k / n))
+            entries = [
+                (_log_ratio(even.discriminants_of(x)), x, (1 - k) / n, k / n)
+                for k, xs in enumerate(drawn)
+                for x in map(even.read, xs)
+            ]
         entries.sort(key=lambda entry: entry[0])
         self._ratios, self._rows = [e[0] for e in entries], [e[1] for e in entries]
         self._masses = [e[2] for e in entries], [e[3] for e in entries]
         self._intervals = list(map(_remembering_mass, densities))
-        self._at = cache(partial(_log_ratio_on_line, even))
+        self._at = cache(lambda x: _log_ratio(discriminants_on_line(even, x)))
 
-    def confusion(self, model: BayesClassifier) -> tuple[Confusion, str]:
+    def confusion(self, model: BayesClassifier) -> tuple[Confusion, Method]:
         """Return each ∫_Rᵢ pₖ(x) dx and the method, for these classes with any priors and loss."""
         model = BayesClassifier(model.priors, self._densities, model.loss)
         if self._rows:
-            return self._counted(model), performance.MONTE_CARLO if self._draws else performance.SUM
-        if found := performance.two_gaussians(model):
+            return self._counted(model), "Monte Carlo" if self._draws else "sum"
+        if found := two_gaussians(model):
             return found
         partition = Partition(model, None, select=partial(self._probes_near_changes, model))
-        return performance.between_thresholds(partition, self._intervals), performance.THRESHOLDS
+        return between_thresholds(partition, self._intervals), "thresholds"
 
     def _counted(self, model: BayesClassifier) -> Confusion:
         """Add up runs of the sorted rows. The model itself decides those at a threshold."""
@@ -119,6 +119,6 @@ def _remembering_mass(p: Density) -> Mass:
     return mass
 
 
-def _log_ratio_on_line(even: BayesClassifier, x: float) -> float:
-    g = discriminants_on_line(even, x)
+def _log_ratio(g: Sequence[float]) -> float:
+    """Return ln(p₁/p₂) from the discriminants at equal priors, or NaN if there are none."""
     return float(g[0] - g[1]) if g else math.nan

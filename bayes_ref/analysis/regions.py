@@ -4,19 +4,20 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, partial
 from itertools import combinations, groupby
 from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
 from ..decision.rule import minimum_error
+from ..densities.base import Density
 from ..densities.common import all_gaussian, common_landmarks
 from ..densities.joints import is_possible
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs.checks import Label
 from ..numerics.arithmetic import Floats, log, real
-from ..numerics.calculus import POLE_SLOPE, ROUNDING, ladder, peak, refined, runs
+from ..numerics.calculus import POLE_SLOPE, ROUNDING, Answer, Function, ladder, peak, refined, runs
 from ..numerics.precision import precise
 from .domain import without_ignored
 from .rules import Rule, answer, as_seen_by, checked_rule
@@ -72,12 +73,17 @@ def ratio_regions(model: BayesClassifier) -> list[Region]:
         logs = [log(a / b) for a, b in fractions if a * b > 0]
     ends = [-math.inf, *sorted(set(map(real, logs))), math.inf]
 
-    def decision(interval: tuple[float, float]) -> Label:
-        inside = (max(interval[0], -_BEYOND_THRESHOLDS) + min(interval[1], _BEYOND_THRESHOLDS)) / 2
+    def decision(low: float, high: float) -> Label:
+        inside = (max(low, -_BEYOND_THRESHOLDS) + min(high, _BEYOND_THRESHOLDS)) / 2
         return model.best_decisions([inside + log(P1), log(P2)])[0]
 
-    groups = [(given, list(run)) for given, run in groupby(zip(ends, ends[1:]), decision)]
-    return [Region(run[0][0], run[-1][1], given) for given, run in groups]
+    return [Region(*run) for run in merged((a, b, decision(a, b)) for a, b in zip(ends, ends[1:]))]
+
+
+def merged(intervals: Iterable[tuple[float, float, Answer]]) -> list[tuple[float, float, Answer]]:
+    """Join the neighbours that have one answer, among rising intervals (low, high, answer)."""
+    groups = [list(group) for _, group in groupby(intervals, key=lambda interval: interval[2])]
+    return [(group[0][0], group[-1][1], group[0][2]) for group in groups]
 
 
 class Partition:
@@ -86,6 +92,9 @@ class Partition:
     The line is probed, and each change of answer is narrowed down to neighbouring floats. Floats
     cannot probe right up to the ``poles``, nor all the way out: ``unknown`` holds the intervals
     there in which the answer might yet change. ``select`` may drop probes that would show nothing.
+
+    A rule only gives answers. The model also has a score for each decision, which shows where a
+    rival is gaining on the winner, and so where else to probe.
     """
 
     def __init__(
@@ -95,17 +104,16 @@ class Partition:
         select: Callable[[list[float]], list[float]] = list,
     ) -> None:
         self.model, self.rule = model, rule
-        marks = common_landmarks(model.class_densities)
-        span = min(marks[-1] - marks[0], _FARTHEST) or math.ulp(marks[0])
-        self._gap = min([_BESIDE_ZERO, *((b - a) / 8 for a, b in zip(marks, marks[1:]))])
         self._scores = cache(self._scores_at)
-        flanks = [(x, self._beside(x, side)) for x in marks for side in (-1, 1)]
-        flanks = [(x, near) for x, near in flanks if self._has_pole(x, near)]
-        self.poles = {x for x, _ in flanks}
+        marks = common_landmarks(model.class_densities)
+        flanks = _flanks_of_poles(model.class_densities, marks)
+        # A pole has no posterior, so a point just to its right answers for it.
+        self.poles = {x: x + abs(near - x) for x, near in flanks}
         probes = sorted({*filter(math.isfinite, refined(marks, 16)), *(near for _, near in flanks)})
         if rule is not None:  # beyond the mass, it may be undefined
             self.unknown = [(-math.inf, probes[0]), (probes[-1], math.inf)]
         else:
+            span = min(marks[-1] - marks[0], _FARTHEST) or math.ulp(marks[0])
             reach = span * _REACH
             ends = max(marks[0] - reach, -_FARTHEST), min(marks[-1] + reach, _FARTHEST)
             probes = sorted({*probes, *ladder(marks[0], span, *ends)})
@@ -115,48 +123,37 @@ class Partition:
             self.unknown = [
                 (min(limit, last), max(limit, last))
                 for limit, last, before in approaches
-                if self._lead_shrinks(before, last)
+                if any(f(last) - f(before) > self._rounding(last) for f in self._leads(last))
             ]
             probes = self._without_tied_tail(self._without_tied_tail(select(probes))[::-1])[::-1]
             probes = sorted({*probes, *self._closest_calls(probes)})
         self.regions = [Region(*run) for run in runs(self._decide, probes, -math.inf, math.inf)]
 
     def _decide(self, x: float) -> Label | None:
-        """Return the answer at x. A pole has no posterior, and joins the region to its right."""
         if self.rule is not None:
-            return answer(self.model, self.rule, self._beside(x, 1) if x in self.poles else x)
+            return answer(self.model, self.rule, self.poles.get(x, x))
         scores = self._scores(x)
         return self.model.decisions[minimum_error(scores)[0]] if scores else None
 
     def _scores_at(self, x: float) -> Floats:
         """Return each decision's score, or none where no class is possible."""
-        g = discriminants_on_line(self.model, self._beside(x, 1) if x in self.poles else x)
+        g = discriminants_on_line(self.model, self.poles.get(x, x))
         return self.model.decision_scores(g) if g else []
 
-    def _beside(self, x: float, side: int) -> float:
-        return x + side * max(math.ulp(x), self._gap)
+    def _leads(self, x: float) -> list[Function]:
+        """Return each decision's lead over the one that wins at x, as a function on the line."""
 
-    def _has_pole(self, x: float, near: float) -> bool:
-        """Tell whether a density grows by the same factor each time the distance to x halves."""
-        for p in self.model.class_densities:
-            a, b, c = (p.log_pdf_on_line(x + k * (near - x)) for k in (1, 2, 4))
-            if a - b > POLE_SLOPE and _LEAST_RATIO < (b - c) / (a - b) < _MOST_RATIO:
-                return True
-        return False
+        def lead(rival: int, best: int, y: float) -> float:
+            return there[rival] - there[best] if (there := self._scores(y)) else 0.0
+
+        scores = self._scores(x)
+        return [partial(lead, rival, scores.index(max(scores))) for rival in range(len(scores))]
 
     def _rounding(self, x: float) -> float:
         """Return the lead that rounding could explain. Gaussians' leads outgrow it far out."""
         densities = [] if all_gaussian(self.model.class_densities) else self.model.class_densities
         size = abs(max((p.log_pdf_on_line(x) for p in densities), default=0))
         return 64 * ROUNDING * max(size, 64)
-
-    def _lead_shrinks(self, before: float, last: float) -> bool:
-        """Tell whether a rival gains on the winner from one point to the next."""
-        if not ((old := self._scores(before)) and (new := self._scores(last))):
-            return False
-        best = new.index(max(new))
-        gains = ((b - new[best]) - (a - old[best]) for a, b in zip(old, new))
-        return any(gain > self._rounding(last) for gain in gains)
 
     def _without_tied_tail(self, probes: list[float]) -> list[float]:
         """Drop the last probes while they only tie with the winner before them.
@@ -176,17 +173,24 @@ class Partition:
 
     def _closest_calls(self, probes: Sequence[float]) -> Iterator[float]:
         """Yield each point where a rival comes closest to winning: a thin region would be there."""
-
-        def lead(rival: int, best: int, x: float) -> float:
-            return scores[rival] - scores[best] if (scores := self._scores(x)) else 0.0
-
         for before, x, after in zip(probes, probes[1:], probes[2:]):
-            scores = self._scores(x)
-            for rival in range(len(scores)):
-                f = partial(lead, rival, scores.index(max(scores)))
-                a, b, c = f(before), f(x), f(after)
+            for lead in self._leads(x):
+                a, b, c = lead(before), lead(x), lead(after)
                 if b >= max(a, c) and b - min(a, c) > max(-b, FLAT):  # it may reach 0 in between
-                    yield peak(f, before, after)
+                    yield peak(lead, before, after)
+
+
+def _flanks_of_poles(densities: Sequence[Density], marks: Floats) -> list[tuple[float, float]]:
+    """Return each landmark that is a pole, with the nearest probe on each side that rises to it."""
+    gap = min([_BESIDE_ZERO, *((b - a) / 8 for a, b in zip(marks, marks[1:]))])
+    flanks = [(x, x + side * max(math.ulp(x), gap)) for x in marks for side in (-1, 1)]
+    return [(x, near) for x, near in flanks if any(_has_pole(p, x, near) for p in densities)]
+
+
+def _has_pole(p: Density, x: float, near: float) -> bool:
+    """Tell whether a density grows by the same factor each time the distance to x halves."""
+    a, b, c = (p.log_pdf_on_line(x + k * (near - x)) for k in (1, 2, 4))
+    return a - b > POLE_SLOPE and _LEAST_RATIO < (b - c) / (a - b) < _MOST_RATIO
 
 
 def discriminants_on_line(model: BayesClassifier, x: float) -> Floats:

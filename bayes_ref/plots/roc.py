@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..analysis.operating import roc_curve
-from ..analysis.performance import MONTE_CARLO, assess_rule
+from ..analysis.performance import assess_rule
 from ..decision.classifier import BayesClassifier
 from ..inputs.checks import Label
 from .axis import Axis
@@ -47,5 +47,5 @@ def plot_roc(
         words = f"the model, at ({rounded(false_alarm)}, {rounded(hit)})"
         keys.append(key(words, marks[-1]))
     uncertainty = rounded(max(point.uncertainty for point in points), 2)
-    notes = [f"Sampled: rates are within {uncertainty}"] * (points[0].method == MONTE_CARLO)
+    notes = [f"Sampled: rates are within {uncertainty}"] * (points[0].method == "Monte Carlo")
     return Figure((Panel(x, y, [guessing, *marks], keys, str(title), notes, square=True),))
