@@ -116,18 +116,18 @@ class Explanation:
         return names if len(names) <= _LONGEST else sorted(names, key=weight, reverse=True)[:_SHOWN]
 
     def _remarks(self) -> list[str]:
-        remarks = []
-        if self.neighbors:
-            voters = [f"row {i} ({text(c)}) at {d:.6g}" for d, i, c in self.neighbors]
-            remarks.append(f"nearest: {_listed(voters)}")
-        D = max(map(len, self.deviation.values()), default=0)
-        if D > _LONGEST and not self.log_shares:
-            remarks.append(f"x - mu is shown for the first {_SHOWN} of {D:,} features")
-        if self.skipped:
-            skipped = _listed(list(map(self._feature, self.skipped)))
-            remarks.append(f"skipped as missing or never seen: {skipped}")
+        voters = [f"row {i} ({text(c)}) at {d:.6g}" for d, i, c in self.neighbors]
+        D = 0 if self.log_shares else max(map(len, self.deviation.values()), default=0)
+        skipped = list(map(self._feature, self.skipped))
         tie = f" (tied with {', '.join(map(text, self.ties))})" if self.ties else ""
-        return [*remarks, *filter(None, [self.note]), f"decision: {text(self.decision)}{tie}"]
+        remarks = [
+            f"nearest: {_listed(voters)}" if voters else "",
+            f"x - mu is shown for the first {_SHOWN} of {D:,} features" if D > _LONGEST else "",
+            f"skipped as missing or never seen: {_listed(skipped)}" if skipped else "",
+            self.note,
+            f"decision: {text(self.decision)}{tie}",
+        ]
+        return list(filter(None, remarks))
 
     def _feature(self, name: str) -> str:
         return f"{text(name)} = {text(self.x[name])}"

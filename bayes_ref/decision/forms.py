@@ -6,9 +6,8 @@ digits when the data lie far from it.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Union
+from typing import TypeVar
 
 from .. import inputs
 from ..densities.base import Density
@@ -51,8 +50,7 @@ class LinearDiscriminant:
         """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x), which knows nothing of a loss."""
         if not isinstance(other, LinearDiscriminant):
             return NotImplemented
-        _check_alike(self, other, self.one_hot == other.one_hot)
-        return replace(self, w=tuple(minus(self.w, other.w)), w0=self.w0 - other.w0)
+        return _difference(self, other, self.one_hot == other.one_hot)
 
 
 @dataclass(frozen=True)
@@ -76,21 +74,22 @@ class QuadraticDiscriminant:
         """Return gᵢⱼ(x) = gᵢ(x) − gⱼ(x), which knows nothing of a loss."""
         if not isinstance(other, QuadraticDiscriminant):
             return NotImplemented
-        _check_alike(self, other)
         W = tuple(tuple(minus(a, b)) for a, b in zip(self.W, other.W))
-        return replace(self, W=W, w=tuple(minus(self.w, other.w)), w0=self.w0 - other.w0)
+        return replace(_difference(self, other), W=W)
 
 
-Discriminant = Union[LinearDiscriminant, QuadraticDiscriminant]
+Discriminant = TypeVar("Discriminant", LinearDiscriminant, QuadraticDiscriminant)
 
 
-def _check_alike(g: Discriminant, h: Discriminant, same_categories: bool = True) -> None:
+def _difference(g: Discriminant, h: Discriminant, same_categories: bool = True) -> Discriminant:
+    """Return g less the linear and constant terms of h, which must take the same x."""
     own, others = g.feature_names, h.feature_names
     places = inputs.positions(others, own) if own and others else []
     if len(g.w) != len(h.w) or places != sorted(places) or not same_categories:
         raise BayesRefError(
             "the two discriminants have different columns or categories; take both from one model"
         )
+    return replace(g, w=tuple(minus(g.w, h.w)), w0=g.w0 - h.w0)
 
 
 def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDiscriminant]:
@@ -104,9 +103,8 @@ def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDisc
     >>> g.W, g.w
     (((-2.0,),), (12.0,))
     """
-    checked_model(model)
     forms = {}
-    for label in model.classes:
+    for label in checked_model(model).classes:
         gaussian = required_gaussian(model, label, "a quadratic discriminant")
         mu, D = gaussian.mean, len(gaussian.mean)
         W = [[-a / 2 for a in gaussian.solve(unit)] for unit in diagonal([1] * D)]
@@ -128,71 +126,57 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
     >>> linear_discriminants(BayesClassifier([1], {"a": Normal(2, 1)}))["a"]
     LinearDiscriminant(w=(2.0,), w0=-2.0, one_hot=())
     """
-    checked_model(model)
-    first = model.class_densities[0].gaussian
+    first = checked_model(model).class_densities[0].gaussian
     forms = {}
-    for label, density in zip(model.classes, model.class_densities):
-        P, gaussian = model.priors[label], density.gaussian
+    for (label, P), density in zip(model.priors.items(), model.class_densities):
         with error_context(label=label):
-            if first and gaussian and first.shares_covariance(gaussian):
-                g = _shared_covariance(gaussian, P)
-            elif found := discrete_discriminant(density, P):
+            if first and (gaussian := density.gaussian) and first.shares_covariance(gaussian):
+                g = _shared_covariance(gaussian)
+            elif found := discrete_discriminant(density):
                 g = found
             else:
                 raise BayesRefError(
                     "only Gaussians with one covariance and Bernoulli, categorical or multinomial "
                     "naive Bayes are linear; for other Gaussians use quadratic_discriminants"
                 )
-            if not all(abs(w) < INFINITY for w in g.w):
-                raise BayesRefError("a weight is beyond the range of floats; rescale the features")
-        forms[label] = LinearDiscriminant(widened(g.w, model), g.w0, g.one_hot, weak_names(model))
+        forms[label] = LinearDiscriminant(
+            widened(g.w, model), g.w0 + log(P), g.one_hot, weak_names(model)
+        )
     return forms
 
 
-def discrete_discriminant(density: Density, P: float) -> LinearDiscriminant | None:
-    """Return the discriminant of a class of Bernoulli, categorical or multinomial naive Bayes."""
+def _shared_covariance(gaussian: Ellipsoid) -> LinearDiscriminant:
+    """Return wᵢ = Σ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣ⁻¹μᵢ, without the prior. For Σ = σ²I, wᵢ = μᵢ/σ².
+
+    It equals ``shared_covariance_discriminant``, but solves with Σ's factor and inverts nothing.
+    """
+    w = gaussian.solve(gaussian.mean)
+    if not all(abs(w_j) < INFINITY for w_j in w):
+        raise BayesRefError("a weight is beyond the range of floats; rescale the features")
+    return LinearDiscriminant(tuple(w), -dot(gaussian.mean, w) / 2)
+
+
+def discrete_discriminant(density: Density) -> LinearDiscriminant | None:
+    """Return a class's discriminant without its prior, if it is discrete naive Bayes.
+
+    Bernoulli has wⱼ = ln(qⱼ/(1 − qⱼ)) and w₀ = ∑ⱼ ln(1 − qⱼ), for qⱼ = P(xⱼ = 1|C). That equals
+    ``bernoulli_discriminant``, but takes the fitted 1 − q, which keeps its digits. Categorical has
+    a weight ln θ for each value of each column, and multinomial has one for each column.
+    """
     parts = density.features if isinstance(density, Independent) else [density]
     if coins := all_of(Bernoulli, parts):
-        g = _bernoulli(coins, P)
+        log_ones, log_zeros = [log(coin.p) for coin in coins], [log(coin.q) for coin in coins]
+        g = LinearDiscriminant(tuple(minus(log_ones, log_zeros)), total(log_zeros))
     elif tables := all_of(Categorical, parts):
-        g = _categorical(tables, P)
+        theta = {(j, v): p for j, own in enumerate(tables) for v, p in own.probabilities.items()}
+        g = LinearDiscriminant(tuple(map(log, theta.values())), real(0), one_hot=tuple(theta))
     elif isinstance(density, Multinomial):
-        g = _multinomial(density, P)
+        g = LinearDiscriminant(tuple(map(log, density.probabilities)), real(0))
     else:
         return None
     if not all(abs(w) < INFINITY for w in g.w):
         raise BayesRefError("a probability is 0, so a weight is infinite; use smoothing")
     return g
-
-
-def _shared_covariance(gaussian: Ellipsoid, P: float) -> LinearDiscriminant:
-    """Return wᵢ = Σ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣ⁻¹μᵢ + ln Pᵢ. For Σ = σ²I, wᵢ = μᵢ/σ².
-
-    It equals ``shared_covariance_discriminant``, but solves with Σ's factor and inverts nothing.
-    """
-    w = gaussian.solve(gaussian.mean)
-    return LinearDiscriminant(tuple(w), -dot(gaussian.mean, w) / 2 + log(P))
-
-
-def _bernoulli(coins: Sequence[Bernoulli], P: float) -> LinearDiscriminant:
-    """Return wᵢⱼ = ln(qᵢⱼ/(1 − qᵢⱼ)) and wᵢ₀ = ln Pᵢ + ∑ⱼ ln(1 − qᵢⱼ), for qᵢⱼ = P(xⱼ = 1|Cᵢ).
-
-    It equals ``bernoulli_discriminant``, but takes the fitted 1 − q, which keeps its digits.
-    """
-    log_ones, log_zeros = [log(coin.p) for coin in coins], [log(coin.q) for coin in coins]
-    return LinearDiscriminant(tuple(minus(log_ones, log_zeros)), log(P) + total(log_zeros))
-
-
-def _multinomial(density: Multinomial, P: float) -> LinearDiscriminant:
-    """Return wᵢⱼ = ln θᵢⱼ and wᵢ₀ = ln Pᵢ. Two classes' difference is their log posterior odds."""
-    return LinearDiscriminant(tuple(map(log, density.probabilities)), log(P))
-
-
-def _categorical(tables: Sequence[Categorical], P: float) -> LinearDiscriminant:
-    """Return one weight ln θ for each value of each column, and wᵢ₀ = ln Pᵢ."""
-    one_hot = tuple((j, value) for j, table in enumerate(tables) for value in table.probabilities)
-    w = tuple(log(tables[j].probabilities[value]) for j, value in one_hot)
-    return LinearDiscriminant(w, log(P), one_hot)
 
 
 def required_gaussian(model: BayesClassifier, label: Label, purpose: str) -> Ellipsoid:

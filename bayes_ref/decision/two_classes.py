@@ -101,8 +101,7 @@ def hyperplane(
     >>> hyperplane(BayesClassifier("equal", {"a": Normal(2, 4), "b": Normal(0, 4)}))
     Hyperplane(w=(0.5,), x0=(1.0,))
     """
-    checked_model(model)
-    if first is None and second is None and len(model.classes) == 2:
+    if len(checked_model(model).classes) == 2 and first is None and second is None:
         first, second = model.classes
     if first is None or second is None or len({first, second} & set(model.classes)) < 2:
         raise BayesRefError(f"name two of the classes {list(model.classes)}")
