@@ -81,8 +81,8 @@ class Axis:
 
     def _powers(self, low: Decimal, high: Decimal, length: float) -> Ticks:
         if high - low > 3:  # over three decades, the powers of ten are ticks enough
-            steps = _round_values(low, high, length, True)
-            return [(self.place(int(e)), _power(e)) for e in steps if not e % 1]
+            powers = [int(e) for e in _round_values(low, high, length, True) if not e % 1]
+            return [(self.place(e), f"1e{e}".replace("-", "−") if e else "1") for e in powers]
         multiples = (1, 2, 5) if high - low > 1 else (1, 2, 3, 5, 7)
         decades = range(math.floor(low), math.ceil(high) + 1)
         values = [Decimal(m).scaleb(e) for e in decades for m in multiples]
@@ -123,7 +123,3 @@ def _spelled(values: list[Decimal]) -> list[str]:
         long = power not in _PLAIN_POWERS and (power < 0 or len(scaled) < len(plain) or values[1:])
         texts.append((scaled if long else plain).replace("-", "−") if value else "0")
     return texts
-
-
-def _power(exponent: Decimal) -> str:
-    return f"1e{int(exponent)}".replace("-", "−") if exponent else "1"

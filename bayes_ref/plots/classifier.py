@@ -9,14 +9,15 @@ from .. import inputs
 from ..decision.classifier import BayesClassifier, checked_model
 from ..decision.equation import TEXT
 from ..densities.base import checked_columns
+from ..densities.line import Span
 from ..errors import BayesRefError
 from ..inputs import Cell, Row, checks
 from ..inputs.checks import Label
 from .decisions import Decisions
-from .extent import Range, axis_for, equally_scaled
+from .extent import Range, plane_axes
 from .figure import Figure
-from .joints import joints_panel
-from .regions import regions_panel
+from .joints import joints_figure
+from .regions import regions_figure
 from .scatter import read_rows
 
 
@@ -52,29 +53,21 @@ def plot_classifier(
     if D == 1:
         if columns is not None or at is not None:
             raise BayesRefError("a model of one feature has no slice; leave out columns and at")
-        panel = joints_panel(Decisions(model), names[0], rows, truths, x_range, y_range, str(title))
-        return Figure((panel,))
+        return joints_figure(Decisions(model), names[0], rows, truths, x_range, y_range, str(title))
     pair = _pair(columns, names)
     point = _point(model, rows, at, pair, D)
-    axes = []
-    for j, given, option in zip(pair, (x_range, y_range), ("x_range", "y_range")):
-        own = j - sum(k < j for k in model.ignored)
-        densities = () if j in model.ignored else model.class_densities
-        found = [item for density in densities for item in density.extent(own)]
-        axes.append(axis_for(names[j], found, [row[j] for row in rows], given, option))
-    if equal_scales:
-        axes = equally_scaled(*axes)
+    rows = [(row[pair[0]], row[pair[1]]) for row in rows]
+    extents = [_extent(model, j) for j in pair]
+    axes = plane_axes([names[j] for j in pair], extents, rows, (x_range, y_range), equal_scales)
     held = [f"{names[j]} = {_spelled(point[j])}" for j in range(D) if j not in pair]
     notes = [f"Slice at {', '.join(held)}"] if held else []
-    panel = regions_panel(Decisions(model), axes, pair, point, rows, truths, str(title), notes)
-    return Figure((panel,))
+    return regions_figure(Decisions(model), axes, pair, point, rows, truths, str(title), notes)
 
 
-def _class_numbers(
-    model: BayesClassifier, y: Iterable[Label] | None, size: int
-) -> list[int | None]:
+def _class_numbers(model: BayesClassifier, y: Iterable[Label] | None, size: int) -> list[int]:
+    """Return each row's class by its number. Without labels, it is the number after the last."""
     if y is None:
-        return [None] * size
+        return [len(model.classes)] * size
     labels = inputs.read_rows(inputs.labels(y), checks.label)
     if len(labels) != size:
         raise BayesRefError(f"got {len(labels)} labels for {size} rows; give one per row of X")
@@ -95,6 +88,13 @@ def _pair(columns: Iterable[int | str] | None, names: Sequence[str]) -> list[int
         f"a plot shows two of the features {checks.show(list(names))}; give columns=(A, B), "
         "by name or by number from 0, or fit a model to one or two of them"
     )
+
+
+def _extent(model: BayesClassifier, column: int) -> list[Span | Label]:
+    """Return what the classes would show of a column, which is nothing if they ignore it."""
+    own = column - sum(j < column for j in model.ignored)
+    densities = () if column in model.ignored else model.class_densities
+    return [item for density in densities for item in density.extent(own)]
 
 
 def _point(

@@ -14,11 +14,12 @@ from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import Row, checks
 from ..inputs.checks import AnyLabel, Label
+from ..numerics.arithmetic import FloatRows, Floats
 from ..numerics.calculus import grid
 from .axis import Axis
 from .extent import Range, axis_for, checked_range
 from .figure import Figure, Panel
-from .marks import GREY, Area, LegendKey, Lines, Mark, Points, Style, key, rectangle, styles
+from .marks import GREY, Area, Lines, Mark, Points, Style, key, rectangle, styles
 from .outlines import simplified
 from .scatter import placed, read_rows
 from .svg import Place
@@ -33,7 +34,7 @@ class Curve(NamedTuple):
     density: Density
     weight: float = 1
 
-    def heights(self, x: Axis, places: Sequence[float]) -> list[float]:
+    def heights(self, x: Axis, places: Floats) -> list[float]:
         @cache
         def pdf(value: Label) -> float:
             try:
@@ -86,16 +87,9 @@ def curve_figure(
     heights = [curve.heights(x, places) for curve in curves]
     points, notes = placed([] if x.categories else rows, [x])
     y = height_axis(height_name(x), heights, y_range, 0.07 if points else 0.02)
-    marks: list[Mark] = []
-    keys: list[LegendKey] = []
-    for i, (curve, hs, style) in enumerate(zip(curves, heights, styles(len(curves)))):
-        if x.categories:
-            boxes = bars(places, hs, y, i, len(curves))
-            drawn: list[Mark] = [Area(boxes, style.colour, 0.5, style.colour), caps(boxes, style)]
-        else:
-            drawn = [Lines([line(places, hs, y)], style, 1.8)]
-        marks += drawn
-        keys.append(key(curve.name, *drawn))
+    drawn = curve_marks(x, y, places, heights, 0.5)
+    marks = [mark for own in drawn for mark in own]
+    keys = [key(curve.name, *own) for curve, own in zip(curves, drawn)]
     if points:
         rug = sorted({round(u, 3) for u, _ in points.values()})
         marks.append(Lines([[(u, 0), (u, 0.045)] for u in rug], Style(GREY), 0.7))
@@ -131,14 +125,30 @@ def height_axis(name: str, heights: Iterable[Iterable[float]], given: Range, foo
     return Axis(name, low - (high - low) * foot / (1 - foot), high, least=low)
 
 
-def line(places: Sequence[float], heights: Sequence[float], y: Axis) -> list[Place]:
+def curve_marks(
+    x: Axis, y: Axis, places: Floats, heights: FloatRows, opacity: float
+) -> list[list[Mark]]:
+    """Return each curve as a line, or over categories as bars of this ``opacity``.
+
+    A marker on top of each bar tells whose it is without its colour.
+    """
+    looks = styles(len(heights))
+    if not x.categories:
+        return [[Lines([line(places, hs, y)], style, 1.8)] for hs, style in zip(heights, looks)]
+    boxes = [bars(places, hs, y, i, len(heights)) for i, hs in enumerate(heights)]
+    caps = [[((a[0] + b[0]) / 2, a[1]) for *_, a, b in own] for own in boxes]
+    return [
+        [Area(own, style.colour, opacity, style.colour), Points(tops, style)]
+        for own, tops, style in zip(boxes, caps, looks)
+    ]
+
+
+def line(places: Floats, heights: Floats, y: Axis) -> list[Place]:
     """Return a curve's points. Those out of sight, infinite ones too, are kept just outside."""
     return simplified([(u, min(1.1, max(-0.1, y.place(h)))) for u, h in zip(places, heights)])
 
 
-def bars(
-    places: Sequence[float], heights: Sequence[float], y: Axis, i: int, count: int
-) -> list[list[Place]]:
+def bars(places: Floats, heights: Floats, y: Axis, i: int, count: int) -> list[list[Place]]:
     """Return the i-th of ``count`` bars in each category's slot."""
     width = 0.8 / len(places) / count
     lefts = [u + (i - count / 2) * width for u in places]
@@ -146,8 +156,3 @@ def bars(
         rectangle(left + width / 12, left + width * 11 / 12, y.place(y.least), y.place(h))
         for left, h in zip(lefts, heights)
     ]
-
-
-def caps(boxes: Sequence[Sequence[Place]], style: Style) -> Points:
-    """Return a marker on top of each bar, which tells whose it is without its colour."""
-    return Points([((a[0] + b[0]) / 2, a[1]) for *_, a, b in boxes], style)

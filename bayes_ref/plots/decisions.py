@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from ..analysis.regions import discriminants_on_line
 from ..decision.classifier import BayesClassifier
 from ..densities.common import common_landmarks
 from ..errors import ImpossiblePointError
 from ..inputs import Cell
-from .marks import GREY, PAPER, Area, LegendKey, Mark, key, styles
+from .marks import GREY, PAPER, Area, LegendKey, Mark, Points, Style, key, styles
 from .svg import Place
 
 
@@ -46,12 +46,27 @@ class Decisions:
             return Area(rings, GREY, 0.42, GREY)
         return Area(rings, self.styles[k].colour, 0.22, GREY)
 
-    def class_key(self, k: int, *marks: Mark) -> LegendKey:
-        """Return the legend of class k, which has a region only if it is also a decision."""
-        region = [self.area(k, [])] * self.model.decides_classes
-        return key(self.names[k], *region, *marks)
+    def points(
+        self, places: Mapping[int, Place], owners: Sequence[int] | Mapping[int, int]
+    ) -> dict[int, Points]:
+        """Return each class's rows, if it has any. Those of no class come next, in grey."""
+        looks = [*self.styles[: self.classes], Style(GREY)]
+        return {
+            k: Points(own, style)
+            for k, style in enumerate(looks)
+            if (own := [place for i, place in places.items() if owners[i] == k])
+        }
 
-    def other_keys(self, seen: Iterable[int]) -> list[LegendKey]:
-        """Return the legend of the added decisions, and of impossible points if any were seen."""
+    def legend(
+        self, samples: Iterable[Iterable[Mark | None]], seen: Iterable[int]
+    ) -> list[LegendKey]:
+        """Return keys to the classes, to added decisions, and to impossible points if any are seen.
+
+        A class shows its ``samples``, and a region if it is also a decision.
+        """
         others = sorted({*range(self.classes, self.impossible), *({*seen} & {self.impossible})})
-        return [key(self.names[k], self.area(k, [])) for k in others]
+        keys = [
+            key(self.names[k], self.area(k, []) if self.model.decides_classes else None, *marks)
+            for k, marks in enumerate(samples)
+        ]
+        return keys + [key(self.names[k], self.area(k, [])) for k in others]

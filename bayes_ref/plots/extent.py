@@ -9,7 +9,7 @@ from typing import Optional
 
 from ..densities.line import Span
 from ..errors import BayesRefError
-from ..inputs import Cell, checks
+from ..inputs import Cell, Row, checks
 from ..inputs.checks import Label
 from .axis import Axis
 
@@ -48,8 +48,23 @@ def axis_for(
     return Axis(name, *checked_range((low, high + margin), option), integers=integers)
 
 
-def equally_scaled(x: Axis, y: Axis) -> list[Axis]:
-    """Widen the shorter range about its middle, so that circles in a square panel are round."""
+def plane_axes(
+    names: Sequence[str],
+    extents: Sequence[Sequence[Span | Label]],
+    rows: Sequence[Row],
+    ranges: tuple[Range, Range],
+    equal_scales: bool,
+) -> list[Axis]:
+    """Return the axes of two columns.
+
+    ``equal_scales`` widens the shorter range about its middle, so that circles are round.
+    """
+    x, y = (
+        axis_for(names[j], extents[j], [row[j] for row in rows], ranges[j], option)
+        for j, option in enumerate(("x_range", "y_range"))
+    )
+    if not equal_scales:
+        return [x, y]
     if x.categories or y.categories:
         raise BayesRefError("an axis of categories has no scale; leave out equal_scales")
     longest = max(axis.high - axis.low for axis in (x, y))

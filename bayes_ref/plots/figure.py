@@ -132,11 +132,10 @@ def _document(panels: Sequence[Panel], columns: int) -> str:
 
 def _panel(panel: Panel, box: Box, head: float) -> tuple[str, float]:
     """Return a panel with its plotting area's upper left at the origin, and how far it descends."""
-    parts = []
-    for i, (words, is_title) in enumerate(_heading(panel, box.width + 16)):
-        look = {"font_weight": "bold"} if is_title else {"fill": GREY}
-        room = (box.width + 16) / (1.1 if is_title else 1)
-        parts.append(svg.text(words, 0, _LINE * i + 12 - head, room=room, **look))
+    parts = [
+        svg.text(words, 0, _LINE * i + 12 - head, room=room, **look)
+        for i, (words, room, look) in enumerate(_heading(panel, box.width + 16))
+    ]
     marks = "\n".join(mark.draw(box) for mark in panel.marks)
     parts.append(svg.element("svg", marks, width=box.width, height=box.height))  # which clips
     parts.append(svg.element("rect", width=box.width, height=box.height, fill="none", stroke=GREY))
@@ -144,22 +143,23 @@ def _panel(panel: Panel, box: Box, head: float) -> tuple[str, float]:
     return "\n".join([*parts, _left_axis(panel.y, box), bottom]), depth
 
 
-def _heading(panel: Panel, room: float) -> list[tuple[str, bool]]:
-    notes = [(line, False) for note in panel.notes for line in svg.wrapped(note, room)]
-    return [(line, True) for line in svg.wrapped(panel.title, room / 1.1)] + notes
+def _heading(panel: Panel, room: float) -> list[tuple[str, float, dict[str, str]]]:
+    """Return each line with its room and its look. Bold letters are a tenth wider."""
+    title = [(panel.title, room / 1.1, {"font_weight": "bold"})]
+    texts = title + [(note, room, {"fill": GREY}) for note in panel.notes]
+    return [(line, own, look) for text, own, look in texts for line in svg.wrapped(text, own)]
 
 
 def _left_axis(axis: Axis, box: Box) -> str:
     ticks, title = axis.ticks(box.height, upright=True)
     ys = [(1 - place) * box.height for place, _ in ticks]
     labels = [svg.text(words, -7, y + 4, room=_LONGEST_TICK) for y, (_, words) in zip(ys, ticks)]
-    turned = (
-        f"translate({svg.number(-18 - _longest(ticks))} {svg.number(box.height / 2)})rotate(-90)"
-    )
     return (
         svg.element("path", d=svg.path([(-4, y), (0, y)] for y in ys), stroke=GREY)
         + svg.element("g", "".join(labels), text_anchor="end")
-        + svg.text(title, 0, 0, room=box.height + 30, text_anchor="middle", transform=turned)
+        + _turned(
+            title, -18 - _longest(ticks), box.height / 2, box.height + 30, text_anchor="middle"
+        )
     )
 
 
@@ -167,13 +167,12 @@ def _bottom_axis(axis: Axis, box: Box) -> tuple[str, float]:
     ticks, title = axis.ticks(box.width)
     xs, y = [place * box.width for place, _ in ticks], box.height
     turn = axis.categories and _longest(ticks) + 4 > box.width / len(ticks)
-    labels = []
-    for x, (_, words) in zip(xs, ticks):
-        if turn:
-            turned = f"translate({svg.number(x + 4)} {svg.number(y + 7)})rotate(-90)"
-            labels.append(svg.text(words, 0, 0, room=_LONGEST_TICK, transform=turned))
-        else:
-            labels.append(svg.text(words, x, y + 17, room=_LONGEST_TICK))
+    labels = [
+        _turned(words, x + 4, y + 7, _LONGEST_TICK)
+        if turn
+        else svg.text(words, x, y + 17, room=_LONGEST_TICK)
+        for x, (_, words) in zip(xs, ticks)
+    ]
     foot = y + 23 + (_longest(ticks) if turn else 12)
     drawn = (
         svg.element("path", d=svg.path([(x, y), (x, y + 4)] for x in xs), stroke=GREY)
@@ -199,6 +198,12 @@ def _legend(keys: Sequence[LegendKey], room: float) -> tuple[str, float]:
 
 def _longest(ticks: Ticks) -> float:
     return min(_LONGEST_TICK, max((svg.width(words) for _, words in ticks), default=0))
+
+
+def _turned(words: str, x: float, y: float, room: float, **look: str) -> str:
+    """Return text that reads upwards."""
+    turn = f"translate({svg.number(x)} {svg.number(y)})rotate(-90)"
+    return svg.text(words, 0, 0, room=room, **look, transform=turn)
 
 
 def _moved(content: str, x: float, y: float) -> str:

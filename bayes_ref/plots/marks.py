@@ -143,9 +143,9 @@ def rectangle(left: float, right: float, bottom: float, top: float) -> list[Plac
     return [(left, bottom), (right, bottom), (right, top), (left, top)]
 
 
-def key(words: object, *marks: Mark) -> LegendKey:
-    """Return the entry that shows a sample of each of these marks."""
-    return LegendKey(str(words), tuple(map(_sample, marks)))
+def key(words: object, *marks: Mark | None) -> LegendKey:
+    """Return the entry that shows a sample of each of these marks, other than None."""
+    return LegendKey(str(words), tuple(_sample(mark) for mark in marks if mark))
 
 
 def _sample(mark: Mark) -> Mark:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable
 
 from .. import inputs
@@ -13,11 +12,10 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from .curves import Curve, curve_figure
 from .decisions import Decisions
-from .extent import Range, axis_for, equally_scaled
+from .extent import Range, plane_axes
 from .figure import Figure, Panel
-from .marks import GREY, Mark, Points, Style, key
-from .scatter import MEAN_KEY, ellipse_key, gaussian_marks, placed, read_rows
-from .svg import Place
+from .marks import Mark, Points, key
+from .scatter import gaussian_marks, placed, read_rows
 
 _DISTANCES = (1, 2)
 
@@ -56,30 +54,21 @@ def plot_mixture(
     if D == 1:
         curves = [Curve("mixture", density), *map(Curve, labels, mixture.parts, mixture.weights)]
         return curve_figure(curves, rows, names[0] if names else "x", x_range, y_range, title)
-    across, up = names or ("x₁", "x₂")
-    x = axis_for(across, density.extent(0), [row[0] for row in rows], x_range, "x_range")
-    y = axis_for(up, density.extent(1), [row[1] for row in rows], y_range, "y_range")
-    if equal_scales:
-        x, y = equally_scaled(x, y)
+    extents = [density.extent(0), density.extent(1)]
+    x, y = plane_axes(names or ("x₁", "x₂"), extents, rows, (x_range, y_range), equal_scales)
     # Responsibilities are posteriors, with the components as classes.
     owner = Decisions(BayesClassifier(mixture.weights, dict(enumerate(mixture.components))))
     places, notes = placed(rows, [x, y])
-    owned: dict[int, list[Place]] = defaultdict(list)
-    for i, place in places.items():
-        owned[owner.at(rows[i])].append(place)
-    styles = [*owner.styles, Style(GREY)]
-    points = [Points(owned[m], styles[m]) for m in sorted(owned)]
-    contours, centres, keys = [], [], []
-    for label, part, style in zip(labels, mixture.parts, styles):
-        contour, mean = gaussian_marks(part, x, y, _DISTANCES, style, 1.6)
-        contours += contour
-        centres += mean
-        keys.append(key(label, *contour, *[Points([], style)] * bool(rows)))
-    if owner.impossible in owned:
-        keys.append(key("no component is possible", points[-1]))
+    points = owner.points(places, {i: owner.at(rows[i]) for i in places})
+    contours, centres, gaussian_keys = gaussian_marks(mixture.parts, x, y, _DISTANCES, 1.6)
     if not points and not contours:
         raise BayesRefError("only Gaussian components have ellipses; give rows X to draw")
-    keys += [ellipse_key(_DISTANCES)] * bool(contours) + [MEAN_KEY] * bool(centres)
+    keys = [
+        key(label, contours.get(m), Points([], style) if rows else None)
+        for m, (label, style) in enumerate(zip(labels, owner.styles))
+    ]
+    if owner.impossible in points:
+        keys.append(key("no component is possible", points[owner.impossible]))
     notes.insert(0, "Weights " + ", ".join(f"{weight:.2g}" for weight in mixture.weights))
-    marks: list[Mark] = [*points, *contours, *centres]
-    return Figure((Panel(x, y, marks, keys, str(title), notes, square=True),))
+    marks: list[Mark] = [*points.values(), *contours.values(), *centres]
+    return Figure((Panel(x, y, marks, keys + gaussian_keys, str(title), notes, square=True),))

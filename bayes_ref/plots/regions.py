@@ -12,26 +12,26 @@ from ..inputs.checks import Label
 from . import svg
 from .axis import Axis
 from .decisions import Decisions
-from .figure import Panel
-from .marks import GREY, Box, Mark, Points, Style, Tag
+from .figure import Figure, Panel
+from .marks import Box, Mark, Points, Tag
 from .outlines import CELLS, trace
-from .scatter import MEAN_KEY, ellipse_key, gaussian_marks, in_view, placed
+from .scatter import gaussian_marks, in_view, placed
 from .svg import Place
 
 _MOST_ELLIPSES = 5  # more would hide the rows
 
 
-def regions_panel(
+def regions_figure(
     decisions: Decisions,
     axes: Sequence[Axis],
     pair: Sequence[int],
     point: Sequence[Cell],
     rows: Sequence[Row],
-    truths: Sequence[int | None],
+    truths: Sequence[int],
     title: str,
     notes: list[str],
-) -> Panel:
-    """Return the plane of the columns ``pair`` through ``point``."""
+) -> Figure:
+    """Return the plane of the columns ``pair`` through ``point``. The ``rows`` have those two."""
     x, y = axes
 
     @cache
@@ -39,34 +39,33 @@ def regions_panel(
         moved = dict(zip(pair, (across, up)))
         return decisions.at([moved.get(j, value) for j, value in enumerate(point)])
 
-    regions = trace(lambda u, v: decide(x.value(u), y.value(v)))
-    places, lost = placed([(row[pair[0]], row[pair[1]]) for row in rows], axes)
+    regions, grid = trace(lambda u, v: decide(x.value(u), y.value(v)))
+    places, lost = placed(rows, axes)
     # A slice's ellipses would not be those of the densities.
     plain = list(pair) == [0, 1] and len(point) == 2 and not decisions.model.ignored
     crowded = rows and decisions.classes > _MOST_ELLIPSES
     distances = () if crowded else (2,) if rows else (1, 2)
-    contours, points, centres, keys = [], [], [], []
-    for k, (density, style) in enumerate(zip(decisions.model.class_densities, decisions.styles)):
-        contour, mean = gaussian_marks(density, x, y, distances, style, 1.3) if plain else ([], [])
-        contours += contour
-        centres += mean
-        sample: list[Mark] = [] if decisions.model.decides_classes else [*contour]
-        if own := [place for i, place in places.items() if truths[i] == k]:
-            points.append(Points(own, style))
-        if any(truth is not None for truth in truths):
-            sample.append(Points([], style))
-        keys.append(decisions.class_key(k, *sample))
-    if unlabelled := [place for i, place in places.items() if truths[i] is None]:
-        points.append(Points(unlabelled, Style(GREY)))
-    keys += decisions.other_keys(regions.rings) + [ellipse_key(distances)] * bool(contours)
-    keys += [MEAN_KEY] * bool(centres)
-    taken = [*places.values(), *(p for c in contours for ring in c.lines for p in ring)]
+    densities = decisions.model.class_densities if plain else ()
+    contours, centres, gaussian_keys = gaussian_marks(densities, x, y, distances, 1.3)
+    labelled = any(truth < decisions.classes for truth in truths)
+    samples = [
+        [
+            None if decisions.model.decides_classes else contours.get(k),
+            Points([], style) if labelled else None,
+        ]
+        for k, style in enumerate(decisions.styles[: decisions.classes])
+    ]
+    keys = decisions.legend(samples, regions) + gaussian_keys
+    taken = [*places.values(), *(p for c in contours.values() for ring in c.lines for p in ring)]
     taken += [centre.place for centre in centres]
-    names = _Names(regions.grid, decisions.names[: decisions.impossible], taken)
-    areas = [decisions.area(k, rings) for k, rings in regions.rings.items()]
-    return Panel(
-        x, y, [*areas, *contours, *points, *centres, names], keys, title, notes + lost, square=True
-    )
+    marks: list[Mark] = [
+        *(decisions.area(k, rings) for k, rings in regions.items()),
+        *contours.values(),
+        *decisions.points(places, truths).values(),
+        *centres,
+        _Names(grid, decisions.names[: decisions.impossible], taken),
+    ]
+    return Figure((Panel(x, y, marks, keys, title, notes + lost, square=True),))
 
 
 class _Names(NamedTuple):
