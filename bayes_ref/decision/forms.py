@@ -6,6 +6,7 @@ digits when the data lie far from it.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -128,55 +129,68 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
     """
     first = checked_model(model).class_densities[0].gaussian
     forms = {}
-    for (label, P), density in zip(model.priors.items(), model.class_densities):
+    for label, density in zip(model.classes, model.class_densities):
+        P, gaussian = model.priors[label], density.gaussian
         with error_context(label=label):
-            if first and (gaussian := density.gaussian) and first.shares_covariance(gaussian):
-                g = _shared_covariance(gaussian)
-            elif found := discrete_discriminant(density):
+            if first and gaussian and first.shares_covariance(gaussian):
+                g = _shared_covariance(gaussian, P)
+            elif found := discrete_discriminant(density, P):
                 g = found
             else:
                 raise BayesRefError(
                     "only Gaussians with one covariance and Bernoulli, categorical or multinomial "
                     "naive Bayes are linear; for other Gaussians use quadratic_discriminants"
                 )
-        forms[label] = LinearDiscriminant(
-            widened(g.w, model), g.w0 + log(P), g.one_hot, weak_names(model)
-        )
+            if not all(abs(w) < INFINITY for w in g.w):
+                raise BayesRefError("a weight is beyond the range of floats; rescale the features")
+        forms[label] = LinearDiscriminant(widened(g.w, model), g.w0, g.one_hot, weak_names(model))
     return forms
 
 
-def _shared_covariance(gaussian: Ellipsoid) -> LinearDiscriminant:
-    """Return wᵢ = Σ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣ⁻¹μᵢ, without the prior. For Σ = σ²I, wᵢ = μᵢ/σ².
-
-    It equals ``shared_covariance_discriminant``, but solves with Σ's factor and inverts nothing.
-    """
-    w = gaussian.solve(gaussian.mean)
-    if not all(abs(w_j) < INFINITY for w_j in w):
-        raise BayesRefError("a weight is beyond the range of floats; rescale the features")
-    return LinearDiscriminant(tuple(w), -dot(gaussian.mean, w) / 2)
-
-
-def discrete_discriminant(density: Density) -> LinearDiscriminant | None:
-    """Return a class's discriminant without its prior, if it is discrete naive Bayes.
-
-    Bernoulli has wⱼ = ln(qⱼ/(1 − qⱼ)) and w₀ = ∑ⱼ ln(1 − qⱼ), for qⱼ = P(xⱼ = 1|C). That equals
-    ``bernoulli_discriminant``, but takes the fitted 1 − q, which keeps its digits. Categorical has
-    a weight ln θ for each value of each column, and multinomial has one for each column.
-    """
+def discrete_discriminant(density: Density, P: float) -> LinearDiscriminant | None:
+    """Return the discriminant of a class of Bernoulli, categorical or multinomial naive Bayes."""
     parts = density.features if isinstance(density, Independent) else [density]
     if coins := all_of(Bernoulli, parts):
-        log_ones, log_zeros = [log(coin.p) for coin in coins], [log(coin.q) for coin in coins]
-        g = LinearDiscriminant(tuple(minus(log_ones, log_zeros)), total(log_zeros))
+        g = _bernoulli(coins, P)
     elif tables := all_of(Categorical, parts):
-        theta = {(j, v): p for j, own in enumerate(tables) for v, p in own.probabilities.items()}
-        g = LinearDiscriminant(tuple(map(log, theta.values())), real(0), one_hot=tuple(theta))
+        g = _categorical(tables, P)
     elif isinstance(density, Multinomial):
-        g = LinearDiscriminant(tuple(map(log, density.probabilities)), real(0))
+        g = _multinomial(density, P)
     else:
         return None
     if not all(abs(w) < INFINITY for w in g.w):
         raise BayesRefError("a probability is 0, so a weight is infinite; use smoothing")
     return g
+
+
+def _shared_covariance(gaussian: Ellipsoid, P: float) -> LinearDiscriminant:
+    """Return wᵢ = Σ⁻¹μᵢ and wᵢ₀ = −½μᵢᵀΣ⁻¹μᵢ + ln Pᵢ. For Σ = σ²I, wᵢ = μᵢ/σ².
+
+    It equals ``shared_covariance_discriminant``, but solves with Σ's factor and inverts nothing.
+    """
+    w = gaussian.solve(gaussian.mean)
+    return LinearDiscriminant(tuple(w), -dot(gaussian.mean, w) / 2 + log(P))
+
+
+def _bernoulli(coins: Sequence[Bernoulli], P: float) -> LinearDiscriminant:
+    """Return wᵢⱼ = ln(qᵢⱼ/(1 − qᵢⱼ)) and wᵢ₀ = ln Pᵢ + ∑ⱼ ln(1 − qᵢⱼ), for qᵢⱼ = P(xⱼ = 1|Cᵢ).
+
+    It equals ``bernoulli_discriminant``, but takes the fitted 1 − q, which keeps its digits.
+    """
+    log_ones, log_zeros = [log(coin.p) for coin in coins], [log(coin.q) for coin in coins]
+    return LinearDiscriminant(tuple(minus(log_ones, log_zeros)), log(P) + total(log_zeros))
+
+
+def _multinomial(density: Multinomial, P: float) -> LinearDiscriminant:
+    """Return wᵢⱼ = ln θᵢⱼ and wᵢ₀ = ln Pᵢ. Two classes' difference is their log posterior odds."""
+    return LinearDiscriminant(tuple(map(log, density.probabilities)), log(P))
+
+
+def _categorical(tables: Sequence[Categorical], P: float) -> LinearDiscriminant:
+    """Return one weight ln θ for each value of each column, and wᵢ₀ = ln Pᵢ."""
+    one_hot = tuple((j, value) for j, table in enumerate(tables) for value in table.probabilities)
+    w = tuple(log(tables[j].probabilities[value]) for j, value in one_hot)
+    return LinearDiscriminant(w, log(P), one_hot)
 
 
 def required_gaussian(model: BayesClassifier, label: Label, purpose: str) -> Ellipsoid:

@@ -156,7 +156,7 @@ def decision_surface(
             )
             polynomial = _quadric(p, q, offset, tolerance)
     else:
-        g_i, g_j = map(discrete_discriminant, pair.class_densities)
+        g_i, g_j = (discrete_discriminant(own, 1) for own in pair.class_densities)
         if not (g_i and g_j) or len({own.is_normalised for own in pair.class_densities}) > 1:
             raise BayesRefError(
                 "only Gaussians and Bernoulli, categorical or multinomial naive Bayes have a "
