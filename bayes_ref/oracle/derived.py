@@ -56,7 +56,7 @@ def derived(function: Callable[..., object], name: str) -> Subject:
         arguments,
         truth,
         scales.of_any_result,
-        (variants.of_any_formula,),
+        (variants.of_domains, () if result is int else variants.ANY_NUMBERS),
         returns="decision" if result is int else "numbers",
         takes_any_tie=False,
         limits=_limits(list(arguments.values()), gives_matrix="Matrix" in str(result)),
@@ -65,9 +65,8 @@ def derived(function: Callable[..., object], name: str) -> Subject:
 
 
 def _argument(symbol: Symbol) -> Argument:
-    axes = tuple(_AXES[axis] for axis in symbol.axes)
-    if not axes:
-        axes = ("rows",) * symbol.listed + _UNDECLARED.get(symbol.kind, ())
+    declared = tuple(_AXES[axis] for axis in symbol.axes)
+    axes = declared or ("rows",) * symbol.listed + _UNDECLARED.get(symbol.kind, ())
     domain = LABEL if symbol.kind is Hashable else symbol.domain
     return Argument(axes, domain, symbol.kind is int, symbol.size)
 

@@ -12,7 +12,6 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from itertools import groupby
 from typing import NamedTuple
 
 from .. import formulas
@@ -34,9 +33,8 @@ from ..numerics.matrix import Matrix, Vector, outer
 from ..numerics.precision import precise
 from ..numerics.special import log_gamma
 from .problem import Problem
-from .values import Value, as_lists, numbers, parts, rows
+from .values import Value, as_lists, grouped, numbers, parts, rows
 
-Cells = Sequence["float | None"]
 LogDensity = Callable[[Floats], float]
 LogLikelihoods = Callable[[Problem, "Steps"], Iterable[Floats]]
 Mixture = tuple[Floats, Sequence[Vector], Sequence[Matrix]]
@@ -140,12 +138,13 @@ def effective(problem: Problem) -> Problem:
     """
     if relative := problem.settings.relative_variance_floor:
         unweighted = folded(problem.with_options(weights=None))
-        largest = max(_real_variances(problem, whole_sample(unweighted)))
+        largest = max(variances(problem, whole_sample(unweighted)))
         floor = problem.settings.variance_floor + relative * largest
         problem = problem.with_options(variance_floor=floor, relative_variance_floor=0)
     problem = folded(problem)
-    if problem.settings.weights is not None and 0 in problem.settings.weights:
-        problem = problem.keeping("rows", [i for i, w in enumerate(weights(problem)) if w])
+    weights = problem.settings.weights or ()
+    if 0 in weights:
+        problem = problem.keeping("rows", [i for i, w in enumerate(weights) if w])
     return _without_constant_columns(problem) if problem.settings.regularization else problem
 
 
@@ -154,11 +153,10 @@ def folded(problem: Problem) -> Problem:
     is_long = problem.large and problem.count("rows") >= REPEATED_FROM
     if not is_long or "weights" not in problem.subject.defaults or problem.settings.weights:
         return problem
-    labels = problem.y if problem.subject.learns_classes else [0] * len(problem.X)
-    keys = list(zip(map(tuple, problem.X), labels))
-    places, counts = dict(zip(keys, range(len(keys)))), Counter(keys)
-    distinct = problem.with_options(batches=None).keeping("rows", list(places.values()))
-    return distinct.with_options(weights=[float(counts[key]) for key in places])
+    keys = zip(map(tuple, problem.X), _labels(problem))
+    copies = grouped(keys, range(len(problem.X))).values()
+    distinct = problem.with_options(batches=None).keeping("rows", [own[-1] for own in copies])
+    return distinct.with_options(weights=[float(len(own)) for own in copies])
 
 
 def _without_constant_columns(problem: Problem) -> Problem:
@@ -167,18 +165,9 @@ def _without_constant_columns(problem: Problem) -> Problem:
     return problem.keeping("columns", kept)
 
 
-def weights(problem: Problem) -> Floats:
-    return problem.settings.weights or [1.0] * len(problem.X)
-
-
-def members(problem: Problem) -> list[list[int]]:
-    """Return each class's row numbers. Rows without labels are one class."""
-    if not problem.subject.learns_classes:
-        return [list(range(len(problem.X)))]
-    found: dict[int, list[int]] = {c: [] for c in sorted(set(problem.y))}
-    for i, c in enumerate(problem.y):
-        found[c].append(i)
-    return list(found.values())
+def _labels(problem: Problem) -> Sequence[int]:
+    """Rows without labels are one class."""
+    return problem.y if problem.subject.learns_classes else [0] * len(problem.X)
 
 
 class Sample(NamedTuple):
@@ -208,15 +197,12 @@ class Sample(NamedTuple):
 
     def by_weight(self) -> list[tuple[float, list[Floats]]]:
         """Return the rows of each weight, after their share of the total."""
-        groups: dict[float, list[Floats]] = {}
-        for x, w in zip(self.X, self.weights):
-            groups.setdefault(w, []).append(x)
         N = self.N
-        return [(real(w) * len(own) / N, own) for w, own in groups.items()]
+        return [(real(w) * len(own) / N, own) for w, own in grouped(self.weights, self.X).items()]
 
     def observed(self, j: int) -> tuple[Floats, Floats]:
         """Return the values in column j that are not missing, and their weights."""
-        column: Cells = [x[j] for x in self.X]
+        column: Sequence[float | None] = [x[j] for x in self.X]
         ws = [w for x, w in zip(column, self.weights) if x is not None]
         return [x for x in column if x is not None], ws
 
@@ -228,17 +214,15 @@ class Sample(NamedTuple):
         mu, Sigma = Sample([[x] for x in xs], ws).moments()
         return mu[0], Sigma[0][0]
 
-    def variances(self) -> list[float]:
-        return [self.column_moments(j)[1] for j in range(len(self.X[0]))]
-
 
 def whole_sample(problem: Problem) -> Sample:
-    return Sample(problem.X, weights(problem))
+    return Sample(problem.X, problem.settings.weights or [1.0] * len(problem.X))
 
 
 def class_samples(problem: Problem) -> list[Sample]:
-    X, ws = whole_sample(problem)
-    return [Sample([X[i] for i in own], [ws[i] for i in own]) for own in members(problem)]
+    """Return each class's rows, in the order of the labels."""
+    classes = grouped(_labels(problem), zip(*whole_sample(problem)))
+    return [Sample(*zip(*classes[c])) for c in sorted(classes)]
 
 
 def priors(problem: Problem) -> Floats:
@@ -259,10 +243,11 @@ def _added_variances(problem: Problem) -> list[float]:
     floor, r = problem.settings.variance_floor, problem.settings.regularization
     if not r:
         return [floor] * len(problem.kinds)
-    return [floor + r * v for v in _real_variances(problem, whole_sample(problem))]
+    return [floor + r * v for v in variances(problem, whole_sample(problem))]
 
 
-def _real_variances(problem: Problem, sample: Sample) -> list[float]:
+def variances(problem: Problem, sample: Sample) -> list[float]:
+    """Return each column's variance, or 0 if it does not hold real numbers."""
     kinds = enumerate(problem.kinds)
     return [sample.column_moments(j)[1] if kind == "gaussian" else 0 for j, kind in kinds]
 
@@ -282,11 +267,7 @@ def gaussian_classes(problem: Problem, steps: Steps) -> Iterable[Floats]:
     if not problem.has_covariance:
         return _spherical(problem, steps)
     fits = _gaussians(problem, steps)
-    return _at_queries(problem, [_bound(steps.log_gaussian, *fit) for fit in fits])
-
-
-def _bound(f: Callable[[Floats, Floats, Matrix], float], mu: Floats, Sigma: Matrix) -> LogDensity:
-    return lambda x: f(x, mu, Sigma)
+    return ([steps.log_gaussian(x, *fit) for fit in fits] for x in problem.queries)
 
 
 def _gaussians(problem: Problem, steps: Steps) -> list[tuple[Vector, Matrix]]:
@@ -334,10 +315,8 @@ def naive_bayes(problem: Problem, steps: Steps) -> Iterable[Floats]:
         if set(ws) == {1} and steps.smoothed is _smoothed and not problem.large:
             t, J = [0] * len(xs), len(possible)
             return [formulas.categorical_nb_estimate(xs, t, v, 0, J, real(alpha)) for v in possible]
-        counts: dict[float, list[float]] = {value: [] for value in possible}
-        for x_j, w in zip(xs, ws):
-            counts[x_j].append(w)
-        return steps.smoothed(list(map(total, counts.values())), alpha)
+        counts = grouped(xs, ws)
+        return steps.smoothed([total(counts.get(value, ())) for value in possible], alpha)
 
     def independent(sample: Sample) -> LogDensity:
         mu, sigma2, theta = {}, {}, {}
@@ -370,14 +349,12 @@ def predictive_classes(problem: Problem, steps: Steps) -> Iterable[Floats]:
     """Integrate μ and Σ out, under ``fit_predictive``'s belief. That leaves a Student-t."""
     problem = _without_constant_columns(problem)
     everything, D = whole_sample(problem), len(problem.kinds)
-    m, variances = zip(*map(everything.column_moments, range(D)))
+    m, sigma2 = zip(*map(everything.column_moments, range(D)))
 
     def student(sample: Sample) -> LogDensity:
         (x_bar, Sigma), N, kappa = sample.moments(), sample.N, 1 / real(100)
         shift, nu = x_bar - m, N + 3
-        Psi = _widened(
-            Sigma * N + outer(shift, shift) * (kappa * N / (kappa + N)), variances, Steps()
-        )
+        Psi = _widened(Sigma * N + outer(shift, shift) * (kappa * N / (kappa + N)), sigma2, Steps())
         mu, scale = x_bar - shift * (kappa / (kappa + N)), (kappa + N + 1) / ((kappa + N) * nu)
         S = Psi * scale
         log_c = log_gamma((nu + D) / 2) - log_gamma(nu / 2)
@@ -406,7 +383,9 @@ def widths(problem: Problem, sample: Sample) -> list[float]:
     else:
         N = sample.N * (D + 2) / 4 if given == "silverman" else sample.N
         factor = exp(-log(N) / (D + 4)) * sqrt(12 if settings.kernel == "box" else 1)
-    return [factor * sqrt(v + a) for v, a in zip(sample.variances(), _added_variances(problem))]
+    return [
+        factor * sqrt(v + a) for v, a in zip(variances(problem, sample), _added_variances(problem))
+    ]
 
 
 def window_classes(problem: Problem, steps: Steps) -> Iterable[Floats]:
@@ -443,14 +422,14 @@ def _bins(problem: Problem, sample: Sample) -> LogDensity:
     def slab(x: Floats) -> tuple[float, ...]:
         return tuple((v - x0_j) // h_j for v, x0_j, h_j in zip(x[1:], origins, others))
 
-    slabs: dict[tuple[float, ...], list[tuple[float, Floats]]] = {}
-    for share, own in sample.by_weight():
-        for key, inside in groupby(sorted(own, key=slab), slab):
-            xs = [x_k[0] for x_k in inside]
-            slabs.setdefault(key, []).append((share * len(xs) / len(own), xs))
+    slabs = [
+        (share, len(own), grouped(map(slab, own), [x_k[0] for x_k in own]))
+        for share, own in sample.by_weight()
+    ]
 
     def log_p(x: Floats) -> float:
-        groups = slabs.get(slab(x), [])
+        key = slab(x)
+        groups = [(share * len(own[key]) / n, own[key]) for share, n, own in slabs if key in own]
         p = total(share * formulas.histogram_density(x[0], xs, h, x0) for share, xs in groups)
         return log(p) - total(map(log, others))
 
@@ -487,7 +466,7 @@ def neighbors(problem: Problem, steps: Steps) -> list[list[int]]:
 
 def votes(problem: Problem, steps: Steps) -> Iterable[Floats]:
     """Return each ln(kᵢ/Nᵢ), up to a shared term. The formula has only the Euclidean distance."""
-    y, k, sizes = problem.y, int(problem.settings.k), list(map(len, members(problem)))
+    y, k, sizes = problem.y, int(problem.settings.k), [len(own.X) for own in class_samples(problem)]
     shares: Iterable[Floats]
     if problem.settings.p == 2 and len(y) < REPEATED_FROM:
         X = Matrix(problem.X)
@@ -526,11 +505,12 @@ def minkowski(problem: Problem, steps: Steps) -> float:
 
 def em_step(problem: Problem, steps: Steps) -> Mixture:
     """Return the next proportions, means and covariances of a Gaussian mixture."""
+    X, weights = whole_sample(problem)
     pi, means = numbers(problem.inputs["proportions"]), rows(problem.inputs["means"])
     old = list(zip(means, (Matrix(rows(S)) for S in parts(problem.inputs["covariances"]))))
-    logs = (_scaled([steps.log_gaussian(x, *part) for part in old], pi) for x in problem.X)
-    gamma = [formulas.em_e_step(map(exp, row), pi) * w for row, w in zip(logs, weights(problem))]
-    shares, mu, Sigma = _floored(problem, steps, steps.m_step(problem.X, gamma, means))
+    logs = (_scaled([steps.log_gaussian(x, *part) for part in old], pi) for x in X)
+    gamma = [formulas.em_e_step(map(exp, row), pi) * w for row, w in zip(logs, weights)]
+    shares, mu, Sigma = _floored(problem, steps, steps.m_step(X, gamma, means))
     return _smoothed(shares, 0), mu, Sigma
 
 

@@ -25,8 +25,8 @@ def of_distances(problem: Problem, answer: Value) -> Floats:
 def of_means(problem: Problem, answer: Value) -> Floats:
     """Return each column's standard deviation, or its size if it is constant."""
     sample = reference.whole_sample(reference.folded(problem))
-    varies = (len(set(column)) > 1 for column in zip(*sample.X))
-    return [v**0.5 if own else abs(x) for v, own, x in zip(sample.variances(), varies, sample.X[0])]
+    columns = zip(zip(*sample.X), reference.variances(problem, sample))
+    return [v**0.5 if len(set(xs)) > 1 else abs(xs[0]) for xs, v in columns]
 
 
 def of_covariances(problem: Problem, answer: Value) -> Floats:

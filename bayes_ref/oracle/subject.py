@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,14 +13,13 @@ from .values import Options, Value
 if TYPE_CHECKING:
     from .problem import Problem
     from .reference import Steps
-    from .variants import Variant
+    from .variants import Variants
 
 # The options that cases can vary. The others can only be fixed.
 VARIABLE = (
     *("weights", "priors", "smoothing", "ddof", "regularization"),
     *("k", "p", "bandwidth", "width", "kinds", "loss", "batches", "missing"),
 )
-PER_COLUMN = ("bandwidth", "width", "origin", "kinds")
 VARIANCE_FLOORS = ("variance_floor", "relative_variance_floor")
 OUTPUTS = ("proba", "log_proba", "scores", "label")
 
@@ -41,7 +40,7 @@ _OPTIONS = {
     "weights": Argument(("rows",)),
     "priors": Argument(("classes",), DISTRIBUTION),
     "loss": Argument(("classes", "classes"), LOSS),
-    **dict.fromkeys(PER_COLUMN, Argument(("columns",))),
+    **dict.fromkeys(("bandwidth", "width", "origin", "kinds"), Argument(("columns",))),
 }
 
 
@@ -108,7 +107,7 @@ class Subject:
     arguments: Mapping[str, Argument]
     truth: Callable[[Problem, Steps], object]
     scales: Callable[[Problem, Value], Floats]
-    variants: Sequence[Callable[[Problem], Iterable[Variant]]] = ()
+    variants: Sequence[Variants] = ()
     quick: Callable[[Problem], object] | None = None
     returns: str = "numbers"
     defaults: Options = field(default_factory=dict)

@@ -5,13 +5,15 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, islice
-from typing import Union, cast
+from typing import TypeVar, Union, cast
 
 from ..numerics.arithmetic import FloatRows, Floats
 
 Leaf = Union[float, str, None]
 Value = Union[Leaf, Sequence["Value"]]
 Options = Mapping[str, Value]
+_Key = TypeVar("_Key")
+Item = TypeVar("Item")
 
 
 def parts(value: Value) -> Sequence[Value]:
@@ -113,3 +115,11 @@ def normalised(weights: Floats) -> list[float]:
     """Return the weights divided by their sum, if they have one."""
     whole = math.fsum(weights) or 1
     return [w / whole for w in weights]
+
+
+def grouped(keys: Iterable[_Key], items: Iterable[Item]) -> dict[_Key, list[Item]]:
+    """Return the items of each key, in the order in which the keys first come."""
+    groups: dict[_Key, list[Item]] = {}
+    for key, item in zip(keys, items):
+        groups.setdefault(key, []).append(item)
+    return groups

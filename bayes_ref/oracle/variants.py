@@ -1,7 +1,8 @@
 """Known variants of each subject: other conventions, common slips, and the slides' misprints.
 
 Each is the truth with an option or an argument changed, a formula swapped, or a last step added.
-A subject's record names the ``of_`` functions that apply to it.
+A subject's record names the groups that apply to it. A group is a tuple of variants or, where they
+depend on the problem, an ``of_`` function that yields them.
 """
 
 from __future__ import annotations
@@ -12,12 +13,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
+from operator import mul
+from typing import Union
 
 from .. import formulas
 from ..formulas import domains
-from ..numerics.arithmetic import FloatRows, Floats, dot, exp, log, total
+from ..numerics.arithmetic import FloatRows, Floats, dot, exp, log, log_tau, total
 from ..numerics.elimination import det, inverse
-from ..numerics.matrix import Matrix, Vector, outer
+from ..numerics.matrix import Matrix, outer
 from . import reference
 from .problem import Problem
 from .reference import Mixture, Steps, log_bayes_rule, log_gaussian, normalised_logs
@@ -25,7 +28,6 @@ from .subject import BY_COLUMN, ONE_INVERSE, VARIANCE_FLOORS, Limits
 from .values import Options, Value, mapped, normalised, numbers, rows
 
 _LEAST_LOG = math.log(sys.float_info.min)
-_LOG_TAU = math.log(math.tau)
 _JOINTS = "joints p(x|C)P(C) stand for posteriors, not divided by their sum (erratum E30)"
 USUAL_FLOORS = [float(f"1e-{n}") for n in (9, 6, 8, 12, 10, 7, 5, 4, 3, 2, 11, 15)]
 
@@ -59,13 +61,13 @@ class Variant:
         )
 
 
-Variants = Callable[[Problem], Iterable[Variant]]
+Variants = Union[Sequence[Variant], Callable[[Problem], Iterable[Variant]]]
 
 
 def variants(problem: Problem) -> Iterator[Variant]:
     """Yield the variants that could apply, the plainest first. Variance floors are apart."""
-    for own in _of_options, *problem.subject.variants:
-        yield from own(problem)
+    for group in _of_options, *problem.subject.variants:
+        yield from group(problem) if callable(group) else group
 
 
 def _convention(text: str, **options: Value) -> Variant:
@@ -78,10 +80,6 @@ def _slip(text: str, **options: Value) -> Variant:
 
 def _swapped(text: str, **swaps: object) -> Variant:
     return Variant(text, swaps=swaps)
-
-
-def _with_inputs(text: str, changes: Callable[[Problem], Options]) -> Variant:
-    return Variant(text, change=lambda problem: problem.with_inputs(**changes(problem)))
 
 
 def _each_number(text: str, f: Callable[[Problem, float], float]) -> Variant:
@@ -100,8 +98,19 @@ def _other_model(text: str, is_pooled: bool, limits: Limits) -> Variant:
     return Variant(text, change=change)
 
 
-def _adjusted(text: str, option: str, f: Callable[[float], float]) -> Variant:
-    return Variant(text, change=lambda q: q.with_options(**{option: mapped(f, q.option(option))}))
+def _changed(text: str, name: str, f: Callable[[Value], Value]) -> Variant:
+    """Return the variant in which an argument or an option goes through f."""
+
+    def change(problem: Problem) -> Problem:
+        if name in problem.inputs:
+            return problem.with_inputs(**{name: f(problem.inputs[name])})
+        return problem.with_options(**{name: f(problem.option(name))})
+
+    return Variant(text, change=change)
+
+
+def _adjusted(text: str, name: str, f: Callable[[float], float]) -> Variant:
+    return _changed(text, name, partial(mapped, f))
 
 
 def _misprint(number: int, what: str) -> str:
@@ -128,10 +137,9 @@ def _of_options(problem: Problem) -> Iterator[Variant]:
         yield _convention(f"the distance is Minkowski's with p = {order}", p=order)
     if None in numbers([problem.inputs.get("X", []), problem.inputs.get("queries", [])]):
         for names in ("X", "queries"), ("queries",), ("X",):
-            yield _with_inputs("missing values are read as zero", partial(_zero_filled, names))
+            yield Variant("missing values are read as zero", change=partial(_zero_filled, names))
     if settings.batches:
-        text = "only the last batch counts"
-        yield Variant(text, change=lambda q: q.keeping("rows", _last_batch(q)))
+        yield Variant("only the last batch counts", change=_last_batch)
     if "bandwidth" in known:
         for rule in "scott", "silverman":
             yield _convention(f"the bandwidth follows the rule {rule!r}", bandwidth=rule)
@@ -142,91 +150,84 @@ def _of_options(problem: Problem) -> Iterator[Variant]:
         yield _adjusted("the bandwidth is doubled", "bandwidth", lambda h: 2 * h)
         yield _adjusted("the ½ in the exponent is lost", "bandwidth", lambda h: h / math.sqrt(2))
     if settings.width is not None:
-        yield Variant("bins are centred on multiples of the width", change=_centred_bins)
-
-
-def of_votes(problem: Problem) -> Iterator[Variant]:
-    yield _adjusted("one neighbour too many votes", "k", lambda k: k + 1)
-    yield _adjusted("one neighbour too few votes", "k", lambda k: k - 1)
-    for k in 1, 3, 5:
-        yield _convention(f"k is {k}; k={k} checks against that", k=k)
-
-
-def of_kernel_sums(problem: Problem) -> Iterator[Variant]:
-    yield _each_number("the sum is divided by h, not by h^D", _one_width)
-    yield _each_number("the sum is not divided by N", lambda q, v: v + math.log(len(q.X)))
-
-
-def of_distances(problem: Problem) -> Iterator[Variant]:
-    yield _each_number("the p-th root is left out", lambda q, v: math.pow(v, q.settings.p))
-
-
-def of_logarithms(problem: Problem) -> Iterator[Variant]:
-    yield _each_number("these are densities, not their logarithms", lambda q, v: math.exp(v))
-
-
-def of_any_formula(problem: Problem) -> Iterator[Variant]:
-    """Yield the slips that follow from an argument's domain, and from a result being a number."""
-
-    def changed(name: str, text: str, f: Callable[[Value], Value]) -> Variant:
-        return _with_inputs(text, lambda q: {name: f(q.inputs[name])})
-
-    for name, (_, domain, *_) in problem.subject.arguments.items():
-        for text, f in _SLIPS.get(domain, {}).items():
-            yield changed(name, text.format(name), f)
-    if problem.subject.returns == "numbers":
-        yield _each_number("this is the result's logarithm", lambda q, v: log(v))
-        yield _each_number("the logarithm is not taken", lambda q, v: math.exp(v))
-        yield _each_number("this is the result's square", lambda q, v: v * v)
-        yield _each_number(
-            "the divisor is N − 1, not N", lambda q, v: v / (1 - 1 / q.count("rows"))
+        yield Variant(
+            "bins are centred on multiples of the width",
+            change=lambda q: q.with_options(origin=mapped(lambda h: h / 2, q.option("width"))),
         )
 
 
-def _entries(A: Value, f: Callable[[FloatRows, int, int], float]) -> Value:
-    return [[f(rows(A), i, j) for j in range(len(row))] for i, row in enumerate(rows(A))]
+def _zero_filled(names: Sequence[str], problem: Problem) -> Problem:
+    given = {name: problem.inputs[name] for name in names if name in problem.inputs}
+    return problem.with_inputs(**{name: mapped(lambda x: x or 0, v) for name, v in given.items()})
+
+
+def _last_batch(problem: Problem) -> Problem:
+    return problem.keeping("rows", range(len(problem.X))[-(problem.settings.batches or [0])[-1] :])
+
+
+def _one_width(problem: Problem, log_p: float) -> float:
+    return log_p + total(map(log, reference.widths(problem, reference.whole_sample(problem))[1:]))
+
+
+VOTES = (
+    _adjusted("one neighbour too many votes", "k", lambda k: k + 1),
+    _adjusted("one neighbour too few votes", "k", lambda k: k - 1),
+    *(_convention(f"k is {k}; k={k} checks against that", k=k) for k in (1, 3, 5)),
+)
+KERNEL_SUMS = (
+    _each_number("the sum is divided by h, not by h^D", _one_width),
+    _each_number("the sum is not divided by N", lambda q, v: v + math.log(len(q.X))),
+)
+DISTANCES = (_each_number("the p-th root is left out", lambda q, v: math.pow(v, q.settings.p)),)
+LOGARITHMS = (_each_number("these are densities, not their logarithms", lambda q, v: math.exp(v)),)
+BAYES_RULE = (
+    _each_number(_JOINTS, lambda q, v: v * formulas.evidence(*map(numbers, q.inputs.values()))),
+)
+ANY_NUMBERS = (
+    _each_number("this is the result's logarithm", lambda q, v: log(v)),
+    _each_number("the logarithm is not taken", lambda q, v: math.exp(v)),
+    _each_number("this is the result's square", lambda q, v: v * v),
+    _each_number("the divisor is N − 1, not N", lambda q, v: v / (1 - 1 / q.count("rows"))),
+)
+
+
+def of_domains(problem: Problem) -> Iterator[Variant]:
+    """Yield the slips that follow from the domains of a formula's arguments."""
+    for name, (_, domain, *_) in problem.subject.arguments.items():
+        for text, f in _SLIPS.get(domain, {}).items():
+            yield _changed(text.format(name), name, f)
+
+
+def _entries(A: Value, f: Callable[[float, bool], float]) -> Value:
+    """``f`` takes an entry, and whether it is on the diagonal."""
+    return [[f(a, i == j) for j, a in enumerate(row)] for i, row in enumerate(rows(A))]
+
+
+def _alike(P: Value) -> Value:
+    return normalised([1] * len(numbers(P)))
+
+
+def _transposed(A: Value) -> Value:
+    return list(map(list, zip(*rows(A))))
 
 
 _TRANSPOSED = "the loss is transposed: a row is the truth, and a column the decision"
 _SLIPS: dict[domains.Domain, dict[str, Callable[[Value], Value]]] = {
     domains.DISTRIBUTION: {
-        "the {} are ignored: all count alike": lambda P: normalised([1] * len(numbers(P))),
+        "the {} are ignored: all count alike": _alike,
         "the {} are counted twice": lambda P: normalised([p * p for p in numbers(P)]),
     },
     domains.LOSS: {
-        "the loss is ignored": lambda loss: _entries(loss, lambda _, k, i: float(k != i)),
-        _TRANSPOSED: lambda loss: _entries(loss, lambda A, k, i: A[i][k]),
+        "the loss is ignored": lambda loss: _entries(loss, lambda _, is_right: float(not is_right)),
+        _TRANSPOSED: _transposed,
         "the decision of greatest risk is taken (erratum E27)": partial(mapped, lambda x: -x),
     },
     domains.VARIANCE: {"{} is taken for a standard deviation": partial(mapped, lambda v: v * v)},
     domains.COVARIANCE: {
-        "{} is taken to be diagonal": lambda S: _entries(S, lambda A, i, j: A[i][j] * (i == j)),
+        "{} is taken to be diagonal": lambda S: _entries(S, mul),
         "{} is not inverted": lambda S: [list(row) for row in inverse(rows(S))],
     },
 }
-
-
-def of_bayes_rule(problem: Problem) -> Iterator[Variant]:
-    yield _each_number(
-        _JOINTS, lambda q, v: v * formulas.evidence(*map(numbers, q.inputs.values()))
-    )
-
-
-def _zero_filled(names: Sequence[str], problem: Problem) -> Options:
-    given = (name for name in names if name in problem.inputs)
-    return {name: [[x or 0 for x in row] for row in problem.cells(name)] for name in given}
-
-
-def _last_batch(problem: Problem) -> range:
-    return range(len(problem.X))[-(problem.settings.batches or [0])[-1] :]
-
-
-def _centred_bins(problem: Problem) -> Problem:
-    return problem.with_options(origin=mapped(lambda h: h / 2, problem.option("width")))
-
-
-def _one_width(problem: Problem, log_p: float) -> float:
-    return log_p + total(map(log, reference.widths(problem, reference.whole_sample(problem))[1:]))
 
 
 def of_priors(problem: Problem) -> Iterator[Variant]:
@@ -236,8 +237,10 @@ def of_priors(problem: Problem) -> Iterator[Variant]:
     else:
         text = _misprint(14, text) if "bandwidth" in problem.subject.defaults else text
         yield _convention(text, priors="equal")
-        text = "the given priors are ignored, for the class frequencies"
-        yield Variant(text, change=_frequencies)
+        yield Variant(
+            "the given priors are ignored, for the class frequencies",
+            change=lambda q: q.with_options(priors=list(formulas.mixture_sampling_priors(q.y))),
+        )
         text = _misprint(17, "the priors are smoothed, (Nₖ + α)/(N + αM)")
         yield _convention(text, prior_smoothing=problem.settings.smoothing or 1)
     yield _swapped(
@@ -256,17 +259,9 @@ def of_posteriors(problem: Problem) -> Iterator[Variant]:
         return
     if problem.settings.loss:
         yield _slip("the loss is ignored", loss=None)
-        yield Variant(_TRANSPOSED, change=_transposed_loss)
+        yield _changed(_TRANSPOSED, "loss", _transposed)
     text = _misprint(27, "the least likely class is chosen")
     yield _each_row(text, lambda row: normalised_logs([-v for v in row]))
-
-
-def _frequencies(problem: Problem) -> Problem:
-    return problem.with_options(priors=normalised([*map(len, reference.members(problem))]))
-
-
-def _transposed_loss(problem: Problem) -> Problem:
-    return problem.with_options(loss=[list(costs) for costs in zip(*rows(problem.option("loss")))])
 
 
 def of_outputs(problem: Problem) -> Iterator[Variant]:
@@ -319,35 +314,45 @@ def _exchanged(i: int, j: int, problem: Problem, classes: list[int]) -> list[int
     return [{i: j, j: i}.get(c, c) for c in classes] if j < len(classes) else classes
 
 
+def _bernoulli(text: str, *readings: Callable[[Floats, Floats, Floats], float]) -> list[Variant]:
+    """A misprint can be read in several ways. Each takes every ln q, every ln(1 − q), and x."""
+
+    def log_p(reading: Callable[[Floats, Floats, Floats], float], x: Floats, q: Floats) -> float:
+        return reading([*map(log, q)], [log(1 - q_j) for q_j in q], x)
+
+    return [_swapped(text, log_bernoulli=partial(log_p, reading)) for reading in readings]
+
+
+def _divisor(text: str, J: Callable[[Floats], int]) -> Variant:
+    return _swapped(
+        text, smoothed=lambda ns, alpha: [(n + alpha) / (sum(ns) + alpha * J(ns)) for n in ns]
+    )
+
+
 def of_counts(problem: Problem) -> Iterator[Variant]:
-    def bernoulli(text: str, log_p: Callable[[Floats, Floats, Floats], float]) -> Variant:
-        """``log_p`` takes each ln q, each ln(1 − q), and x."""
-        return _swapped(
-            text,
-            log_bernoulli=lambda x, q: log_p([*map(log, q)], [log(1 - q_j) for q_j in q], x),
+    if "bernoulli" in problem.kinds:
+        yield from _bernoulli(
+            _misprint(7, "the weights are wᵢⱼ = ∑ⱼ ln(1 − qᵢⱼ) + ln qᵢⱼ"),
+            lambda a, b, x: sum(x) * total([*a, *b]) + total(b),
+            lambda a, b, x: dot(a, x) + sum(x) * total(b) + total(b),
+            lambda a, b, x: dot(a, x) + dot(b, x) + total(b),
         )
-
-    def divisor(text: str, J: Callable[[Floats], int]) -> Variant:
-        return _swapped(
-            text, smoothed=lambda ns, alpha: [(n + alpha) / (sum(ns) + alpha * J(ns)) for n in ns]
+        yield from _bernoulli(
+            _misprint(8, "the bias is ln Pᵢ − ln(1 − qᵢⱼ)"),
+            lambda a, b, x: dot(a, x) - dot(b, x) - b[0],
+            lambda a, b, x: dot(a, x) - dot(b, x) - b[-1],
+            lambda a, b, x: dot(a, x) - dot(b, x) - total(b),
         )
-
-    if "bernoulli" in problem.kinds:  # a misprint can be read in several ways
-        weight = _misprint(7, "the weights are wᵢⱼ = ∑ⱼ ln(1 − qᵢⱼ) + ln qᵢⱼ")
-        yield bernoulli(weight, lambda a, b, x: sum(x) * total([*a, *b]) + total(b))
-        yield bernoulli(weight, lambda a, b, x: dot(a, x) + sum(x) * total(b) + total(b))
-        yield bernoulli(weight, lambda a, b, x: dot(a, x) + dot(b, x) + total(b))
-        bias = _misprint(8, "the bias is ln Pᵢ − ln(1 − qᵢⱼ)")
-        yield bernoulli(bias, lambda a, b, x: dot(a, x) - dot(b, x) - b[0])
-        yield bernoulli(bias, lambda a, b, x: dot(a, x) - dot(b, x) - b[-1])
-        yield bernoulli(bias, lambda a, b, x: dot(a, x) - dot(b, x) - total(b))
-        text = "features that are 0 are ignored, and not given 1 − q"
-        yield bernoulli(text, lambda a, b, x: dot(a, x))
+        yield from _bernoulli(
+            "features that are 0 are ignored, and not given 1 − q", lambda a, b, x: dot(a, x)
+        )
     if set(problem.kinds) != {"gaussian"}:
-        yield divisor("the smoothed divisor is N + α, not N + αJ", lambda ns: 1)
-        yield divisor("the smoothing is left out of the divisor", lambda ns: 0)
-        text = "J counts the values in the class, not in the whole column"
-        yield divisor(text, lambda ns: sum(map(bool, ns)))
+        yield _divisor("the smoothed divisor is N + α, not N + αJ", lambda ns: 1)
+        yield _divisor("the smoothing is left out of the divisor", lambda ns: 0)
+        yield _divisor(
+            "J counts the values in the class, not in the whole column",
+            lambda ns: sum(map(bool, ns)),
+        )
 
 
 def _has_gaussians(problem: Problem) -> bool:
@@ -374,38 +379,46 @@ def _powers(text: str, power: float) -> Variant:
     return _gaussian(text, log_p)
 
 
-def of_gaussians(problem: Problem) -> Iterator[Variant]:
-    def plus(text: str, term: Callable[[float, float, int], float]) -> Variant:
-        """``term`` takes the Mahalanobis distance, ln det Σ and D."""
-        return _gaussian(
-            text,
-            lambda x, mu, S: (
-                log_gaussian(x, mu, S)
-                + term(formulas.mahalanobis_distance(x, mu, S), log(det(S)), len(x))
-            ),
-        )
+def _plus(text: str, term: Callable[[float, float, int], float]) -> Variant:
+    """``term`` takes the Mahalanobis distance, ln det Σ and D, and is added to ln p(x)."""
+    return _gaussian(
+        text,
+        lambda x, mu, S: (
+            log_gaussian(x, mu, S)
+            + term(formulas.mahalanobis_distance(x, mu, S), log(det(S)), len(x))
+        ),
+    )
 
+
+_GAUSSIANS = (
+    _plus("ln det Σ is left out", lambda d, log_det, D: log_det / 2),
+    _plus("ln det Σ lacks its ½", lambda d, log_det, D: -log_det / 2),
+    _plus("ln det Σ has the wrong sign", lambda d, log_det, D: log_det),
+    _plus("the ½ in the exponent is lost", lambda d, log_det, D: -d * d / 2),
+    _plus(
+        "the Mahalanobis distance and its square are confused (erratum E6)",
+        lambda d, log_det, D: (d * d - d) / 2,
+    ),
+    _powers("the covariances are taken to be diagonal", 1),
+    _powers("a variance stands for a standard deviation", 2),
+    _powers("a standard deviation stands for a variance", 0.5),
+)
+
+
+def of_gaussians(problem: Problem) -> Iterator[Variant]:
     if not _has_gaussians(problem):
         return
-    yield plus(
+    yield _plus(
         _misprint(1, "the normaliser has (det Σ)^(D/2)") + "; E9 is the same"
         if not (problem.subject.is_classifier or "P" in problem.inputs)
         else _misprint(2, "the discriminant has −(D/2) ln det Σ") + "; it follows from E1",
         lambda d, log_det, D: -(D - 1) * log_det / 2,
     )
-    yield plus("ln det Σ is left out", lambda d, log_det, D: log_det / 2)
-    yield plus("ln det Σ lacks its ½", lambda d, log_det, D: -log_det / 2)
-    yield plus("ln det Σ has the wrong sign", lambda d, log_det, D: log_det)
-    yield plus("the ½ in the exponent is lost", lambda d, log_det, D: -d * d / 2)
-    text = "the Mahalanobis distance and its square are confused (erratum E6)"
-    yield plus(text, lambda d, log_det, D: (d * d - d) / 2)
-    yield _powers("the covariances are taken to be diagonal", 1)
-    yield _powers("a variance stands for a standard deviation", 2)
-    yield _powers("a standard deviation stands for a variance", 0.5)
+    yield from _GAUSSIANS
     if not problem.subject.is_classifier:
         text = _misprint(4, "the constant is −½ ln 2π, not −(D/2) ln 2π")
-        yield plus(text, lambda d, log_det, D: (D - 1) * _LOG_TAU / 2)
-        yield plus("ln 2π is left out", lambda d, log_det, D: D * _LOG_TAU / 2)
+        yield _plus(text, lambda d, log_det, D: (D - 1) * log_tau() / 2)
+        yield _plus("ln 2π is left out", lambda d, log_det, D: D * log_tau() / 2)
 
 
 def of_gaussian_formulas(problem: Problem) -> Iterator[Variant]:
@@ -420,34 +433,43 @@ def of_gaussian_formulas(problem: Problem) -> Iterator[Variant]:
         yield replace(variant, change=lambda q: replace(q, subject=replace(q.subject, truth=truth)))
 
 
-def of_separate_covariances(problem: Problem) -> Iterator[Variant]:
-    yield _other_model("the classes share one covariance, as in lda", True, ONE_INVERSE)
+def _bias(mu: Floats, S: Matrix) -> float:
+    """Return −½μᵀΣ⁻¹μ."""
+    return formulas.shared_covariance_discriminant(mu, S, 1.0)[1]
 
 
-def of_pooling(problem: Problem) -> Iterator[Variant]:
-    def bias(mu: Floats, S: Matrix) -> float:  # −½μᵀΣ⁻¹μ
-        return formulas.shared_covariance_discriminant(mu, S, 1.0)[1]
-
-    if not _has_gaussians(problem):
-        return
-    text = "the pooled divisor is N − 1, not N"
-    yield _swapped(text, pooling=lambda sizes, P, ddof: [N / (sum(sizes) - 1) for N in sizes])
-    text = _misprint(3, "the linear term has 1/(2σ²), not 1/σ²")
-    yield _gaussian(text, lambda x, mu, S: (log_gaussian(x, mu, S) + bias(mu, S)) / 2)
-    text = _misprint(32, "the bias −μᵀμ/(2σ²) is counted twice")
-    yield _gaussian(text, lambda x, mu, S: log_gaussian(x, mu, S) + bias(mu, S))
-    yield _powers("the distance is Euclidean, not divided by any variance (errata E23 and E31)", 0)
-    text = "Σ is taken to be σ²I, which makes distances Euclidean (erratum E23)"
-    yield _other_model(text, True, BY_COLUMN)
-    yield _other_model("each class has its own covariance, as in qda", False, ONE_INVERSE)
-    yield _swapped(
+SEPARATE = (_other_model("the classes share one covariance, as in lda", True, ONE_INVERSE),)
+_POOLED = (
+    _swapped(
+        "the pooled divisor is N − 1, not N",
+        pooling=lambda sizes, P, ddof: [N / (sum(sizes) - 1) for N in sizes],
+    ),
+    _gaussian(
+        _misprint(3, "the linear term has 1/(2σ²), not 1/σ²"),
+        lambda x, mu, S: (log_gaussian(x, mu, S) + _bias(mu, S)) / 2,
+    ),
+    _gaussian(
+        _misprint(32, "the bias −μᵀμ/(2σ²) is counted twice"),
+        lambda x, mu, S: log_gaussian(x, mu, S) + _bias(mu, S),
+    ),
+    _powers("the distance is Euclidean, not divided by any variance (errata E23 and E31)", 0),
+    _other_model(
+        "Σ is taken to be σ²I, which makes distances Euclidean (erratum E23)", True, BY_COLUMN
+    ),
+    _other_model("each class has its own covariance, as in qda", False, ONE_INVERSE),
+    _swapped(
         "the classes' covariances are averaged alike, not by their sizes",
         pooling=lambda sizes, P, ddof: [N / (N - ddof) / len(sizes) for N in sizes],
-    )
-    yield _swapped(
+    ),
+    _swapped(
         "the classes' covariances are averaged by the priors, not by their sizes",
         pooling=lambda sizes, P, ddof: [p * N / (N - ddof) for N, p in zip(sizes, P)],
-    )
+    ),
+)
+
+
+def of_pooling(problem: Problem) -> Iterable[Variant]:
+    return _POOLED if _has_gaussians(problem) else ()
 
 
 def floor_kinds(problem: Problem) -> Iterator[Callable[[float], Variant]]:
@@ -488,47 +510,48 @@ def _about(X: FloatRows, gamma: FloatRows, centres: FloatRows) -> Mixture:
     return pi, mu, [S + outer(shift, shift) for S, shift in zip(Sigma, shifts)]
 
 
-def of_m_steps(problem: Problem) -> Iterator[Variant]:
-    def hard(gamma: FloatRows) -> FloatRows:
-        return [[total(row) * (g == max(row)) for g in row] for row in gamma]
-
-    def hard_means(X: FloatRows, gamma: FloatRows, old: FloatRows) -> Mixture:
-        mu = reference.m_step(X, hard(gamma))[1]
-        pi, _, Sigma = _about(X, gamma, mu)
-        return pi, mu, Sigma
-
-    def covariances(text: str, f: Callable[[Matrix, float], Matrix]) -> Variant:
-        def step(X: FloatRows, gamma: FloatRows, old: FloatRows) -> Mixture:
-            pi, mu, Sigma = reference.m_step(X, gamma)
-            return pi, mu, list(map(f, Sigma, map(total, zip(*gamma))))
-
-        return _swapped(text, m_step=step)
-
-    def trace(S: Matrix) -> Vector:
-        return Vector([total(row[j] for j, row in enumerate(S))] * len(S))
-
-    text = _misprint(10, "the means are weighted by hard assignments z, not by γ")
-    yield _swapped(text, m_step=hard_means)
-    yield _swapped(text, m_step=lambda X, gamma, old: reference.m_step(X, hard(gamma)))
-    yield covariances("the divisor is N − 1, not N", lambda S, N: S * (N / (N - 1)))
-    text = _misprint(11, "the covariance is (x − μ)ᵀ(x − μ), which is only its trace")
-    yield covariances(text, lambda S, N: _diagonal(trace(S)))
-    yield covariances(text, lambda S, N: Matrix([trace(S)] * len(S)))
+def _hard(X: FloatRows, gamma: FloatRows, old: FloatRows) -> Mixture:
+    return reference.m_step(X, [[total(row) * (g == max(row)) for g in row] for row in gamma])
 
 
-def of_e_steps(problem: Problem) -> Iterator[Variant]:
-    yield _swapped("the covariances are about the old means", m_step=_about)
-    text = "the E-step ignores the proportions"
-    yield _with_inputs(text, lambda q: {"proportions": normalised([1] * q.count("classes"))})
+def _hard_means(X: FloatRows, gamma: FloatRows, old: FloatRows) -> Mixture:
+    mu = _hard(X, gamma, old)[1]
+    pi, _, Sigma = _about(X, gamma, mu)
+    return pi, mu, Sigma
 
 
-def of_chernoff_exponents(problem: Problem) -> Iterator[Variant]:
-    def without_means(problem: Problem) -> float:
-        return numbers(reference.solve(problem.with_inputs(mean2=problem.inputs["mean1"])))[0]
+def _covariances(text: str, f: Callable[[Matrix, float], Matrix]) -> Variant:
+    def step(X: FloatRows, gamma: FloatRows, old: FloatRows) -> Mixture:
+        pi, mu, Sigma = reference.m_step(X, gamma)
+        return pi, mu, list(map(f, Sigma, map(total, zip(*gamma))))
 
-    text = _misprint(19, "β and 1 − β have changed places")
-    yield _with_inputs(text, lambda q: {"beta": mapped(lambda beta: 1 - beta, q.inputs["beta"])})
-    yield _with_inputs("β is ½, which is Bhattacharyya's", lambda q: {"beta": 0.5})
-    yield _each_number("this is e^(−k), not k", lambda q, k: math.exp(-k))
-    text = "the term with the determinants is left out"
-    yield _each_number(text, lambda q, k: k - without_means(q))
+    return _swapped(text, m_step=step)
+
+
+def _traces(S: Matrix) -> Floats:
+    return [total(row[j] for j, row in enumerate(S))] * len(S)
+
+
+def _less_determinants(problem: Problem, k: float) -> float:
+    return k - numbers(reference.solve(problem.with_inputs(mean2=problem.inputs["mean1"])))[0]
+
+
+_E10 = _misprint(10, "the means are weighted by hard assignments z, not by γ")
+_E11 = _misprint(11, "the covariance is (x − μ)ᵀ(x − μ), which is only its trace")
+M_STEPS = (
+    _swapped(_E10, m_step=_hard_means),
+    _swapped(_E10, m_step=_hard),
+    _covariances("the divisor is N − 1, not N", lambda S, N: S * (N / (N - 1))),
+    _covariances(_E11, lambda S, N: _diagonal(_traces(S))),
+    _covariances(_E11, lambda S, N: Matrix([_traces(S)] * len(S))),
+)
+E_STEPS = (
+    _swapped("the covariances are about the old means", m_step=_about),
+    _changed("the E-step ignores the proportions", "proportions", _alike),
+)
+CHERNOFF_EXPONENTS = (
+    _adjusted(_misprint(19, "β and 1 − β have changed places"), "beta", lambda beta: 1 - beta),
+    _adjusted("β is ½, which is Bhattacharyya's", "beta", lambda beta: 0.5),
+    _each_number("this is e^(−k), not k", lambda q, k: math.exp(-k)),
+    _each_number("the term with the determinants is left out", _less_determinants),
+)
