@@ -32,7 +32,7 @@ def seconds(subject, wrong):
         finally:
             theirs += time.process_time() - start
 
-    families.forget()
+    families.recent.cache_clear()
     start = time.process_time()
     report = oracle.check(subject, mine)
     assert report.verdict == ("wrong" if wrong else "agrees"), report

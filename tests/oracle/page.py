@@ -69,6 +69,8 @@ def fitted(subject):
 def examples(family, dtype):
     for subject in map(subject_named, SHOWN.split()):
         vary = [name for name in VARIABLE if name in subject.options]
+        if family in VARIABLE and family not in vary:
+            continue
         output = "label" if family in ("close-call", "loss") and subject.is_classifier else None
         plan = checked_plan(subject, {}, vary=vary, dtype=dtype, output=output)
         with suppress(BayesRefError):

@@ -40,11 +40,11 @@ def test_a_formula_is_its_subjects_truth(name, monkeypatch):
             lambda *given: mapped(lambda x: x * (1 + 1e-9) + 1e-9, as_lists(function(*given))),
         )
         assert off.verdict == "wrong"
-    families.forget()
+    families.recent.cache_clear()
     monkeypatch.setattr(inspect.unwrap(function), "__code__", (lambda *_: 1 // 0).__code__)
     with pytest.raises(br.BayesRefError, match=f"{name} is undefined"):
         quick.cases(function, "shapes")
-    families.forget()
+    families.recent.cache_clear()
 
 
 def test_a_subject_is_named_by_its_function_or_its_id():

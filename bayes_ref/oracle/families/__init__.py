@@ -12,16 +12,10 @@ from typing import NamedTuple
 from ...errors import BayesRefError
 from ...formulas.calling import UnmetConditionError
 from ...numerics.precision import precise
-from ..expectation import (
-    Case,
-    Expectation,
-    expect,
-    is_singular,
-    merely_sane,
-    rough_answers,
-)
+from ..expectation import Case, Expectation, expect, is_singular, merely_sane, rough_answers
 from ..plan import Plan
 from ..problem import Problem
+from ..subject import VARIABLE
 from ..values import Value, numbers, parts
 from .arguments import arguments
 from .draws import Draws, Table, Tables
@@ -40,14 +34,11 @@ _WIDE = 30  # from here on a fit is slow, and the queries are made to be mild
 class Family(NamedTuple):
     draw: Callable[[Draws], Tables]
     hard: bool
-
-    @property
-    def description(self) -> str:
-        return self.draw.__doc__ or ""
+    description: str
 
 
 FAMILIES = {
-    draw.__name__.replace("_", "-"): Family(draw, draw in HARD)
+    draw.__name__.replace("_", "-"): Family(draw, draw in HARD, draw.__doc__ or "")
     for draw in (*ORDINARY, *LARGE, *HARD)
 }
 
@@ -65,13 +56,13 @@ class Suite(NamedTuple):
 
 def suite(plan: Plan, waived: Collection[str] = ()) -> Suite:
     """Return the plan's cases, apart from the families that are waived."""
-    if not _recent(repr(plan)):
-        _check_options(plan)
-    cases, not_run = [], {}
-    for name in FAMILIES:
-        own = Suite([], {name: "waived"}) if name in waived else family_cases(plan, name)
-        cases += own.cases
-        not_run.update(own.not_run)
+    _check_options(plan)
+    families = [
+        Suite([], {name: "waived"}) if name in waived else family_cases(plan, name)
+        for name in FAMILIES
+    ]
+    cases = [case for own in families for case in own.cases]
+    not_run = {name: why for own in families for name, why in own.not_run.items()}
     if "shapes" not in waived and all(case.hard for case in cases):
         raise BayesRefError(f"no ordinary case suits these options: {not_run['shapes']}")
     return Suite(cases, not_run)
@@ -79,25 +70,23 @@ def suite(plan: Plan, waived: Collection[str] = ()) -> Suite:
 
 def family_cases(plan: Plan, name: str) -> Suite:
     """Return one family's cases, which do not depend on the others."""
-    found = _recent(repr(plan))
+    found = recent(repr(plan))
     if name not in found:
-        with precise(False):
-            found[name] = _generate(plan, name)
+        found[name] = _generate(plan, name)
     return found[name]
 
 
 @lru_cache(maxsize=12)
-def _recent(plan: str) -> dict[str, Suite]:
+def recent(plan: str) -> dict[str, Suite]:
     """Return the families made so far for a plan, since the truth is slow to find."""
     return {}
 
 
-def forget() -> None:
-    """Drop the cases that are kept."""
-    _recent.cache_clear()
-
-
+@precise(False)
 def _generate(plan: Plan, name: str) -> Suite:
+    """A family that is named for an option applies only to the subjects that have the option."""
+    if name in VARIABLE and name not in plan.subject.options:
+        return Suite([], {})
     d, cases, reason = Draws(plan, name, FAMILIES[name].hard), [], ""
     try:
         for label, table in FAMILIES[name].draw(d):

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from operator import mul
+from statistics import fmean
 
 from ...formulas import domains
 from ...numerics.arithmetic import FloatRows, Floats
@@ -15,6 +16,10 @@ from ..values import Options, Value, mapped, parts
 from .draws import Draws, Table, digits
 
 _SIXTEENTHS = [n / 16 for n in (2, 3, 5, 6, 7, 9, 10, 11, 13, 14)]
+_CHOICES: dict[domains.Domain, Floats] = {
+    domains.BINARY: [0, 1],
+    domains.ORDER: [1.0, 1.5, 2.0, 3.0, math.inf],
+}
 _RANGES = {
     domains.LIKELIHOOD: (0.3, 1.5),
     domains.LOGARITHM: (-9, -0.5),
@@ -28,7 +33,7 @@ def arguments(d: Draws, table: Table) -> Options:
     if table.given:
         return table.given
     source, earlier, found = _Source(d, table), Counter[Argument](), {}
-    for name, argument in d.plan.subject.arguments.items():
+    for name, argument in d.subject.arguments.items():
         found[name] = source.draw(argument, earlier[argument])
         earlier[argument] += 1
         if factor := table.factors.get(argument.domain):
@@ -46,7 +51,7 @@ def filled(sizes: Sequence[int], entry: Callable[[], Value]) -> Value:
 
 class _Source:
     def __init__(self, d: Draws, table: Table) -> None:
-        self.d, self.table, self.subject = d, table, d.plan.subject
+        self.d, self.table, self.subject = d, table, d.subject
         self.sizes = {
             "rows": len(table.X),
             "columns": len(table.kinds),
@@ -61,9 +66,9 @@ class _Source:
         if domain is LABEL:
             return (d.shuffled(table.y) if turn else table.y) if axes else d.choice(table.y)
         if domain is domains.COVARIANCE:
-            covariances = [_covariance(d, rows) for rows in self._classes(len(axes) == 3, turn)]
-            covariances = list(map(_whole, covariances)) if table.integers else covariances
-            return covariances if len(axes) == 3 else covariances[0]
+            if len(axes) == 3:
+                return [_covariance(d, rows, table.integers) for rows in table.classes]
+            return _covariance(d, self._class(turn), table.integers)
         if domain in (domains.VARIANCE, domains.POSITIVE) and not is_integer:
             return self._spreads(axes, power=2 if domain is domains.VARIANCE else 1)
         if domain is domains.DISTRIBUTION:
@@ -87,10 +92,8 @@ class _Source:
         d, domain = self.d, argument.domain
         if domain is domains.FREQUENCY:  # a later count is the whole of which an earlier is part
             return 4 * turn + d.choice(range(4))
-        if domain is domains.BINARY:
-            return d.choice([0, 1])
-        if domain is domains.ORDER:
-            return d.choice([1.0, 1.5, 2.0, 3.0, math.inf])
+        if domain in _CHOICES:
+            return d.choice(_CHOICES[domain])
         if argument.is_integer:
             return d.choice(range(1, 10))
         return digits(d.uniform(*_RANGES[domain]), 4)
@@ -107,18 +110,17 @@ class _Source:
         has_spread = self.subject.takes(domains.COVARIANCE) or self.subject.takes(domains.VARIANCE)
         point: Floats = table.queries[0]
         if turn and (has_spread or not axes):
-            point = self._mean(self._classes(False, turn - 1)[0])
+            point = self._mean(self._class(turn - 1))
         elif turn:
             point = table.X[turn - 1]
         return point if axes else point[0]
 
-    def _classes(self, every: bool, turn: int) -> list[list[list[float]]]:
-        classes = self.table.classes
-        return classes if every else [classes[turn % len(classes)]]
+    def _class(self, turn: int) -> FloatRows:
+        return self.table.classes[turn % self.sizes["classes"]]
 
     def _mean(self, rows: FloatRows) -> Floats:
         """Return a mean that is a little off, so that a step of EM has work to do."""
-        centres = [math.fsum(xs) / len(rows) for xs in zip(*rows)]
+        centres = map(fmean, zip(*rows))
         mean = [digits(mu + (x - mu) / 2, self.d.digits) for mu, x in zip(centres, rows[0])]
         return list(map(round, mean)) if self.table.integers else mean
 
@@ -126,8 +128,8 @@ class _Source:
         """Return variances or widths that suit the columns. No round number is on their edges."""
 
         def spread(xs: Floats) -> float:
-            centre = math.fsum(xs) / len(xs)
-            sigma = math.sqrt(math.fsum((x - centre) * (x - centre) for x in xs) / len(xs))
+            centre = fmean(xs)
+            sigma = math.sqrt(fmean((x - centre) * (x - centre) for x in xs))
             width = sigma * (self.d.uniform(0.8, 1.3) if power == 2 else self.d.uniform(0.7, 3))
             return digits(width * width if power == 2 else width, 6)
 
@@ -148,16 +150,13 @@ class _Source:
         return self.d.choice(_SIXTEENTHS)
 
 
-def _covariance(d: Draws, rows: FloatRows) -> FloatRows:
-    centres = [math.fsum(xs) / len(rows) for xs in zip(*rows)]
-    centred = [[x - mu for x in xs] for xs, mu in zip(zip(*rows), centres)]
+def _covariance(d: Draws, rows: FloatRows, in_integers: bool) -> FloatRows:
+    centred = [[x - mu for x in xs] for xs, mu in zip(zip(*rows), map(fmean, zip(*rows)))]
     S = [[math.fsum(map(mul, a, b)) / len(rows) for b in centred] for a in centred]
     if len(rows) <= len(S):  # too few rows for a covariance of their own
-        typical = math.fsum(row[j] for j, row in enumerate(S)) / len(S)
+        typical = fmean(row[j] for j, row in enumerate(S))
         S = [[v / 8 + typical * (i == j) for j, v in enumerate(row)] for i, row in enumerate(S)]
-    return [[digits(v, d.digits) for v in row] for row in S]
-
-
-def _whole(S: FloatRows) -> FloatRows:
-    """Round a covariance to integers, and keep it positive definite."""
-    return [[round(v) + len(S) * (i == j) for j, v in enumerate(row)] for i, row in enumerate(S)]
+    S = [[digits(v, d.digits) for v in row] for row in S]
+    if in_integers:  # a larger diagonal keeps it positive definite
+        S = [[round(v) + len(S) * (i == j) for j, v in enumerate(row)] for i, row in enumerate(S)]
+    return S

@@ -10,15 +10,12 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from random import Random
-from typing import TypeVar
 
 from ...errors import BayesRefError
 from ...formulas.domains import REAL, Domain
-from ...numerics.arithmetic import FloatRows, Floats
+from ...numerics.arithmetic import FloatRows
 from ..plan import Plan
-from ..values import Options, Value
-
-Item = TypeVar("Item")
+from ..values import Item, Options, Value, grouped
 
 QUERIES = 4
 QUERY_POOL = 16  # an ordinary case picks from these
@@ -53,21 +50,20 @@ class Table:
     @property
     def classes(self) -> list[list[list[float]]]:
         """Each class's rows."""
-        found: dict[int, list[list[float]]] = {c: [] for c in sorted(set(self.y))}
-        for row, c in zip(self.X, self.y):
-            found[c].append(row)
-        return list(found.values())
+        return [own for _, own in sorted(grouped(self.y, self.X).items())]
 
     def in_order(self, order: Sequence[int]) -> Table:
         return replace(self, X=[self.X[i] for i in order], y=[self.y[i] for i in order])
 
+    def with_each_row(self, f: Callable[[list[float]], list[float]]) -> Table:
+        """Return the table with f applied to each row and each query."""
+        return replace(self, X=list(map(f, self.X)), queries=list(map(f, self.queries)))
+
     def mapped(self, f: Callable[[float, int], float]) -> Table:
         """Return the table with f(x, column) for each real x, in the rows and the queries."""
-        X, queries = (
-            [[f(x, j) if self.kinds[j] == "gaussian" else x for j, x in enumerate(r)] for r in rows]
-            for rows in (self.X, self.queries)
+        return self.with_each_row(
+            lambda row: [f(x, j) if self.kinds[j] == "gaussian" else x for j, x in enumerate(row)]
         )
-        return replace(self, X=X, queries=queries)
 
     def scaled(self, factor: float) -> Table:
         return self.mapped(lambda x, j: digits(x * factor, 12))
@@ -88,8 +84,9 @@ class Draws:
         self.digits = 15 if hard else 4  # of a mean or a covariance
         self.windows = plan.subject.has_windows(plan.options)
         self.counts_rows = self.windows or plan.subject.is_search
-        self.kinds = plan.subject.kinds(plan.options, 1)
-        self.has_reals = "gaussian" in self.kinds and plan.subject.takes(REAL)
+        self.has_reals = self.subject.takes(REAL) and "gaussian" in self.subject.kinds(
+            plan.options, 1
+        )
         self.random = Random(f"{family} {plan.seed}").random
 
     def by_dtype(self, double: Item, single: Item) -> Item:
@@ -170,11 +167,10 @@ class Draws:
         X, y = [row for row, _ in rows], [c for _, c in rows]
         queries = [self._query(X) for _ in range(QUERIES if self.hard else QUERY_POOL)]
         kinds = self.plan.subject.kinds({**self.plan.options, **options}, columns)
-        X, queries = (
-            [[self._cell(x, j, kinds[j]) for j, x in enumerate(row)] for row in part]
-            for part in (X, queries)
+        table = Table(X, y, queries, kinds, options).with_each_row(
+            lambda row: [self._cell(x, j, kinds[j]) for j, x in enumerate(row)]
         )
-        return self.covered(Table(X, y, queries, kinds, options))
+        return self.covered(table)
 
     def _query(self, X: FloatRows) -> list[float]:
         a, b = self.choice(X), self.choice(X)
@@ -209,21 +205,18 @@ class Draws:
         return [list(map(self.choice, columns)) for _ in range(count)]
 
     def shifted(self, table: Table, offset: float) -> Table:
-        offsets: Floats = [offset * self.unit(j) for j in range(len(table.kinds))]
-        return table.mapped(lambda x, j: digits(x + offsets[j], 15))
+        return table.mapped(lambda x, j: digits(x + offset * self.unit(j), 15))
 
     def covered(self, table: Table) -> Table:
         """Keep new categories out of the queries, and zero counts out of an unsmoothed model."""
-        X, y, smoothing = table.X, table.y, self.plan.settings.smoothing
+        smoothing = table.options.get("smoothing", self.plan.settings.smoothing)
         for j, kind in enumerate(table.kinds):
-            seen = sorted({row[j] for row in X}) if kind == "categorical" else [0, 1]
+            seen = sorted({row[j] for row in table.X}) if kind == "categorical" else [0, 1]
             for x in table.queries if kind == "categorical" else ():
                 x[j] = x[j] if x[j] in seen else self.choice(seen)
-            if kind != "gaussian" and table.options.get("smoothing", smoothing) == 0:
-                for c in sorted(set(y)):
-                    own = [row for row, label in zip(X, y) if label == c]
-                    for row, value in zip(own, self.shuffled(seen)):
-                        row[j] = value
+            for own in table.classes if kind != "gaussian" and smoothing == 0 else ():
+                for row, value in zip(own, self.shuffled(seen)):
+                    row[j] = value
         return table
 
 

@@ -59,9 +59,8 @@ def exact_edges(d: Draws, in_order: bool) -> Tables:
     A choice among labelled samples, or among any number of classes, goes to the first ``in_order``.
     The others are settled by a comparison that the formula writes out.
     """
-    subject = d.plan.subject
-    chooses = subject.returns == "decision" and subject.has("classes") and not d.plan.classes
-    if not subject.takes_any_tie and in_order == (chooses or subject.takes(LABEL)):
+    chooses = d.subject.returns == "decision" and d.subject.has("classes") and not d.plan.classes
+    if not d.subject.takes_any_tie and in_order == (chooses or d.subject.takes(LABEL)):
         for i, given in enumerate(islice(_on_edges(d), _KEPT)):
             yield f"exact-{i + 1}", Table([], [], [], [], given=given, exact=True)
 
@@ -69,7 +68,7 @@ def exact_edges(d: Draws, in_order: bool) -> Tables:
 def _on_edges(d: Draws) -> Iterator[Options]:
     for i in range(_DRAWS):
         sizes = {"rows": 4, "columns": d.plan.columns or 1 + i % 2, "classes": 2}
-        given = {name: _on_grid(d, own, sizes) for name, own in d.plan.subject.arguments.items()}
+        given = {name: _on_grid(d, own, sizes) for name, own in d.subject.arguments.items()}
         with suppress(BayesRefError):
             if _is_exact(d, given) and jumps(d.plan.problem(given, {})):
                 yield given

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 from operator import mul
@@ -71,15 +72,14 @@ def model_suite(plan: Plan, model: BayesClassifier, queries: object = None) -> S
         wanted.append(("missing", "in-queries", holed))
     elif model.skips_missing:
         not_run["missing"] = "missing is not a parameter of the candidate"
-    cases = []
-    for family, name, asked in wanted:
-        if kept := fitted.sure(asked):
-            cases.append(fitted.case(family, name, kept))
-        elif not any(case.family == family for case in cases):
-            not_run[family] = "no such query has a sure answer"
-    return Suite(
-        cases, {f: why for f, why in not_run.items() if f not in {c.family for c in cases}}
-    )
+    cases = [
+        fitted.case(family, name, kept)
+        for family, name, asked in wanted
+        if (kept := fitted.sure(asked))
+    ]
+    made = {case.family for case in cases}
+    unsure = [family for family, _, _ in wanted if family not in made]
+    return Suite(cases, {**not_run, **dict.fromkeys(unsure, "no such query has a sure answer")})
 
 
 class _Fitted:
@@ -164,12 +164,10 @@ class _Fitted:
         """Keep the queries that have an answer, and one that rounding cannot upset."""
         dtype, kept = self.plan.dtype, []
         for x in queries:
-            try:
+            with suppress(BayesRefError):  # too far out for the type
                 x = leaves(dtype.rounded(x))
                 if dtype.margin * self.sensitivity(x) < dtype.meaningless:
                     kept.append(x)
-            except BayesRefError:  # too far out for the type
-                continue
         return kept
 
     def sensitivity(self, x: Query) -> float:
@@ -189,11 +187,10 @@ class _Fitted:
             for v, size in zip(x, self.sizes)
         ]
         signs = [self.rng.choice([-_ULPS, _ULPS]) for _ in x]
-        scales, largest = [max(1, abs(v)) for v in answer], 0.0
-        for way in (signs, [-s for s in signs], [_ULPS] * len(x)) if any(self.real) else ():
-            moved = models.log_posteriors(self.model, self._moved(x, map(mul, way, ulps)))
-            largest = max(largest, largest_change(answer, moved, scales))
-        return largest / _ULPS
+        ways = (signs, [-s for s in signs], [_ULPS] * len(x)) if any(self.real) else ()
+        moved = (models.log_posteriors(self.model, self._moved(x, map(mul, w, ulps))) for w in ways)
+        scales = [max(1, abs(v)) for v in answer]
+        return max((largest_change(answer, own, scales) for own in moved), default=0.0) / _ULPS
 
     def _has_tied_neighbors(self, x: Query) -> bool:
         """Tell whether rows of several classes contend for the k-th place."""

@@ -110,8 +110,7 @@ def zero_counts(d: Draws) -> Tables:
     """With no smoothing a probability is 0, and 0·ln 0 must count as 0."""
     table = discrete_table(d)
     if set(table.kinds) != {"gaussian"}:
-        covered = d.covered(table.using(smoothing=0))
-        yield "unsmoothed", with_zero_counts(covered)
+        yield "unsmoothed", with_zero_counts(d.covered(table.using(smoothing=0)))
 
 
 def new_category(d: Draws) -> Tables:
@@ -211,7 +210,7 @@ def ties(d: Draws) -> Tables:
     """There are equal posteriors, equal distances, or rows on an edge."""
     if d.subject.has("classes") and (d.has_reals or d.subject.is_classifier):
         table = d.table(2, (9, 9))
-        own = [row for row, c in zip(table.X, table.y) if c == 0]
+        own = table.classes[0]
         classes = sorted(set(table.y))
         X = [list(row) for _ in classes for row in own]
         queries = table.queries if d.has_reals and not d.windows else own[:4]
@@ -244,9 +243,8 @@ def one_row_class(d: Draws) -> Tables:
 def fractional_counts(d: Draws) -> Tables:
     """The counts are not whole numbers, as with tf-idf."""
     if d.subject.column_kind == "count":
-        table, idf = d.table(4), (0.375, 1.25, 0.75, 2.125)
-        X, queries = ([[*map(mul, row, idf)] for row in rows] for rows in (table.X, table.queries))
-        yield "tf-idf", replace(table, X=X, queries=queries)
+        idf = 0.375, 1.25, 0.75, 2.125
+        yield "tf-idf", d.table(4).with_each_row(lambda row: list(map(mul, row, idf)))
 
 
 def _whole_multiple(unit: float, x: float, column: int) -> float:
@@ -274,7 +272,7 @@ def _remote(d: Draws) -> Table:
     """Classes alike in the first real column, and a query very far along it."""
     table = d.table(2, (8, 8))
     first = table.kinds.index("gaussian")
-    own = [row for row, c in zip(table.X, table.y) if c == 0]
+    own = table.classes[0]
     classes = sorted(set(table.y))
     steps = [float(j != first) for j in range(len(table.kinds))]
     X = [_moved(d, table, row, [c * s for s in steps]) for row in own for c in classes]

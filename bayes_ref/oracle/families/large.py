@@ -9,7 +9,6 @@ so the longest cases cost the truth no more than short ones.
 from __future__ import annotations
 
 import math
-from collections import Counter
 from dataclasses import replace
 
 from ..subject import MANY
@@ -103,18 +102,16 @@ def huge(d: Draws) -> Tables:
 
 def each_dimension(d: Draws) -> Tables:
     """Yield a table that is large in each dimension that the subject has."""
-    subject = d.subject
-    if subject.has("rows"):
-        table = replace(_long(d), asked=8 if d.counts_rows else 3)
-        yield "many-rows", table
+    if d.subject.has("rows"):
+        yield "many-rows", replace(_long(d), asked=8 if d.counts_rows else 3)
         if "batches" in d.plan.varied:
             table = d.table(2, (14, 19, 11))
             yield "in-batches", table.using(batches=[len(table.X) - 19, 12, 7])
-    if subject.has("queries"):
+    if d.subject.has("queries"):
         yield "many-queries", _with_queries(d, MANY)
     if count := most_columns(d):
         yield "many-columns", wide(d, min(count, 37) if d.limits.covariance else count, 3)
-    if subject.is_classifier and not (d.plan.classes or d.plan.columns):
+    if d.subject.is_classifier and not (d.plan.classes or d.plan.columns):
         yield "many-classes", replace(_with_classes(d, MANY), asked=3)
     if d.subject.is_search:  # libraries turn to a matrix product by the size of all the queries
         table = d.table(131, (12, 14, 11), gap=0.1, correlation=0)
@@ -163,11 +160,8 @@ def wide(d: Draws, columns: int, queries: int = 0) -> Table:
 def _long(d: Draws) -> Table:
     """The first rows take the classes in turn, so that a short start of the table can be fitted."""
     sizes = _CLASS_SIZES if d.subject.is_classifier else (613, THOUSAND - 613)
-    table, seen = d.table(3, sizes), Counter[int]()
-    turns = []
-    for c in table.y:
-        seen[c] += 1
-        turns.append(min(seen[c], 30))
+    table = d.table(3, sizes)
+    turns = [min(table.y[: i + 1].count(c), 30) for i, c in enumerate(table.y)]
     table = _ending_in_last_class(table.in_order(sorted(range(len(turns)), key=turns.__getitem__)))
     return replace(_asking_for_last_row(d, table), large=True)
 

@@ -1,4 +1,7 @@
-"""Well-conditioned cases, which any sound method passes. A docstring says what a family tests."""
+"""Well-conditioned cases, which any sound method passes. A docstring says what a family tests.
+
+A family that is named for an option is drawn only for the subjects that have the option.
+"""
 
 from __future__ import annotations
 
@@ -86,74 +89,67 @@ def row_order(d: Draws) -> Tables:
 
 def weights(d: Draws) -> Tables:
     """Weights are frequencies: 2 means the row twice."""
-    if "weights" in d.subject.defaults:
-        table = d.table()
-        yield "whole", table.using(weights=[d.choice([1.0, 1.0, 2.0, 3.0]) for _ in table.X])
-        table = d.table(3, (14, 17))
-        yield "fractional", table.using(weights=[round(d.uniform(0.5, 2.5), 2) for _ in table.X])
+    table = d.table()
+    yield "whole", table.using(weights=[d.choice([1.0, 1.0, 2.0, 3.0]) for _ in table.X])
+    table = d.table(3, (14, 17))
+    yield "fractional", table.using(weights=[round(d.uniform(0.5, 2.5), 2) for _ in table.X])
 
 
 def priors(d: Draws) -> Tables:
     """Given priors replace the class frequencies, and change nothing else."""
-    if d.subject.is_classifier:
-        yield "2-classes", d.table(3, (12, 20), priors=d.probabilities(2))
-        yield "3-classes", d.table(2, (9, 16, 12), priors=d.probabilities(3))
+    yield "2-classes", d.table(3, (12, 20), priors=d.probabilities(2))
+    yield "3-classes", d.table(2, (9, 16, 12), priors=d.probabilities(3))
 
 
 def smoothing(d: Draws) -> Tables:
     """Other smoothing counts."""
-    for alpha in (0.5, 2.0) if "smoothing" in d.subject.defaults else ():
+    for alpha in 0.5, 2.0:
         yield f"{alpha:g}", discrete_table(d).using(smoothing=alpha)
 
 
 def ddof(d: Draws) -> Tables:
     """The unbiased divisor: Nₖ − 1 for a class, and N − M when pooled."""
-    if "ddof" in d.subject.defaults:
-        yield "1", d.table(ddof=1)
+    yield "1", d.table(ddof=1)
 
 
 def regularization(d: Draws) -> Tables:
     """A fraction of each column's overall variance is added to the diagonal."""
-    if "regularization" in d.subject.defaults:
-        yield "0.125", d.table(regularization=0.125)
+    yield "0.125", d.table(regularization=0.125)
 
 
 def k(d: Draws) -> Tables:
     """Other numbers of neighbours."""
-    default = d.subject.defaults.get("k")
-    for count in (2 if default == 1 else 1, 4, 9) if default else ():
+    for count in (2 if d.subject.defaults["k"] == 1 else 1), 4, 9:
         yield str(count), d.table(k=count)
 
 
 def p(d: Draws) -> Tables:
     """Other Minkowski orders."""
-    for order in (1, 1.5, 3) if "p" in d.subject.defaults else ():
+    for order in 1, 1.5, 3:
         yield str(order), d.table(3, p=order)
 
 
 def bandwidth(d: Draws) -> Tables:
     """Other bandwidths: a Gaussian window's standard deviation, or a box's side."""
-    for h in (0.625, 2.5) if "bandwidth" in d.subject.defaults else ():
+    for h in 0.625, 2.5:
         yield str(h), d.table(bandwidth=h)
 
 
 def width(d: Draws) -> Tables:
     """Other bin widths."""
-    for h in (0.625, 2.5) if "width" in d.subject.defaults else ():
+    for h in 0.625, 2.5:
         yield str(h), d.table(width=h)
 
 
 def kinds(d: Draws) -> Tables:
     """Gaussian, categorical and binary columns side by side."""
-    if "kinds" in d.subject.defaults and not d.plan.columns:
+    if not d.plan.columns:
         yield "2-kinds", d.table(2, kinds=["categorical", "gaussian"])
         yield "3-kinds", d.table(4, kinds=["gaussian", "bernoulli", "categorical", "gaussian"])
 
 
 def loss(d: Draws) -> Tables:
     """The decision of least risk. A row of the loss is the truth, and a column the decision."""
-    if "loss" not in d.subject.on_request:
-        return
     if d.plan.output != "label":
         raise BayesRefError('a loss changes only labels; say output="label"')
     for sizes in (12, 17), (10, 15, 12):
@@ -164,20 +160,18 @@ def loss(d: Draws) -> Tables:
 
 def batches(d: Draws) -> Tables:
     """Rows fed in batches must give the answer of one batch, even if a batch lacks a class."""
-    if "batches" in d.subject.on_request:
-        table = d.table(2, (14, 19, 11))
-        N = len(table.X)
-        yield "uneven", table.using(batches=[N - 19, 12, 7])
-        yield "single-rows", table.using(batches=[N - 9, 1, 1, 6, 1])
-        by_class = table.in_order(sorted(range(N), key=table.y.__getitem__))
-        yield "by-class", by_class.using(batches=[9, N - 17, 8])
+    table = d.table(2, (14, 19, 11))
+    N = len(table.X)
+    yield "uneven", table.using(batches=[N - 19, 12, 7])
+    yield "single-rows", table.using(batches=[N - 9, 1, 1, 6, 1])
+    by_class = table.in_order(sorted(range(N), key=table.y.__getitem__))
+    yield "by-class", by_class.using(batches=[9, N - 17, 8])
 
 
 def missing(d: Draws) -> Tables:
     """A missing value is skipped, in fitting and in a query. It is not a zero."""
-    if "missing" in d.subject.on_request:
-        yield "in-queries", replace(discrete_table(d), missing=("queries",)).using(missing=True)
-        yield "in-rows", replace(discrete_table(d), missing=("X", "queries")).using(missing=True)
+    yield "in-queries", replace(discrete_table(d), missing=("queries",)).using(missing=True)
+    yield "in-rows", replace(discrete_table(d), missing=("X", "queries")).using(missing=True)
 
 
 def discrete_table(d: Draws) -> Table:
@@ -190,9 +184,7 @@ def discrete_table(d: Draws) -> Table:
 def with_zero_counts(table: Table) -> Table:
     """Return the table with class 0 always 0 in its last discrete column."""
     j = max(j for j, kind in enumerate(table.kinds) if kind != "gaussian")
-    X = [list(row) for row in table.X]
-    for row, c in zip(X, table.y):
-        row[j] = row[j] if c else 0
+    X = [[*row[:j], row[j] if c else 0, *row[j + 1 :]] for row, c in zip(table.X, table.y)]
     X[table.y.index(1)][j] = 1
     queries = [[*x[:j], i % 2, *x[j + 1 :]] for i, x in enumerate(table.queries)]
     return replace(table, X=X, queries=queries)
