@@ -15,10 +15,10 @@ from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import (
     INFINITY,
+    LARGEST_LOG,
     Floats,
     exp,
     log,
@@ -41,12 +41,14 @@ from ..numerics.calculus import (
 )
 from ..numerics.linalg import gram_factor, scaled, solve_lower
 from ..numerics.precision import is_precise
-from .domain import analysable, check_normalised, mass_beyond, mass_missed, tabulate
+from .domain import SUM_ROUNDING, analysable, check_normalised, mass_beyond, mass_missed, tabulate
 
 # β → k(β), and how far quadrature may have left it from the truth.
 Exponent = Callable[[float], Estimate]
 
-_LARGEST_LOG = 700  # exp overflows at 709.8
+# Golden sections that place a flat minimum as well as floats can, and as ``precise()`` is asked to.
+_ROUNDS, _PRECISE_ROUNDS = 42, 80
+_BLURRED = 1e-11  # a k(β) that is less certain blurs the minimum's place, so fewer rounds will do
 _STEEP = 50  # a fall of ln f from one point to the next so large that quadrature may miss the peak
 
 
@@ -141,8 +143,8 @@ def _bound(P1: float, P2: float, k: Exponent, beta: float | None) -> Bound:
         return beta * log(P1) + (1 - beta) * log(P2) - k(beta).value
 
     if beta is None:  # ½ is tried first, so the result is never above Bhattacharyya's
-        rounds = 80 if is_precise() else 42
-        if (uncertainty := k(real(0.5)).uncertainty) > 1e-11:  # it blurs the minimum's place too
+        rounds = _PRECISE_ROUNDS if is_precise() else _ROUNDS
+        if (uncertainty := k(real(0.5)).uncertainty) > _BLURRED:
             rounds = round(6 - 1.4 * math.log(min(uncertainty, 1)))
         beta = peak(lambda b: -log_bound(real(b)), 0, 1, rounds=rounds)
     value = exp(log_bound(real(beta)))
@@ -192,10 +194,10 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
             return Estimate(INFINITY, 0.0), ends
 
         def scaled_exp(log_value: float) -> float:
-            return math.exp(min(log_value - top, _LARGEST_LOG))
+            return math.exp(min(log_value - top, LARGEST_LOG))
 
         tails = scaled_exp(beta * log_m1 + (1 - beta) * log_m2)  # at most, by Hölder's inequality
-        rounding = 1e-12 + 8 * ROUNDING * abs(top)
+        rounding = SUM_ROUNDING + 8 * ROUNDING * abs(top)
         panels = subdivide(
             lambda x: scaled_exp(height(x)), ends + centres, tolerance=rounding, floor=tails / 1000
         )
@@ -212,7 +214,7 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
 def _allowing_for(missed: Floats, beta: float, k: Estimate) -> Estimate:
     """Widen k's uncertainty by what the mass that each density has out of sight could add."""
     unseen = missed[0] ** float(beta) + missed[1] ** float(1 - beta)
-    return Estimate(k.value, k.uncertainty + unseen * math.exp(min(k.value, _LARGEST_LOG)))
+    return Estimate(k.value, k.uncertainty + unseen * math.exp(min(k.value, LARGEST_LOG)))
 
 
 def _hidden_peaks(height: Function, points: list[float]) -> Iterator[float]:

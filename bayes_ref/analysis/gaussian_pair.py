@@ -9,14 +9,19 @@ from collections.abc import Callable
 from ..densities.ellipsoid import Ellipsoid
 from ..errors import BayesRefError
 from ..numerics import linalg
-from ..numerics.arithmetic import Floats, minus, real
-from ..numerics.calculus import ROUNDING, Estimate, integrate, peak
+from ..numerics.arithmetic import HUGE, TINY, Floats, minus, real
+from ..numerics.calculus import FEW_ROUNDINGS, MANY_ROUNDINGS, ROUNDING, Estimate, integrate, peak
 from ..numerics.precision import precise
 from ..numerics.special import normal_cdf
 
 _HEADINGS = [cmath.rect(1, math.radians(angle)) for angle in (90, 60, 120)]
 _OFF_POLE = 1e-6  # how far the path keeps from the integrand's poles at 0 and 1
 _UNDERFLOW = -760  # an integrand with a lower logarithm gives less than the least float
+_LEAST_FIRST_STEP = 1e-3  # or the path would crawl away from a β that is near 0
+# Each step of the path is longer by this factor, so that 400 of them reach beyond 1e60.
+_GROWTH, _MOST_STEPS = 1.5, 400
+# Against the width of the integrand's peak: the error allowed in a step, and in the last tail.
+_STEP_ERROR, _TAIL_ERROR = 1e-13, 1e-14
 _FLOAT_CONDITION = 1e4  # eigenvalues within this ratio keep twelve digits in floats
 
 
@@ -38,7 +43,7 @@ def shared_covariance_misses(first: Ellipsoid, second: Ellipsoid, t: float) -> l
     z_uncertainty = ROUNDING * float(
         _magnification(first) * (delta + abs(shift)) + bool(shift) / delta
     )
-    uncertainties = [math.exp(-min(float(z * z), 2000) / 2) * min(z_uncertainty, 1) for z in zs]
+    uncertainties = [math.exp(-float(z * z) / 2) * min(z_uncertainty, 1) for z in zs]
     return [Estimate(real(p), u + math.ulp(p)) for p, u in zip(misses, uncertainties)]
 
 
@@ -54,7 +59,7 @@ class GaussianPair:
         ratios, delta, condition = _diagonalise(first, second)
         self.condition = condition + _magnification(first) + _magnification(second)
         self.ratios, self.delta = list(map(float, ratios)), list(map(float, delta))
-        if not 1e-300 < min(self.ratios) <= max(self.ratios) < 1e300:
+        if not TINY < min(self.ratios) <= max(self.ratios) < HUGE:
             raise BayesRefError("the two covariances differ by more than floats can hold")
 
     def bayes_error(self, P1: float, P2: float) -> Estimate:
@@ -98,27 +103,27 @@ class GaussianPair:
         def f(s: complex) -> complex:
             return cmath.exp(log_f(s) - top)
 
-        step = min(max(beta, 1e-3), 1 - beta)
+        step = min(max(beta, _LEAST_FIRST_STEP), 1 - beta)
         while abs(f(complex(beta, step))) < 0.5:  # ends: |f| tends to 1 as the step shrinks
             step /= 2
         s, move, width = complex(beta), step * 1j, step
         area = uncertainty = size = 0.0
 
         def along(start: complex, move: complex) -> Estimate:
-            noise = 1e-13 * width + 16 * ROUNDING * abs(f(start) * move * start)
+            noise = _STEP_ERROR * width + FEW_ROUNDINGS * abs(f(start) * move * start)
             return integrate(lambda u: (f(start + u * move) * move).imag, [0, 1], floor=noise)
 
-        for _ in range(400):
+        for _ in range(_MOST_STEPS):
             part = along(s, move)
             area += part.value
             uncertainty, size = uncertainty + part.uncertainty, size + abs(part.value)
             s += move
-            if (tail := abs(f(s) * s)) < 1e-14 * width:
+            if (tail := abs(f(s) * s)) < _TAIL_ERROR * width:
                 break
-            step *= 1.5
+            step *= _GROWTH
             ends = [s + step * heading for heading in _HEADINGS]
             move = min(ends, key=lambda end: log_f(end).real) - s
-        rounding = 64 * ROUNDING * self.condition * (abs(top) + len(self.ratios)) * size
+        rounding = MANY_ROUNDINGS * self.condition * (abs(top) + len(self.ratios)) * size
         scale = math.exp(top) / math.pi
         return Estimate(
             max(area, 0) * scale, (uncertainty + 10 * tail + rounding) * scale + math.ulp(0)
@@ -143,6 +148,6 @@ def _diagonalise(first: Ellipsoid, second: Ellipsoid) -> tuple[Floats, Floats, f
         ratios, axes = linalg.symmetric_eigen(whitened)
     if ratios[0] > ratios[-1] / _FLOAT_CONDITION:
         return ratios, linalg.apply(axes, delta), ratios[-1] / ratios[0]
-    with precise():  # floats would lose the small eigenvalues
+    with precise():  # floats would lose the small eigenvalues; this has 40 digits to spare
         ratios, axes = linalg.symmetric_eigen(whitened)
         return ratios, linalg.apply(axes, delta), max(1, float(ratios[-1] / ratios[0]) * 1e-40)

@@ -14,14 +14,14 @@ from ..decision.two_classes import Hyperplane
 from ..densities.common import with_one_covariance
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.line import normal_mass
-from ..inputs.checks import Label
+from ..inputs import Label
 from ..numerics.arithmetic import Floats, dot, log, minus, norm
-from ..numerics.calculus import ROUNDING, Estimate, integrate, ladder
+from ..numerics.calculus import FEW_ROUNDINGS, MANY_ROUNDINGS, Estimate, integrate, ladder
 from ..numerics.linalg import apply, transpose
 from .regions import Region, ratio_regions
 from .rules import Rule, Sides
 
-_FLAT = 64 * ROUNDING  # a smaller component of a unit normal is rounding
+_FLAT = MANY_ROUNDINGS  # a smaller component of a unit normal is rounding
 _REACH = 40.0  # standard deviations, beyond which a float holds no mass
 _NEAR_CORNER = 1e-3  # standard deviations: ample for rounding, as a needless point does no harm
 
@@ -91,7 +91,7 @@ def gaussian_mass(p: Ellipsoid, region: Sequence[HalfSpace]) -> Estimate | None:
         offsets.append(float(b))
         size = dot(map(abs, w), [abs(d) + abs(x) / 16 for d, x in zip(apart, x0)]) + abs(c)
         spread = norm(dot(map(abs, row), map(abs, w)) for row in Lt) * (4 + min(abs(b), _REACH))
-        if (rounding := float(16 * ROUNDING * (size + spread) / s)) > abs(b) - _REACH:
+        if (rounding := float(FEW_ROUNDINGS * (size + spread) / s)) > abs(b) - _REACH:
             moved += rounding
     axes = []  # Gram and Schmidt's coordinates of the normals
     for _ in range(2):

@@ -11,8 +11,7 @@ from typing import NamedTuple
 
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import dot
 from ..numerics.calculus import ROUNDING, Estimate
 from .performance import Method
@@ -22,6 +21,7 @@ _FARTHEST = 700.0  # the largest ln T that is tried, since T has to be a float
 _MARGIN = 1e-10  # how far ln T keeps from a tie, so that no rounding decides it
 _SAME_RATE = 1e-12  # rates are computed to about this, so a smaller difference is none
 _JUMP = 1e-4  # a fall this large within the margin is a tie that has mass, and no slope
+_STALLED = 0.9  # a fall that keeps this share of its height as the interval shrinks is a jump
 _LEAST_PRIOR = 1e-100  # a prior of 0 could never win, and a tiny one leaves T no range
 
 
@@ -244,6 +244,7 @@ def _crossing(f: Callable[[float], float]) -> tuple[float, float]:
     f = cache(f)
     sign, near, far = math.copysign(1, f(0.0)), 0.0, 0.0
     while sign * f(far) > _SAME_RATE and abs(far) < _FARTHEST:
+        # An odd step keeps clear of the round thresholds at which outcomes tie.
         near, far = far, sign * min(3 * abs(far) + 0.83, _FARTHEST)
     if sign * f(far) >= -_SAME_RATE:
         return far, far
@@ -256,6 +257,6 @@ def _crossing(f: Callable[[float], float]) -> tuple[float, float]:
                 return t, t
             if low < t < high:
                 low, high = (t, high) if f(t) > 0 else (low, t)
-        if high - low < _MARGIN and f(low) - f(high) > 0.9 * gap:
+        if high - low < _MARGIN and f(low) - f(high) > _STALLED * gap:
             break
     return (low - _MARGIN, high + _MARGIN) if f(low) - f(high) > _JUMP else (low, high)

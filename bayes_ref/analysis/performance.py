@@ -11,9 +11,9 @@ from typing import Literal
 from ..decision.classifier import BayesClassifier
 from ..densities.base import bare
 from ..densities.common import all_gaussian, common_landmarks
-from ..inputs.checks import Label
+from ..inputs import Label
 from ..numerics.arithmetic import Floats, dot, exp, minus, real, total
-from ..numerics.calculus import ROUNDING, Estimate
+from ..numerics.calculus import MANY_ROUNDINGS, ROUNDING, Estimate
 from .domain import SUM_ROUNDING, OutcomeTable, analysable, draws, tabulate
 from .gaussian_pair import GaussianPair, shared_covariance_misses
 from .linear import gaussian_mass, linear_regions
@@ -213,7 +213,7 @@ def over_classes(model: BayesClassifier, means: Sequence[Estimate], sampled: boo
     values = [mean.value for mean in means]
     terms = [float(P_k * mean.uncertainty) for P_k, mean in zip(P, means)]
     uncertainty = math.hypot(*terms) if sampled else math.fsum(terms)
-    return Estimate(dot(P, values), uncertainty + 64 * ROUNDING * float(dot(P, map(abs, values))))
+    return Estimate(dot(P, values), uncertainty + MANY_ROUNDINGS * float(dot(P, map(abs, values))))
 
 
 def standard_error(variance: float, n: int, span: float) -> float:

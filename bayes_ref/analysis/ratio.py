@@ -11,7 +11,7 @@ from ..decision.classifier import BayesClassifier
 from ..densities.base import Density, Row, bare
 from ..densities.common import all_gaussian, common_landmarks
 from ..errors import BayesRefError
-from ..inputs.checks import Label
+from ..inputs import Label
 from ..numerics.calculus import Estimate
 from .domain import SUM_ROUNDING, analysable, check_comparable, draws, tabulate
 from .performance import Confusion, Mass, Method, between_thresholds, two_gaussians

@@ -15,9 +15,18 @@ from ..densities.base import Density
 from ..densities.common import all_gaussian, common_landmarks
 from ..densities.joints import is_possible
 from ..errors import BayesRefError, ImpossiblePointError
-from ..inputs.checks import Label
+from ..inputs import Label
 from ..numerics.arithmetic import Floats, log, real
-from ..numerics.calculus import POLE_SLOPE, ROUNDING, Answer, Function, ladder, peak, refined, runs
+from ..numerics.calculus import (
+    MANY_ROUNDINGS,
+    POLE_SLOPE,
+    Answer,
+    Function,
+    ladder,
+    peak,
+    refined,
+    runs,
+)
 from ..numerics.precision import precise
 from .domain import without_ignored
 from .rules import Rule, answer, as_seen_by, checked_rule
@@ -28,6 +37,7 @@ _BEYOND_THRESHOLDS = 1e4  # no ratio of floats' losses and priors has so large a
 _BESIDE_ZERO = 1e-200  # a probe this near a pole at 0 still has a finite density
 # Beside a pole, ln p rises equally in successive halvings. Rises in these ratios count as equal.
 _LEAST_RATIO, _MOST_RATIO = 1 / 1.2, 1.25
+_PROBES = 16  # between two landmarks, which are about σ apart
 _REACH = 2**40  # how many spans of the landmarks the search goes out: about 1e14 σ
 
 
@@ -109,7 +119,9 @@ class Partition:
         flanks = _flanks_of_poles(model.class_densities, marks)
         # A pole has no posterior, so a point just to its right answers for it.
         self.poles = {x: x + abs(near - x) for x, near in flanks}
-        probes = sorted({*filter(math.isfinite, refined(marks, 16)), *(near for _, near in flanks)})
+        probes = sorted(
+            {*filter(math.isfinite, refined(marks, _PROBES)), *(near for _, near in flanks)}
+        )
         if rule is not None:  # beyond the mass, it may be undefined
             self.unknown = [(-math.inf, probes[0]), (probes[-1], math.inf)]
         else:
@@ -153,7 +165,7 @@ class Partition:
         """Return the lead that rounding could explain. Gaussians' leads outgrow it far out."""
         densities = [] if all_gaussian(self.model.class_densities) else self.model.class_densities
         size = abs(max((p.log_pdf_on_line(x) for p in densities), default=0))
-        return 64 * ROUNDING * max(size, 64)
+        return MANY_ROUNDINGS * max(size, 64)  # a small ln p may be what is left of larger terms
 
     def _without_tied_tail(self, probes: list[float]) -> list[float]:
         """Drop the last probes while they only tie with the winner before them.

@@ -11,8 +11,7 @@ from ..decision.forms import LinearDiscriminant, QuadraticDiscriminant
 from ..decision.surface import DecisionSurface
 from ..decision.two_classes import Hyperplane
 from ..errors import BayesRefError, ImpossiblePointError
-from ..inputs import Point, WeakNames, cells, checks, positions, widened
-from ..inputs.checks import Label
+from ..inputs import Label, Point, WeakNames, cells, checks, positions, widened
 from .domain import without_ignored
 
 Rule = Union[Callable[..., Label], BayesClassifier]

@@ -12,7 +12,7 @@ from ..densities.gaussian import Gaussian
 from ..densities.moments import checked_variance, divisor, fitted_factor
 from ..densities.spherical import SphericalGaussian
 from ..errors import error_context
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label
 from ..numerics.arithmetic import Floats, dot, norm, sqrt, total
 from .summary import Summary
 from .training import training

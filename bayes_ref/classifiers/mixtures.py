@@ -11,7 +11,7 @@ from ..decision.priors_and_loss import Decision, Keyed, Loss, Priors, by_class
 from ..errors import ConvergenceWarning
 from ..estimation.em import MixtureFit
 from ..estimation.gaussian_mixture import CovarianceShape, best_of_starts
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label
 from .training import training
 
 

@@ -13,7 +13,7 @@ from ..densities.kernel import Kernel, fit_kernel_density
 from ..densities.neighbor import NeighborLikelihood
 from ..densities.neighbor_search import Metric, NeighborSearch, Ties
 from ..errors import error_context
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label
 from .training import Training, training
 
 

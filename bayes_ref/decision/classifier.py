@@ -15,8 +15,7 @@ from ..densities.frozen import Frozen, FrozenDict
 from ..densities.joints import LogJoints, is_possible
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError, ImpossiblePointError, error_context
-from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import INFINITY, FloatRows, Floats
 from . import rule
 from .priors_and_loss import (

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..densities.base import Density, Row
-from ..inputs.checks import Label
+from ..inputs import Label
 from ..numerics.arithmetic import INFINITY, exp, log, minus, total
 from . import rule
 from .layout import Line, as_html, as_text, from_log, text

@@ -19,7 +19,7 @@ from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
 from ..errors import BayesRefError, error_context
-from ..inputs.checks import Label
+from ..inputs import Label
 from ..numerics.arithmetic import INFINITY, Floats, dot, log, log_tau, minus, real, total
 from ..numerics.linalg import apply, diagonal
 from .classifier import BayesClassifier, checked_model

@@ -7,9 +7,9 @@ import sys
 from collections.abc import Mapping, Sequence
 from unicodedata import combining, east_asian_width, normalize
 
-from ..inputs.checks import Label
+from ..inputs import Label
+from ..numerics.arithmetic import LARGEST_LOG
 
-_LARGEST_LOG = 700  # exp overflows at 709.8, and loses digits below −708.4
 _LOG_WITH_MANTISSA = 1e8  # beyond it, a logarithm has too few decimals to give six digits
 _SPELLED = {
     **{"−": "-", "±": "+/-", "×": "x", "²": "^2", "½": "1/2", "‖": "||", "∞": "inf", "ᵀ": "'"},
@@ -66,7 +66,7 @@ def as_html(labels: Sequence[Label], lines: Sequence[Line], remarks: Sequence[st
 
 def from_log(value: float) -> str:
     """Write exp(value) to six digits, even beyond the range of floats."""
-    if abs(value) < _LARGEST_LOG or math.isinf(value):
+    if abs(value) < LARGEST_LOG or math.isinf(value):
         return f"{math.exp(value):.6g}"
     if not abs(value) < _LOG_WITH_MANTISSA:
         return f"exp({value:.6g})"

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Literal, NoReturn, Optional, Protocol, TypeVar
 from .. import inputs
 from ..densities.frozen import FrozenDict
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import real, total
 
 if TYPE_CHECKING:

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
+from sys import float_info
 
 from .. import inputs
 from ..densities.common import all_gaussian
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.gaussian import Gaussian
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import Floats, epsilon, log, real, sqrt, total
 from ..numerics.elimination import is_positive_definite
 from ..numerics.linalg import diagonal
@@ -24,6 +24,7 @@ from .forms import discrete_discriminant
 from .layout import printable
 
 _MOST_TYPESET = 100  # terms. A notebook shows a longer equation as text.
+_FIT_ROUNDINGS = 32  # by which a fit may part coefficients that should be equal
 _TIE = 1e-14  # a smaller relative saving may be only the rounding of the losses
 
 
@@ -69,7 +70,7 @@ class DecisionSurface:
 
     def equation(self, *, digits: int = 4) -> str:
         """Return g(x) = 0 to so many significant digits, solved for a feature where it can be."""
-        return self._written(TEXT, min(checks.whole(digits, "digits", least=1), 15))
+        return self._written(TEXT, min(checks.whole(digits, "digits", least=1), float_info.dig))
 
     def __repr__(self) -> str:
         return printable(self.equation())
@@ -136,7 +137,7 @@ def decision_surface(
     places = [decisions.index(d) for d in map(checks.plain, (first, second)) if d in decisions]
     if len(set(places)) < 2:
         raise BayesRefError(f"name two of the decisions {checks.show(list(decisions))}")
-    tolerance = 32 * epsilon()
+    tolerance = _FIT_ROUNDINGS * epsilon()
     with precise():
         i, j, offset = _classes_at_issue(model, *places)
     pair: BayesClassifier = BayesClassifier(
@@ -222,6 +223,7 @@ def _quadric(p: Ellipsoid, q: Ellipsoid, offset: float, tolerance: float) -> Pol
     mu, nu = (
         [_sum_or_zero([own.mean[k]], tolerance, 1 / size[k]) for k in columns] for own in (p, q)
     )
+    # A mean is rounded far less than the entries of an inverse are.
     delta = [_sum_or_zero([mu[k], -nu[k]], tolerance / 16) for k in columns]
     distance = total(abs(delta[k]) * size[k] for k in columns)
     v = [

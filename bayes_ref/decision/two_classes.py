@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from .. import inputs
 from ..errors import BayesRefError
 from ..formulas.minimum_risk import likelihood_ratio_threshold
-from ..inputs.checks import Label
+from ..inputs import Label
 from ..numerics.arithmetic import INFINITY, dot, exp, log, minus, real
 from ..numerics.precision import precise
 from .classifier import BayesClassifier, checked_model

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, NoReturn, Protocol, TypeV
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import Cell, Column, checks
-from ..inputs.checks import Label
+from ..inputs import Cell, Column, Label, checks
 from ..numerics.arithmetic import INFINITY, Floats, exp, log_tau, real, total
 from ..numerics.calculus import Estimate, integrate, refined
 from ..numerics.precision import is_precise
@@ -39,6 +38,7 @@ ANY_VALUE = Column(inputs.any_value)
 
 MOST_OUTCOMES = 2**17  # that are summed one by one; a model with more is sampled
 UNSHOWN = 0.002  # the mass that a plot may leave out on each side
+_SHOWN_SIGMAS = 3.2  # a Gaussian has well under that mass beyond them
 _NINE_DIGITS = 1e-9  # the accuracy without which a summed or integrated entropy is refused
 
 OVERFLOW = "x is so far from the model that floats overflow; rescale it, or use precise()"
@@ -318,8 +318,11 @@ def listed_outcomes(columns: Outcomes | None) -> list[Row]:
 
 
 def ellipsoid_span(ellipsoid: Ellipsoid, column: int) -> Span:
-    """Return the interval of 3.2 standard deviations about a column's mean."""
-    centre, reach = float(ellipsoid.mean[column]), 3.2 * math.hypot(*ellipsoid.factor[column])
+    """Return the interval about a column's mean that a plot should show."""
+    centre, reach = (
+        float(ellipsoid.mean[column]),
+        _SHOWN_SIGMAS * math.hypot(*ellipsoid.factor[column]),
+    )
     return Span(centre - reach, centre + reach)
 
 

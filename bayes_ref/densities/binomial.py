@@ -18,6 +18,7 @@ from .multinomial import log_multinomial
 
 # Beyond this many trials, counting them one by one or in more digits is too slow.
 _MANY = 1000
+_EXACT = 2**53  # floats hold every count below it
 _STIRLING = 30  # above this count, four terms of Stirling's series give every digit of a float
 _LEAST_P = 1e-290  # a smaller probability is too near underflow for that series
 
@@ -44,7 +45,11 @@ class Binomial(Density[float]):
         (k,) = x
         if k % 1 or not 0 <= k <= self.trials:
             return log(0)
-        if _MANY < self.trials < 2**53 and min(k, self.trials - k) > _STIRLING and not is_precise():
+        if (
+            _MANY < self.trials < _EXACT
+            and min(k, self.trials - k) > _STIRLING
+            and not is_precise()
+        ):
             heads, p = (k, self.p) if self.p < self.q else (self.trials - k, self.q)
             if p > _LEAST_P:
                 return _by_stirling(heads, self.trials, p)
@@ -74,6 +79,7 @@ class Binomial(Density[float]):
         heads, N, p = 0, self.trials, float(self.p)
         while N > _MANY:  # the middle one of N uniform draws settles half of the tosses
             half = N // 2
+            # Of so many draws, the middle one is ½ to every digit of a float.
             middle = rng.betavariate(half, N + 1 - half) if N < 2**200 else 0.5
             if middle < p:
                 heads, N, p = heads + half, N - half, (p - middle) / (1 - middle)

@@ -8,8 +8,7 @@ from random import Random
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import Floats, log
 from .base import ANY_VALUE, Density, Outcomes, Row, random_source
 from .counts import smoothed, tally

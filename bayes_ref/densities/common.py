@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from .. import inputs
-from ..inputs import Cell, Column
-from ..inputs.checks import Label
+from ..inputs import Cell, Column, Label
 from .base import MOST_OUTCOMES, Density, Outcomes, SomeDensity
 from .ellipsoid import Ellipsoid
 

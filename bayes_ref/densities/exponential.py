@@ -49,12 +49,14 @@ class Exponential(Density[float]):
 
     @cached_property
     def landmarks(self) -> list[float]:
+        # Closely while a float's digits can see the mass, and then out to where p(x) underflows.
         points = (float(self.mean) * z for z in (*range(40), *range(40, 760, 8)))
         return list(filter(math.isfinite, points))
 
     def mass(self, low: float, high: float) -> Estimate:
         low, high, mu = max(low, 0), max(high, 0), float(self.mean)
         P = math.exp(-low / mu) * -math.expm1((low - high) / mu)
+        # exp magnifies the rounding of its argument, until P underflows.
         return Estimate(P, 4 * ROUNDING * (2 + min(low / mu, 800)) * P + math.ulp(0))
 
     def extent(self, column: int) -> list[Span]:

@@ -11,8 +11,7 @@ from typing import cast
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import INFINITY, log, real
 from ..numerics.containers import method
 from ..numerics.precision import precise
@@ -107,7 +106,7 @@ class FunctionDensity(Density):
             )
             return [Span(low, high, integers=bool(self.values), floor=floor + bool(self.values))]
         if self.values:
-            least = max(self._masses) / 1000
+            least = max(self._masses) / 1000  # a lower bar would not be a pixel high
             seen = [k for k, P in zip(self.values, self._masses) if least < P]
             if not (seen and isinstance(self.values, range)):
                 return seen

@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 # Rounding the entries of Σ by 1e-16 moves its factor by about the square root of that.
 _GIVEN_RESOLUTION = 3e-8
 _ASYMMETRY = 1e-6  # of a correlation, which is more than float32 rounds
+_FLOAT_NOISE, _PRECISE_NOISE = 1e-15, 1e-60  # correlations that a few roundings can make of 0
 _WELL_APART = 0.03  # columns this far from dependent lose only three digits when Σ is factored
 
 Rows = tuple[tuple[float, ...], ...]
@@ -119,7 +120,7 @@ class Gaussian(Density[float]):
         if self._given or self.built_precisely:
             return self._given
         with precise(False), suppress(BayesRefError):
-            S = _without_noise(_gram(self.factor), 1e-15)
+            S = _without_noise(_gram(self.factor), _FLOAT_NOISE)
             short = tuple(tuple(float(f"{a:.13g}") for a in row) for row in S)
             if factor_of_covariance(short) == self.factor:
                 return short
@@ -239,7 +240,7 @@ def rounded_gaussian(mean: Floats, Sigma: FloatRows) -> Gaussian:
         if linalg.first_dependent_column(L, list(map(norm, L)), resolution) is not None:
             raise SingularCovarianceError("the covariance is singular; add to its diagonal")
         by_covariance = _suits_floats(L)
-        S = _without_noise(Sigma, 1e-60)
+        S = _without_noise(Sigma, _PRECISE_NOISE)
     mu, rows = list(map(real, mean)), [list(map(real, row)) for row in (S if by_covariance else L)]
     return Gaussian(mu, rows) if by_covariance else Gaussian(mu, factor=rows)
 

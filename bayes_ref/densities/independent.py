@@ -10,8 +10,7 @@ from typing import cast
 
 from .. import inputs
 from ..errors import BayesRefError, error_context
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import INFINITY, Floats, real, total
 from ..numerics.calculus import Estimate
 from .base import Density, Outcomes, Row, SupportsLogPdf, random_source

@@ -16,7 +16,7 @@ from itertools import chain, repeat
 from operator import add, neg, sub
 from typing import cast
 
-from ..numerics.arithmetic import INFINITY, Floats, dot, log, norm, real, total
+from ..numerics.arithmetic import HUGE, INFINITY, Floats, dot, log, norm, real, total
 from ..numerics.precision import DIGITS, context, is_precise, more_digits
 from .base import Density, Row
 from .common import all_gaussian, with_one_covariance
@@ -24,7 +24,6 @@ from .common import all_gaussian, with_one_covariance
 # How many times larger than their difference (or than 1) two joints may be. Floats then leave
 # an error near 1e-14 in the difference, and 64 digits one near 1e-57.
 FLOAT_CANCELLATION, PRECISE_CANCELLATION = 128, 10**6
-_NEAR_OVERFLOW = 1e300  # beside a joint so large, a rival's −∞ may be an overflow
 _BLOCK = 500  # rows whose columns stay in the processor's cache
 _FEW = 8  # fewer rows do not repay turning them into columns
 
@@ -89,7 +88,7 @@ class LogJoints:
         return is_possible(g) and (is_safe or self._keeps_digits(abs(top), top - sorted(g)[-2]))
 
     def _keeps_digits(self, size: float, difference: float) -> bool:
-        near_overflow = size > _NEAR_OVERFLOW and not is_precise()
+        near_overflow = size > HUGE and not is_precise()  # where a rival's −∞ may be an overflow
         return size / self.cancellation <= max(1, difference) and not near_overflow
 
     def _by_ellipsoids(self, x: Floats) -> tuple[Floats, bool]:
@@ -139,7 +138,7 @@ class LogJoints:
 
     def _in_more_digits(self, x: Row) -> Floats:
         """Evaluate x again in twice the digits, and so on until the differences are resolved."""
-        now = context().prec if is_precise() else 16
+        now = context().prec if is_precise() else 16  # a float's digits
         count = max(DIGITS, 2 * now)
         with more_digits(count):
             if count not in self._finer:

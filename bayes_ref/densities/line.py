@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from ..numerics.calculus import (
+    FEW_ROUNDINGS,
     ROUNDING,
     Estimate,
     Function,
@@ -41,8 +42,8 @@ def normal_landmarks(mean: float, sigma: float) -> list[float]:
     """
     mean, sigma = float(mean), float(sigma)
     points: set[float] = set()
-    unit = 2.0 ** min(round(math.log2(sigma)), 1000)
-    for reach, step in ((8, unit), (40, 2 * unit)):
+    unit = 2.0 ** min(round(math.log2(sigma)), 1000)  # or the steps would overflow
+    for reach, step in ((8, unit), (40, 2 * unit)):  # closer where a float's digits see the mass
         start, count = mean - math.fmod(mean, step), int(min(reach * (sigma / step), 99)) + 2
         points.update(start + k * step for k in range(-count, count + 1))
     return sorted(filter(math.isfinite, points))
@@ -53,7 +54,8 @@ def normal_mass(mean: float, sigma: float, low: float, high: float) -> Estimate:
     a, b = ((x - float(mean)) / float(sigma) / math.sqrt(2) for x in (low, high))
     near, far = (a, b) if a > -b else (-b, -a)
     tail = math.erfc(near) / 2
-    rounding = 16 * ROUNDING * (1 + min(max(near, 0), 30) ** 2)
+    # erfc magnifies its argument's rounding by that argument's square, and underflows before 30.
+    rounding = FEW_ROUNDINGS * (1 + min(max(near, 0), 30) ** 2)
     return Estimate(tail - math.erfc(far) / 2, tail * rounding + math.ulp(0))
 
 
@@ -97,4 +99,4 @@ def survey(log_p: Function, hints: Iterable[float] = ()) -> list[float]:
 
 
 def _exponential_of(log_p: Function) -> Function:
-    return lambda x: math.exp(y) if (y := log_p(x)) < 709 else math.inf
+    return lambda x: math.exp(y) if (y := log_p(x)) < 709 else math.inf  # or exp would raise

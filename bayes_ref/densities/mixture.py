@@ -9,8 +9,7 @@ from random import Random
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import checks
-from ..inputs.checks import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import log_sum_exp
 from ..numerics.calculus import Estimate
 from .base import Density, Outcomes, Row, SupportsLogPdf, Working, random_source

@@ -13,6 +13,7 @@ from ..errors import BayesRefError, SingularCovarianceError
 from ..inputs import checks
 from ..numerics.arithmetic import (
     INFINITY,
+    TINY,
     FloatRows,
     Floats,
     dot,
@@ -30,7 +31,6 @@ Weight = TypeVar("Weight")
 
 # A spread below this fraction of the values' size could be their rounding alone.
 RESOLUTION = 1e-14
-_LEAST_VARIANCE = 1e-300  # below it, the squares that it sums begin to underflow
 
 REGULARIZE = "remove the column, or give the classifier regularization=1e-6"
 
@@ -144,7 +144,7 @@ def divisor(weights: Floats, ddof: int, means: int = 1) -> float:
 
 def checked_variance(variance: float, size: float) -> float:
     """Return an estimated variance of values as large as ``size``, if it is surely not zero."""
-    if variance < _LEAST_VARIANCE or sqrt(variance) <= RESOLUTION * size:
+    if variance < TINY or sqrt(variance) <= RESOLUTION * size:  # lost to underflow, or to rounding
         raise SingularCovarianceError(
             f"the variance is zero, or too small for floats to tell ({variance:.3g}); "
             f"rescale values below 1e-150, or else {REGULARIZE}"

@@ -10,7 +10,7 @@ from random import Random
 
 from .. import inputs
 from ..inputs import checks
-from ..numerics.arithmetic import Floats, log, log1p, real, sqrt, tau
+from ..numerics.arithmetic import HUGE, TINY, Floats, log, log1p, real, sqrt, tau
 from ..numerics.calculus import Estimate, ladder
 from ..numerics.linalg import gram_factor
 from ..numerics.precision import is_precise, precise
@@ -72,19 +72,20 @@ class StudentT(Density[float]):
 
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)
-        nu = min(max(float(self.dof), 1e-300), 1e300)  # gammavariate fails beyond these
-        stretch = sqrt(nu / max(rng.gammavariate(nu / 2, 2), 1e-300 * nu, 1e-320))
+        nu = min(max(float(self.dof), TINY), HUGE)  # gammavariate fails beyond these
+        stretch = sqrt(nu / max(rng.gammavariate(nu / 2, 2), TINY * nu, 1e-320))  # never over 0
         return self._ellipsoid.draw(rng, stretch)
 
     @cached_property
     def landmarks(self) -> list[float]:
         if self.dimension > 1:
             return []
+        # Doubling out to the tail, and then squaring, as a power of z needs few points.
         zs = [0.0, *(2.0**k for k in (*range(-4, 61), 120, 240, 480))]
         count = sum(self._standard.log_pdf_on_line(z) > _VANISHED for z in zs) + 1
         mu, scale = float(self.mean[0]), float(self.factor[0][0])
         points = {mu + side * scale * z for z in zs[:count] for side in (-1, 1)}
-        return sorted(x for x in points if abs(x) < 1e307 or x == mu)
+        return sorted(x for x in points if abs(x) < 1e307 or x == mu)  # so that gaps are finite
 
     def mass(self, low: float, high: float) -> Estimate:
         log_p, nu = self._standard.log_pdf_on_line, float(self.dof)
@@ -96,7 +97,9 @@ class StudentT(Density[float]):
         a, b = ((x - float(self.mean[0])) / float(self.factor[0][0]) for x in (low, high))
         body = integrated_mass(log_p, ladder(0, 1, -_TAIL, _TAIL), a, b)
         tails = (tail(a) - tail(b)) + (tail(-b) - tail(-a))
-        return Estimate(body.value + tails, body.uncertainty + 1e-12 * tails)
+        return Estimate(
+            body.value + tails, body.uncertainty + 1e-12 * tails
+        )  # the rounding of ln p
 
     @cached_property
     def _standard(self) -> StudentT:

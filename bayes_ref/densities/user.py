@@ -11,8 +11,7 @@ from typing import cast
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import Column, checks
-from ..inputs.checks import Label
+from ..inputs import Column, Label, checks
 from ..numerics.arithmetic import Floats, real
 from ..numerics.precision import precise
 from .base import (

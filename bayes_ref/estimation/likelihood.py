@@ -12,12 +12,11 @@ from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import INFINITY, total
-from ..numerics.calculus import ROUNDING, Estimate, argmax_with_uncertainty
+from ..numerics.calculus import GRID_STEPS, ROUNDING, Estimate, argmax_with_uncertainty
 
 ParametricFamily = Callable[[float], SupportsLogPdf]
 Value = TypeVar("Value")
 
-GRID_STEPS = 256  # a search tries this many even steps, and about as many observations
 _NUDGE = 1e-15  # a relative step that passes only a few floats
 
 

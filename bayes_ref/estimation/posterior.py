@@ -11,15 +11,23 @@ from ..densities.base import SupportsLogPdf
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
-from ..numerics.arithmetic import exp
-from ..numerics.calculus import Estimate, Function, grid, integral_over, onto_pole, peaks, subdivide
-from .likelihood import GRID_STEPS, LogJoint, ParametricFamily
+from ..numerics.arithmetic import LARGEST_LOG, exp
+from ..numerics.calculus import (
+    GRID_STEPS,
+    Estimate,
+    Function,
+    grid,
+    integral_over,
+    onto_pole,
+    peaks,
+    subdivide,
+)
+from .likelihood import LogJoint, ParametricFamily
 
 # Each value of the posterior costs a pass over the data, so the integral starts from few points.
 _MOST_PEAKS, _FIRST_PANELS = 32, 16
 _TOLERANCE = 1e-12  # of the integrals, relatively, besides the rounding of the likelihood
 _WORST_UNCERTAINTY = 1 / 4  # an integral that is less certain may well diverge
-_LARGEST_EXPONENT = 700  # e⁷¹⁰ overflows
 # The scan of f has this many points, and takes a smaller relative change for rounding.
 _SCAN_POINTS, _FLAT = 4096, 1e-9
 
@@ -130,7 +138,7 @@ class ParameterPosterior:
 
     def _height(self, theta: float) -> float:
         """Return p(X|θ)p(θ), scaled to about 1 at the mode so that it cannot underflow."""
-        if _LARGEST_EXPONENT < (excess := self._log_joint(theta) - self._top) < math.inf:
+        if LARGEST_LOG < (excess := self._log_joint(theta) - self._top) < math.inf:
             raise BayesRefError(f"a higher peak lies near {theta}; tighten [low, high] to it")
         return math.exp(excess)
 

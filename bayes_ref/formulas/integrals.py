@@ -24,6 +24,9 @@ __all__ = ["REAL_LINE", "are_disjoint", "argmax_over", "argmin_over", "integral"
 
 REAL_LINE = (-INFINITY, INFINITY)
 _GOLDEN = 0.381966  # the shorter part of a golden section
+_GRID_STEPS = 64  # from which a search starts
+_MOST_SPLITS = 1000  # a bounded function settles in far fewer
+_SETTLED = 1e-9  # an integral that is left less certain than this, relatively, is refused
 
 
 def integral(f: Function, R: Region) -> float:
@@ -46,14 +49,14 @@ def integral(f: Function, R: Region) -> float:
         return -abs(left + right - whole), i, a, b, left, right
 
     pieces = sorted(piece(i, a, b, rule(i, a, b)) for i, (_, a, b) in enumerate(parts))
-    for _ in range(1000):
+    for _ in range(_MOST_SPLITS):
         error, size = -total(p[0] for p in pieces), total(abs(p[4] + p[5]) for p in pieces)
-        if not error > epsilon() ** 0.75 * size / 10:
+        if not error > epsilon() ** 0.75 * size / 10:  # three quarters of the digits, and one more
             break
         _, i, a, b, left, right = heapq.heappop(pieces)
         heapq.heappush(pieces, piece(int(i), a, (a + b) / 2, left))
         heapq.heappush(pieces, piece(int(i), (a + b) / 2, b, right))
-    if not error <= 1e-9 * size < INFINITY:
+    if not error <= _SETTLED * size < INFINITY:
         raise BayesRefError(
             "the integral does not settle; check that it is finite, and that the function is "
             "bounded on the region and at its ends"
@@ -73,9 +76,9 @@ def argmax_over(f: Function, interval: Interval) -> float:
     if others or high - low == INFINITY:
         raise BayesRefError("the search needs one finite interval; give (low, high)")
     f = _open(f, low, high, -INFINITY)
-    xs = [low + (high - low) * i / 64 for i in range(64)] + [high]
+    xs = [low + (high - low) * i / _GRID_STEPS for i in range(_GRID_STEPS)] + [high]
     i = argmax(map(f, xs))
-    a, best, b = xs[max(i - 1, 0)], xs[i], xs[min(i + 1, 64)]
+    a, best, b = xs[max(i - 1, 0)], xs[i], xs[min(i + 1, _GRID_STEPS)]
     top = f(best)
     while b - a > sqrt(epsilon()) * max(abs(best), (high - low) * epsilon()) / 100:
         x = best + _GOLDEN * (b - best if b - best > best - a else a - best)

@@ -7,6 +7,7 @@ from itertools import compress, repeat
 from typing import TYPE_CHECKING, TypeVar, cast, overload
 
 from ..errors import BayesRefError, error_context, show
+from ..numerics.arithmetic import HUGE
 from ..numerics.containers import method
 from .rows import Cell, Column, binary, cells, count, read_row
 
@@ -17,7 +18,6 @@ Place = TypeVar("Place", int, str)  # a column's position or its name
 
 COUNT, BIT = Column(count, may_be_missing=True), Column(binary, may_be_missing=True)
 _NUMBERS = {int, float, bool}
-_LARGE = 1e300  # a sum below it is not NaN, and has no term that is too large for a float
 
 
 class SparseRow(Sequence[Cell]):
@@ -86,7 +86,8 @@ def _checked(entries: Mapping[Place, object], column: Column) -> dict[Place, Cel
     ns = cast("Collection[float]", entries.values())
     if (types := set(map(type, ns))) <= _NUMBERS:  # the usual case, quickly
         allowed = (not ns or min(ns) > 0) if column is COUNT else set(ns) <= {1}
-        if allowed and (float not in types or max(ns) < _LARGE) and sum(ns) < _LARGE:
+        # A sum below HUGE is not NaN, and has no term that is too large for a float.
+        if allowed and (float not in types or max(ns) < HUGE) and sum(ns) < HUGE:
             return cast("dict[Place, Cell]", entries)
         entries = dict(compress(entries.items(), ns))  # a zero needs no check
     with error_context(names=list(entries)):

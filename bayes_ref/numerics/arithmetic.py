@@ -21,8 +21,12 @@ Floats = Sequence[float]
 FloatRows = Sequence[Floats]
 
 INFINITY = math.inf
+# Round limits a little inside the range of floats, which leave room for one more sum or product.
+TINY, HUGE = 1e-300, 1e300
+LARGEST_LOG = 700  # exp overflows at 709.8, and loses digits below −708.4
 # From this length on, sums take quicker routes that cost about one more rounding.
 LONG = 1000
+_RUN = 64  # terms of a long sum that are added plainly, at the cost of that rounding
 _TAU = Precise(
     Decimal("6.283185307179586476925286766559005768394338798750211641949889184615632812572418")
 )
@@ -71,7 +75,7 @@ def log_ratio(a: float, b: float) -> float:
     if b / 2 < a < 2 * b:
         return log1p((real(a) - b) / b)
     ratio = real(a) / b
-    return log(ratio) if 1e-300 < ratio < 1e300 else log(a) - log(b)
+    return log(ratio) if TINY < ratio < HUGE else log(a) - log(b)
 
 
 def log_product(factors: Iterable[float]) -> float:
@@ -132,7 +136,7 @@ def long_dot(a: Floats, b: Floats) -> float:
     if len(a) < LONG or is_precise():
         return dot(a, b)
     products = map(mul, a, b)
-    return total([sum(islice(products, 64)) for _ in range(0, len(a), 64)])
+    return total([sum(islice(products, _RUN)) for _ in range(0, len(a), _RUN)])
 
 
 def norm(a: Iterable[float]) -> float:

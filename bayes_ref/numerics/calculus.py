@@ -16,12 +16,20 @@ Function = Callable[[float], float]
 Answer = TypeVar("Answer")
 
 ROUNDING = sys.float_info.epsilon
-_DEGREE = 24
-_MOST_SPLITS = 2000
+# Generous allowances for what a short formula, and a long chain of them, round away.
+FEW_ROUNDINGS, MANY_ROUNDINGS = 16 * ROUNDING, 64 * ROUNDING
+GRID_STEPS = 256  # a search for a maximum starts from this many even steps
+_GOLDEN = 0.381966  # the shorter part of a golden section
+_DEGREE = 24  # of the polynomial that stands for f in one panel
+_MOST_SPLITS = 2000  # an integral then stops, and reports the uncertainty that is left
+_DEEPEST = 2.0**-200  # no node comes nearer to 0 than this share of the narrowest first panel
+_FEW_FLOATS = 512  # a half panel that holds fewer floats has nodes that crowd together
 _MOST_CHANGES = 1000  # between two probes: only a random rule has more
 _ROUNDS = 200  # golden sections shrink an interval by 1e-41 in so many, far below a float's gap
+_STOPPED_SHORT = 1e-30  # a search for a pole at 0 runs out of those rounds nearer than this
 _ROUGH = 1e-4  # an error above this share of a panel's size suggests a pole or a jump in it
 POLE_SLOPE = 1e-3  # ln f rises by more than this each time the distance to a pole halves
+_LEAST_POWER = 1e-6  # d^(s − 1) with a smaller s cannot be told from 1/d, which has no integral
 
 
 class Estimate(NamedTuple):
@@ -80,7 +88,7 @@ def integrate(
 
 def integral_over(panels: Sequence[Panel]) -> Estimate:
     """Return the integral over all the panels."""
-    uncertainty = sum(p.error + p.noise + 16 * ROUNDING * p.size for p in panels)
+    uncertainty = sum(p.error + p.noise + FEW_ROUNDINGS * p.size for p in panels)
     if not uncertainty < math.inf:
         return Estimate(sum(p.value for p in panels), math.inf)
     return Estimate(math.fsum(p.value for p in panels), uncertainty)
@@ -95,7 +103,7 @@ def subdivide(
         return []
     if ends[0] < 0 < ends[-1]:  # floats crowd at 0, so no search could close in on it
         ends = sorted({0.0, *ends})
-    finest = min(map(sub, ends[1:], ends)) * 2.0**-200
+    finest = min(map(sub, ends[1:], ends)) * _DEEPEST
     queue: list[tuple[float, Panel, list[float], list[float]]] = []
 
     def add(low: float, high: float) -> None:
@@ -143,8 +151,8 @@ def onto_pole(log_f: Function, x: float) -> float:
 
     A function is often given as zero at its pole, so that its greatest value is a float away.
     """
-    if 0 < abs(x) < 1e-30 and log_f(x) > log_f(2 * x) + POLE_SLOPE and log_f(x / 2) > log_f(x):
-        return 0.0  # the search ran out of rounds on its way there
+    if 0 < abs(x) < _STOPPED_SHORT and log_f(x / 2) > log_f(x) > log_f(2 * x) + POLE_SLOPE:
+        return 0.0
     beside = [math.nextafter(x, side) for side in (-math.inf, math.inf)]
     hole, slope = sorted(beside, key=log_f)
     if log_f(hole) < log_f(x) - 1 < log_f(slope) < log_f(x) - POLE_SLOPE:
@@ -167,9 +175,9 @@ def argmax_with_uncertainty(
     may have moved by ``noise(x)``.
     """
     low, high = float(low), float(high)
-    found = peaks(f, sorted({*grid(low, high, 256), *(x for x in points if low < x < high)}))
+    found = peaks(f, sorted({*grid(low, high, GRID_STEPS), *(x for x in points if low < x < high)}))
     best, top = found[0], float(f(found[0]))
-    lower = top - (noise(best) if noise else 0) - 64 * ROUNDING * max(1.0, abs(top))
+    lower = top - (noise(best) if noise else 0) - MANY_ROUNDINGS * max(1.0, abs(top))
     uncertainty = 0.0
     for x in (x for x in found if f(x) >= lower):  # any peak as high may be the true one
         reach = max(math.ulp(x), (high - low) * ROUNDING**2)
@@ -228,7 +236,7 @@ def runs(
 def _golden_sections(f: Function, a: float, best: float, b: float, rounds: int) -> float:
     top = f(best)
     for _ in range(rounds):
-        x = best + 0.381966 * (b - best if b - best > best - a else a - best)
+        x = best + _GOLDEN * (b - best if b - best > best - a else a - best)
         if x == best:
             break
         height = f(x)
@@ -260,7 +268,8 @@ def _panel(
     error = 2 * sum(abs(sum(map(mul, row, ys))) for row in last_coefficients) * half
     variation = sum(map(abs, map(sub, ys, ys[1:])))
     noise = max(gaps) * (variation + max(sizes))
-    if half < 512 * max(gaps):  # a pole between two floats holds far more than its neighbours show
+    if half < _FEW_FLOATS * max(gaps):
+        # A pole between two floats holds far more than its neighbours show.
         noise += 200 * max(gaps) * variation
     else:
         ends = (low, first, last) if sizes[0] > sizes[-1] else (high, last, first)
@@ -279,10 +288,10 @@ def _power_law(f: Function, pole: float, near: float, far: float) -> Estimate | 
     width, fits = abs(far - pole), []
     for a, b in ((near, near + (near - pole)), (pole / 2 + far / 2, far)):
         f_a, f_b, d = float(f(a)), float(f(b)), abs(a - pole)
-        if not (f_b and 1.001 < f_a / f_b < 2 and a != b):
+        if not (f_b and 1 + POLE_SLOPE < f_a / f_b < 2 and a != b):
             return None
         s = 1 - math.log(f_a / f_b) / math.log(abs(b - pole) / d)
-        if s < 1e-6:
+        if s < _LEAST_POWER:
             return None
         fits.append((f_a * d * (width / d) ** s / s, s))
     (area, s), (far_area, far_s) = fits

@@ -102,7 +102,7 @@ def _factor_if_well_conditioned(A: FloatRows, S: FloatRows | None) -> FloatRows 
         L = cholesky(gram)
     except SingularCovarianceError:
         return None
-    # The inverse correlation matrix has a trace of D at best, and may exceed that by 30.
+    # The inverse correlation matrix has a trace of D at best. 30 more costs a digit and a half.
     sizes, resolution = [sqrt(row[-1]) for row in gram], 1 / sqrt(len(A) + 30)
     return L if first_dependent_column(L, sizes, resolution) is None else None
 

@@ -167,6 +167,7 @@ class Precise(float):
 
     def as_integer_ratio(self) -> tuple[int, int]:
         """Return the digits as a fraction, by which ``statistics`` and ``Fraction`` keep them."""
+        # Beyond this range the integers would have too many digits to work with.
         in_range = self.digits.is_finite() and abs(self.digits.adjusted()) < 10_000
         return self.digits.as_integer_ratio() if in_range else float(self).as_integer_ratio()
 

@@ -81,7 +81,9 @@ def _bell(z: float) -> float:
 
 def _upper_tail(z: float) -> float:
     """Return 1 − Φ(z) for z ≥ 0: by its series near 0, by its continued fraction beyond."""
-    if z < 6:  # where the series has lost nine digits, and the fraction has become quick
+    # At z = 6 the series has lost nine digits, and the fraction has become quick. Each has enough
+    # terms for that worst case.
+    if z < 6:
         terms = [z]
         for n in range(3, 400, 2):
             terms.append(terms[-1] * z * z / n)

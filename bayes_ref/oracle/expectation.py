@@ -211,6 +211,7 @@ def expect(problem: Problem, exact: bool = False) -> Expectation:
 
 
 def merely_sane(expectation: Expectation) -> Expectation:
+    """Return what is still asked where rounding may leave less than one digit right."""
     return Expectation("sane", expectation.expected, relative=max(0.1, expectation.relative))
 
 
@@ -371,7 +372,7 @@ def _labels(
         return [problem.model.decisions[i] if problem.model else i for i in decisions]
 
     tied = [sorted({i for row in found for i in best(row, relative)}) for found in others]
-    first = named([best(row, 1e-15)[0] for row in parts(answer)])
+    first = named([best(row, 1e-15)[0] for row in parts(answer)])  # as a float would see ties
     return Expectation("one-of", first, allowed=list(map(named, tied)), relative=relative)
 
 

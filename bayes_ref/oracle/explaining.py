@@ -93,7 +93,7 @@ class Explainer:
                 yield from (floor(kind, size) for size in USUAL_FLOORS for kind in kinds[:3])
             if small.expectation.rule == "close" and _free_numbers(original) > 1:
                 sizes = [_fitted_amount(partial(floor, kind), small) for kind in kinds]
-                for digits in 1, 3, 17:
+                for digits in 1, 3, 17:  # the roundest amount that fits is the one to name
                     rounded = (float(f"{size:.{digits}g}") for size in sizes)
                     yield from (floor(kind, c) for kind, c in zip(kinds, rounded) if c > 0)
 
@@ -146,6 +146,7 @@ def _fitted_amount(kind: Callable[[float], Variant], failure: Trial) -> float:
     try:
         start = errors(0)
         worst = max(range(len(start)), key=lambda i: abs(start[i]))
+        # The secant method, from a typical floor, until the error is a float's own rounding.
         a, f_a, b = 0.0, start[worst], 1e-6
         for _ in range(8):
             f_b = errors(b)[worst]

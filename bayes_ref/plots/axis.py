@@ -8,8 +8,7 @@ from dataclasses import dataclass
 from decimal import Context, Decimal, localcontext
 from itertools import count
 
-from ..inputs import Cell
-from ..inputs.checks import Label
+from ..inputs import Cell, Label
 from . import svg
 
 Ticks = list[tuple[float, str]]

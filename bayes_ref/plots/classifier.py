@@ -11,8 +11,7 @@ from ..decision.equation import TEXT
 from ..densities.base import checked_columns
 from ..densities.line import Span
 from ..errors import BayesRefError
-from ..inputs import Cell, Row, checks
-from ..inputs.checks import Label
+from ..inputs import Cell, Label, Row, checks
 from .decisions import Decisions
 from .extent import Range, plane_axes
 from .figure import Figure

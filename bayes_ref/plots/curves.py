@@ -12,8 +12,7 @@ from ..densities.base import Density, SupportsLogPdf
 from ..densities.line import Span
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
-from ..inputs import Row, checks
-from ..inputs.checks import AnyLabel, Label
+from ..inputs import AnyLabel, Label, Row, checks
 from ..numerics.arithmetic import FloatRows, Floats
 from ..numerics.calculus import grid
 from .axis import Axis

@@ -9,8 +9,7 @@ from typing import Optional
 
 from ..densities.line import Span
 from ..errors import BayesRefError
-from ..inputs import Cell, Row, checks
-from ..inputs.checks import Label
+from ..inputs import Cell, Label, Row, checks
 from .axis import Axis
 
 Range = Optional[Iterable[float]]

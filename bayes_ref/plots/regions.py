@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
-from ..inputs import Cell, Row
-from ..inputs.checks import Label
+from ..inputs import Cell, Label, Row
 from . import svg
 from .axis import Axis
 from .decisions import Decisions

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..analysis.operating import roc_curve
 from ..analysis.performance import assess_rule
 from ..decision.classifier import BayesClassifier
-from ..inputs.checks import Label
+from ..inputs import Label
 from .axis import Axis
 from .figure import Figure, Panel
 from .marks import GREY, Lines, Mark, Points, Style, key, styles

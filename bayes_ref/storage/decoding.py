@@ -12,7 +12,7 @@ from ..decision.priors_and_loss import LossTable
 from ..densities.base import Density
 from ..densities.kernel import KernelDensity
 from ..densities.neighbor_search import NeighborSearch
-from ..inputs.checks import Label
+from ..inputs import Label
 from ..numerics.arithmetic import INFINITY, FloatRows
 from . import statistics
 from .families import ACTIONS_VERSION, BY_BIN, BY_CATEGORY, FAMILIES, keys_of

@@ -31,7 +31,7 @@ from ..densities.spherical import SphericalGaussian
 from ..densities.student import StudentT
 from ..densities.uniform import Uniform
 from ..estimation.conjugate import Beta, Dirichlet
-from ..inputs.checks import Label
+from ..inputs import Label
 
 # A JSON object has only text for keys, so these mappings have forms of their own.
 BY_CATEGORY, BY_BIN = Mapping[Label, float], Mapping[tuple[int, ...], float]

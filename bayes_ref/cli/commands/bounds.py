@@ -11,7 +11,7 @@ from ...analysis.error import bayes_error
 from ...decision.classifier import BayesClassifier
 from ...decision.layout import aligned
 from ...errors import BayesRefError
-from ...inputs.checks import Label
+from ...inputs import Label
 from ..dataset import load_dataset
 from ..fitting import fit_named
 from ..options import add_model_options, add_table_options

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from ...errors import BayesRefError
-from ...inputs.checks import Label
+from ...inputs import Label
 from ..terminal import listed
 
 MISSING = frozenset(
