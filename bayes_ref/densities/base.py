@@ -95,10 +95,6 @@ class Density(Frozen, Generic[Value]):
 
     # What a family says of itself
 
-    # A family sets these two in its class, or through ``set_fields`` if they vary.
-    dimension = 1  # the number of features
-    parameter_count = 0  # of free parameters, or 0 if there is no maximum-likelihood fit of them
-
     def log_density(self, x: Sequence[Value]) -> float:
         """Return ln p(x) for a checked row."""
         raise NotImplementedError
@@ -108,6 +104,11 @@ class Density(Frozen, Generic[Value]):
         raise BayesRefError(
             f"a {type(self).__name__} has no marginal; fit it again to those columns alone"
         )
+
+    @property
+    def dimension(self) -> int:
+        """The number of features."""
+        return 1
 
     @cached_property
     def column_readers(self) -> tuple[Column, ...]:
@@ -128,6 +129,11 @@ class Density(Frozen, Generic[Value]):
     def is_normalised(self) -> bool:
         """Whether it sums or integrates to 1 over all x."""
         return True
+
+    @property
+    def parameter_count(self) -> int:
+        """The number of free parameters, or 0 if there is no maximum-likelihood fit of them."""
+        return 0
 
     def fit_checked(
         self, rows: Sequence[Sequence[Value]], weights: Floats, ridge: Floats

@@ -45,13 +45,9 @@ class Binomial(Density[float]):
         (k,) = x
         if k % 1 or not 0 <= k <= self.trials:
             return log(0)
-        if (
-            _MANY < self.trials < _EXACT
-            and min(k, self.trials - k) > _STIRLING
-            and not is_precise()
-        ):
+        if _MANY < self.trials < _EXACT and not is_precise():
             heads, p = (k, self.p) if self.p < self.q else (self.trials - k, self.q)
-            if p > _LEAST_P:
+            if p > _LEAST_P and min(k, self.trials - k) > _STIRLING:
                 return _by_stirling(heads, self.trials, p)
         with more_digits(DIGITS + self.trials.bit_length() // 3):
             # A rounded complement would be raised to the power N.

@@ -29,7 +29,7 @@ class Categorical(Density):
         given = checks.mapping(probabilities, "probabilities")
         values = checks.in_order(map(category, given))
         ps = checks.probabilities([given[value] for value in values], "the probabilities")
-        self.set_fields(probabilities=FrozenDict(zip(values, ps)), parameter_count=len(values) - 1)
+        self.set_fields(probabilities=FrozenDict(zip(values, ps)))
 
     def log_density(self, x: Row) -> float:
         return log(self.probabilities.get(x[0], 0) if x[0] is not None else 0)
@@ -60,6 +60,10 @@ class Categorical(Density):
     @property
     def outcomes(self) -> Outcomes:
         return [list(self.probabilities)]
+
+    @property
+    def parameter_count(self) -> int:
+        return len(self.probabilities) - 1
 
     column_readers = (ANY_VALUE,)
 

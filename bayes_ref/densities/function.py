@@ -41,7 +41,7 @@ class FunctionDensity(Density):
 
     function: Function
     is_log: bool
-    dimension: int
+    size: int
     values: Sequence[Label] = ()  # its outcomes, if it is discrete
     draw: Function | None = None
     quantile: Function | None = None
@@ -80,6 +80,10 @@ class FunctionDensity(Density):
 
     def in_current_precision(self) -> FunctionDensity:
         return self
+
+    @property
+    def dimension(self) -> int:
+        return self.size
 
     @cached_property
     def column_readers(self) -> tuple[inputs.Column, ...]:

@@ -67,12 +67,11 @@ class Gaussian(Density[float]):
                     "the mean and the covariance name their columns differently; align them"
                 )
             Sigma = _symmetric(covariance, D)
-            self.set_fields(factor=factor_of_covariance(Sigma), _given=Sigma)
+            self.set_fields(mean=mu, factor=factor_of_covariance(Sigma), _given=Sigma)
         elif factor is not None and covariance is None:
-            self.set_fields(factor=lower_factor(factor, D))
+            self.set_fields(mean=mu, factor=lower_factor(factor, D))
         else:
             raise BayesRefError("give a Gaussian its covariance or its factor, and not both")
-        self.set_fields(mean=mu, dimension=D, parameter_count=D * (D + 3) // 2)
 
     def __repr__(self) -> str:
         """Show Σ, unless only the factor has the digits to build this Gaussian again."""
@@ -134,6 +133,14 @@ class Gaussian(Density[float]):
         """
         self.check_precision()
         return self.gaussian.distance(inputs.vector(x, self.dimension))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.mean)
+
+    @property
+    def parameter_count(self) -> int:
+        return self.dimension * (self.dimension + 3) // 2
 
     def marginal_of(self, columns: Sequence[int]) -> Gaussian:
         mu = [self.mean[j] for j in columns]

@@ -47,7 +47,6 @@ class Histogram(Density[float]):
             counts=FrozenDict(sorted(bins.items())),
             width=per_column(width, D, "width"),
             origin=per_column(origin, D, "origin", positive=False),
-            dimension=D,
         )
 
     __repr__ = abridged
@@ -80,6 +79,10 @@ class Histogram(Density[float]):
         h = per_column(scott_width(rows, ws) if given is None else given, len(rows[0]), "width")
         x0 = per_column(start, len(h), "origin", positive=False)
         return cls(tally([bin_of(row, h, x0) for row in rows], ws), h, x0)
+
+    @property
+    def dimension(self) -> int:
+        return len(self.width)
 
     def marginal_of(self, columns: Sequence[int]) -> Histogram:
         bins = [tuple(m[j] for j in columns) for m in self.counts]

@@ -43,14 +43,7 @@ class Independent(Density):
         if not given:
             raise BayesRefError("Independent needs at least one part; give a density per feature")
         features = as_compatible_densities(given, 1)
-        is_counted = UserDensity not in map(type, features)
-        self.set_fields(
-            parts=given,
-            features=features,
-            absent_is_missing=bool(absent_is_missing),
-            dimension=len(given),
-            parameter_count=sum(p.parameter_count for p in features) if is_counted else 0,
-        )
+        self.set_fields(parts=given, features=features, absent_is_missing=bool(absent_is_missing))
 
     is_naive = True
 
@@ -69,6 +62,15 @@ class Independent(Density):
     def _bits(self) -> IndependentBits | None:
         coins = all_of(Bernoulli, self.features)
         return IndependentBits(coins) if coins else None
+
+    @property
+    def dimension(self) -> int:
+        return len(self.parts)
+
+    @property
+    def parameter_count(self) -> int:
+        is_counted = UserDensity not in map(type, self.features)
+        return sum(part.parameter_count for part in self.features) if is_counted else 0
 
     def marginal_of(self, columns: Sequence[int]) -> Independent:
         return Independent(self.parts[j] for j in columns)

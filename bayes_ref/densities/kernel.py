@@ -62,9 +62,7 @@ class KernelDensity(Density[float]):
         kept, ws = inputs.weighted(inputs.matrix(rows), weights)
         h = per_column(bandwidth, len(kept[0]), "bandwidth")
         w = kernel if callable(kernel) else checks.choice(kernel, "kernel", ("gaussian", "box"))
-        self.set_fields(
-            rows=tuple(kept), bandwidth=h, kernel=w, weights=tuple(ws), dimension=len(h)
-        )
+        self.set_fields(rows=tuple(kept), bandwidth=h, kernel=w, weights=tuple(ws))
 
     __repr__ = abridged
 
@@ -119,6 +117,10 @@ class KernelDensity(Density[float]):
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
         given = h if isinstance(h, str) else per_column(h, len(rows[0]), "bandwidth")
         return cls.with_parameters_of(fit_kernel_density(rows, ws, given, kernel))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.bandwidth)
 
     def marginal_of(self, columns: Sequence[int]) -> KernelDensity:
         if callable(self.kernel):

@@ -39,8 +39,7 @@ class Mixture(Density):
         given = tuple(checks.sequence(components, "components"))
         if len(pi) != len(given):
             raise BayesRefError(f"got {len(pi)} weights for {len(given)} components; give one each")
-        parts = as_compatible_densities(given)
-        self.set_fields(weights=pi, components=given, parts=parts, dimension=parts[0].dimension)
+        self.set_fields(weights=pi, components=given, parts=as_compatible_densities(given))
 
     def log_density(self, x: Row) -> float:
         """Return the logarithm of ``mixture_density``, whose terms may underflow."""
@@ -53,6 +52,10 @@ class Mixture(Density):
     def log_joints(self) -> LogJoints:
         """The function from a checked row to each ln πₘ + ln p(x|θₘ)."""
         return LogJoints(self.parts, self.weights)
+
+    @property
+    def dimension(self) -> int:
+        return self.parts[0].dimension
 
     def marginal_of(self, columns: Sequence[int]) -> Mixture:
         return Mixture(self.weights, [part.marginal(columns) for part in self.parts])

@@ -37,12 +37,7 @@ class Multinomial(Density):
     def __init__(self, probabilities: Iterable[float]) -> None:
         theta = checks.probabilities(probabilities, "the probabilities")
         excess = total([*theta, -1])
-        self.set_fields(
-            probabilities=theta,
-            _excess=excess if abs(excess) < 4 * epsilon() else 0,
-            dimension=len(theta),
-            parameter_count=len(theta) - 1,
-        )
+        self.set_fields(probabilities=theta, _excess=excess if abs(excess) < 4 * epsilon() else 0)
 
     def log_density(self, x: Row) -> float:
         counts = {j: n for j, n in _entries(x) if n}
@@ -77,6 +72,14 @@ class Multinomial(Density):
 
     def extent(self, column: int) -> list[Span]:
         return [Span(0, 5, floor=0)]
+
+    @property
+    def dimension(self) -> int:
+        return len(self.probabilities)
+
+    @property
+    def parameter_count(self) -> int:
+        return self.dimension - 1
 
     def marginal_of(self, columns: Sequence[int]) -> Multinomial:
         if len(columns) == self.dimension:

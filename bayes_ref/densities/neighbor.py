@@ -24,6 +24,10 @@ class _FromNeighbors(Density[float]):
 
     is_normalised = False
 
+    @property
+    def dimension(self) -> int:
+        return len(self.search.rows[0])
+
     def extent(self, column: int) -> list[Span]:
         xs = [float(row[column]) for row in self.search.rows]
         return [Span(min(xs), max(xs))]
@@ -43,7 +47,7 @@ class NeighborDensity(_FromNeighbors):
     def __init__(self, search: NeighborSearch, k: int) -> None:
         if not isinstance(search, NeighborSearch) or search.metric is not None:
             raise BayesRefError("only a Minkowski ball has a known volume; use NeighborDensity.fit")
-        self.set_fields(search=search, k=search.checked_count(k), dimension=len(search.rows[0]))
+        self.set_fields(search=search, k=search.checked_count(k))
 
     def log_density(self, x: Floats) -> float:
         r = self.search.ball(x, self.k)[-1].distance
@@ -78,13 +82,7 @@ class NeighborLikelihood(_FromNeighbors):
         rows = frozenset(checks.whole(i, "a member") for i in members)
         if not rows or max(rows) >= len(search.rows):
             raise BayesRefError("members must number some of the search's rows; use fit_knn")
-        self.set_fields(
-            search=search,
-            k=search.checked_count(k),
-            dimension=len(search.rows[0]),
-            members=rows,
-            ties=rule,
-        )
+        self.set_fields(search=search, k=search.checked_count(k), members=rows, ties=rule)
 
     def __repr__(self) -> str:
         return (

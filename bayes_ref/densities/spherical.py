@@ -28,13 +28,7 @@ class SphericalGaussian(Density[float]):
     variance: float
 
     def __init__(self, mean: inputs.Point, variance: float) -> None:
-        mu = inputs.vector(mean)
-        self.set_fields(
-            mean=mu,
-            variance=checks.positive(variance, "variance"),
-            dimension=len(mu),
-            parameter_count=len(mu) + 1,
-        )
+        self.set_fields(mean=inputs.vector(mean), variance=checks.positive(variance, "variance"))
 
     def log_density(self, x: Floats) -> float:
         return self.gaussian.log_density(x)
@@ -51,6 +45,14 @@ class SphericalGaussian(Density[float]):
         """Estimate μ̂ = x̄ and σ̂² = ∑ₖ ‖xₖ − μ̂‖² / (ND)."""
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
         return cls.with_parameters_of(SphericalGaussian.fit_checked(rows, ws, ddof=ddof))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.mean)
+
+    @property
+    def parameter_count(self) -> int:
+        return self.dimension + 1
 
     def marginal_of(self, columns: Sequence[int]) -> SphericalGaussian:
         return SphericalGaussian([self.mean[j] for j in columns], self.variance)

@@ -43,10 +43,7 @@ class StudentT(Density[float]):
     def __init__(self, mean: inputs.Point, factor: inputs.Table, dof: float) -> None:
         mu = inputs.vector(mean)
         self.set_fields(
-            mean=mu,
-            factor=lower_factor(factor, len(mu)),
-            dof=checks.positive(dof, "dof"),
-            dimension=len(mu),
+            mean=mu, factor=lower_factor(factor, len(mu)), dof=checks.positive(dof, "dof")
         )
 
     def log_density(self, x: Floats) -> float:
@@ -65,6 +62,10 @@ class StudentT(Density[float]):
             nu, D = real(self.dof), self.dimension
             log_c = log_gamma((nu + D) / 2) - log_gamma(nu / 2) - D * log(nu * tau() / 2) / 2
         return real(log_c)
+
+    @property
+    def dimension(self) -> int:
+        return len(self.mean)
 
     def marginal_of(self, columns: Sequence[int]) -> StudentT:
         L = gram_factor([self.factor[j] for j in columns])
@@ -97,9 +98,8 @@ class StudentT(Density[float]):
         a, b = ((x - float(self.mean[0])) / float(self.factor[0][0]) for x in (low, high))
         body = integrated_mass(log_p, ladder(0, 1, -_TAIL, _TAIL), a, b)
         tails = (tail(a) - tail(b)) + (tail(-b) - tail(-a))
-        return Estimate(
-            body.value + tails, body.uncertainty + 1e-12 * tails
-        )  # the rounding of ln p
+        # The tails are as uncertain as the rounding of ln p leaves them.
+        return Estimate(body.value + tails, body.uncertainty + 1e-12 * tails)
 
     @cached_property
     def _standard(self) -> StudentT:

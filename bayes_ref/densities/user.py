@@ -29,13 +29,13 @@ from .line import Span
 
 @dataclass(frozen=True, init=False)
 class UserDensity(Density):
-    """Someone else's density, known only by its methods. Its dimension is 0 if nothing tells it."""
+    """Someone else's density, known only by its methods. Its ``size`` is 0 if nothing tells it."""
 
     density: SupportsLogPdf
-    dimension: int
+    size: int
 
-    def __init__(self, density: SupportsLogPdf, dimension: int) -> None:
-        self.set_fields(density=density, dimension=dimension)
+    def __init__(self, density: SupportsLogPdf, size: int) -> None:
+        self.set_fields(density=density, size=size)
 
     def log_density(self, x: Row) -> float:
         with precise(self.built_precisely):
@@ -66,6 +66,10 @@ class UserDensity(Density):
 
     def in_current_precision(self) -> UserDensity:
         return self  # its values are taken as given
+
+    @property
+    def dimension(self) -> int:
+        return self.size
 
     @cached_property
     def column_readers(self) -> tuple[Column, ...]:

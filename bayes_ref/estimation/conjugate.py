@@ -98,10 +98,11 @@ class Dirichlet(Density[float]):
         given = checks.mapping(alphas, "alphas")
         if not (values := checks.in_order(map(category, given))):
             raise BayesRefError("a Dirichlet needs at least one category; give an α for each")
-        self.set_fields(
-            alphas=FrozenDict((v, checks.positive(given[v], "each α")) for v in values),
-            dimension=len(values),
-        )
+        self.set_fields(alphas=FrozenDict((v, checks.positive(given[v], "each α")) for v in values))
+
+    @property
+    def dimension(self) -> int:
+        return len(self.alphas)
 
     def log_density(self, x: Floats) -> float:
         theta, alphas = x, list(self.alphas.values())

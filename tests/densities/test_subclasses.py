@@ -2,6 +2,7 @@
 
 import math
 import random
+from dataclasses import dataclass
 
 import pytest
 from pytest import approx
@@ -85,3 +86,15 @@ def test_sample_takes_any_source_of_uniform_numbers():
 def test_a_covariance_that_float32_left_unsymmetric_is_accepted():
     p = br.Gaussian([0, 0], [[0.02, -0.012672673], [-0.012672677, 0.03]])
     assert p.covariance[0][1] == approx(-0.012672675, rel=1e-12)
+
+
+def test_a_subclass_may_have_a_constructor_of_its_own():
+    @dataclass(frozen=True)
+    class Named(br.SphericalGaussian):
+        name: str = ""
+
+        def __post_init__(self):
+            self.set_fields()
+
+    # ‖x − μ‖² = 1 and σ² = 2, in two dimensions.
+    assert Named((0.0, 1.0), 2.0, "a").pdf([0, 0]) == approx(math.exp(-1 / 4) / (4 * math.pi))
