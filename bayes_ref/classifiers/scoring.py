@@ -117,17 +117,16 @@ class Score:
         )
 
     def _summary(self) -> str:
-        judged = self.decides_classes
-        zero_one = judged and all(o.loss == (o.decision != o.truth) for o in self.outcomes)
-        parts = {  # each with whether it is shown
-            f"{self.errors:,} of {self.tested:,} wrong ({self.error_rate:.1%})": judged,
-            f"{self.tested:,} tested": not judged,
-            f"{self.rejected:,} rejected": judged and self.rejected,
-            f"{self.impossible:,} impossible": self.impossible,
-            f"mean loss {float(self.mean_loss):.4g}": not zero_one,
-            f"log loss {float(self.log_loss):.4g}": True,
-        }
-        return ", ".join(part for part, is_shown in parts.items() if is_shown)
+        if self.decides_classes:
+            parts = [f"{self.errors:,} of {self.tested:,} wrong ({self.error_rate:.1%})"]
+            parts += [f"{self.rejected:,} rejected"] if self.rejected else []
+        else:
+            parts = [f"{self.tested:,} tested"]
+        parts += [f"{self.impossible:,} impossible"] if self.impossible else []
+        zero_one = all(o.loss == (o.decision != o.truth) for o in self.outcomes)
+        if not (zero_one and self.decides_classes):
+            parts.append(f"mean loss {float(self.mean_loss):.4g}")
+        return ", ".join([*parts, f"log loss {float(self.log_loss):.4g}"])
 
     def _table(self) -> list[list[str]]:
         decisions = self.confusion[self.classes[0]]

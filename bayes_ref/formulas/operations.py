@@ -43,11 +43,11 @@ def _operator_on_pi(name: str) -> Callable[..., object]:
     return operator
 
 
-for _name in (
-    *("add", "sub", "mul", "truediv", "pow", "radd", "rsub", "rmul", "rtruediv", "rpow"),
-    *("neg", "pos", "abs", "eq", "ne"),
-):
+for _name in "add", "sub", "mul", "truediv", "pow":
     setattr(_Pi, f"__{_name}__", _operator_on_pi(f"__{_name}__"))
+    setattr(_Pi, f"__r{_name}__", _operator_on_pi(f"__r{_name}__"))
+for _name in "__neg__", "__pos__", "__abs__", "__eq__", "__ne__":
+    setattr(_Pi, _name, _operator_on_pi(_name))
 with precise():
     pi: float = _Pi(tau() / 2)
 

@@ -7,8 +7,8 @@ import inspect
 import operator
 import re
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import ContextDecorator, contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from decimal import Context, Decimal
 from functools import cache, wraps
@@ -17,7 +17,7 @@ from typing import TypeVar, cast
 
 from ..errors import BayesRefError
 
-Decorated = TypeVar("Decorated", bound=Callable[..., object])
+Decorated = TypeVar("Decorated")
 
 DIGITS = 64
 
@@ -40,7 +40,7 @@ _CONTEXT = ContextVar("bayes_ref.digits", default=context_with(DIGITS))  # noqa:
 is_precise, context = _SWITCH.get, _CONTEXT.get
 
 
-class precise(ContextDecorator):
+class precise:
     """Run the library's formulas in 64 digits. Build and evaluate models inside the block.
 
     It also decorates a function, or an ``async def``, but not a generator. It holds for this
@@ -72,15 +72,18 @@ class precise(ContextDecorator):
                 "@precise() would end before the generator starts; "
                 "put `with precise():` around the loop that reads it"
             )
-        if not inspect.iscoroutinefunction(function):
-            return super().__call__(function)
+        call = cast("Callable[..., Awaitable[object]]", function)
 
-        @wraps(function)
+        def plain(*args: object, **keywords: object) -> object:
+            with self:
+                return call(*args, **keywords)
+
         async def awaiting(*args: object, **keywords: object) -> object:
             with self:
-                return await function(*args, **keywords)
+                return await call(*args, **keywords)
 
-        return cast(Decorated, awaiting)
+        wrapper = awaiting if inspect.iscoroutinefunction(call) else plain
+        return cast(Decorated, wraps(call)(wrapper))
 
 
 @contextmanager

@@ -11,7 +11,6 @@ from contextlib import ExitStack, contextmanager, suppress
 from inspect import Parameter, signature
 from itertools import islice
 from operator import is_, methodcaller
-from textwrap import fill
 from types import MappingProxyType
 from typing import NamedTuple, SupportsFloat, cast
 
@@ -225,10 +224,14 @@ def _plain(value: object, depth: int, labels: bool) -> Value:
 
 def _wrapped(line: str) -> str:
     """Break a long list between its rows where they are short enough, and never inside text."""
-    words = re.findall(r"""(?:[\w[:\]]+ = |'(?:\\.|[^'])*'|"[^"]*"|\[[^][]{1,80}\]|\S)+""", line)
-    glued = " ".join(word.replace(" ", "\0") for word in words)  # no literal holds a raw NUL
-    text = fill(glued, 96, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False)
-    return text.replace("\0", " ")
+    lines = [""]
+    for word in re.findall(
+        r"""(?:[\w[:\]]+ = |'(?:\\.|[^'])*'|"[^"]*"|\[[^][]{1,80}\]|\S)+""", line
+    ):
+        if lines[-1] and len(lines[-1]) + len(word) >= 96:
+            lines.append("   ")
+        lines[-1] += " " * bool(lines[-1]) + word
+    return "\n".join(lines)
 
 
 def _same(copy: object, original: object) -> bool:

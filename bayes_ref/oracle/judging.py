@@ -118,9 +118,9 @@ def _shaped_like(expected: Value, output: Value) -> Value:
     """Return the output in the expected shape, or None. A lone number may be nested any way."""
     if len(parts(expected)) <= 1 and len(leaves(output)) == 1 == len(leaves(expected)):
         return like(expected, leaves(output))
-    if not (isinstance(expected, list) and isinstance(output, list)) or len(expected) != len(
-        output
-    ):
+    if not (isinstance(expected, list) and isinstance(output, list)):
+        return None
+    if len(expected) != len(output):
         return None
     if is_flat(expected) and is_flat(output):
         return output

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from html import escape
 from textwrap import indent
@@ -17,7 +17,6 @@ _CONVENTIONS = "Conventions explain this. To check against them:"
 _CUT_SHORT = (
     "\n# Cut short. For the whole, print finding.code or report.text(whole=True), or add --all."
 )
-_POLICIES = "Policies that differ from ours, and are no faults. Allow {} to accept them:"
 _STALE = "Known to fail, but no longer failing. Take these out of known:"
 _INPUT = "<details><summary>Input</summary><pre>{}</pre></details>"
 
@@ -48,27 +47,24 @@ class Finding:
     case: str = ""
 
     def __repr__(self) -> str:
-        return printable(f"<Finding {self._summary}>")
+        return printable(f"<Finding {self._title} {self._summary}>")
 
     def __str__(self) -> str:
         return printable(self._text(whole=False))
 
     def _text(self, whole: bool) -> str:
-        why = {"explanation": self.explanation} if self.explanation else {"hint": self.hint}
-        outputs = {"expected:": self.expected, "actual:": self.actual}
-        lines = [
-            _cut(self.message, _LINE),
-            *(f"{name}: {text}" for name, text in why.items() if text),
-            "",
-            indent(self.code if whole else self._short_code, "    "),
-            "",
-            *(
-                f"{name:9} {_cut(literal(v), _LINE)}"
-                for name, v in outputs.items()
-                if v is not None
-            ),
-            f"tolerance: {self.tolerance:.2g}" if self.tolerance else "",
-        ]
+        lines = [_cut(self.message, _LINE)]
+        if self.explanation:
+            lines.append(f"explanation: {self.explanation}")
+        elif self.hint:
+            lines.append(f"hint: {self.hint}")
+        lines += ["", indent(self.code if whole else self._short_code, "    "), ""]
+        if self.expected is not None:
+            lines.append(f"expected: {_cut(literal(self.expected), _LINE)}")
+        if self.actual is not None:
+            lines.append(f"actual:   {_cut(literal(self.actual), _LINE)}")
+        if self.tolerance:
+            lines.append(f"tolerance: {self.tolerance:.2g}")
         return f"{self._title}\n" + indent("\n".join(lines).rstrip(), "  ")
 
     @property
@@ -85,7 +81,7 @@ class Finding:
 
     @property
     def _summary(self) -> str:
-        return f"{self._title} {_cut(' '.join((self.explanation or self.message).split()), _BRIEF)}"
+        return _cut(" ".join((self.explanation or self.message).split()), _BRIEF)
 
 
 @dataclass(frozen=True, repr=False)
@@ -147,18 +143,26 @@ class Report:
             known = finding.explanation and finding.explanation in (f.explanation for f in shown)
             if whole or (len(shown) < _SHOWN and not known):
                 shown.append(finding)
-        in_full = whole or not self.faults
-        lists: dict[str, Sequence[str]] = {
-            "Also failed:": [f._summary for f in self.faults if not any(f is own for own in shown)],
-            _POLICIES.format([f.family for f in self.policies]): [
-                f._text(whole) if in_full else f._summary for f in self.policies
-            ],
-            _CONVENTIONS: [self.call] if self.call else [],
-            _STALE: self.stale,
-            "Not run:": [f"{families}: {why}" for families, why in self._reasons],
-        }
-        listed = (_listed(title, entries) for title, entries in lists.items() if entries)
-        return printable("\n\n".join([self.headline, *(f._text(whole) for f in shown), *listed]))
+        parts = [self.headline, *(finding._text(whole) for finding in shown)]
+        if others := [f for f in self.faults if not any(f is own for own in shown)]:
+            parts.append(_listed("Also failed:", (f"{f._title} {f._summary}" for f in others)))
+        if self.policies:
+            names = [finding.family for finding in self.policies]
+            title = (
+                f"Policies that differ from ours, and are no faults. Allow {names} to accept them:"
+            )
+            in_full = whole or not self.faults
+            texts = (
+                f._text(whole) if in_full else f"{f._title} {f._summary}" for f in self.policies
+            )
+            parts.append(_listed(title, texts))
+        if self.call:
+            parts.append(_listed(_CONVENTIONS, [self.call]))
+        if self.stale:
+            parts.append(_listed(_STALE, self.stale))
+        if self.not_run:
+            parts.append(_listed("Not run:", (f"{names}: {why}" for names, why in self._reasons)))
+        return printable("\n\n".join(parts))
 
     def _repr_html_(self) -> str:
         def row(tag: str, *cells: str, more: str = "") -> str:
@@ -182,20 +186,21 @@ class Report:
     @property
     def headline(self) -> str:
         """The subject, the verdict and the counts, in one line."""
-        rare = {"failed as known": self.known, "too sensitive to judge": self.too_sensitive}
-        counts = f"{len(self.passed)} passed, {len(self.failed)} failed" + "".join(
-            f", {len(cases)} {what}" for what, cases in rare.items() if cases
-        )
-        remark = "; only policies differ" if self.policies and not self.faults else ""
-        return f"{self.subject}: {self.verdict} ({counts}{remark})"
+        counts = f"{len(self.passed)} passed, {len(self.failed)} failed"
+        if self.known:
+            counts += f", {len(self.known)} failed as known"
+        if self.too_sensitive:
+            counts += f", {len(self.too_sensitive)} too sensitive to judge"
+        if self.policies and not self.faults:
+            counts += "; only policies differ"
+        return f"{self.subject}: {self.verdict} ({counts})"
 
     @property
     def _reasons(self) -> list[tuple[str, str]]:
-        """The families that did not run, grouped by why not."""
-        return [
-            (", ".join(family for family, own in self.not_run.items() if own == why), why)
-            for why in dict.fromkeys(self.not_run.values())
-        ]
+        reasons: dict[str, list[str]] = {}
+        for family, reason in self.not_run.items():
+            reasons.setdefault(reason, []).append(family)
+        return [(", ".join(families), why) for why, families in reasons.items()]
 
 
 def _listed(title: str, entries: Iterable[str]) -> str:

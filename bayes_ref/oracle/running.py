@@ -205,4 +205,5 @@ def _conventions(causes: Sequence[tuple[bool, Variant | None]]) -> Options:
     deciding = [variant for hard, variant in causes if not hard] or [v for _, v in causes]
     if not all(variant and variant.settings for variant in deciding):
         return {}
+    # Where two findings disagree on a setting, the earlier one holds.
     return dict(ChainMap(*(dict(variant.settings) for _, variant in causes if variant)))

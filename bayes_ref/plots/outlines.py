@@ -20,18 +20,22 @@ _TOLERANCE = 0.0005  # a quarter of a pixel in the widest panel
 Node = tuple[int, int]
 
 
+class Regions(NamedTuple):
+    """Each label's closed ``rings``, and the label at each corner of the cells: ``grid[i][j]``."""
+
+    rings: dict[int, list[list[Place]]]
+    grid: list[list[int]]
+
+
 class _Crossing(NamedTuple):
     node: Node
     before: int
     after: int
 
 
-def trace(
-    label_at: Callable[[float, float], int],
-) -> tuple[dict[int, list[list[Place]]], list[list[int]]]:
+def trace(label_at: Callable[[float, float], int]) -> Regions:
     """Follow the borders between labels, which count from 0, by marching squares.
 
-    The result is each label's closed rings, and the label at each corner of the cells, by column.
     A border is found by bisection wherever two corners of a cell differ, so an island that
     covers no corner is missed. Neighbours share their border point for point.
     """
@@ -56,7 +60,7 @@ def trace(
             sides[a].append(short := simplified(line))
             sides[b].append(short[::-1])
     rings = {k: _joined(sides[k]) for k in sorted(sides) if k != _OUTSIDE}
-    return rings, [[label((x, y)) for y in ends[1:-1]] for x in ends[1:-1]]
+    return Regions(rings, [[label((x, y)) for y in ends[1:-1]] for x in ends[1:-1]])
 
 
 def simplified(line: Sequence[Place]) -> list[Place]:

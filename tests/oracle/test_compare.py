@@ -1,6 +1,7 @@
 """Truth, tolerances, ties and explanations, on data small enough to work by hand."""
 
 import math
+from collections import namedtuple
 
 import pytest
 
@@ -185,3 +186,10 @@ def test_known_variants_are_explained(subject, mine, words):
 def test_an_unknown_bug_gets_no_explanation():
     mine = rows_of(lambda row: [1.01 * row[0], *row[1:]])
     assert oracle.compare("gaussian-nb", mine, X, y, QUERIES).findings[0].explanation == ""
+
+
+def test_a_warning_names_the_caller_s_line():
+    Row, Query = namedtuple("Row", "u v"), namedtuple("Query", "v w")
+    with pytest.warns(UserWarning, match="matched by position") as caught:
+        oracle.compare("gaussian-nb", lambda *_: [], [Row(*x) for x in X], y, [Query(1.0, 2.0)])
+    assert {warning.filename for warning in caught} == {__file__}

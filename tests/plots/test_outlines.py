@@ -8,7 +8,7 @@ from tests.plots.reading import area, covers
 
 
 def test_a_disc_leaves_a_hole_of_its_own_area():
-    rings, _ = trace(lambda u, v: int(math.hypot(u - 0.4, v - 0.55) < 0.3))
+    rings = trace(lambda u, v: int(math.hypot(u - 0.4, v - 0.55) < 0.3)).rings
     assert area(rings[1]) == pytest.approx(math.pi * 0.09, rel=3e-3)
     assert area(rings[0]) == pytest.approx(1 - area(rings[1]))
     assert not covers(rings[0], 0.4, 0.55)
@@ -16,13 +16,13 @@ def test_a_disc_leaves_a_hole_of_its_own_area():
 
 
 def test_a_rectangle_keeps_its_corners():
-    (ring,) = trace(lambda u, v: int(0.207 < u < 0.607 and 0.318 < v < 0.832))[0][1]
+    (ring,) = trace(lambda u, v: int(0.207 < u < 0.607 and 0.318 < v < 0.832)).rings[1]
     for corner in [(0.207, 0.318), (0.607, 0.318), (0.607, 0.832), (0.207, 0.832)]:
         assert min(math.dist(corner, point) for point in ring) < 5e-4
 
 
 def test_a_band_thinner_than_a_cell_is_found_between_two_regions():
-    rings, _ = trace(lambda u, v: (u > 0.3 + v / 3) + (u > 0.303 + v / 3))
+    rings = trace(lambda u, v: (u > 0.3 + v / 3) + (u > 0.303 + v / 3)).rings
     assert len(rings[1]) == 1
     assert area(rings[1]) == pytest.approx(0.003, rel=0.15)
 
@@ -35,7 +35,7 @@ def test_voronoi_cells_tile_the_square_and_hold_their_own_points(seed):
     def label(u, v):
         return min(range(20), key=lambda i: math.dist(sites[i], (u, v))) % 5
 
-    rings, _ = trace(label)
+    rings = trace(label).rings
     assert sum(map(area, rings.values())) == pytest.approx(1)
     wrong = 0
     for _ in range(300):
