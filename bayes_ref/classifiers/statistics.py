@@ -84,11 +84,12 @@ class SufficientStatistics:
         part, end = self.accumulator.without_rows(), object()
         given = inputs.table_keys(X)
         keys = inputs.checked_names(inputs.names_of(given), None)
-        # A frame's types may declare categories, as they do in a fit.
+        # A frame's types may declare categories, as they do in a fit, unless numbers came first.
         if given and not part.layout.kind and (coded := inputs.categorical_columns(X)):
             places = inputs.positions(given, part.names) if part.names else range(len(given))
             columns: Iterable[tuple[ColumnKey, int]] = zip(part.names or keys or places, places)
-            part.kinds = {key: "categorical" for key, j in columns if j in coded} | part.kinds
+            told = [key for key, j in columns if j in coded and part.columns.get(key) != "gaussian"]
+            part.kinds = dict.fromkeys(told, "categorical") | part.kinds
         rows = inputs.sparse_rows(X) or (X if given is None else inputs.raw_rows(X, part.names))
         streams = [checks.entries(checks.plain(rows), "the data"), _values(y, "y")]
         streams += [] if weights is None else [_values(weights, "weights")]

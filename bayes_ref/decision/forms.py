@@ -143,8 +143,18 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
                 )
             if not all(abs(w) < INFINITY for w in g.w):
                 raise BayesRefError("a weight is beyond the range of floats; rescale the features")
-        forms[label] = LinearDiscriminant(widened(g.w, model), g.w0, g.one_hot, weak_names(model))
+        forms[label] = replace(_on_all_columns(g, model), feature_names=weak_names(model))
     return forms
+
+
+def _on_all_columns(g: LinearDiscriminant, model: BayesClassifier) -> LinearDiscriminant:
+    """Return g with a weight of zero for each column that the model ignores."""
+    if not g.one_hot:
+        return replace(g, w=widened(g.w, model))
+    weights = {(model.used_columns[j], value): w for (j, value), w in zip(g.one_hot, g.w)}
+    weights.update({(j, 0): real(0) for j in model.ignored})
+    one_hot = tuple(sorted(weights, key=lambda entry: entry[0]))
+    return LinearDiscriminant(tuple(weights[entry] for entry in one_hot), g.w0, one_hot)
 
 
 def discrete_discriminant(density: Density, P: float) -> LinearDiscriminant | None:

@@ -142,3 +142,14 @@ def test_a_surface_prints_to_a_pipe_that_lacks_its_symbols(monkeypatch):
     monkeypatch.setattr("sys.stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
     print(surface, end="", flush=True)
     assert pipe.buffer.getvalue() == b"x2 = 1 - x1"
+
+
+@pytest.mark.parametrize("ignored", [0, 1, 2])
+def test_discriminants_of_categories_pass_over_an_ignored_column(ignored):
+    colour, size = br.Categorical({"red": 0.3, "blue": 0.7}), br.Categorical({"s": 0.2, "m": 0.8})
+    densities = dict.fromkeys("ab", br.Independent([colour, size]))
+    g = br.linear_discriminants(br.BayesClassifier([0.4, 0.6], densities, ignored=[ignored]))["a"]
+    x = ["red", "m"]
+    x.insert(ignored, 5.0)
+    assert g(x) == approx(math.log(0.4 * 0.3 * 0.8))
+    assert [w for w, (j, _) in zip(g.w, g.one_hot) if j == ignored] == [0]

@@ -69,3 +69,10 @@ def test_numbered_frames_are_read_as_a_fit_reads_them():
     expected = headerless.predict_proba(frame.values.tolist())
     assert headerless.predict_proba(frame.set_axis(["u", "v"], axis=1)) == expected
     assert headerless.predict_proba(frame[[2, 1]]) == expected
+
+
+def test_a_frame_s_categories_after_numbers_are_refused():
+    statistics = br.SufficientStatistics("naive-bayes")
+    statistics.add({"u": 1.5}, "a")
+    with pytest.raises(br.BayesRefError, match="mixes numbers and categories"):
+        statistics.update(pd.DataFrame({"u": pd.Categorical(["x"])}), ["a"])
