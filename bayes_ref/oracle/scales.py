@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
 
 from ..numerics.arithmetic import INFINITY, Floats
 from . import reference
@@ -61,12 +60,10 @@ def of_any_result(problem: Problem, answer: Value) -> Floats:
     return found
 
 
-def _vectors(value: Value) -> Iterator[Floats]:
+def _vectors(value: Value) -> list[Floats]:
     if is_flat(parts(value)):
-        yield numbers(value)
-    else:
-        for part in parts(value):
-            yield from _vectors(part)
+        return [numbers(value)]
+    return [vector for part in parts(value) for vector in _vectors(part)]
 
 
 def _products(sigmas: Floats) -> list[float]:

@@ -61,7 +61,7 @@ class Variant:
         )
 
 
-Variants = Union[Sequence[Variant], Callable[[Problem], Iterable[Variant]]]
+Variants = Union[Sequence[Variant], "Callable[[Problem], Iterable[Variant]]"]
 
 
 def variants(problem: Problem) -> Iterator[Variant]:

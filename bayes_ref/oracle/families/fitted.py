@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, cycle, islice, product
 from operator import mul
 from random import Random
 
@@ -23,7 +23,7 @@ from ..plan import Plan
 from ..problem import Problem
 from ..values import Leaf, leaves, numbers, rows
 from . import Suite
-from .boundaries import Boundaries
+from .boundaries import close_calls
 from .large import THOUSAND
 
 TYPICAL = "typical"
@@ -99,12 +99,10 @@ class _Fitted:
         self._known: dict[tuple[Leaf, ...], tuple[list[float] | None, float]] = {}
 
     def _drawn(self) -> list[Query]:
-        densities, points = self.model.class_densities, []
-        for i in range(max(_POINTS, 2 * len(densities))):
-            x = self._draw(densities[i % len(densities)])
-            for j in self.model.ignored:
-                x.insert(j, 0.0)
-            points.append(x)
+        densities = self.model.class_densities
+        points = list(map(self._draw, islice(cycle(densities), max(_POINTS, 2 * len(densities)))))
+        for x, j in product(points, self.model.ignored):
+            x.insert(j, 0.0)
         return points
 
     def _draw(self, density: Density) -> Query:
@@ -124,10 +122,15 @@ class _Fitted:
         examples = {self.model.decide(x): x for x in typical}.values()
         pairs = list(combinations(examples, 2))
         points = [x for pair in self.rng.sample(pairs, min(len(pairs), _PAIRS)) for x in pair]
-        search = Boundaries(
-            self.problem(typical), [*points, *typical], self.real, margin, self.rng.random
+        problem, count = self.problem(typical), 2 * len(points) + 12
+        return close_calls(
+            problem,
+            [*points, *typical],
+            count,
+            real=self.real,
+            margin=margin,
+            random=self.rng.random,
         )
-        return search.close_calls(2 * len(points) + 12)
 
     def far(self, x: Query, reach: float) -> Query:
         """Move x by so many spreads, or make a document so many times as long."""
@@ -204,10 +207,9 @@ class _Fitted:
         tied = {
             n.row for n in nearest if abs(n.distance - reach) <= rounding + self.plan.floor * reach
         }
-        if not any(n.row in tied for n in nearest[k:]):
-            return False
+        is_contended = any(n.row in tied for n in nearest[k:])
         has_more = nearest[-1].row in tied and len(nearest) < len(search.rows)
-        return has_more or not any(tied <= p.members for p in densities)
+        return is_contended and (has_more or not any(tied <= p.members for p in densities))
 
 
 def _read(model: BayesClassifier, given: object) -> list[Query]:
