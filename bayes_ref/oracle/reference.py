@@ -221,8 +221,9 @@ def whole_sample(problem: Problem) -> Sample:
 
 def class_samples(problem: Problem) -> list[Sample]:
     """Return each class's rows, in the order of the labels."""
-    classes = grouped(_labels(problem), zip(*whole_sample(problem)))
-    return [Sample(*zip(*classes[c])) for c in sorted(classes)]
+    labels, sample = _labels(problem), whole_sample(problem)
+    X, weights = grouped(labels, sample.X), grouped(labels, sample.weights)
+    return [Sample(X[c], weights[c]) for c in sorted(X)]
 
 
 def priors(problem: Problem) -> Floats:
@@ -466,7 +467,8 @@ def neighbors(problem: Problem, steps: Steps) -> list[list[int]]:
 
 def votes(problem: Problem, steps: Steps) -> Iterable[Floats]:
     """Return each ln(kᵢ/Nᵢ), up to a shared term. The formula has only the Euclidean distance."""
-    y, k, sizes = problem.y, int(problem.settings.k), [len(own.X) for own in class_samples(problem)]
+    y, k = problem.y, int(problem.settings.k)
+    sizes = [N_c for _, N_c in sorted(Counter(y).items())]
     shares: Iterable[Floats]
     if problem.settings.p == 2 and len(y) < REPEATED_FROM:
         X = Matrix(problem.X)
