@@ -18,7 +18,7 @@ from ..errors import BayesRefError, show
 from .arrays import LAYOUTS, Array, Arrays, NoRows, View, view_of
 from .problem import Problem
 from .subject import VARIABLE, Subject
-from .values import Options, Value, as_lists, literal
+from .values import Options, Value, copied, literal
 
 _LONGEST, _DEEPEST = 10**6, 6  # an endless generator, or a list that holds itself, is cut off
 _MOST_TIME_OUTS = 2
@@ -167,9 +167,7 @@ class Candidate(Runner):
     def _variable(self, problem: Problem, name: str, value: Value) -> _Variable:
         if not (self.arrays and (view := self._view(problem, name, value))):
             copy = (
-                NoRows(width)
-                if value == [] and (width := _width(problem, name))
-                else as_lists(value)
+                NoRows(width) if value == [] and (width := _width(problem, name)) else copied(value)
             )
             return _Variable(copy, lambda: _same(copy, value))
         array = cast(Array, self.arrays(view.lists))

@@ -23,6 +23,7 @@ from .values import (
     Options,
     Value,
     as_lists,
+    copied,
     leaves,
     like,
     mapped,
@@ -105,11 +106,11 @@ class Case:
     def copy(self) -> Case:
         """Return a case that shares no list with this one, so that it may be changed."""
         inputs, options = (
-            {k: as_lists(v) for k, v in o.items()} for o in (self.inputs, self.options)
+            {k: copied(v) for k, v in o.items()} for o in (self.inputs, self.options)
         )
         problem = replace(self.problem, inputs=inputs, options=options)
         truth = replace(
-            self.truth, expected=as_lists(self.expected), tolerance=as_lists(self.tolerance)
+            self.truth, expected=copied(self.expected), tolerance=copied(self.tolerance)
         )
         return replace(self, problem=problem, truth=truth)
 

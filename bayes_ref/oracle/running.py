@@ -19,7 +19,7 @@ from .own_data import OWN_DATA
 from .report import Finding, Report
 from .shrinking import Shrunk, shrink
 from .terms import Terms
-from .values import Options, as_lists, numbers
+from .values import Options, copied, numbers
 from .variants import Variant
 
 WAIVED = "waived"
@@ -146,11 +146,11 @@ def _finding(
         family=case.family,
         hard=hard,
         message="; ".join(filter(None, (small.mismatch.text, shrunk.remark))),
-        expected=as_lists(small.expectation.expected),
+        expected=copied(small.expectation.expected),
         actual=small.outcome.output,
         tolerance=small.mismatch.tolerance,
         explanation=variant.text if variant else "",
-        inputs={name: as_lists(value) for name, value in small.problem.inputs.items()},
+        inputs={name: copied(value) for name, value in small.problem.inputs.items()},
         code=runner.code(small.problem),
         hint=_hint(case, failure, earlier) if hard else "",
         least_size=shrunk.least_size,

@@ -62,8 +62,15 @@ def mapped(f: Callable[[float], float], value: Value) -> Value:
     return like(value, map(f, numbers(value)))
 
 
+def copied(value: Value) -> Value:
+    """Return a copy that shares no list with the original, by whole rows for speed."""
+    if not isinstance(value, list):
+        return value
+    return value.copy() if is_flat(value) else list(map(copied, value))
+
+
 def as_lists(value: object) -> Value:
-    """Return a copy that has a new list for each list, tuple, vector or matrix, at any depth."""
+    """Turn vectors, matrices and tuples, at any depth, into lists."""
     if isinstance(value, Iterable) and not isinstance(value, str):
         return [part if isinstance(part, (float, int)) else as_lists(part) for part in value]
     return cast(Leaf, value)

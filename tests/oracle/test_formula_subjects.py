@@ -10,7 +10,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref import formulas, oracle
-from bayes_ref.formulas.notation import Covariance, Point, Vector, formula, inverse
+from bayes_ref.formulas.notation import Covariance, Point, Three, Vector, formula, inverse
 from bayes_ref.formulas.sections import FORMULAS
 from bayes_ref.oracle import families
 from bayes_ref.oracle.values import as_lists, mapped
@@ -66,6 +66,15 @@ def test_a_new_formula_is_a_subject():
     report = oracle.check(stretch, lambda x, S, v: Vector(x) @ S @ v, hard=False)
     assert report.findings[0].explanation == "Sigma is not inverted"
     assert len(report.findings[0].inputs["x"]) == 1
+
+
+def test_a_new_formula_may_fix_its_dimension():
+    @formula
+    def in_space(x: Three[Point], Sigma: Covariance) -> float:
+        return x @ inverse(Sigma) @ x
+
+    collinear = [case for case in oracle.cases(in_space) if case.family == "near-collinear"]
+    assert {len(case.inputs["x"]) for case in collinear} == {3}
 
 
 @pytest.mark.parametrize(

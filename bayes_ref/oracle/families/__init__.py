@@ -56,7 +56,8 @@ class Suite(NamedTuple):
 
 def suite(plan: Plan, waived: Collection[str] = ()) -> Suite:
     """Return the plan's cases, apart from the families that are waived."""
-    _check_options(plan)
+    if not recent(repr(plan)):
+        _check_options(plan)
     families = [
         Suite([], {name: "waived"}) if name in waived else family_cases(plan, name)
         for name in FAMILIES

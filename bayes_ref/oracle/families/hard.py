@@ -82,7 +82,8 @@ def near_collinear(d: Draws) -> Tables:
         step = d.by_dtype(1e-5, 1e-2)
         table = d.table(2, (10, 13))
         X, queries = (
-            [[u, digits(u + step * v, 13)] for u, v in rows] for rows in (table.X, table.queries)
+            [[u, digits(u + step * v, 13), *rest] for u, v, *rest in rows]
+            for rows in (table.X, table.queries)
         )
         yield f"{step:.0e}", replace(table, X=X, queries=queries)
 
