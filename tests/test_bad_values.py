@@ -101,7 +101,7 @@ GIVEN = AMOUNTS | {"priors", "loss", "k"}
 ALWAYS_REFUSED = {"SufficientStatistics.fit", "Dirichlet.sample", "NeighborDensity.sample"}
 ALWAYS_REFUSED |= {f"{p}.marginal" for p in ("Dirichlet", "Multinomial", "NeighborDensity")}
 # A record of results, and methods that the library calls with values that it has checked.
-NOT_FOR_INPUT = {"Explanation", "Score", "entropy", "log_density", "feature_terms", "fit_checked"}
+NOT_FOR_INPUT = {"Explanation", "Score", "entropy", "log_density", "feature_terms", "refit"}
 METHODS = MEMBERS - NOT_FOR_INPUT
 
 

@@ -135,7 +135,7 @@ class Density(Frozen, Generic[Value]):
         """The number of free parameters, or 0 if there is no maximum-likelihood fit of them."""
         return 0
 
-    def fit_checked(
+    def refit(
         self, rows: Sequence[Sequence[Value]], weights: Floats, ridge: Floats
     ) -> SupportsLogPdf:
         """Return this family's fit to checked rows. Gaussians add ridge² to their variances."""

@@ -83,7 +83,7 @@ class Binomial(Density[float]):
                 N, p = half - 1, p / middle
         return heads + sum(rng.random() < p for _ in range(N))
 
-    def fit_checked(self, rows: FloatRows, weights: Floats, ridge: Floats) -> Binomial:
+    def refit(self, rows: FloatRows, weights: Floats, ridge: Floats) -> Binomial:
         return self.fit(rows, trials=self.trials, weights=weights)
 
     @property

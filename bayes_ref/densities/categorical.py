@@ -54,7 +54,7 @@ class Categorical(Density):
             list(self.probabilities), list(self.probabilities.values())
         )[0]
 
-    def fit_checked(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Categorical:
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Categorical:
         return self.fit(rows, weights=weights, categories=list(self.probabilities))
 
     @property

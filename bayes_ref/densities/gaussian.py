@@ -106,7 +106,7 @@ class Gaussian(Density[float]):
         ((1.0, 1.0), (1.0, 2.0))
         """
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
-        return cls.with_parameters_of(Gaussian.fit_checked(rows, ws, ddof=ddof))
+        return cls.with_parameters_of(fit_gaussian(rows, ws, ddof=ddof))
 
     @property
     def covariance(self) -> Rows:
@@ -231,12 +231,16 @@ class Gaussian(Density[float]):
     def sample(self, rng: Random) -> tuple[float, ...]:
         return self.gaussian.draw(random_source(rng))
 
-    @staticmethod
-    def fit_checked(
-        rows: FloatRows, weights: Floats, ridge: Floats = (), ddof: int = 0
-    ) -> Gaussian:
-        mu, A = mean_and_scatter(rows, weights, divisor(weights, ddof))
-        return Gaussian.from_factor(mu, fitted_factor(A, ridge, mu))
+    def refit(self, rows: FloatRows, weights: Floats, ridge: Floats) -> Gaussian:
+        return fit_gaussian(rows, weights, ridge=ridge)
+
+
+def fit_gaussian(
+    rows: FloatRows, weights: Floats, *, ddof: int = 0, ridge: Floats = ()
+) -> Gaussian:
+    """Fit checked rows, and add each ridgeⱼ² to the diagonal of Σ̂."""
+    mu, A = mean_and_scatter(rows, weights, divisor(weights, ddof))
+    return Gaussian.from_factor(mu, fitted_factor(A, ridge, mu))
 
 
 def rounded_gaussian(mean: Floats, Sigma: FloatRows) -> Gaussian:

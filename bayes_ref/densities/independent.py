@@ -83,14 +83,14 @@ class Independent(Density):
         rng = random_source(rng)
         return tuple(inputs.cells(part.sample(rng))[0] for part in self.features)
 
-    def fit_checked(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Independent:
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Independent:
         parts = []
         for j, (part, column) in enumerate(zip(self.features, zip(*rows))):
             with error_context(column=j):
                 xs, ws = observed(column, weights)
                 if not xs:
                     raise BayesRefError("every value is missing; remove the column")
-                parts.append(part.fit_checked(list(zip(xs)), ws, ridge[j : j + 1]))
+                parts.append(part.refit(list(zip(xs)), ws, ridge[j : j + 1]))
         return Independent(parts)
 
     @cached_property

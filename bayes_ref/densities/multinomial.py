@@ -68,7 +68,7 @@ class Multinomial(Density):
             inputs.table(data), lambda row: inputs.read_row(row, [inputs.COUNT] * len(row))
         )
         rows, ws = inputs.weighted(counts, weights)
-        return cls.with_parameters_of(Multinomial.fit_checked(rows, ws, smoothing=smoothing))
+        return cls.with_parameters_of(_fitted(rows, ws, smoothing))
 
     def extent(self, column: int) -> list[Span]:
         return [Span(0, 5, floor=0)]
@@ -96,16 +96,18 @@ class Multinomial(Density):
         drawn = rng.choices(columns, self.probabilities, k=checks.whole(trials, "trials"))
         return tuple(map(drawn.count, columns))
 
-    @staticmethod
-    def fit_checked(
-        rows: Sequence[Row], weights: Floats, ridge: Floats = (), smoothing: float = 0
-    ) -> Multinomial:
-        c = [dot(weights, [n or 0 for n in column]) for column in zip(*rows)]
-        return Multinomial(smoothed(c, smoothing))
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> Multinomial:
+        return _fitted(rows, weights, 0)
 
     @cached_property
     def column_readers(self) -> tuple[inputs.Column, ...]:
         return (inputs.COUNT,) * self.dimension
+
+
+def _fitted(rows: Sequence[Row], weights: Floats, smoothing: float) -> Multinomial:
+    """Fit checked rows."""
+    c = [dot(weights, [n or 0 for n in column]) for column in zip(*rows)]
+    return Multinomial(smoothed(c, smoothing))
 
 
 def _entries(x: Row) -> Iterable[tuple[int, float]]:

@@ -77,7 +77,7 @@ class Normal(Density[float]):
         self.check_precision()
         return self.mean + self._sigma * random_source(rng).normalvariate(0, 1)
 
-    def fit_checked(self, rows: FloatRows, weights: Floats, ridge: Floats) -> Normal:
+    def refit(self, rows: FloatRows, weights: Floats, ridge: Floats) -> Normal:
         return fit_normal([x[0] for x in rows], weights, ridge=ridge[0])
 
     parameter_count = 2

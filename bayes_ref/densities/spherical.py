@@ -44,7 +44,7 @@ class SphericalGaussian(Density[float]):
     ) -> SphericalGaussian:
         """Estimate μ̂ = x̄ and σ̂² = ∑ₖ ‖xₖ − μ̂‖² / (ND)."""
         rows, ws = inputs.weighted(inputs.matrix(data), weights)
-        return cls.with_parameters_of(SphericalGaussian.fit_checked(rows, ws, ddof=ddof))
+        return cls.with_parameters_of(fit_spherical_gaussian(rows, ws, ddof=ddof))
 
     @property
     def dimension(self) -> int:
@@ -61,13 +61,16 @@ class SphericalGaussian(Density[float]):
         rng = random_source(rng)
         return tuple(mu + sqrt(self.variance) * rng.normalvariate(0, 1) for mu in self.mean)
 
-    @staticmethod
-    def fit_checked(
-        rows: FloatRows, weights: Floats, ridge: Floats = (), ddof: int = 0
-    ) -> SphericalGaussian:
-        """Fit checked rows, and add the mean of the ridgeⱼ² to the variance."""
-        columns, N = columns_of(rows), divisor(weights, ddof)
-        mu = [average(column, weights) for column in columns]
-        squares = total(mean_square(xs, m, weights, N) for xs, m in zip(columns, mu))
-        variance = squares / len(mu) + dot(ridge, ridge) / len(mu)
-        return SphericalGaussian(mu, checked_variance(variance, max(map(abs, mu))))
+    def refit(self, rows: FloatRows, weights: Floats, ridge: Floats) -> SphericalGaussian:
+        return fit_spherical_gaussian(rows, weights, ridge=ridge)
+
+
+def fit_spherical_gaussian(
+    rows: FloatRows, weights: Floats, *, ddof: int = 0, ridge: Floats = ()
+) -> SphericalGaussian:
+    """Fit checked rows, and add the mean of the ridgeⱼ² to the variance."""
+    columns, N = columns_of(rows), divisor(weights, ddof)
+    mu = [average(column, weights) for column in columns]
+    squares = total(mean_square(xs, m, weights, N) for xs, m in zip(columns, mu))
+    variance = squares / len(mu) + dot(ridge, ridge) / len(mu)
+    return SphericalGaussian(mu, checked_variance(variance, max(map(abs, mu))))

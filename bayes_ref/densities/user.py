@@ -47,10 +47,10 @@ class UserDensity(Density):
     def sample(self, rng: Random) -> inputs.Point:
         return self._required("sample", "rng")(rng)
 
-    def fit_checked(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
+    def refit(self, rows: Sequence[Row], weights: Floats, ridge: Floats) -> SupportsLogPdf:
         p = self.density
         if isinstance(p, Density) and not _own_method(p, "fit"):
-            fitted = p.fit_checked(rows, weights, ridge)
+            fitted = p.refit(rows, weights, ridge)
             return p.with_parameters_of(fitted) if isinstance(fitted, Density) else fitted
         return own_fit(p, rows, weights)
 

@@ -144,9 +144,7 @@ def refitted(
         if not any(ws):
             raise _collapse(m, "no row belongs to it")
         try:
-            components.append(
-                family.fit_checked(list(compress(rows, ws)), list(filter(None, ws)), ridge)
-            )
+            components.append(family.refit(list(compress(rows, ws)), list(filter(None, ws)), ridge))
         except (SingularCovarianceError, ZeroDivisionError) as error:
             raise _collapse(m, "it has lost its spread") from error
         pi.append(total(ws) / N)

@@ -10,12 +10,12 @@ from typing import Literal, get_args
 from .. import inputs
 from ..densities.base import SupportsLogPdf
 from ..densities.counts import tally
-from ..densities.gaussian import Gaussian
+from ..densities.gaussian import Gaussian, fit_gaussian
 from ..densities.independent import Independent
 from ..densities.mixture import Mixture
 from ..densities.moments import spread
 from ..densities.normal import Normal, fit_normal
-from ..densities.spherical import SphericalGaussian
+from ..densities.spherical import SphericalGaussian, fit_spherical_gaussian
 from ..errors import BayesRefError, CollapsedComponentError, error_context
 from ..inputs import checks
 from ..numerics.arithmetic import FloatRows, Floats, distances, real, sqrt
@@ -111,11 +111,11 @@ def _components_at(
 ) -> list[SupportsLogPdf]:
     """Put a component at each centre, with the spread of all the rows."""
     if covariance == "spherical":
-        variance = SphericalGaussian.fit_checked(rows, weights, ridge=ridge).variance
+        variance = fit_spherical_gaussian(rows, weights, ridge=ridge).variance
         return [SphericalGaussian(centre, variance) for centre in centres]
     if covariance == "diagonal":
         fits = [partial(fit_normal, weights=weights, ridge=size) for size in ridge]
         variances = [p.variance for p in inputs.read_row(transpose(rows), fits)]
         return [Independent(map(Normal, centre, variances)) for centre in centres]
-    factor = Gaussian.fit_checked(rows, weights, ridge=ridge).factor
+    factor = fit_gaussian(rows, weights, ridge=ridge).factor
     return [Gaussian.from_factor(centre, factor) for centre in centres]

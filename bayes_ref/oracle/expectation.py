@@ -99,9 +99,18 @@ class Case:
     family: str
     name: str
     hard: bool
-    # The case in the oracle's own terms, which may change between releases.
-    problem: Problem
-    truth: Expectation
+    _problem: Problem
+    _expectation: Expectation
+
+    @property
+    def problem(self) -> Problem:
+        """The inputs in the oracle's own terms, which may change between releases."""
+        return self._problem
+
+    @property
+    def truth(self) -> Expectation:
+        """What the output must be, in the oracle's own terms."""
+        return self._expectation
 
     def copy(self) -> Case:
         """Return a case that shares no list with this one, so that it may be changed."""
@@ -112,7 +121,7 @@ class Case:
         truth = replace(
             self.truth, expected=copied(self.expected), tolerance=copied(self.tolerance)
         )
-        return replace(self, problem=problem, truth=truth)
+        return replace(self, _problem=problem, _expectation=truth)
 
     @property
     def subject(self) -> str:
