@@ -23,6 +23,11 @@ def line(loss=None):
     return br.BayesClassifier([0.7, 0.3], {0: br.Normal(0, 1), 1: br.Normal(2, 3)}, loss)
 
 
+def explain_and_weigh():
+    model = line([[0, 1], [3, 0]])
+    return model.explain(0.5), model.log_evidence(0.5)
+
+
 def plane():
     densities = {0: br.Gaussian([0, 1], [[2, 1], [1, 3]]), 1: br.SphericalGaussian([1, 0], 2)}
     return br.BayesClassifier([0.7, 0.3], densities)
@@ -58,7 +63,7 @@ COINS = [0.3, 0.7], [br.Binomial(4, 0.6), br.Binomial(4, 0.8)]
 USES = {
     **{model.fit.__name__: partial(fit_and_predict, name) for name, model in MODELS.items()},
     "fit_classifier": lambda: br.fit_classifier(X, y, br.Gaussian).predict(X[:3]),
-    "BayesClassifier": lambda: [(m := line([[0, 1], [3, 0]])).explain(0.5), m.log_evidence(0.5)],
+    "BayesClassifier": explain_and_weigh,
     "Normal": lambda: br.Normal.fit(XS, mean=0).pdf(1),
     "Gaussian": lambda: [
         (p := br.Gaussian([0, 1], [[2, 1], [1, 3]])).pdf(X[0]),
