@@ -112,9 +112,10 @@ def _answers(model: BayesClassifier) -> tuple[Label | None, ...]:
 
 
 def _sum_over_outcomes(model: BayesClassifier, rule: Rule | None, table: OutcomeTable) -> Confusion:
-    given = [answer(model, rule, bare(x)) for x in table.rows]
-    regions = [[n for n, own in enumerate(given) if own == i] for i in _answers(model)]
-    sums = [[total(exp(logs[n]) for n in region) for region in regions] for logs in table.logs]
+    region: dict[Label | None, list[int]] = {decision: [] for decision in _answers(model)}
+    for n, x in enumerate(table.rows):
+        region[answer(model, rule, bare(x))].append(n)
+    sums = [[total(exp(logs[n]) for n in ns) for ns in region.values()] for logs in table.logs]
     return [
         [Estimate(s, SUM_ROUNDING * float(s) + missed) for s in row]
         for row, missed in zip(sums, table.missed)
@@ -197,7 +198,7 @@ def average_loss(
     return over_classes(model, risks, sampled=sample_size > 0)
 
 
-def _class_risk(row: Sequence[Estimate], costs: Floats, sample_size: int = 0) -> Estimate:
+def _class_risk(row: Sequence[Estimate], costs: Floats, sample_size: int) -> Estimate:
     """Return rₖ = ∑ᵢ λₖᵢ ∫_Rᵢ pₖ(x) dx, from one row of the confusion and of the loss."""
     chances = [cell.value for cell in row]
     risk = dot(costs, chances)

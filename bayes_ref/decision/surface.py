@@ -8,6 +8,7 @@ from itertools import combinations_with_replacement
 from sys import float_info
 
 from .. import inputs
+from ..densities.base import Density
 from ..densities.common import all_gaussian
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.gaussian import Gaussian
@@ -149,12 +150,7 @@ def decision_surface(
     one_hot: tuple[tuple[int, Label], ...] = ()
     if all_gaussian(pair.class_densities):
         with precise():
-            p, q = all_gaussian(
-                [
-                    own.unrounded() if isinstance(own, Gaussian) else own.in_current_precision()
-                    for own in pair.class_densities
-                ]
-            )
+            p, q = all_gaussian(list(map(_unrounded, pair.class_densities)))
             polynomial = _quadric(p, q, offset, tolerance)
     else:
         g_i, g_j = (discrete_discriminant(own, 1) for own in pair.class_densities)
@@ -174,6 +170,10 @@ def decision_surface(
         raise BayesRefError("the two classes have the same density, so no surface parts them")
     first, second = (decisions[k] for k in places)
     return DecisionSurface(first, second, one_hot, pair, real(offset), terms)
+
+
+def _unrounded(p: Density) -> Density:
+    return p.unrounded() if isinstance(p, Gaussian) else p.in_current_precision()
 
 
 def _classes_at_issue(model: BayesClassifier, first: int, second: int) -> tuple[int, int, float]:

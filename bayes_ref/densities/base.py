@@ -325,10 +325,8 @@ def listed_outcomes(columns: Outcomes | None) -> list[Row]:
 
 def ellipsoid_span(ellipsoid: Ellipsoid, column: int) -> Span:
     """Return the interval about a column's mean that a plot should show."""
-    centre, reach = (
-        float(ellipsoid.mean[column]),
-        _SHOWN_SIGMAS * math.hypot(*ellipsoid.factor[column]),
-    )
+    centre = float(ellipsoid.mean[column])
+    reach = _SHOWN_SIGMAS * math.hypot(*ellipsoid.factor[column])
     return Span(centre - reach, centre + reach)
 
 

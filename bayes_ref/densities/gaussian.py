@@ -59,17 +59,16 @@ class Gaussian(Density[float]):
         factor: inputs.Table | None = None,
     ) -> None:
         mu = inputs.vector(mean)
-        D = len(mu)
         if covariance is not None and factor is None:
             own, others = inputs.column_names([mean]), inputs.column_names(covariance)
             if own and others and (places := inputs.positions(own, others)) != sorted(places):
                 raise BayesRefError(
                     "the mean and the covariance name their columns differently; align them"
                 )
-            Sigma = _symmetric(covariance, D)
+            Sigma = _symmetric(covariance, len(mu))
             self.set_fields(mean=mu, factor=factor_of_covariance(Sigma), _given=Sigma)
         elif factor is not None and covariance is None:
-            self.set_fields(mean=mu, factor=lower_factor(factor, D))
+            self.set_fields(mean=mu, factor=lower_factor(factor, len(mu)))
         else:
             raise BayesRefError("give a Gaussian its covariance or its factor, and not both")
 

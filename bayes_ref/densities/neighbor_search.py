@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from .. import inputs
@@ -75,11 +75,16 @@ class NeighborSearch(Frozen):
 
         Every class of a k-NN classifier asks in turn, so the last answer is kept.
         """
-        return self._last_search(tuple(x), k, is_precise())
+        question = (tuple(x), k, is_precise())
+        asked, answer = self._last[0]
+        if asked != question:
+            answer = self._search(x, k, scan=False)
+            self._last[0] = question, answer
+        return answer
 
     @cached_property
-    def _last_search(self) -> Callable[[Floats, int, bool], list[Neighbor]]:
-        return lru_cache(maxsize=1)(lambda x, k, _precision: self._search(x, k, scan=False))
+    def _last(self) -> list[tuple[object, list[Neighbor]]]:
+        return [(None, [])]
 
     def _search(self, x: Floats, k: int, scan: bool) -> list[Neighbor]:
         everything = range(len(self.rows))

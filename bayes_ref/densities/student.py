@@ -74,7 +74,7 @@ class StudentT(Density[float]):
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)
         nu = min(max(float(self.dof), TINY), HUGE)  # gammavariate fails beyond these
-        stretch = sqrt(nu / max(rng.gammavariate(nu / 2, 2), TINY * nu, 1e-320))  # never over 0
+        stretch = sqrt(nu / max(rng.gammavariate(nu / 2, 2), TINY * nu, 1e-320))  # no division by 0
         return self._ellipsoid.draw(rng, stretch)
 
     @cached_property

@@ -105,11 +105,11 @@ class Dirichlet(Density[float]):
         return len(self.alphas)
 
     def log_density(self, x: Floats) -> float:
-        theta, alphas = x, list(self.alphas.values())
-        if min(theta) < 0 or abs(total(theta) - 1) > checks.SUM_TOLERANCE:
+        alphas = list(self.alphas.values())
+        if min(x) < 0 or abs(total(x) - 1) > checks.SUM_TOLERANCE:
             return log(0)
         with digits_for_log_gammas(total(alphas)):
-            terms = [log_power(t, real(a) - 1) - log_gamma(a) for t, a in zip(theta, alphas)]
+            terms = [log_power(theta, real(a) - 1) - log_gamma(a) for theta, a in zip(x, alphas)]
             result = log_gamma(total(alphas)) + total(terms)
         return real(result)
 

@@ -27,6 +27,11 @@ class Symbol(NamedTuple):
     axes: tuple[Axis, ...]
     size: int
 
+    @property
+    def is_real(self) -> bool:
+        """Tell whether it holds floats, Fractions or ``precise()`` numbers."""
+        return self.kind in (float, Vector, Matrix)
+
     def read(self, given: object) -> object:
         """Return the argument, converted and checked."""
         if not self.listed:

@@ -56,9 +56,7 @@ def formula(body: Callable[..., _T]) -> Callable[..., _T]:
             args = bound.args
         try:
             values = _read(body.__name__, symbols, args)
-            reals = [
-                i for i, symbol in enumerate(symbols) if symbol.kind in (float, Vector, Matrix)
-            ]
+            reals = [i for i, symbol in enumerate(symbols) if symbol.is_real]
             number = common_type(*[_type_of(values[i]) for i in reals])
             result = evaluate(values, reals, number)
             # A Fraction that meets an irrational number is rounded to a float, so start again.

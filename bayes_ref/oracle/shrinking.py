@@ -132,9 +132,9 @@ class _Search:
         before = self.best
         for step in islice(_halvings(self.best.problem.count(axis)), levels):
             start = 0
-            while start < (count := self.best.problem.count(axis)) and (
-                levels or min(self.tries, self.numbers) > 0
-            ):
+            while start < (count := self.best.problem.count(axis)):
+                if not levels and (self.tries <= 0 or self.numbers <= 0):
+                    break
                 kept = [i for i in range(count) if not start <= i < start + step]
                 if not (kept and self.accepts(axis, kept)):
                     start += step

@@ -19,7 +19,7 @@ from .plan import Plan
 from .problem import Problem
 from .subject import OUTPUTS
 from .subjects import MODEL, recorded
-from .values import Leaf, Options, Value, as_lists, leaves, like, parts, shape
+from .values import Leaf, Options, Value, copied, leaves, like, parts, shape
 
 FORMAT, VERSION = "bayes-ref-vectors", 3
 
@@ -133,7 +133,7 @@ def _number(value: Value) -> float:
 def _case(document: Options, record: Options, varied: set[str]) -> Case:
     subject = recorded(str(document["subject"]))
     inputs, options = _fields(record["inputs"]), _fields(record["options"])
-    read = as_lists if subject == MODEL else with_infinities  # a model's category may be "inf"
+    read = copied if subject == MODEL else with_infinities  # a model's category may be "inf"
     problem = Problem(
         subject,
         {name: read(inputs[name]) for name in subject.arguments},

@@ -34,11 +34,14 @@ _WIDE = 30  # from here on a fit is slow, and the queries are made to be mild
 class Family(NamedTuple):
     draw: Callable[[Draws], Tables]
     hard: bool
-    description: str
+
+    @property
+    def description(self) -> str:
+        return self.draw.__doc__ or ""
 
 
 FAMILIES = {
-    draw.__name__.replace("_", "-"): Family(draw, draw in HARD, draw.__doc__ or "")
+    draw.__name__.replace("_", "-"): Family(draw, draw in HARD)
     for draw in (*ORDINARY, *LARGE, *HARD)
 }
 

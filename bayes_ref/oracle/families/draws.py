@@ -84,9 +84,8 @@ class Draws:
         self.digits = 15 if hard else 4  # of a mean or a covariance
         self.windows = plan.subject.has_windows(plan.options)
         self.counts_rows = self.windows or plan.subject.is_search
-        self.has_reals = self.subject.takes(REAL) and "gaussian" in self.subject.kinds(
-            plan.options, 1
-        )
+        kinds = self.subject.kinds(plan.options, 1)
+        self.has_reals = "gaussian" in kinds and self.subject.takes(REAL)
         self.random = Random(f"{family} {plan.seed}").random
 
     def by_dtype(self, double: Item, single: Item) -> Item:

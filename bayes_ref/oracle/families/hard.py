@@ -80,12 +80,10 @@ def near_collinear(d: Draws) -> Tables:
     """One column nearly repeats another."""
     if d.limits.covariance:
         step = d.by_dtype(1e-5, 1e-2)
-        table = d.table(2, (10, 13))
-        X, queries = (
-            [[u, digits(u + step * v, 13), *rest] for u, v, *rest in rows]
-            for rows in (table.X, table.queries)
+        table = d.table(2, (10, 13)).with_each_row(
+            lambda x: [x[0], digits(x[0] + step * x[1], 13), *x[2:]]
         )
-        yield f"{step:.0e}", replace(table, X=X, queries=queries)
+        yield f"{step:.0e}", table
 
 
 def truly_singular(d: Draws) -> Tables:

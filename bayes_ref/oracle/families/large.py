@@ -9,6 +9,7 @@ so the longest cases cost the truth no more than short ones.
 from __future__ import annotations
 
 import math
+from collections import Counter
 from dataclasses import replace
 
 from ..subject import MANY
@@ -160,8 +161,11 @@ def wide(d: Draws, columns: int, queries: int = 0) -> Table:
 def _long(d: Draws) -> Table:
     """The first rows take the classes in turn, so that a short start of the table can be fitted."""
     sizes = _CLASS_SIZES if d.subject.is_classifier else (613, THOUSAND - 613)
-    table = d.table(3, sizes)
-    turns = [min(table.y[: i + 1].count(c), 30) for i, c in enumerate(table.y)]
+    table, seen = d.table(3, sizes), Counter[int]()
+    turns = []
+    for c in table.y:
+        seen[c] += 1
+        turns.append(min(seen[c], 30))
     table = _ending_in_last_class(table.in_order(sorted(range(len(turns)), key=turns.__getitem__)))
     return replace(_asking_for_last_row(d, table), large=True)
 
