@@ -8,6 +8,7 @@ from typing import Literal
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
+from ..densities.base import Density
 from ..inputs import AnyLabel, Label, checks
 from .gaussian import shared_covariance, shared_variance
 from .nonparametric import fit_knn
@@ -45,7 +46,7 @@ def fit_min_distance(
 
 def nearest_means(
     data: Summary, metric: str = "euclidean", ddof: int = 0, regularization: float = 0
-) -> Mapping[Label, object]:
+) -> Mapping[Label, Density]:
     """Return densities under which, with equal priors, the nearest mean's class is likeliest."""
     data.has_equal_priors = True
     if checks.choice(metric, "metric", ("euclidean", "mahalanobis")) == "mahalanobis":

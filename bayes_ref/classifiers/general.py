@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Protocol, Union
+from typing import Protocol, Union, cast
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
@@ -58,12 +58,12 @@ def fit_classifier(
     return data.classifier(densities, priors, loss, prior_smoothing)
 
 
-def _fit(estimator: object, weighted: bool, rows: Sequence[Row], ws: Floats) -> object:
+def _fit(estimator: object, weighted: bool, rows: Sequence[Row], ws: Floats) -> SupportsLogPdf:
     options = {"weights": ws} if weighted else {}
     given = getattr(estimator, "fit", estimator)
     fit = checks.function(given, "an estimator", "rows", **dict.fromkeys(options, "..."))
     try:
-        return fit(list(map(bare, rows)), **options)
+        return cast(SupportsLogPdf, fit(list(map(bare, rows)), **options))
     except BayesRefError as error:
         if error.row is not None:
             error.problem += " (rows are counted within the class)"

@@ -9,6 +9,7 @@ from itertools import zip_longest
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
+from ..densities.base import Density
 from ..errors import BayesRefError
 from ..inputs import Label, checks
 from .accumulator import BITS, COUNTS, Accumulator, Layout
@@ -32,7 +33,7 @@ LAYOUTS = {
     "naive-bayes": Layout(""),
 }
 # What makes each model's densities of its sums, if that is not ``independent_features``.
-_DENSITIES: Mapping[str, Callable[..., Mapping[Label, object]]] = {
+_DENSITIES: Mapping[str, Callable[..., Mapping[Label, Density]]] = {
     "qda": own_covariances,
     "lda": shared_covariance,
     "spherical": shared_variance,
@@ -117,7 +118,7 @@ class SufficientStatistics:
             key: options.pop(key) for key in ("priors", "loss", "prior_smoothing") if key in options
         }
         densities = _DENSITIES.get(self.model, independent_features)(data, **options)
-        return data.classifier(densities, **shared)
+        return data.classifier(densities, **shared)  # type: ignore[arg-type]
 
     def __add__(self, other: SufficientStatistics) -> SufficientStatistics:
         if not isinstance(other, SufficientStatistics):

@@ -5,10 +5,12 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar, cast
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
+from ..decision.priors_and_loss import Decision, Loss, Priors
+from ..densities.base import SupportsLogPdf
 from ..densities.counts import smoothed
 from ..errors import BayesRefError, error_context
 from ..inputs import AnyLabel, Label, checks
@@ -81,18 +83,18 @@ class Summary(ABC):
                 fitted[label] = fit(label)
         return fitted
 
-    def frequencies(self, smoothing: object) -> Floats:
+    def frequencies(self, smoothing: float) -> Floats:
         """Return P̂ᵢ = Nᵢ/N, or (Nᵢ + α)/(N + αM): ``nb_prior_estimate``, for weighted rows."""
         alpha = checks.number(smoothing, "prior_smoothing", least=0)
         return smoothed(list(self.sizes.values()), alpha)
 
     def classifier(
         self,
-        densities: Mapping[Label, object],
-        priors: object = None,
-        loss: object = None,
-        prior_smoothing: object = 0,
-    ) -> BayesClassifier[AnyLabel]:
+        densities: Mapping[Label, SupportsLogPdf],
+        priors: Priors | None = None,
+        loss: Loss[Decision] = None,
+        prior_smoothing: float = 0,
+    ) -> BayesClassifier[AnyLabel | Decision]:
         """Put fitted densities together with the priors and the loss."""
         if priors is None:
             equal = self.has_equal_priors and not prior_smoothing
@@ -100,5 +102,5 @@ class Summary(ABC):
         elif checks.number(prior_smoothing, "prior_smoothing"):
             raise BayesRefError("prior_smoothing is for estimated priors; give it or priors")
         ignored = set(range(self.width)).difference(self.kept)
-        build: Callable[..., BayesClassifier[AnyLabel]] = BayesClassifier  # which checks them all
-        return build(priors, densities, loss, feature_names=self.names, ignored=ignored)
+        model = BayesClassifier(priors, densities, loss, feature_names=self.names, ignored=ignored)
+        return cast("BayesClassifier[AnyLabel | Decision]", model)  # its classes came from y

@@ -31,7 +31,6 @@ from .priors_and_loss import (
     Decision,
     Keyed,
     Loss,
-    LossTable,
     Priors,
     checked_loss,
     checked_priors,
@@ -64,7 +63,7 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     priors: Mapping[Class, float]
     densities: Mapping[Class, Density]
-    loss: LossTable | None
+    loss: Mapping[Label, Mapping[Class, float]] | None
     feature_names: tuple[str, ...] | None
     ignored: tuple[int, ...]
     classes: tuple[Class, ...] = field(init=False, repr=False, compare=False)
@@ -236,8 +235,7 @@ class BayesClassifier(Frozen, Generic[Class]):
             if isinstance(part, Factorised) and not self._sparse_reader:
                 part = part.with_absent_as_missing()  # as an absent key is to this model
             densities[label] = part
-        build: Callable[..., BayesClassifier[Class]] = BayesClassifier
-        return build(
+        return BayesClassifier(
             self.priors,
             densities,
             self.loss,
@@ -250,8 +248,7 @@ class BayesClassifier(Frozen, Generic[Class]):
     @cached_property
     def decisions(self) -> tuple[Class, ...]:
         """The classes and then any decisions that the loss adds, or else the loss's actions."""
-        labels = tuple(self.loss[self.classes[0]]) if self.loss else self.classes
-        return cast("tuple[Class, ...]", labels)
+        return tuple(self.loss[self.classes[0]]) if self.loss else self.classes
 
     @property
     def decides_classes(self) -> bool:
@@ -368,10 +365,9 @@ class BayesClassifier(Frozen, Generic[Class]):
             lambda pair: answer(pair[1]) if is_possible(pair[1]) else self._refuse(*pair),
         )
 
-    def _with(self, priors: object, loss: object) -> BayesClassifier[Class]:
+    def _with(self, priors: Priors, loss: Loss[Decision]) -> BayesClassifier[Class | Decision]:
         self.check_precision()
-        build: Callable[..., BayesClassifier[Class]] = BayesClassifier  # which checks both
-        return build(
+        return BayesClassifier(
             priors, self.densities, loss, feature_names=self.feature_names, ignored=self.ignored
         )
 
