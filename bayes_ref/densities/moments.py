@@ -1,4 +1,7 @@
-"""Means, variances and covariances of weighted rows."""
+"""Means, variances and covariances of weighted rows.
+
+Most fits have equal weights. Each sum then takes a shorter route, which is quicker and rounds less.
+"""
 
 from __future__ import annotations
 
