@@ -31,6 +31,8 @@ from ..numerics.precision import precise
 from .domain import without_ignored
 from .rules import Rule, answer, as_seen_by, checked_rule
 
+Flank = tuple[float, float]  # a pole, and the nearest probe on one side of it
+
 _FARTHEST = sys.float_info.max
 FLAT = 1e-13  # a log ratio that changes by less between probes may only be rounding
 _BEYOND_THRESHOLDS = 1e4  # no ratio of floats' losses and priors has so large a logarithm
@@ -125,19 +127,10 @@ class Partition:
         if rule is not None:  # beyond the mass, it may be undefined
             self.unknown = [(-math.inf, probes[0]), (probes[-1], math.inf)]
         else:
-            span = min(marks[-1] - marks[0], _FARTHEST) or math.ulp(marks[0])
-            reach = span * _REACH
-            ends = max(marks[0] - reach, -_FARTHEST), min(marks[-1] + reach, _FARTHEST)
-            probes = sorted({*probes, *ladder(marks[0], span, *ends)})
-            # Each is a limit, the last probe on the way to it, and the one before.
-            approaches = [(x, near, near + (near - x)) for x, near in flanks]
-            approaches += [(-math.inf, probes[0], probes[1]), (math.inf, probes[-1], probes[-2])]
-            self.unknown = [
-                (min(limit, last), max(limit, last))
-                for limit, last, before in approaches
-                if any(f(last) - f(before) > self._rounding(last) for f in self._leads(last))
-            ]
-            probes = self._without_tied_tail(self._without_tied_tail(select(probes))[::-1])[::-1]
+            probes = sorted({*probes, *_far_probes(marks)})
+            self.unknown = self._where_rivals_gain(probes, flanks)
+            probes = self._without_tied_tail(select(probes))  # on the right
+            probes = self._without_tied_tail(probes[::-1])[::-1]  # and on the left
             probes = sorted({*probes, *self._closest_calls(probes)})
         self.regions = [Region(*run) for run in runs(self._decide, probes, -math.inf, math.inf)]
 
@@ -167,6 +160,19 @@ class Partition:
         size = abs(max((p.log_pdf_on_line(x) for p in densities), default=0))
         return MANY_ROUNDINGS * max(size, 64)  # a small ln p may be what is left of larger terms
 
+    def _where_rivals_gain(
+        self, probes: Floats, flanks: Sequence[Flank]
+    ) -> list[tuple[float, float]]:
+        """Return the unprobed gaps, at a pole or an end, toward which a rival is still gaining."""
+        # Each is a limit, the last probe on the way to it, and the one before.
+        approaches = [(pole, near, near + (near - pole)) for pole, near in flanks]
+        approaches += [(-math.inf, probes[0], probes[1]), (math.inf, probes[-1], probes[-2])]
+        return [
+            (min(limit, last), max(limit, last))
+            for limit, last, before in approaches
+            if any(lead(last) - lead(before) > self._rounding(last) for lead in self._leads(last))
+        ]
+
     def _without_tied_tail(self, probes: list[float]) -> list[float]:
         """Drop the last probes while they only tie with the winner before them.
 
@@ -192,8 +198,17 @@ class Partition:
                     yield peak(lead, before, after)
 
 
-def _flanks_of_poles(densities: Sequence[Density], marks: Floats) -> list[tuple[float, float]]:
+def _far_probes(marks: Floats) -> list[float]:
+    """Return points ever farther beyond the landmarks, where one tail may yet overtake another."""
+    span = min(marks[-1] - marks[0], _FARTHEST) or math.ulp(marks[0])
+    reach = span * _REACH
+    low, high = max(marks[0] - reach, -_FARTHEST), min(marks[-1] + reach, _FARTHEST)
+    return ladder(marks[0], span, low, high)
+
+
+def _flanks_of_poles(densities: Sequence[Density], marks: Floats) -> list[Flank]:
     """Return each landmark that is a pole, with the nearest probe on each side that rises to it."""
+    # ``_has_pole`` looks four gaps out, and so stays in its own half of the way to the next mark.
     gap = min([_BESIDE_ZERO, *((b - a) / 8 for a, b in zip(marks, marks[1:]))])
     flanks = [(x, x + side * max(math.ulp(x), gap)) for x in marks for side in (-1, 1)]
     return [(x, near) for x, near in flanks if any(_has_pole(p, x, near) for p in densities)]
