@@ -49,6 +49,8 @@ Exponent = Callable[[float], Estimate]
 # Golden sections that place a flat minimum as well as floats can, and as ``precise()`` is asked to.
 _ROUNDS, _PRECISE_ROUNDS = 42, 80
 _BLURRED = 1e-11  # a k(β) that is less certain blurs the minimum's place, so fewer rounds will do
+# A blur of u hides the place within √u, which a round or more for each factor e in 1/u will reach.
+_LEAST_ROUNDS, _ROUNDS_PER_LOG = 6, 1.4
 _STEEP = 50  # a fall of ln f from one point to the next so large that quadrature may miss the peak
 
 
@@ -145,7 +147,7 @@ def _bound(P1: float, P2: float, k: Exponent, beta: float | None) -> Bound:
     if beta is None:  # ½ is tried first, so the result is never above Bhattacharyya's
         rounds = _PRECISE_ROUNDS if is_precise() else _ROUNDS
         if (uncertainty := k(real(0.5)).uncertainty) > _BLURRED:
-            rounds = round(6 - 1.4 * math.log(min(uncertainty, 1)))
+            rounds = round(_LEAST_ROUNDS - _ROUNDS_PER_LOG * math.log(min(uncertainty, 1)))
         beta = peak(lambda b: -log_bound(real(b)), 0, 1, rounds=rounds)
     value = exp(log_bound(real(beta)))
     return Bound(value, beta, float(value) * k(real(beta)).uncertainty if 0 < beta < 1 else 0.0, {})
@@ -198,8 +200,9 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
 
         tails = scaled_exp(beta * log_m1 + (1 - beta) * log_m2)  # at most, by Hölder's inequality
         rounding = SUM_ROUNDING + 8 * ROUNDING * abs(top)
+        floor = tails / 1000  # the tails count as uncertainty, which a finer integral cannot lower
         panels = subdivide(
-            lambda x: scaled_exp(height(x)), ends + centres, tolerance=rounding, floor=tails / 1000
+            lambda x: scaled_exp(height(x)), ends + centres, tolerance=rounding, floor=floor
         )
         area = integral_over(panels)
         if not (integral := area.value + tails):  # the supports touch at a point

@@ -23,6 +23,7 @@ _GROWTH, _MOST_STEPS = 1.5, 400
 # Against the width of the integrand's peak: the error allowed in a step, and in the last tail.
 _STEP_ERROR, _TAIL_ERROR = 1e-13, 1e-14
 _FLOAT_CONDITION = 1e4  # eigenvalues within this ratio keep twelve digits in floats
+_SAFETY = 10  # the factor on an error of which only the order of magnitude is known
 
 
 def shared_covariance_misses(first: Ellipsoid, second: Ellipsoid, t: float) -> list[Estimate]:
@@ -126,14 +127,15 @@ class GaussianPair:
         rounding = MANY_ROUNDINGS * self.condition * (abs(top) + len(self.ratios)) * size
         scale = math.exp(top) / math.pi
         return Estimate(
-            max(area, 0) * scale, (uncertainty + 10 * tail + rounding) * scale + math.ulp(0)
+            max(area, 0) * scale, (uncertainty + _SAFETY * tail + rounding) * scale + math.ulp(0)
         )
 
 
 def _magnification(gaussian: Ellipsoid) -> float:
     """Return roughly how much solving with Σ's factor magnifies the rounding of its entries."""
-    ratios = (math.hypot(*row) / float(row[j]) for j, row in enumerate(gaussian.full or ()))
-    return 10 * max(ratios, default=0.2)
+    if not gaussian.full:
+        return 2  # a subtraction and a division
+    return _SAFETY * max(math.hypot(*row) / float(row[j]) for j, row in enumerate(gaussian.full))
 
 
 def _diagonalise(first: Ellipsoid, second: Ellipsoid) -> tuple[Floats, Floats, float]:

@@ -89,6 +89,8 @@ def gaussian_mass(p: Ellipsoid, region: Sequence[HalfSpace]) -> Estimate | None:
             return None
         normals.append([float(entry / s) for entry in a])
         offsets.append(float(b))
+        # Rounding moves b through its numerator, where x₀ counts once of the 16 that are allowed,
+        # and through a and s, which act on every z out to about 4 beyond the boundary.
         size = dot(map(abs, w), [abs(d) + abs(x) / 16 for d, x in zip(apart, x0)]) + abs(c)
         spread = norm(dot(map(abs, row), map(abs, w)) for row in Lt) * (4 + min(abs(b), _REACH))
         if (rounding := float(FEW_ROUNDINGS * (size + spread) / s)) > abs(b) - _REACH:

@@ -20,9 +20,11 @@ from .ratio import LikelihoodRatio
 _FARTHEST = 700.0  # the largest ln T that is tried, since T has to be a float
 _MARGIN = 1e-10  # how far ln T keeps from a tie, so that no rounding decides it
 _SAME_RATE = 1e-12  # rates are computed to about this, so a smaller difference is none
+_RATE_ERROR = 4 * _SAME_RATE  # relative: twice the gap at which a search takes two rates as equal
 _JUMP = 1e-4  # a fall this large within the margin is a tie that has mass, and no slope
 _STALLED = 0.9  # a fall that keeps this share of its height as the interval shrinks is a jump
 _LEAST_PRIOR = 1e-100  # a prior of 0 could never win, and a tiny one leaves T no range
+_MOST_ROUNDS = 100  # 44 halvings take the whole range of ln T down to the margin
 
 
 class OperatingPoint(NamedTuple):
@@ -155,7 +157,7 @@ def neyman_pearson(
         false_alarm=min(found.false_alarm, alpha),
         hit=found.hit,
         randomized_hit=found.hit + min(coin, 1) * (looser.hit - found.hit),
-        uncertainty=min(found.uncertainty + misplaced + 4 * _SAME_RATE * found.hit, 1),
+        uncertainty=min(found.uncertainty + misplaced + _RATE_ERROR * found.hit, 1),
         method=found.method,
     )
 
@@ -180,7 +182,7 @@ def minimax(model: BayesClassifier, *, samples: int = 20_000, seed: int = 0) -> 
         rows = list(zip(own.loss_matrix, confusion))
         r = [float(dot(costs, [P for P, _ in row])) for costs, row in rows]
         uncertainty = max(
-            float(dot(map(abs, costs), [spread + 4 * _SAME_RATE * P for P, spread in row]))
+            float(dot(map(abs, costs), [spread + _RATE_ERROR * P for P, spread in row]))
             for costs, row in rows
         )
         least = float(dot(own.priors.values(), r))
@@ -249,7 +251,7 @@ def _crossing(f: Callable[[float], float]) -> tuple[float, float]:
     if sign * f(far) >= -_SAME_RATE:
         return far, far
     low, high = sorted((near, far))
-    for _ in range(100):
+    for _ in range(_MOST_ROUNDS):
         gap, middle = f(low) - f(high), (low + high) / 2
         guess = middle + (middle - low) * f(middle) / math.sqrt(f(middle) ** 2 - f(low) * f(high))
         for t in (middle, guess):

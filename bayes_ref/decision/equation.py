@@ -94,7 +94,7 @@ class Equation(NamedTuple):
 
     def _number(self, size: float) -> str:
         mantissa, _, power = f"{as_decimal(size):.{self.significant - 1}e}".partition("e")
-        if -5 < int(power) < max(6, self.significant):
+        if -5 < int(power) < max(6, self.significant):  # where "%g" writes no power either
             return format(float(f"{mantissa}e{power}"), ".15g")
         return format(float(mantissa), ".15g") + self.notation.power_of_ten % int(power)
 

@@ -97,4 +97,5 @@ def _most_likely_width(rows: FloatRows, weights: Floats) -> float:
         sums = [log_sum_exp([w - rate * square for w, square in pairs]) for pairs in others]
         return dot(weights, sums) - N * D * log_h
 
+    # Each value costs N², so the search is short. It still places h to six digits of a grid step.
     return exp(peak(likelihood, log(least), log(most), steps=12, rounds=30))

@@ -91,7 +91,7 @@ class Binomial(Density[float]):
         return [self._counts_within(40, 500)]  # by Bernstein's inequality the rest is below e⁻⁷⁴⁵
 
     def extent(self, column: int) -> list[Span]:
-        counts = self._counts_within(4, 2)
+        counts = self._counts_within(4, 2)  # the margin shows a skewed count's long side
         return [Span(counts[0], counts[-1], integers=True)]
 
     def _counts_within(self, deviations: float, margin: float) -> range:

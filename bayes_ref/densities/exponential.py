@@ -60,7 +60,7 @@ class Exponential(Density[float]):
         return Estimate(P, 4 * ROUNDING * (2 + min(low / mu, 800)) * P + math.ulp(0))
 
     def extent(self, column: int) -> list[Span]:
-        return [Span(0, 5 * float(self.mean))]
+        return [Span(0, 5 * float(self.mean))]  # over 99% of the mass
 
     def entropy(self) -> float:
         return 1 + log(self.mean)

@@ -12,6 +12,8 @@ from ..numerics.precision import is_precise
 KeyType = TypeVar("KeyType")
 ValueType = TypeVar("ValueType")
 
+_MOST_SHOWN = 10  # entries of a field, which keeps a repr to a line or two
+
 
 class Frozen:
     """The base of frozen dataclasses that check and copy their arguments in ``__init__``."""
@@ -61,7 +63,7 @@ def abridged(value: Frozen) -> str:
     """Return a dataclass's repr with long tuples, such as training rows, counted and not shown."""
 
     def show(field: object) -> str:
-        if isinstance(field, (tuple, dict)) and len(field) > 10:
+        if isinstance(field, (tuple, dict)) and len(field) > _MOST_SHOWN:
             return f"<{len(field)} entries>"
         return repr(field)
 

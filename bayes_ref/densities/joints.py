@@ -142,6 +142,7 @@ class LogJoints:
         with more_digits(count):
             if count not in self._finer:
                 finer = LogJoints([p.in_current_precision() for p in self.densities], self.priors)
+                # The added digits may cancel too, but for two that are kept as a margin.
                 finer.cancellation = self.cancellation * 10 ** (count - now - 2)
                 self._finer[count] = finer
             g = self._finer[count](x)

@@ -24,6 +24,8 @@ _FAR = 2.0**60  # the survey looks at scales from 1/_FAR to _FAR
 _NEGLIGIBLE = -2000  # a peak of lower ln p holds no mass, even if it is as wide as the floats
 # A survey has found all the mass if it comes this near to 1, and is this sure of it.
 _MOST_MISSED, _MOST_UNCERTAIN = 1e-6, 1e-4
+# It scans each doubling of |x| in so many steps, and climbs so many of the highest peaks.
+_SCAN_STEPS, _MOST_PEAKS = 16, 100
 
 
 class Span(NamedTuple):
@@ -65,7 +67,7 @@ def uniform_mass(start: float, end: float, low: float, high: float) -> Estimate:
     if start == end:  # narrower than a float, so no probe can have seen it
         return Estimate(*[float(low <= start < high)] * 2)
     fraction = max(min(high, end) - max(low, start), 0) / (end - start)
-    return Estimate(fraction, 4 * ROUNDING * fraction)
+    return Estimate(fraction, 4 * ROUNDING * fraction)  # three roundings, and one to spare
 
 
 def mixed_mass(weights: Iterable[float], masses: Iterable[Estimate]) -> Estimate:
@@ -88,8 +90,8 @@ def survey(log_p: Function, hints: Iterable[float] = ()) -> list[float]:
     It is scanned for peaks at every scale, and integration then finds its jumps and poles.
     """
     given = sorted(x for x in map(float, hints) if math.isfinite(x))
-    scan = sorted({*refined(ladder(0, 1 / _FAR, -_FAR, _FAR), 16), *given})
-    tops = [onto_pole(log_p, x) for x in peaks(log_p, scan, 100) if log_p(x) > _NEGLIGIBLE]
+    scan = sorted({*refined(ladder(0, 1 / _FAR, -_FAR, _FAR), _SCAN_STEPS), *given})
+    tops = [onto_pole(log_p, x) for x in peaks(log_p, scan, _MOST_PEAKS) if log_p(x) > _NEGLIGIBLE]
     points = [scan[0], scan[-1], *tops, *given]
     panels = subdivide(_exponential_of(log_p), points)
     area = integral_over(panels)

@@ -36,7 +36,7 @@ class Multinomial(Factorised):
 
     def __init__(self, probabilities: Iterable[float]) -> None:
         theta = checks.probabilities(probabilities, "the probabilities")
-        excess = total([*theta, -1])
+        excess = total([*theta, -1])  # a few roundings at most, unless the caller's θ were rough
         self.set_fields(probabilities=theta, _excess=excess if abs(excess) < 4 * epsilon() else 0)
 
     def log_density(self, x: Row) -> float:

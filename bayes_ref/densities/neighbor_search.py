@@ -24,6 +24,9 @@ Ties = Literal["first", "all"]
 
 # Computed distances within this factor may be in the wrong order.
 _ROUNDING = 1 + 1e-13
+# Coordinates within so many powers of ten need no more digits. Beyond that, a small difference
+# shows only in p times as many as they span, and the limit on p keeps the search quick.
+_FREE_DECADES, _MOST_POWER = 8, 4
 
 
 class Neighbor(NamedTuple):
@@ -127,7 +130,8 @@ class NeighborSearch(Frozen):
         exponents = [math.frexp(v)[1] for v in set(x).union(*rows) if v] or [0]
         # The powers of ten by which the coordinates differ, with log₁₀ 2 rounded up.
         decades = (max(exponents) - min(exponents)) * 0.31
-        count = DIGITS + (0 if decades < 8 else math.ceil(min(self.p, 4) * decades))
+        extra = 0 if decades < _FREE_DECADES else math.ceil(min(self.p, _MOST_POWER) * decades)
+        count = DIGITS + extra
         with more_digits(count):
             lengths = minkowski_distances(list(map(real, x)), rows, self.p)
         trusted = context_with(count - 12)  # rounding makes equal distances equal

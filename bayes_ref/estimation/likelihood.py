@@ -118,6 +118,7 @@ class LogJoint:
 
     def noise(self, theta: float) -> float:
         """Return how far rounding may have moved the value at θ. Its terms may cancel."""
+        # Each logarithm is a few roundings off, of its own size or else of its argument's.
         return 4 * ROUNDING * sum(1 + abs(float(term)) for term in self._terms(theta))
 
     def candidates(self) -> list[float]:
