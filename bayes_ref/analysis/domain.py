@@ -41,7 +41,7 @@ def without_ignored(model: BayesClassifier) -> BayesClassifier:
 
 
 def analysable(model: BayesClassifier) -> BayesClassifier:
-    """Return the model on its described columns, if its classes are true distributions."""
+    """Return the model on the columns that it uses, if its classes are true distributions."""
     model = without_ignored(model)
     check_normalised(model.class_densities)
     return model

@@ -22,7 +22,7 @@ from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import INFINITY, Floats, total
 from ..numerics.containers import method
 
-Rows = TypeVar("Rows", bound=inputs.Table)
+SomeTable = TypeVar("SomeTable", bound=inputs.Table)
 
 
 class Outcome(NamedTuple):
@@ -159,8 +159,8 @@ def score(model: BayesClassifier[Class], X: inputs.Table, y: Iterable[Label]) ->
 
 
 def cross_validate(
-    fit: Callable[[Rows, list[AnyLabel]], BayesClassifier[Class]],
-    X: Rows,
+    fit: Callable[[SomeTable, list[AnyLabel]], BayesClassifier[Class]],
+    X: SomeTable,
     y: Iterable[AnyLabel],
     *,
     folds: int | Iterable[Label] = 10,

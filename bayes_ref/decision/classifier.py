@@ -226,12 +226,12 @@ class BayesClassifier(Frozen, Generic[Class]):
         self.check_precision()
         chosen = checked_columns(columns, self.dimension, self.feature_names)
         place = {j: i for i, j in enumerate(self.used_columns)}
-        if not (described := [place[j] for j in chosen if j in place]):
+        if not (used := [place[j] for j in chosen if j in place]):
             raise BayesRefError("the model ignores all of these columns; add one that it uses")
         densities = {}
         for label, p in zip(self.classes, self.class_densities):
             with error_context(label=label):
-                part = p.marginal(described)
+                part = p.marginal(used)
             if isinstance(part, Factorised) and not self._sparse_reader:
                 part = part.with_absent_as_missing()  # as an absent key is to this model
             densities[label] = part
@@ -275,12 +275,12 @@ class BayesClassifier(Frozen, Generic[Class]):
     @property
     def feature_kinds(self) -> tuple[str, ...]:
         """For each column of x, "number" or "category"."""
-        return tuple("category" if c.read is inputs.any_value else "number" for c in self._columns)
+        return tuple("category" if c.read is inputs.any_value else "number" for c in self._readers)
 
     @cached_property
     def skips_missing(self) -> bool:
         """Whether x may have missing values."""
-        return any(column.may_be_missing for column in self._described_columns)
+        return any(column.may_be_missing for column in self._used_readers)
 
     # The one way from x to a decision
 
@@ -293,7 +293,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         if row is None:
             with error_context(names=self.feature_names):
                 x = inputs.by_name(x, self.feature_names, may_lack=self.skips_missing)
-                row = read_row(x, self._columns)
+                row = read_row(x, self._readers)
         return [row[j] for j in self.used_columns] if self.ignored else row
 
     def discriminants_of(self, row: Row) -> Floats:
@@ -391,7 +391,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         """How every column is read, if this is multinomial or Bernoulli naive Bayes."""
         if any(isinstance(p, Factorised) and p.absent_is_missing for p in self.class_densities):
             return None
-        readers = set(self._columns)
+        readers = set(self._readers)
         return next((r for r in (inputs.COUNT, inputs.BIT) if readers == {r}), None)
 
     @cached_property
@@ -399,18 +399,20 @@ class BayesClassifier(Frozen, Generic[Class]):
         return {str(key): j for j, key in enumerate(self.feature_names or range(self.dimension))}
 
     @cached_property
-    def _described_columns(self) -> tuple[inputs.Column, ...]:
+    def _used_readers(self) -> tuple[inputs.Column, ...]:
+        """How each of the ``used_columns`` is read."""
         return common_readers(self.class_densities)
 
     @cached_property
-    def _columns(self) -> list[inputs.Column]:
+    def _readers(self) -> list[inputs.Column]:
+        """How each column of x is read. An ignored one may hold any number."""
         any_number = inputs.Column(inputs.number, self.skips_missing)
-        return inputs.widened(self._described_columns, self.ignored, any_number)
+        return inputs.widened(self._used_readers, self.ignored, any_number)
 
     @cached_property
     def _plain_width(self) -> int | None:
         """The length of a row that needs no check beyond being finite floats, if any does."""
-        return self.dimension if {c.read for c in self._columns} == {inputs.number} else None
+        return self.dimension if {c.read for c in self._readers} == {inputs.number} else None
 
 
 def checked_model(model: object) -> BayesClassifier:

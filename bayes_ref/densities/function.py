@@ -28,7 +28,7 @@ from .base import (
 )
 from .line import Span
 
-Function = Callable[..., object]
+UserFunction = Callable[..., object]
 
 _TAILS = (0, 1e-12, 1e-6, 1e-3, 0.05, 0.25, 0.5)
 _LOG_LEAST_FLOAT = -745
@@ -39,12 +39,12 @@ _MASS_TOLERANCE = 1e-3  # allows for a tail that was cut off, or a table rounded
 class FunctionDensity(Density):
     """What ``as_density`` returns. The function's values are taken as given, in any precision."""
 
-    function: Function
+    function: UserFunction
     is_log: bool
     size: int
     values: Sequence[Label] = ()  # its outcomes, if it is discrete
-    draw: Function | None = None
-    quantile: Function | None = None
+    draw: UserFunction | None = None
+    quantile: UserFunction | None = None
 
     def __post_init__(self) -> None:
         self.set_fields()
@@ -118,7 +118,7 @@ class FunctionDensity(Density):
         return super().extent(column)
 
     @cached_property
-    def _evaluate(self) -> Function:
+    def _evaluate(self) -> UserFunction:
         """The function. SciPy is slow on one number, so it is spared repeats and zeros."""
         if not self.quantile:
             return self.function
@@ -177,7 +177,7 @@ def as_density(
     return FunctionDensity(function, log, size, values, draw)
 
 
-def _from_scipy(p: object, log_p: Function) -> FunctionDensity:
+def _from_scipy(p: object, log_p: UserFunction) -> FunctionDensity:
     """Adapt a distribution, whose ``log_p`` is its logpdf if it has one, and else its logpmf."""
     if not (quantile := method(p, "ppf") or method(p, "icdf")):  # it has several features
         draw = partial(_seeded_draw, p)
@@ -202,7 +202,7 @@ def _from_scipy(p: object, log_p: Function) -> FunctionDensity:
     return FunctionDensity(log_pmf, True, 1, values, quantile=quantile)
 
 
-def _reach(log_pmf: Function, start: float, side: int) -> int:
+def _reach(log_pmf: UserFunction, start: float, side: int) -> int:
     """Return how many steps from the start the mass vanishes, or more than can be listed."""
     steps = 1
     while steps <= MOST_OUTCOMES and _number(log_pmf(start + side * steps)) > _LOG_LEAST_FLOAT:
