@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -34,27 +35,26 @@ def score_model(
     """Score on a test table, or else by cross-validation with a fold for each line."""
 
     def work(used: Dataset) -> Scored:
-        held = fitter.shaped(test, used.names) if isinstance(test, Dataset) else used
-        folds = [] if isinstance(test, Dataset) else [test[line] for line in used.lines]
-        fold_numbers = count(1)
-
-        def fit(rows: list[Row], labels: list[Label]) -> BayesClassifier:
-            progress.show(f"{fitter.name}: fold {next(fold_numbers)} of {len(set(folds))}")
-            return fitter.fit(used, rows, labels)
-
         progress.show(fitter.name)
-        model = None if folds else fitter.fit_all(used)
+        if isinstance(test, Dataset):
+            held = fitter.shaped(test, used.names)
+            score_rows = partial(score, fitter.fit_all(used))
+        else:
+            held, folds = used, [test[line] for line in used.lines]
+            fold_numbers = count(1)
+
+            def fit(rows: list[Row], labels: list[Label]) -> BayesClassifier:
+                progress.show(f"{fitter.name}: fold {next(fold_numbers)} of {len(set(folds))}")
+                return fitter.fit(used, rows, labels)
+
+            score_rows = partial(cross_validate, fit, folds=folds)
         try:
-            if model is None:
-                found = cross_validate(fit, used.rows, used.labels, folds=folds)
-            else:
-                found = score(model, held.rows, held.labels)
+            return Scored(score_rows(held.rows, held.labels), held.lines)
         except BayesRefError as error:
             if error.row is None:
                 raise
             line, error.row = held.lines[error.row], None
             raise BayesRefError(f"{held.table.source}, line {line}: {error}") from None
-        return Scored(found, held.lines)
 
     found, lines = fitter.with_remedies(data, work)
     # A model may lack a class that has few rows, but the table's classes and loss still apply.
