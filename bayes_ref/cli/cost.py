@@ -39,7 +39,7 @@ class Work(NamedTuple):
 
 
 def duration(seconds: float) -> str:
-    """Return a rough time in words.
+    """Return in rough words a time that is over ``LONG``.
 
     >>> duration(23), duration(200), duration(9000)
     ('20 seconds', '3 minutes', '2 hours')
@@ -47,5 +47,5 @@ def duration(seconds: float) -> str:
     """
     minutes, hours = seconds / 60, seconds / 3600
     if round(minutes) < 2:
-        return f"{max(5, round(seconds, -1)):.0f} seconds"
+        return f"{round(seconds, -1):.0f} seconds"
     return f"{minutes:.0f} minutes" if round(hours) < 2 else f"{hours:,.0f} hours"

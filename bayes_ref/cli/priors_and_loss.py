@@ -33,8 +33,8 @@ _Row = tuple[str, Sequence[str], Iterable[object]]  # a class, the decisions, an
 class PriorsAndLoss:
     """Priors and loss by class. None leaves a model's own."""
 
-    priors: Mapping[Label, float] | None = None
-    loss: LossTable | None = None
+    priors: Mapping[Label, float] | None
+    loss: LossTable | None
 
     def applied(self, model: BayesClassifier) -> BayesClassifier:
         """Return the model with these. If it lacks a class, the other priors are rescaled."""

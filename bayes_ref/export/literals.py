@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ..errors import BayesRefError
-from ..inputs.checks import show
+from ..errors import BayesRefError, show
 
 _LINE = 100
 

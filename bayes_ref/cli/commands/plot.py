@@ -55,7 +55,6 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 def run(args: argparse.Namespace) -> None:
     from ...plots import plot_classifier
-    from ...plots.extent import MOST_CATEGORIES
     from ...plots.figure import check_suffix
 
     if args.output is None and sys.stdout.isatty():
@@ -65,7 +64,7 @@ def run(args: argparse.Namespace) -> None:
     check_suffix(args.output or "")
     check_output(args.output, [args.table, args.loss])
     data = load_dataset(args)
-    chosen = list(map(data.column, args.column)) or _choose(data, args.model, MOST_CATEGORIES)
+    chosen = list(map(data.column, args.column)) or _choose(data, args.model)
     if len({column.name for column in chosen}) < len(chosen):
         raise BayesRefError(f"--column gives {chosen[0].name!r} twice; name two columns")
     name = args.model or ("qda" if {c.kind for c in chosen} == {NUMBERS} else "naive-bayes")
@@ -81,14 +80,16 @@ def run(args: argparse.Namespace) -> None:
     say(f"drew {name}, fitted to {' and '.join(map(repr, used.names))}{wrote}")
 
 
-def _choose(data: Dataset, model: str | None, most_categories: int) -> Sequence[Column]:
+def _choose(data: Dataset, model: str | None) -> Sequence[Column]:
     """Return the column that best separates the classes, and the one that adds most to it."""
+    from ...plots.extent import MOST_CATEGORIES
+
     usable = [
         column
         for column in data.columns
         if column.varies
         and (model is None or can_take(model, column))
-        and (column.kind != CATEGORIES or len(column.values) <= most_categories)
+        and (column.kind != CATEGORIES or len(column.values) <= MOST_CATEGORIES)
         and not identifier_kind(column)
     ]
     chosen = usable or data.columns[:2]

@@ -27,17 +27,16 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser.add_argument("-o", "--output", metavar="FILE", help="the file (default: print it)")
 
 
-def run(args: argparse.Namespace) -> int:
+def run(args: argparse.Namespace) -> None:
     from ...oracle.terms import checked_terms
     from ...oracle.vectors import vectors_text
 
-    check_output(args.output, [args.subject] * _is_model_file(args.subject))
+    check_output(args.output, [args.subject] if _is_model_file(args.subject) else [])
     plan, waived = plan_of(args, args.vary), checked_terms([*args.allow, "huge"]).waived
     cases = [case for case in suite_of(args, plan, waived).cases if case.family not in waived]
     text = vectors_text(plan, cases)
     with writing(args.output) as output:
         output.write(text)
-    return 0
 
 
 def add_case_options(parser: argparse.ArgumentParser) -> None:

@@ -8,8 +8,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
-from ...errors import BayesRefError
-from ...inputs.checks import show
+from ...errors import BayesRefError, show
 
 MARKS = {"point": ".", "comma": ","}
 

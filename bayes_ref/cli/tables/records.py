@@ -133,12 +133,12 @@ def usual_shape(records: Sequence[Record]) -> tuple[int, int]:
     return max(record.reach for record in records if len(record.cells) == most), most
 
 
-def find_separator(lines: Sequence[str], *, one_column: bool = False, quotes: bool = True) -> str:
+def find_separator(lines: Sequence[str], *, one_column: bool, quotes: bool) -> str:
     r"""Return the separator that gives the most rows the same number of cells.
 
     Where ``one_column`` would do, 1,5 under a single name is one number.
 
-    >>> find_separator(["1,5;2,5;a\n", "0,5;3,5;b\n"])
+    >>> find_separator(["1,5;2,5;a\n", "0,5;3,5;b\n"], one_column=False, quotes=True)
     ';'
 
     """
