@@ -31,11 +31,11 @@ def decoded(
     version: int, model: Entry, searches: Entry
 ) -> BayesClassifier | Density | SufficientStatistics:
     """Return the model that a file's "model" and "searches" describe."""
-    if model.field("type").text() == statistics.TYPE and version >= statistics.VERSION:
+    kind = model.field("type").text()
+    if kind == statistics.TYPE and version >= statistics.VERSION:
         return statistics.decoded_statistics(model)
-    is_classifier = model.field("type").text() == "classifier"
     reader = _Reader(version, searches.each(_search))
-    return reader.classifier(model) if is_classifier else reader.density(model)
+    return reader.classifier(model) if kind == "classifier" else reader.density(model)
 
 
 class _Reader(NamedTuple):

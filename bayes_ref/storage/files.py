@@ -19,6 +19,7 @@ from .text import TooDeepError, checksum, laid_out, parsed
 from .values import Entry, tagged
 
 FORMAT = "bayes-ref"
+_ENVELOPE = ("format", "version", "checksum")  # the checksum covers every other key
 
 # How a training table wrote its cells, for ``bayes-ref predict``: texts under each of these keys.
 _NOTATION = ("decimal_comma", "decimal_point", "missing")
@@ -134,15 +135,14 @@ def _read(content: str | bytes, source: str) -> _Contents:
             raise BayesRefError(f"it is in a newer format, version {version:g}")
         if version not in range(1, VERSION + 1):
             root.field("version").expected(f"1 to {VERSION}")
-        later = ["notation"] if version >= NOTATION_VERSION and root.has("notation") else []
-        body = root.fields("model", "searches", *later, besides=["format", "version", "checksum"])
-        model = decoded(int(version), *body[:2])
-        lists = body[2].fields(*_NOTATION) if later else []
+        others = [*_ENVELOPE, "notation"] if version >= NOTATION_VERSION else _ENVELOPE
+        model = decoded(int(version), *root.fields("model", "searches", besides=others))
+        lists = root.field("notation").fields(*_NOTATION) if root.has("notation") else []
         notation = {key: texts.each(Entry.text) for key, texts in zip(_NOTATION, lists)}
-        values = {entry.place: entry.value for entry in body}
-        found = checksum(values)
+        body = {key: value for key, value in document.items() if key not in _ENVELOPE}
+        found = checksum(body)
         stored = document.get("checksum", found)
-        if stored != found and stored != checksum(values, signed_zeros=True):
+        if stored != found and stored != checksum(body, signed_zeros=True):
             remedy += '; after an edit of your own, delete "checksum"'
             raise BayesRefError("it is damaged or was edited, as its checksum does not match")
         return model, notation
