@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from collections.abc import Mapping, Sequence
 
-from .tables.numbers import MARKS
+from .tables.numbers import DECIMAL_MARKS
 from .tables.spelling import MISSING
 from .tables.table import Reading
 
@@ -47,7 +47,7 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         action=argparse.BooleanOptionalAction,
         help='whether " encloses cells, or is plain text',
     )
-    group.add_argument("--decimal", choices=MARKS, help="the decimal mark")
+    group.add_argument("--decimal", choices=DECIMAL_MARKS, help="the decimal mark")
     group.add_argument(
         "--missing",
         metavar="TEXT",
@@ -60,12 +60,14 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
 
 def reading(args: argparse.Namespace, notation: Mapping[str, Sequence[str]]) -> Reading:
     """Return what the options say of a table, or else the notation of the training table."""
-    marks = {c: mark for name, mark in MARKS.items() for c in notation.get(f"decimal_{name}", ())}
+    marks = {
+        c: mark for name, mark in DECIMAL_MARKS.items() for c in notation.get(f"decimal_{name}", ())
+    }
     given = frozenset(text.strip() for text in args.missing)
     missing = given if "" in given else given | MISSING
     if notation.get("missing") and not given:
         missing = frozenset(notation["missing"])
-    return Reading(args.header, MARKS.get(args.decimal), missing, args.quotes, marks)
+    return Reading(args.header, DECIMAL_MARKS.get(args.decimal), missing, args.quotes, marks)
 
 
 def add_model_options(parser: argparse.ArgumentParser, *, decides: bool = True) -> None:

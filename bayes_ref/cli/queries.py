@@ -27,12 +27,12 @@ def queries(
     model: BayesClassifier, table: TextTable, spare: Collection[int]
 ) -> Iterator[tuple[Record, list[Cell]]]:
     """Match the columns now, and then yield each record with its observation."""
-    is_number = [kind == "number" for kind in model.feature_kinds]
-    numbered = [f"column {j + 1}" for j in range(len(is_number))]
+    are_numbers = [kind == "number" for kind in model.feature_kinds]
+    numbered = [f"column {j + 1}" for j in range(len(are_numbers))]
     positions = table.match_columns(model.feature_names or numbered, spare)
     readers: dict[int, Callable[[str], Cell]] = {
         j: _number_reader(model, feature, table, j)
-        if is_number[feature]
+        if are_numbers[feature]
         else Vocabulary(_categories(model, feature)).get  # None for a new category
         for feature, j in enumerate(positions)
     }
@@ -59,7 +59,7 @@ def queries(
         cells = record.cells  # of a text's thousands of counts, nearly all are 0
         return [
             zero if cells[j] == "0" and numeric else cell(record, j)
-            for j, numeric in zip(positions, is_number)
+            for j, numeric in zip(positions, are_numbers)
         ]
 
     return ((record, observation(record)) for record in table.rows())

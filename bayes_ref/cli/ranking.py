@@ -10,7 +10,7 @@ from ..decision.layout import aligned
 from ..errors import BayesRefError
 from ..inputs import Label, checks
 from .scoring import Scored
-from .terminal import counted, printable
+from .terminal import counted, escaped
 
 # What still reads as a table in a terminal: so many decisions, and so many letters of their names.
 _WIDEST_MATRIX, _LONGEST_HEADER = 40, 60
@@ -32,16 +32,16 @@ class Ranking:
         self.best = order[0]
 
     def as_text(self, method: str) -> str:
-        parts = [method, self._table(self.shared)]
+        parts = [method, self._aligned_figures(self.shared)]
         size = self.shared[self.best].tested
         if more := {name: score for name, score in self.own.items() if score.tested > size}:
             parts[0] += f"\nRanked on the {counted(size, 'row')} that every model can take."
-            parts += ["With the rows that only some can take:", self._table(more)]
+            parts += ["With the rows that only some can take:", self._aligned_figures(more)]
         truths, decisions, counts = self._confusion()
         if len(decisions) > _WIDEST_MATRIX:
             parts.append(f"Best: {self.best}. Its confusion matrix is too wide; --json gives it.")
         else:
-            names = {label: printable(label) for label in [*truths, *decisions]}
+            names = {label: escaped(label) for label in [*truths, *decisions]}
             heads = {**names, None: "(impossible)"}
             too_wide = sum(len(heads[d]) for d in decisions) > _LONGEST_HEADER
             if too_wide and self.shared[self.best].decides_classes:
@@ -82,7 +82,7 @@ class Ranking:
             figures.update(rejected=score.rejected, mean_loss=score.mean_loss)
         return figures
 
-    def _table(self, scores: Mapping[str, Score]) -> str:
+    def _aligned_figures(self, scores: Mapping[str, Score]) -> str:
         rows = []
         for name, score in scores.items():
             row = {

@@ -10,10 +10,10 @@ import unicodedata
 from collections.abc import Iterable
 
 
-def printable(text: object) -> str:
+def escaped(text: object) -> str:
     r"""Spell out control characters, so that a table's text cannot steer the terminal.
 
-    >>> print(printable("a\x1b[2Jb"))
+    >>> print(escaped("a\x1b[2Jb"))
     a\x1b[2Jb
 
     """
@@ -25,7 +25,7 @@ def printable(text: object) -> str:
 def say(message: str) -> None:
     """Write a note, a warning or an error to standard error."""
     erase = "\r\x1b[K" if sys.stderr.isatty() else ""
-    print(erase + "\n".join(map(printable, message.split("\n"))), file=sys.stderr)
+    print(erase + "\n".join(map(escaped, message.split("\n"))), file=sys.stderr)
 
 
 def counted(count: int, noun: str) -> str:
@@ -68,7 +68,7 @@ class Progress:
         start, line = time.monotonic(), ""
         while not self._done.wait(0.2 if line else 0.5):
             if self._text:
-                line = f"{printable(self._text)} ({time.monotonic() - start:.0f} s)"
+                line = f"{escaped(self._text)} ({time.monotonic() - start:.0f} s)"
                 self._write(line[: shutil.get_terminal_size().columns - 1])
         if line:
             self._write("")

@@ -34,10 +34,10 @@ def encoded_statistics(statistics: SufficientStatistics) -> dict[str, object]:
                 "label": tagged(label),
                 "statistic": statistic,
                 "column": tagged(column),
-                "keys": list(map(tagged, keys := checks.in_order(table))),
-                "values": [_text(table[key]) for key in keys],
+                "keys": list(map(tagged, keys := checks.in_order(terms))),
+                "values": [_text(terms[key]) for key in keys],
             }
-            for (label, statistic, column), table in sorted(held.sums().items())
+            for (label, statistic, column), terms in sorted(held.sums().items())
         ],
     }
 
@@ -45,7 +45,7 @@ def encoded_statistics(statistics: SufficientStatistics) -> dict[str, object]:
 def decoded_statistics(entry: Entry) -> SufficientStatistics:
     """Return the statistics that a file's "model" describes."""
     keys = ("for", "has_feature_names", "kinds", "columns_in_order", "declared_kinds", "columns")
-    model, named, kind, in_order, declared, listed, tables = entry.fields(
+    model, named, kind, in_order, declared, listed, stored = entry.fields(
         *keys, "sums", besides=["type"]
     )
     columns = _kinds(listed)
@@ -59,16 +59,16 @@ def decoded_statistics(entry: Entry) -> SufficientStatistics:
         listed.expected(f"kinds of column that {model.text()} takes")
     held.columns = dict(zip(held.names or columns, columns.values()))
     held.order = tuple(held.columns) if in_order.flag() else None
-    found = tables.each(lambda table: _table(table, held.columns))
-    held.sums().update(tables.paired([name for name, _ in found], [terms for _, terms in found]))
+    found = stored.each(lambda one: _named_terms(one, held.columns))
+    held.sums().update(stored.paired([name for name, _ in found], [terms for _, terms in found]))
     labels = [label for (label, _, _), _ in found]
-    held.labels = {label: type(label) for label in tables.built(checks.classes, labels)}
+    held.labels = {label: type(label) for label in stored.built(checks.classes, labels)}
     if not all(held.sums().get((label, sums.SIZE, "")) for label in held.labels):
-        tables.refuse("a class has no size")
+        stored.refuse("a class has no size")
     return statistics
 
 
-def _table(
+def _named_terms(
     entry: Entry, columns: dict[sums.ColumnKey, str]
 ) -> tuple[tuple[checks.Label, str, sums.ColumnKey], sums.Terms]:
     label, statistic, column, keys, values = entry.fields(
@@ -76,24 +76,24 @@ def _table(
     )
     if (name := statistic.text()) not in _STATISTICS:
         statistic.expected(f"one of {', '.join(_STATISTICS)}")
-    c, table = _key(column), entry.paired(keys.each(Entry.label), values.each(_exact))
+    c, terms = _column_key(column), entry.paired(keys.each(Entry.label), values.each(_exact))
     if c not in (columns if name in (sums.PRODUCTS, sums.COUNTS) else [""]):
         column.expected("a column that this statistic can have")
-    if name != sums.COUNTS and not table.keys() <= ({""} if name == sums.SIZE else columns.keys()):
+    if name != sums.COUNTS and not terms.keys() <= ({""} if name == sums.SIZE else columns.keys()):
         keys.expected("keys that this statistic can have")
-    if name not in (sums.SUMS, sums.PRODUCTS) and min(table.values(), default=0) <= 0:
+    if name not in (sums.SUMS, sums.PRODUCTS) and min(terms.values(), default=0) <= 0:
         values.expected("positive weights")
-    return (label.label(), name, c), table
+    return (label.label(), name, c), terms
 
 
 def _kinds(entry: Entry) -> dict[sums.ColumnKey, str]:
     pairs = entry.each(lambda pair: pair.each(lambda part: part))
     if any(len(pair) != 2 for pair in pairs):
         entry.expected("pairs of a column and its kind")
-    return entry.paired([_key(key) for key, _ in pairs], [kind.text() for _, kind in pairs])
+    return entry.paired([_column_key(key) for key, _ in pairs], [kind.text() for _, kind in pairs])
 
 
-def _key(entry: Entry) -> sums.ColumnKey:
+def _column_key(entry: Entry) -> sums.ColumnKey:
     return entry.integer() if isinstance(entry.value, float) else entry.text()
 
 

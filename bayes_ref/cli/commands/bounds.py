@@ -15,7 +15,7 @@ from ...inputs import Label
 from ..dataset import load_dataset
 from ..fitting import fit_named
 from ..options import add_model_options, add_table_options
-from ..terminal import Progress, counted, printable
+from ..terminal import Progress, counted, escaped
 
 GAUSSIAN = ("qda", "lda", "spherical", "gaussian-nb")
 
@@ -58,7 +58,7 @@ def run(args: argparse.Namespace) -> None:
     print("Each pair stands alone, with its two priors scaled to sum to 1.\n")
     columns = ("bayes_error", "chernoff", "beta", "bhattacharyya")
     rows = [
-        [printable(f"{a} / {b}"), *(f"{figures[key]:#.4g}" for key in columns)]
+        [escaped(f"{a} / {b}"), *(f"{figures[key]:#.4g}" for key in columns)]
         for (a, b), figures in zip(pairs, results)
     ]
     print(aligned([["classes", "Bayes error", "Chernoff", "at beta", "Bhattacharyya"], *rows]))

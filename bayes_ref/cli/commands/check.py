@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 from ...errors import BayesRefError
 from ...inputs import checks
 from ..settings import comma_separated
-from ..terminal import printable
+from ..terminal import escaped
 from .vectors import add_case_options, plan_of, suite_of
 
 if TYPE_CHECKING:
@@ -91,7 +91,7 @@ def run(args: argparse.Namespace) -> int:
     else:
         in_full = args.all or not is_port
         texts = [own.text(whole=args.all) if in_full else _line(own) for own in reports.values()]
-        print("\n".join(map(printable, "\n".join([*texts, *remarks]).split("\n"))))
+        print("\n".join(map(escaped, "\n".join([*texts, *remarks]).split("\n"))))
     return 0 if all(reports.values()) else FINDING
 
 

@@ -19,7 +19,7 @@ from ..priors_and_loss import read_priors_and_loss
 from ..queries import expected_by, queries
 from ..tables.numbers import is_number
 from ..tables.table import open_table
-from ..terminal import Progress, counted, printable, say
+from ..terminal import Progress, counted, escaped, say
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -77,9 +77,9 @@ def run(args: argparse.Namespace) -> None:
                 undecided[problem] += 1
                 first_lines.setdefault(problem, line)
             if args.explain:
-                title = printable(", ".join([f"line {line}", *copied]))
+                title = escaped(", ".join([f"line {line}", *copied]))
                 working = str(answer[0]) if answer else f"no decision: {problem}"
-                print(title, *map(printable, working.split("\n")), "", sep="\n", file=output)
+                print(title, *map(escaped, working.split("\n")), "", sep="\n", file=output)
             else:
                 _write_row(output, [*copied, *(answer or [""] * (1 + len(model.classes)))])
     for problem, count in undecided.items():

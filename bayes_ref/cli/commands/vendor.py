@@ -12,7 +12,7 @@ from pathlib import Path, PurePosixPath
 
 from ... import __version__
 from ...errors import BayesRefError
-from ..terminal import listed, printable, say
+from ..terminal import escaped, listed, say
 
 Files = dict[str, bytes]  # by their paths inside the package
 
@@ -99,7 +99,7 @@ def _imports(path: str, package: Files) -> Iterator[tuple[str, str]]:
 def _init_source(homes: dict[str, str], command: str) -> str:
     lines = [
         '"""A copy of part of bayes_ref. To change or update it, run the command again."""\n',
-        f"# {printable(command)}",
+        f"# {escaped(command)}",
         f'__version__ = "{__version__}"\n',
     ]
     for name, path in sorted(homes.items()):

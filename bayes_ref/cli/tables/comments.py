@@ -10,8 +10,8 @@ from ..terminal import counted, say
 from .numbers import is_number
 from .records import GAPS, SPACES, Record, usual_shape
 
-MARK = re.compile("#+|%+|//")
-REMARK = re.compile(rf"\s*({MARK.pattern})( |\s*$)")
+COMMENT_MARK = re.compile("#+|%+|//")
+REMARK = re.compile(rf"\s*({COMMENT_MARK.pattern})( |\s*$)")
 
 
 class Comments:
@@ -34,7 +34,7 @@ class Comments:
         comments = list(filter(self.holds, sample))
         # The last one above the rows may name the columns, as NumPy writes them.
         if header is not False and (above := [r for r in comments if r.line < start]):
-            lone_mark = self._by_spaces and bool(MARK.fullmatch(above[-1].cells[0]))
+            lone_mark = self._by_spaces and bool(COMMENT_MARK.fullmatch(above[-1].cells[0]))
             # A lone # may itself name a column, but not in a table that has comments further on.
             fewest = self._least + (lone_mark and comments[-1].line > start)
             if fewest <= above[-1].reach <= self._most + lone_mark:
@@ -42,7 +42,7 @@ class Comments:
 
     def holds(self, record: Record) -> bool:
         """Tell whether a record is a comment."""
-        if not MARK.match(record.cells[0]) or record is self._header:
+        if not COMMENT_MARK.match(record.cells[0]) or record is self._header:
             return False
         fits = len(record.cells) >= self._least and record.reach <= self._most
         familiar = any(is_number(cell) or cell in self._seen for cell in record.cells[1:])

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from ...errors import BayesRefError
 from ..terminal import say
-from .comments import MARK, REMARK
+from .comments import COMMENT_MARK, REMARK
 from .numbers import common_unit, is_number
 from .records import GAPS, SPACES, Record, usual_shape
 from .spelling import as_integer, folded, folded_name
@@ -99,7 +99,7 @@ class StartFinder:
 
     def _is_title(self, i: int, least: int) -> bool:
         record = self.records[i]
-        if MARK.match(record.cells[0]) and len(record.cells) < least:
+        if COMMENT_MARK.match(record.cells[0]) and len(record.cells) < least:
             return True
         if record.reach == 1:
             return not is_number(record.cells[0]) and "seen" not in self._evidence(i)
@@ -108,7 +108,7 @@ class StartFinder:
 
     def _names(self, i: int, least: int) -> list[str]:
         cells, below = self.records[i].cells, self.records[i + 1 :]
-        if MARK.fullmatch(cells[0]) and self.records[i].reach > least:  # as NumPy writes it
+        if COMMENT_MARK.fullmatch(cells[0]) and self.records[i].reach > least:  # as NumPy writes it
             return cells[1:]
         if len(cells) == least - 1 and (kind := _row_labels([r.cells[0] for r in below])):
             say(

@@ -25,7 +25,7 @@ _NOT_TEXT = {
     b"PAR1\x15": "a Parquet file",
     b"%PDF-": "a PDF file",
 }
-_WIDE_MARKS = {
+_BYTE_ORDER_MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
     codecs.BOM_UTF32_BE: "utf-32",
     codecs.BOM_UTF16_LE: "utf-16",
@@ -72,7 +72,7 @@ def _wide_encoding(start: bytes, source: str) -> str | None:
     for magic, kind in _NOT_TEXT.items():
         if start.startswith(magic):
             raise BayesRefError(f"{source} is {kind}, not text; save the table as CSV")
-    for mark, encoding in _WIDE_MARKS.items():
+    for mark, encoding in _BYTE_ORDER_MARKS.items():
         if start.startswith(mark):
             return encoding
     # Without a mark, UTF-16 shows as a zero in every other byte.

@@ -10,7 +10,7 @@ from itertools import islice
 
 from ...errors import BayesRefError, show
 
-MARKS = {"point": ".", "comma": ","}
+DECIMAL_MARKS = {"point": ".", "comma": ","}
 
 _ENOUGH_PROOFS = 10_000  # to know the commoner mark, without matching every cell twice
 _PLAIN = str.maketrans("−０１２３４５６７８９．＋－’", "-0123456789.+-'")

@@ -156,11 +156,11 @@ def find_separator(lines: Sequence[str], *, one_column: bool, quotes: bool) -> s
         candidates.remove(",")
     if "\t" in text and not re.search(r"[^,;\s] *\t+[^,;\s]", text) and re.search("[,;]", text):
         candidates.remove("\t")  # mere padding
-    fits = {s: fit for s in candidates if (fit := _fit(lines, s, quotes))}
+    counts = {s: n for s in candidates if (n := _count_regular(lines, s, quotes))}
     # Text is full of spaces, so they separate cells only where no punctuation does.
-    if set(fits) & set(",;|"):
-        fits = {s: fit for s, fit in fits.items() if s not in (SPACES, GAPS)}
-    return max(fits, key=fits.__getitem__, default=";" if "," not in candidates else ",")
+    if set(counts) & set(",;|"):
+        counts = {s: n for s, n in counts.items() if s not in (SPACES, GAPS)}
+    return max(counts, key=counts.__getitem__, default=";" if "," not in candidates else ",")
 
 
 def _only_decimal_commas(lines: Sequence[str]) -> bool:
@@ -171,7 +171,7 @@ def _only_decimal_commas(lines: Sequence[str]) -> bool:
     )
 
 
-def _fit(lines: Sequence[str], separator: str, quotes: bool) -> int:
+def _count_regular(lines: Sequence[str], separator: str, quotes: bool) -> int:
     """Count the lines that split as most do; 0 if the separator does not split the table."""
     records: list[Record] = []
     with suppress(BayesRefError):  # the real reading reports it; here the sample may just end
