@@ -165,26 +165,27 @@ class Fitter:
             sums.update(data.each_row(), data.labels)
             self._sums = data, sums
         fit = partial(self._sums[1].fit, **self.settings)
-        return self._finished(fit, data.names, zip(data.each_row(), data.labels))
+        return self._model_from(fit, data.names, zip(data.each_row(), data.labels))
 
     def fit(self, data: Dataset, rows: Sequence[Row], labels: Sequence[Label]) -> BayesClassifier:
-        """Fit to some of those rows."""
+        """Fit to some of the rows that ``with_remedies`` hands out, such as all but one fold."""
         fit = partial(
             MODELS[self.name].fit, rows, labels, **self.settings, **self._column_options(data)
         )
-        return self._finished(fit, data.names, zip(rows, labels))
+        return self._model_from(fit, data.names, zip(rows, labels))
 
     def _column_options(self, data: Dataset) -> dict[str, list[str]]:
         mixed = MODELS[self.name].columns == "mixed"
         kinds = {"kinds": [_KINDS[column.kind] for column in data.columns]} if mixed else {}
         return {"feature_names": data.names, **kinds}
 
-    def _finished(
+    def _model_from(
         self,
         fit: Callable[[], BayesClassifier],
         names: Sequence[str],
         labelled: Iterable[tuple[Row, Label]],
     ) -> BayesClassifier:
+        """Run a fit, keep its warnings as notes, and give its model the priors and the loss."""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
             try:
@@ -222,6 +223,7 @@ class Fitter:
         return data.select(complete)
 
     def _trimmed(self, data: Dataset) -> Dataset:
+        """Return the table without the columns and rows that the model cannot use."""
         model = MODELS[self.name]
 
         def is_constant(column: Column) -> bool:

@@ -115,7 +115,7 @@ def _priors(text: str, classes: Sequence[Label]) -> dict[Label, float]:
 
 
 def _say_order(flag: str, classes: Sequence[Label]) -> None:
-    """The file may declare its classes in another order, or its rows may suggest one."""
+    """Say the order that was assumed, since a table may declare or suggest another."""
     say(f"note: {flag}: took the classes in their sorted order: {listed(classes, 20)}")
 
 
@@ -124,7 +124,7 @@ def _loss(text: str, classes: Sequence[Label]) -> _GivenLoss:
         return _json_loss(text, classes)
     if re.fullmatch(r"[-+\d./eE\s,;]*", text) and re.search("[,;]", text):
         rows = [re.split(r"\s*,\s*|\s+", row.strip()) for row in text.strip("; ").split(";")]
-        return _square([[_number(cell, "--loss") for cell in row] for row in rows], classes)
+        return _loss_in_order([[_number(cell, "--loss") for cell in row] for row in rows], classes)
     if not Path(text).exists():
         raise BayesRefError(
             f"--loss: {text!r} is neither a file nor a matrix; write its rows as in '0,1;5,0'"
@@ -135,7 +135,7 @@ def _loss(text: str, classes: Sequence[Label]) -> _GivenLoss:
         return _json_loss("".join(lines), classes)
 
 
-def _square(rows: Sequence[Sequence[object]], classes: Sequence[Label]) -> _GivenLoss:
+def _loss_in_order(rows: Sequence[Sequence[object]], classes: Sequence[Label]) -> _GivenLoss:
     if {len(rows), *map(len, rows)} != {len(classes)}:
         raise BayesRefError(
             f"--loss must have {len(classes)} rows of {len(classes)} numbers, for "
@@ -145,7 +145,7 @@ def _square(rows: Sequence[Sequence[object]], classes: Sequence[Label]) -> _Give
     return rows
 
 
-def _labelled(rows: Sequence[_Row], classes: Sequence[Label], source: str) -> _GivenLoss:
+def _loss_by_name(rows: Sequence[_Row], classes: Sequence[Label], source: str) -> _GivenLoss:
     """Return the loss whose rows and columns are named by text, in any spelling of the classes."""
     truths = _by_class([truth for truth, _, _ in rows], classes, source)
     return {
@@ -161,10 +161,12 @@ def _json_loss(text: str, classes: Sequence[Label]) -> _GivenLoss:
         raise BayesRefError(f"--loss is not valid JSON ({error}); correct it") from None
     if not isinstance(given, dict):
         rows = [checks.sequence(row, "a row of --loss") for row in checks.sequence(given, "--loss")]
-        return _square(rows, classes)
+        return _loss_in_order(rows, classes)
     if not all(isinstance(row, dict) for row in given.values()):
         raise BayesRefError("--loss: the row of each class must map each decision to its loss")
-    return _labelled([(k, list(row), row.values()) for k, row in given.items()], classes, "--loss")
+    return _loss_by_name(
+        [(k, list(row), row.values()) for k, row in given.items()], classes, "--loss"
+    )
 
 
 def _table_loss(path: str, classes: Sequence[Label]) -> _GivenLoss:
@@ -181,6 +183,6 @@ def _table_loss(path: str, classes: Sequence[Label]) -> _GivenLoss:
 
     top, columns = records[0].cells, range(len(table.names))
     if len(records) <= len(classes) and all(map(is_number, top)):
-        return _square([[number(record, j) for j in columns] for record in records], classes)
+        return _loss_in_order([[number(record, j) for j in columns] for record in records], classes)
     rows = [(r.cells[0], top[1:], [number(r, j) for j in columns[1:]]) for r in records[1:]]
-    return _labelled(rows, classes, path)
+    return _loss_by_name(rows, classes, path)

@@ -83,7 +83,7 @@ class _Reader(NamedTuple):
             bins = entry.each(lambda one: one.fields("index", "count"))
             indices = [tuple(index.each(Entry.integer)) for index, _ in bins]
             return entry.paired(indices, [count.number() for _, count in bins])
-        return _square(entry) if field.name == "factor" else self._value(field.annotation, entry)
+        return _padded(entry) if field.name == "factor" else self._value(field.annotation, entry)
 
     def _value(self, annotation: object, entry: Entry) -> object:
         if annotation in _SIMPLE:
@@ -113,7 +113,8 @@ def _search(entry: Entry) -> NeighborSearch:
     return entry.built(NeighborSearch, rows.each(Entry.numbers), p=order)
 
 
-def _square(triangle: Entry) -> FloatRows:
+def _padded(triangle: Entry) -> FloatRows:
+    """Return a lower triangle as a square matrix."""
     rows = triangle.each(Entry.numbers)
     if any(len(row) != i + 1 for i, row in enumerate(rows)):
         triangle.expected("a lower triangle, with rows of 1, 2, 3, ... numbers")

@@ -90,7 +90,7 @@ def run(args: argparse.Namespace) -> int:
         print(strict_json(found if is_port else found[""]))
     else:
         in_full = args.all or not is_port
-        texts = [own.text(whole=args.all) if in_full else _line(own) for own in reports.values()]
+        texts = [own.text(whole=args.all) if in_full else _verdict(own) for own in reports.values()]
         print("\n".join(map(escaped, "\n".join([*texts, *remarks]).split("\n"))))
     return 0 if all(reports.values()) else FINDING
 
@@ -115,7 +115,7 @@ def _check_one(args: argparse.Namespace) -> Report:
             raise BayesRefError("a program is sent JSON; leave out --arrays")
         else:
             runner = stack.enter_context(Program(command, args.vary, timeout).started())
-            allow = allow + ["huge"] * (not args.huge)
+            allow = allow if args.huge else [*allow, "huge"]
         terms = checked_terms(allow, args.known, args.atol, not args.no_hard)
         if args.vectors:
             found = running.given_suite(read_vectors(args.vectors), plan.varied)
@@ -128,7 +128,7 @@ def _check_one(args: argparse.Namespace) -> Report:
             if "huge" in not_run and "huge" not in args.allow:
                 not_run["huge"] = "a program gets these only with --huge"
             found = found._replace(not_run=not_run)
-        return running.run(plan.subject.name, found, runner, terms, partial(_call, args))
+        return running.run(plan.subject.name, found, runner, terms, partial(_command_with, args))
 
 
 def _check_port(args: argparse.Namespace) -> tuple[dict[str, Report], list[str]]:
@@ -160,14 +160,14 @@ def _check_port(args: argparse.Namespace) -> tuple[dict[str, Report], list[str]]
     return reports, remarks
 
 
-def _line(report: Report) -> str:
+def _verdict(report: Report) -> str:
     """Return the verdict, with a known cause or else the families that failed."""
     causes = [finding.explanation or finding.family for finding in report.findings]
     shown = causes[:1] if report.verdict == "wrong" else causes
     return f"{report.headline}  {', '.join([*shown, *report.stale])}".rstrip()
 
 
-def _call(args: argparse.Namespace, conventions: Mapping[str, object]) -> str:
+def _command_with(args: argparse.Namespace, conventions: Mapping[str, object]) -> str:
     """Return the command again, with the flags that check against the conventions."""
     flags = (
         (_FLAGS[name], str(value)) if name in _FLAGS else ("--set", f"{name}={value}")
@@ -189,6 +189,7 @@ def _check_against_file(args: argparse.Namespace, subject: str, named: str) -> N
 
 
 def _arrays(args: argparse.Namespace) -> Callable[..., object] | None:
+    """Return the function that --arrays names, as numpy:array or as numpy.array."""
     return (
         _function(":".join(args.arrays.replace(":", ".").rsplit(".", 1))) if args.arrays else None
     )

@@ -82,6 +82,7 @@ def run(args: argparse.Namespace) -> None:
     scores, skipped = _score_all(fitters, data, test, work, by_name=bool(args.model))
     ranking = Ranking(scores, with_loss=priors_and_loss.loss is not None)
     tied = "knn" in scores and "ties" not in settings["knn"] and _warn_of_ties(ranking.own["knn"])
+    # Each of these can make a model err more often than a constant decision, whatever the label.
     excused = args.priors or priors_and_loss.loss or (tied and ranking.best == "knn")
     if args.label is None and data.label.j > data.columns[-1].j and not excused:
         _warn_of_label(ranking.shared[ranking.best], data.label.name)
@@ -94,6 +95,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def _warn_of_ties(knn: Score) -> bool:
+    """Warn if the order of the rows settled any decision, and tell whether it did."""
     if settled := sum(o.by_row_order for o in knn.outcomes):
         say(
             f"warning: knn: the order of the rows settled {settled:,} of "

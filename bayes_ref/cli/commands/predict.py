@@ -92,7 +92,7 @@ def run(args: argparse.Namespace) -> None:
 def _answer(
     model: BayesClassifier, cells: list[str], x: list[Cell], *, explain: bool
 ) -> tuple[list[object], str]:
-    """Return a row's results, or else why it has none."""
+    """Return a row's decision and posteriors, or its working alone; or else why it has none."""
     if not any(cells):
         return [], "every cell is empty"
     if None in x and not model.skips_missing:

@@ -90,7 +90,7 @@ def add_case_options(parser: argparse.ArgumentParser) -> None:
 
 
 def plan_of(args: argparse.Namespace, vary: list[str]) -> Plan:
-    """Return the checked settings."""
+    """Return the oracle's plan for the options, with cases that ``vary`` these arguments."""
     from ...oracle.plan import checked_plan
     from ...oracle.subjects import MODEL, subject_named
 

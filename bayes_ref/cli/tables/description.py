@@ -22,7 +22,7 @@ _ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|row|rowid|uuid|unnamed)([^a-z]|$
 def describe(
     table: TextTable, columns: Sequence[Column], label: Column, lines: Sequence[int]
 ) -> None:
-    """Say it all on standard error."""
+    """Say on standard error how the table and each column were read, and warn of doubtful ones."""
     header = "a header" if table.has_header else "no header"
     layout = f"separated by {table.separator_name}, with {header}"
     form = f"in {table.declared.format}" if table.declared.format else layout

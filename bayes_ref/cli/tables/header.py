@@ -38,7 +38,10 @@ class StartFinder:
     source: str
 
     def find(self, header: bool | None) -> tuple[int, list[str] | None]:
-        """Return the number of titles, and the header's cells. ``header`` overrules the guess."""
+        """Return the number of titles, and the header's cells. ``header`` overrules the guess.
+
+        Here and below, ``least`` and ``most`` are the two numbers of cells in ``usual_shape``.
+        """
         head = self.records[:_MOST_TITLES]
         least, most = usual_shape(self.records)
         first = next((i for i in range(len(head)) if self._is_full(i, least, most)), 0)
@@ -119,7 +122,11 @@ class StartFinder:
         return [cells[0].removeprefix("# "), *cells[1:]]
 
     def _evidence(self, i: int) -> list[str]:
-        """Compare each cell with its column: a number or a word above numbers; else seen or new."""
+        """Return how each cell of record i compares with the column below it.
+
+        Above numbers it is a "number" or a "word". Above anything else it is "seen" if it is a
+        value of the column, "new" if the column repeats other values, and otherwise "unclear".
+        """
         known = set(map(folded, self.expected.categories))
         own = list(map(str.lower, self.records[i].cells))
         below = self.records[i + 1 : i + 1 + _ROWS_COMPARED]

@@ -99,7 +99,7 @@ class TextTable:
             sample = [record for record in sample if not comments.holds(record)]
         if not sample:
             raise BayesRefError(f"{source} is empty; give a table with rows of data")
-        self._check_width(usual_shape(sample)[0])
+        self._check_width(usual_shape(sample)[0])  # before the slow search for a header
         header, start = self._find_header(sample, expected)
         self.sample = [record for record in sample if record.line >= start]
         return header, (record for record in records if record.line >= start)
@@ -151,7 +151,7 @@ class TextTable:
         return (record for record in self.rows() if any(record.cells))
 
     def rows(self) -> Iterator[Record]:
-        """Yield the rows of bare separators too."""
+        """Yield every row of data, even one whose cells are all empty."""
         width = len(self.names)
         header = [folded_name(cell) for cell in self._top[:width]]
         for record in self._records:
