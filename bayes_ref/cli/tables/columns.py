@@ -25,6 +25,7 @@ _BLOCK = 50_000  # cells that are held as separate strings at one time
 _MOST_SPELLINGS = 3  # that get a warning each
 # Up to so many different values, such as 1 kg and 2 kg, may be categories that look like numbers.
 FEW_VALUES = 10
+_MOST_UNITS = 2  # a measurement may mix two, as g and kg; more suggest codes such as 12A and 7C
 
 
 class Numbers:
@@ -125,7 +126,11 @@ class TextColumn:
             problem = not_a_number(words[0])
             raise BayesRefError(f"{self.place(words[0])}: {problem}, or give {otherwise}")
         units = {re.sub(r"[-\d.,' ]", "", word) for word in words}
-        if len(self.counts) > FEW_VALUES and len(units) <= 2 and all(map(is_dressed_number, words)):
+        if (
+            len(self.counts) > FEW_VALUES
+            and len(units) <= _MOST_UNITS
+            and all(map(is_dressed_number, words))
+        ):
             raise BayesRefError(
                 f"{self.place(words[0])}: {words[0]!r} is a number with a unit or a sign; "
                 f"write plain numbers, or give {otherwise}"

@@ -12,6 +12,7 @@ from .records import GAPS, SPACES, Record, usual_shape
 
 COMMENT_MARK = re.compile("#+|%+|//")
 REMARK = re.compile(rf"\s*({COMMENT_MARK.pattern})( |\s*$)")
+_HEADER_LINES = 2  # a header, and perhaps a title above it
 
 
 class Comments:
@@ -21,7 +22,7 @@ class Comments:
         self._by_spaces = separator in (SPACES, GAPS)
         plain = [record for record in sample if not self._is_remark(record)] or sample
         below = [record for record in sample if record.line > plain[-1].line]
-        if len(plain) <= 2 < len(below) and not any(map(is_number, plain[-1].cells)):
+        if len(plain) <= _HEADER_LINES < len(below) and not any(map(is_number, plain[-1].cells)):
             plain = below  # a header is all that lacks a mark, so the marks are values
         self._least, self._most = usual_shape(plain)
         self._seen = {cell for record in plain for cell in record.cells[1:]} - {""}

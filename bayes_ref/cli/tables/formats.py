@@ -18,6 +18,7 @@ _ORANGE_NUMBERS, _ORANGE_TEXT = {"c", "continuous", "n", "numeric"}, {"s", "stri
 _ORANGE_TYPES = {*_ORANGE_NUMBERS, *_ORANGE_TEXT, "d", "discrete", "categorical", "t", "time"}
 _ORANGE_ROLES = {"class", "c", "meta", "m", "ignore", "i", "weight", "w"}
 ORANGE_MISSING = frozenset("~.")
+_OPENING_LINES = 5  # indented JSON gives its first brackets and its first key a line each
 
 
 class Declared(NamedTuple):
@@ -32,7 +33,7 @@ class Declared(NamedTuple):
 
 def refuse_other_formats(lines: Sequence[str], source: str) -> None:
     """Name the formats whose first lines would otherwise pass for a table's."""
-    if re.match(r'\s*(\[\s*[{\["]|\{\s*"|<[!?a-z]+[ >])', "".join(lines[:5])):
+    if re.match(r'\s*(\[\s*[{\["]|\{\s*"|<[!?a-z]+[ >])', "".join(lines[:_OPENING_LINES])):
         raise BayesRefError(f"{source} holds JSON or markup, not a table; save it as CSV")
     rows = [row for line in lines if (row := line.partition("#")[0].strip())]
     pairs = (word for row in rows for word in row.split() if ":" in word)
@@ -52,7 +53,7 @@ def orange_header(records: Sequence[Record], separator: str) -> tuple[Record, De
         types = [prefix.strip("cimw#").lower() for prefix in prefixes]
         bare = list(map(str.removeprefix, names, prefixes))
         return Record(records[0].line, bare), _orange_columns(types, roles)
-    if len(records) < 3:
+    if len(records) < 3:  # names, types and roles
         return None
     (line, types), (last, cells) = records[1:3]
     roles = [set(re.sub(r"\S+=(\\ |\S)*", "", cell).split()) for cell in cells]  # less key=value

@@ -17,6 +17,10 @@ _MOST_TITLES = 50  # more than an instrument or a report puts above its table
 # Rows below a possible header: enough to meet a rare category, and to tell a column of numbers.
 _ROWS_COMPARED, _ROWS_FOR_NUMBERS = 300, 40
 _FEW_ROWS = 20  # in so few, a category may well occur only in the first
+# Enough rows to meet a number despite missing cells, and to see that not all cells are integers.
+_ROWS_FOR_ANY_NUMBER, _ROWS_FOR_INTEGERS = 3, 9
+_SHORT_NAME = 2  # characters; numbers as short as this are as likely data as names
+_SEEN_PER_NEW = 3  # a row of data may have a rare category, but only among common ones
 
 
 @dataclass(frozen=True)
@@ -70,7 +74,7 @@ class StartFinder:
     def _has_numeric_names(self, record: Record) -> bool:
         """Tell whether names such as 2019 and 2020 are all there. 0 and 1 are as likely data."""
         names = set(self.expected.names)
-        return len(names) > 1 and max(map(len, names)) > 2 and names <= set(record.cells)
+        return len(names) > 1 and max(map(len, names)) > _SHORT_NAME and names <= set(record.cells)
 
     def _is_full(self, i: int, least: int, most: int) -> bool:
         record = self.records[i]
@@ -130,9 +134,8 @@ class StartFinder:
         known = set(map(folded, self.expected.categories))
         own = list(map(str.lower, self.records[i].cells))
         below = self.records[i + 1 : i + 1 + _ROWS_COMPARED]
-        if any(is_number(cell) for r in below[:3] for cell in r.cells) and not any(
-            map(is_number, own)
-        ):
+        just_below = (cell for r in below[:_ROWS_FOR_ANY_NUMBER] for cell in r.cells)
+        if any(map(is_number, just_below)) and not any(map(is_number, own)):
             # Files that were joined end to end repeat their header.
             below = [r for r in below if list(map(str.lower, r.cells)) != own]
         verdicts = []
@@ -168,16 +171,16 @@ class StartFinder:
             return None if new and not seen and len(self.records) > _FEW_ROWS else False
         if new > seen or not seen:
             return True
-        return False if seen >= 3 * new else None
+        return False if seen >= _SEEN_PER_NEW * new else None
 
     def _counts_columns(self, i: int) -> bool:
         """Tell whether the record is 0, 1, 2, …, as pandas names columns, above unlike values."""
         numbers = [cell for cell in self.records[i].cells if is_number(cell)]
-        below = {cell for record in self.records[i + 1 : i + 10] for cell in record.cells}
+        below = self.records[i + 1 : i + 1 + _ROWS_FOR_INTEGERS]
         return (
-            len(numbers) > 2
+            len(numbers) > 2  # 0, 1 alone is as likely data
             and numbers == list(map(str, range(len(numbers))))
-            and not all(cell.isdigit() for cell in below if cell)
+            and not all(cell.isdigit() for record in below for cell in record.cells if cell)
         )
 
 

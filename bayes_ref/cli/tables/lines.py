@@ -15,7 +15,8 @@ from typing import cast
 from ...errors import BayesRefError
 from ..terminal import say
 
-LONGEST_LINE = 1_000_000
+LONGEST_LINE = 1_000_000  # characters, so that a file with no line ends is not read whole
+_FIRST_BYTES = 64  # enough for any format's signature, and to show the zeros of UTF-16
 _LEAST_ZEROS = 0.2  # of the bytes; UTF-16 has 0.5 if all its letters are ASCII, and UTF-8 none
 
 _NOT_TEXT = {
@@ -53,7 +54,7 @@ def open_lines(path: str, source: str, most_bytes: int | None) -> Iterator[Itera
         else:
             stream = stack.enter_context(Path(path).open("rb"))
             _check_size(os.fstat(stream.fileno()).st_size, most_bytes, source)
-        encoding = _wide_encoding(stream.peek(64)[:64], source)
+        encoding = _wide_encoding(stream.peek(_FIRST_BYTES)[:_FIRST_BYTES], source)
         # Latin-1 passes bytes through, so that each line can be tried as UTF-8.
         text = io.TextIOWrapper(stream, encoding or "latin-1", "replace", newline="")
         stack.callback(text.detach)  # or it would close standard input

@@ -127,7 +127,10 @@ def cleaned(cell: str) -> str:
 
 
 def usual_shape(records: Sequence[Record]) -> tuple[int, int]:
-    """Return how many cells a row usually has, without and with its trailing separators."""
+    """Return how many cells a row usually has, without and with its trailing separators.
+
+    The first quarter of the records have no say in the usual length, since they may be titles.
+    """
     counts = Counter(len(record.cells) for record in records[len(records) // 4 :])
     most = max(counts, key=lambda length: (counts[length], length))
     return max(record.reach for record in records if len(record.cells) == most), most
@@ -176,7 +179,7 @@ def _count_regular(lines: Sequence[str], separator: str, quotes: bool) -> int:
     records: list[Record] = []
     with suppress(BayesRefError):  # the real reading reports it; here the sample may just end
         records.extend(record for record in split(lines, separator, "", quotes) if record.reach)
-    late = records[len(records) // 2 :]
+    late = records[len(records) // 2 :]  # below any titles
     if 2 * sum(len(record.cells) > 1 for record in late) <= len(late):
         return 0
     least, most = usual_shape(records)
