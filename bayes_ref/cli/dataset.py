@@ -19,10 +19,10 @@ from .tables.numbers import common_unit, is_number, split_unit
 from .tables.records import Record
 from .tables.spelling import MISSING, Vocabulary, as_integer, folded, folded_name
 from .tables.table import TextTable, open_table
-from .terminal import Progress, counted, listed, say
+from .terminal import MOST_CHOICES, MOST_EXAMPLES, Progress, counted, listed, say
 
-MOST_BYTES = 100_000_000
-MOST_CLASSES = 1000
+MOST_BYTES = 100_000_000  # since a labelled table is held in memory
+MOST_CLASSES = 1000  # more suggest that the wrong column was taken as the label
 
 _LABEL_NAME = re.compile("(class|label|target|outcome|diagnosis|species)(e?s|name|label)?")
 _TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
@@ -61,7 +61,9 @@ class Dataset:
         """Return a feature given by its name, or by its number in the file."""
         name = self.table.names[self.table.position(given)]
         if name not in self.names:
-            raise BayesRefError(f"{name!r} is not a feature; give one of {listed(self.names, 20)}")
+            raise BayesRefError(
+                f"{name!r} is not a feature; give one of {listed(self.names, MOST_CHOICES)}"
+            )
         return self.columns[self.names.index(name)]
 
     def select(self, rows: Sequence[int]) -> Dataset:
@@ -165,7 +167,7 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
             effect = "count as errors" if like is train.label else "count as missing"
             say(
                 f"warning: {text.place(new[0])}: values that {train.table.source} lacks {effect}: "
-                f"{listed(map(repr, new), 3)}"
+                f"{listed(map(repr, new), MOST_EXAMPLES)}"
             )
         return replace(like, j=text.j, cells=list(text.mapped(known.respelled)))
 

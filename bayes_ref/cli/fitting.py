@@ -26,7 +26,7 @@ from .priors_and_loss import PriorsAndLoss, read_priors_and_loss
 from .settings import read_setting
 from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column
 from .tables.spelling import TRUTH, folded
-from .terminal import Progress, counted, listed, say
+from .terminal import MOST_CHOICES, MOST_EXAMPLES, Progress, counted, listed, say
 
 REGULARIZATION = 0.001
 # Up to this size a fit holds the rows, and gives the very model that Python's fit_* does.
@@ -59,14 +59,16 @@ def read_settings(args: argparse.Namespace, names: Sequence[str]) -> dict[str, d
         if not (takers := [name for name in names if option in settings_of(name)]):
             known = sorted({option for name in names for option in settings_of(name)})
             raise BayesRefError(
-                f"--set: {option!r} is not an option of {listed(names, 20)}; "
-                f"there are {listed(known, 20) or 'none'}"
+                f"--set: {option!r} is not an option of {listed(names, MOST_CHOICES)}; "
+                f"there are {listed(known, MOST_CHOICES) or 'none'}"
             )
         for name in takers:
             settings[name][option] = value
     if args.ties is not None:
         if "knn" not in names:
-            raise BayesRefError(f"--ties is for knn, not {listed(names, 20)}; leave it out")
+            raise BayesRefError(
+                f"--ties is for knn, not {listed(names, MOST_CHOICES)}; leave it out"
+            )
         settings["knn"]["ties"] = args.ties
     return settings
 
@@ -218,7 +220,7 @@ class Fitter:
         lost = [line for line, row in zip(data.lines, data.each_row()) if None in row]
         self.notes.append(
             f"left out {counted(len(lost), 'incomplete row')} of {data.table.source} "
-            f"(line{'s' * (len(lost) > 1)} {listed(lost, 3)})"
+            f"(line{'s' * (len(lost) > 1)} {listed(lost, MOST_EXAMPLES)})"
         )
         return data.select(complete)
 

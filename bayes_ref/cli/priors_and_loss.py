@@ -20,7 +20,7 @@ from .tables.numbers import is_number
 from .tables.records import Record
 from .tables.spelling import Vocabulary
 from .tables.table import Reading, open_table
-from .terminal import counted, listed, say
+from .terminal import MOST_CHOICES, counted, listed, say
 
 REJECT = "reject"
 _MOST_BYTES = 20_000_000
@@ -81,7 +81,7 @@ def _by_class(
     Decisions may have ``others`` among them, and may then name no class at all.
     """
     found = list(map(Vocabulary(classes).respelled, names))
-    rule = f"name each of {listed(map(repr, classes), 20)} once"
+    rule = f"name each of {listed(map(repr, classes), MOST_CHOICES)} once"
     for label in found:
         if label not in classes and not (others and label != ""):
             raise BayesRefError(f"{what}: there is no class {label!r}; {rule}")
@@ -108,7 +108,7 @@ def _priors(text: str, classes: Sequence[Label]) -> dict[Label, float]:
         if len(priors) != len(classes):
             raise BayesRefError(
                 f"--priors has {counted(len(priors), 'number')}; give one for each of "
-                f"{listed(classes, 20)}"
+                f"{listed(classes, MOST_CHOICES)}"
             )
         _say_order("--priors", classes)
     return dict(zip(labels, checks.probabilities(priors, "--priors")))
@@ -116,7 +116,7 @@ def _priors(text: str, classes: Sequence[Label]) -> dict[Label, float]:
 
 def _say_order(flag: str, classes: Sequence[Label]) -> None:
     """Say the order that was assumed, since a table may declare or suggest another."""
-    say(f"note: {flag}: took the classes in their sorted order: {listed(classes, 20)}")
+    say(f"note: {flag}: took the classes in their sorted order: {listed(classes, MOST_CHOICES)}")
 
 
 def _loss(text: str, classes: Sequence[Label]) -> _GivenLoss:
@@ -139,7 +139,7 @@ def _loss_in_order(rows: Sequence[Sequence[object]], classes: Sequence[Label]) -
     if {len(rows), *map(len, rows)} != {len(classes)}:
         raise BayesRefError(
             f"--loss must have {len(classes)} rows of {len(classes)} numbers, for "
-            f"{listed(classes, 20)}; add a further decision with --reject"
+            f"{listed(classes, MOST_CHOICES)}; add a further decision with --reject"
         )
     _say_order("--loss", classes)
     return rows

@@ -9,6 +9,11 @@ import time
 import unicodedata
 from collections.abc import Iterable
 
+# How many values a message lists: of those that the user must choose from, and of mere examples.
+MOST_CHOICES, MOST_EXAMPLES = 20, 3
+# Seconds until progress first shows, so that quick work draws nothing, and then between drawings.
+_FIRST_WAIT, _LATER_WAIT = 0.5, 0.2
+
 
 def escaped(text: object) -> str:
     r"""Spell out control characters, so that a table's text cannot steer the terminal.
@@ -66,7 +71,7 @@ class Progress:
 
     def _paint(self) -> None:
         start, line = time.monotonic(), ""
-        while not self._done.wait(0.2 if line else 0.5):
+        while not self._done.wait(_LATER_WAIT if line else _FIRST_WAIT):
             if self._text:
                 line = f"{escaped(self._text)} ({time.monotonic() - start:.0f} s)"
                 self._write(line[: shutil.get_terminal_size().columns - 1])

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from ..errors import BayesRefError, show
 
-_LINE = 100
+# Characters in a line, and in a value that stays on one, which leaves room for a name before it.
+_LINE, _SHORT_VALUE = 100, 90
+# More entries that are all equal, as the kinds of a text's columns are, are written as a product.
+_MOST_REPEATS = 100
 
 
 def literal(value: object, indent: str = "") -> str:
@@ -19,7 +22,7 @@ def literal(value: object, indent: str = "") -> str:
         return _bracketed("{", entries, "}", indent)
     if isinstance(value, (tuple, list)):
         entries = [literal(entry, inner) for entry in value]
-        if len(entries) > _LINE and len(set(entries)) == 1:  # as the kinds of a text's columns are
+        if len(entries) > _MOST_REPEATS and len(set(entries)) == 1:
             return f"({entries[0]},) * {len(entries)}"
         return _bracketed("(", entries, ")", indent)
     if type(value) is int and abs(value) >= 2**64:
@@ -34,7 +37,7 @@ def literal(value: object, indent: str = "") -> str:
 
 def _bracketed(start: str, entries: list[str], end: str, indent: str) -> str:
     line = ", ".join(entries) + "," * (len(entries) == 1 and start == "(")
-    if "\n" not in line and len(indent + line) < _LINE - 10:
+    if "\n" not in line and len(indent + line) < _SHORT_VALUE:
         return start + line + end
     lines: list[str] = []
     for entry in entries:

@@ -23,7 +23,8 @@ from .vectors import add_case_options, plan_of, suite_of
 if TYPE_CHECKING:
     from ...oracle import Report
 
-FINDING = 1
+FINDING = 1  # the exit status
+_LONGEST_TIMEOUT = 1e6  # seconds: over ten days, and far below what overflows a timer
 _FLAGS = {"output": "--returns", "dtype": "--dtype"}  # any other keyword is given with --set
 _FUNCTION = re.compile(r"([\w.]+|.+\.py):([\w.]+)")
 
@@ -101,7 +102,9 @@ def _check_one(args: argparse.Namespace) -> Report:
     from ...oracle.program import Program
     from ...oracle.terms import checked_terms
 
-    timeout = checks.number(checks.positive(args.timeout, "--timeout"), "--timeout", most=1e6)
+    timeout = checks.number(
+        checks.positive(args.timeout, "--timeout"), "--timeout", most=_LONGEST_TIMEOUT
+    )
     plan, allow = plan_of(args, args.vary), args.allow
     command = args.command if args.candidate[:1] in (["--"], args.command[:1]) else args.candidate
     runner: Runner

@@ -23,7 +23,7 @@ from ..priors_and_loss import read_priors_and_loss
 from ..ranking import Ranking
 from ..scoring import Scored, score_model
 from ..tables.columns import BINARY, CATEGORIES, NUMBERS
-from ..terminal import Progress, counted, listed, say
+from ..terminal import MOST_CHOICES, Progress, counted, listed, say
 
 _TOO_LONG = 60  # seconds, beyond which a model is not run unasked
 _LONG_FILE = 10_000_000  # bytes that take some seconds to read
@@ -144,7 +144,9 @@ def _too_slow(settings: Mapping[str, Mapping[str, object]], work: Work) -> list[
     taken = {option for name in quick for option in settings[name]}
     slow = [name for name in settings if name not in quick and taken.issuperset(settings[name])]
     if slow:
-        times = listed((f"{name} (about {duration(work.seconds(name))})" for name in slow), 20)
+        times = listed(
+            (f"{name} (about {duration(work.seconds(name))})" for name in slow), MOST_CHOICES
+        )
         say(f"note: passed over {times}; name one to run it, as in --model {slow[0]}")
     return slow
 

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ..terminal import counted, listed, say
+from ..terminal import MOST_EXAMPLES, counted, listed, say
 from .columns import BINARY, CATEGORIES, Column
 from .table import TextTable
 
@@ -49,7 +49,10 @@ def describe(
     alone = [value for value, count in Counter(label.cells).items() if count == 1]
     if alone:
         place = table.place(lines[list(label.cells).index(alone[0])], label.j)
-        say(f"warning: {place}: only one row each has the class {listed(map(repr, alone), 3)}")
+        say(
+            f"warning: {place}: only one row each has the class "
+            f"{listed(map(repr, alone), MOST_EXAMPLES)}"
+        )
 
 
 def _summary(column: Column, is_label: bool) -> str:

@@ -10,7 +10,7 @@ from functools import cached_property
 from itertools import chain, islice
 
 from ...errors import BayesRefError
-from ..terminal import counted, listed, say
+from ..terminal import MOST_CHOICES, counted, listed, say
 from .comments import REMARK, Comments
 from .formats import ORANGE_MISSING, Arff, Declared, is_arff, orange_header, refuse_other_formats
 from .header import Expected, StartFinder
@@ -196,7 +196,7 @@ class TextTable:
         if found is None and not numbered:
             raise BayesRefError(
                 f"{self.source} has no column {column!r}; give a number from 1 to "
-                f"{len(self.names)} or one of {listed(map(repr, self.names), 20)}"
+                f"{len(self.names)} or one of {listed(map(repr, self.names), MOST_CHOICES)}"
             )
         if found is not None and numbered and found != int(column) - 1:
             say(
@@ -225,7 +225,7 @@ class TextTable:
         if nameless or not self.has_header:
             raise BayesRefError(
                 f"{self.source} has {counted(len(free), 'column')}, which cannot be matched by "
-                f"name; give exactly these {len(names)}, in order: {listed(names, 20)}; "
+                f"name; give exactly these {len(names)}, in order: {listed(names, MOST_CHOICES)}; "
                 "or give both tables a header"
             )
         absent = [
@@ -235,7 +235,7 @@ class TextTable:
         ]
         raise BayesRefError(
             f"{self.source} has no column {listed(map(repr, absent))}; its header has "
-            f"{listed(map(repr, self.names), 20)}; add or rename the columns"
+            f"{listed(map(repr, self.names), MOST_CHOICES)}; add or rename the columns"
         )
 
     def place(self, line: int, j: int) -> str:
