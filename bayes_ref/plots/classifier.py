@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from statistics import median_low, mode
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier, checked_model
@@ -78,10 +79,8 @@ def _class_numbers(model: BayesClassifier, y: Iterable[Label] | None, size: int)
 def _pair(columns: Iterable[int | str] | None, names: Sequence[str]) -> list[int]:
     D = len(names)
     with suppress(BayesRefError):
-        if (
-            len(pair := checked_columns(range(D) if columns is None else columns, D, tuple(names)))
-            == 2
-        ):
+        pair = checked_columns(range(D) if columns is None else columns, D, tuple(names))
+        if len(pair) == 2:
             return pair
     raise BayesRefError(
         f"a plot shows two of the features {checks.show(list(names))}; give columns=(A, B), "
@@ -110,9 +109,9 @@ def _point(
 def _centre(cells: Sequence[Cell]) -> Cell:
     """Return the commonest category, or the median: a value that the column really takes."""
     present = sorted((c for c in cells if c is not None), key=lambda c: (isinstance(c, str), c))
-    if present and isinstance(present[-1], str):
-        return max(dict.fromkeys(present), key=present.count)
-    return present[(len(present) - 1) // 2] if present else None
+    if not present:
+        return None
+    return mode(present) if isinstance(present[-1], str) else median_low(present)
 
 
 def _spelled(value: Cell) -> str:
