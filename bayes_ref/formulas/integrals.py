@@ -15,6 +15,7 @@ from typing import cast
 
 from ..errors import BayesRefError
 from ..numerics.arithmetic import INFINITY, dot, epsilon, real, sqrt, total
+from ..numerics.golden import golden_sections
 from ..numerics.matrix import Matrix, as_tuple
 from ..numerics.precision import is_precise
 from .operations import argmax
@@ -23,7 +24,6 @@ from .symbols import Function, Interval, Region
 __all__ = ["REAL_LINE", "are_disjoint", "argmax_over", "argmin_over", "integral"]
 
 REAL_LINE = (-INFINITY, INFINITY)
-_GOLDEN = 0.381966  # the shorter part of a golden section
 _GRID_STEPS = 64  # from which a search starts
 _MOST_SPLITS = 1000  # a bounded function settles in far fewer
 _SETTLED = 1e-9  # an integral that is left less certain than this, relatively, is refused
@@ -78,16 +78,10 @@ def argmax_over(f: Function, interval: Interval) -> float:
     f = _open(f, low, high, -INFINITY)
     xs = [low + (high - low) * i / _GRID_STEPS for i in range(_GRID_STEPS)] + [high]
     i = argmax(map(f, xs))
-    a, best, b = xs[max(i - 1, 0)], xs[i], xs[min(i + 1, _GRID_STEPS)]
-    top = f(best)
-    while b - a > sqrt(epsilon()) * max(abs(best), (high - low) * epsilon()) / 100:
-        x = best + _GOLDEN * (b - best if b - best > best - a else a - best)
-        height = f(x)
-        if height > top:
-            a, b = (best, b) if x > best else (a, best)
-            best, top = x, height
-        else:
-            a, b = (a, x) if x > best else (x, b)
+    for a, best, b in golden_sections(f, xs[max(i - 1, 0)], xs[i], xs[min(i + 1, _GRID_STEPS)]):
+        # Stop at half the digits, and two more. At 0 they count from the interval's own rounding.
+        if not b - a > sqrt(epsilon()) * max(abs(best), (high - low) * epsilon()) / 100:
+            break
     return best
 
 

@@ -7,10 +7,12 @@ import math
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from operator import mul, sub
 from typing import NamedTuple, TypeVar
 
 from ..errors import BayesRefError
+from .golden import golden_sections
 
 Function = Callable[[float], float]
 Answer = TypeVar("Answer")
@@ -19,7 +21,6 @@ ROUNDING = sys.float_info.epsilon
 # Generous allowances for what a short formula, and a long chain of them, round away.
 FEW_ROUNDINGS, MANY_ROUNDINGS = 16 * ROUNDING, 64 * ROUNDING
 GRID_STEPS = 256  # a search for a maximum starts from this many even steps
-_GOLDEN = 0.381966  # the shorter part of a golden section
 _DEGREE = 24  # of the polynomial that stands for f in one panel
 _MOST_SPLITS = 2000  # an integral then stops, and reports the uncertainty that is left
 _DEEPEST = 2.0**-200  # no node comes nearer to 0 than this share of the narrowest first panel
@@ -142,7 +143,7 @@ def peaks(f: Function, xs: Sequence[float], most: int = 8, rounds: int = _ROUNDS
     ys, ends = [-math.inf, *map(f, xs), -math.inf], [xs[0], *xs, xs[-1]]
     tops = [i for i in range(len(xs)) if ys[i] < ys[i + 1] >= ys[i + 2]] or [0]
     best = sorted(tops, key=lambda i: -ys[i + 1])[:most]
-    found = [_golden_sections(f, ends[i], xs[i], ends[i + 2], rounds) for i in best]
+    found = [_summit(f, ends[i], xs[i], ends[i + 2], rounds) for i in best]
     return sorted(found, key=lambda x: -f(x)) if most > 1 else found
 
 
@@ -233,18 +234,9 @@ def runs(
     yield low, high, current
 
 
-def _golden_sections(f: Function, a: float, best: float, b: float, rounds: int) -> float:
-    top = f(best)
-    for _ in range(rounds):
-        x = best + _GOLDEN * (b - best if b - best > best - a else a - best)
-        if x == best:
-            break
-        height = f(x)
-        if height > top:
-            a, b = (best, b) if x > best else (a, best)
-            best, top = x, height
-        else:
-            a, b = (a, x) if x > best else (x, b)
+def _summit(f: Function, a: float, best: float, b: float, rounds: int) -> float:
+    """Return where f is greatest between a and b, after so many golden sections from ``best``."""
+    *_, (a, best, b) = islice(golden_sections(f, a, best, b), rounds + 1)
     # The last few floats are too close together for a section to fall between them.
     return max([best, *grid(a, b, 4)], key=f) if b - a < 5 * math.ulp(best) else best
 
@@ -307,7 +299,7 @@ def _singularity(f: Function, xs: Sequence[float], ys: Sequence[float]) -> float
 
     i = max(range(len(ys)), key=lambda i: abs(ys[i]))
     if 0 < i < _DEGREE:
-        top = _golden_sections(log_size, xs[i - 1], xs[i], xs[i + 1], _ROUNDS)
+        top = _summit(log_size, xs[i - 1], xs[i], xs[i + 1], _ROUNDS)
         if abs(f(top)) > 4 * abs(ys[i]):
             return onto_pole(log_size, top)
     i = max(range(_DEGREE), key=lambda i: abs(ys[i + 1] - ys[i]))
