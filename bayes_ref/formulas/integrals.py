@@ -28,6 +28,10 @@ _GRID_STEPS = 64  # from which a search starts
 _MOST_SPLITS = 1000  # a bounded function settles in far fewer
 _SETTLED = 1e-9  # an integral that is left less certain than this, relatively, is refused
 
+# A piece's error, negated so that a heap gives the worst first; the number of the part that it
+# lies in; its two ends; and the sums over its left and right halves.
+_Piece = tuple[float, int, float, float, float, float]
+
 
 def integral(f: Function, R: Region) -> float:
     """Return ∫ f over R, to about 12 digits of ∫ |f| in floats and 40 under ``precise()``.
@@ -44,24 +48,25 @@ def integral(f: Function, R: Region) -> float:
         g, middle, half = parts[i][0], (a + b) / 2, (b - a) / 2
         return half * dot(weights, [g(a), *(g(middle + half * x) for x in nodes), g(b)])
 
-    def piece(i: int, a: float, b: float, whole: float) -> tuple[float, ...]:
+    def piece(i: int, a: float, b: float, unsplit: float) -> _Piece:
         left, right = rule(i, a, (a + b) / 2), rule(i, (a + b) / 2, b)
-        return -abs(left + right - whole), i, a, b, left, right
+        return -abs(left + right - unsplit), i, a, b, left, right
 
     pieces = sorted(piece(i, a, b, rule(i, a, b)) for i, (_, a, b) in enumerate(parts))
     for _ in range(_MOST_SPLITS):
-        error, size = -total(p[0] for p in pieces), total(abs(p[4] + p[5]) for p in pieces)
+        error = -total(negated for negated, _, _, _, _, _ in pieces)
+        size = total(abs(left + right) for _, _, _, _, left, right in pieces)
         if not error > epsilon() ** 0.75 * size / 10:  # three quarters of the digits, and one more
             break
         _, i, a, b, left, right = heapq.heappop(pieces)
-        heapq.heappush(pieces, piece(int(i), a, (a + b) / 2, left))
-        heapq.heappush(pieces, piece(int(i), (a + b) / 2, b, right))
+        heapq.heappush(pieces, piece(i, a, (a + b) / 2, left))
+        heapq.heappush(pieces, piece(i, (a + b) / 2, b, right))
     if not error <= _SETTLED * size < INFINITY:
         raise BayesRefError(
             "the integral does not settle; check that it is finite, and that the function is "
             "bounded on the region and at its ends"
         )
-    return total(p[4] + p[5] for p in pieces)
+    return total(left + right for _, _, _, _, left, right in pieces)
 
 
 def argmax_over(f: Function, interval: Interval) -> float:
@@ -144,7 +149,8 @@ def _finite_parts(f: Function, a: float, b: float) -> list[tuple[Function, float
 def _lobatto(n: int, precision: float) -> tuple[list[float], list[float]]:
     """Return the inner nodes and all n + 1 weights of the Gauss–Lobatto rule on [−1, 1].
 
-    It samples the ends of a piece, so no kink or jump can hide just inside them.
+    It samples the ends of a piece, so no kink or jump can hide just inside them. The
+    ``precision`` only keeps the remembered rules apart.
     """
     nodes, weights = [], []
     for i in range(n + 1):
