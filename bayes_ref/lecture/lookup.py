@@ -56,8 +56,8 @@ def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
     yield "\n".join(f"    {line}" for line in formula.statement())
     yield from map(_filled, formula.notes())
     yield "\n".join(formula.places())
-    for key in formula.errata:
-        yield f"Erratum {key}: see above" if key in told else _erratum(errata()[key])
+    for name in formula.errata:
+        yield f"Erratum {name}: see above" if name in told else _erratum(errata()[name])
     for function in formula.definitions():
         yield f"{_place(function)}\n\n{textwrap.indent(function.code, '    ')}"
         yield f"Its working:\n\n{textwrap.indent(worked_example(function), '    ')}"

@@ -34,7 +34,7 @@ def find(query: str) -> list[Formula]:
     ranks = {key: _rank(formula, wanted) for key, formula in formulas().items()}
     found = sorted((key for key in ranks if ranks[key]), key=lambda key: -ranks[key])
     if not found:
-        known = {word for formula in formulas().values() for word in _places(formula)[0]}
+        known = {word for formula in formulas().values() for word in _tiers(formula)[0]}
         close = difflib.get_close_matches(name, sorted({*formulas(), *known}), cutoff=0.7)
         advice = f"try {' or '.join(close)}" if close else "try one word, such as risk"
         raise BayesRefError(f"no formula matches {query!r}; {advice}")
@@ -43,15 +43,17 @@ def find(query: str) -> list[Formula]:
 
 def _rank(formula: Formula, wanted: list[str]) -> int:
     """Return 0 for no match, and more the nearer to the id the match is. Whole words count more."""
+    tiers = _tiers(formula) if wanted else []
     seen: list[str] = []
-    for k, words in enumerate(_places(formula) if wanted else []):
+    for k, words in enumerate(tiers):
         seen += words
         if all(any(word.startswith(start) for word in seen) for start in wanted):
-            return 10 - k + 10 * set(wanted).issubset(seen)
+            return len(tiers) - k + (len(tiers) if set(wanted).issubset(seen) else 0)
     return 0
 
 
-def _places(formula: Formula) -> list[list[str]]:
+def _tiers(formula: Formula) -> list[list[str]]:
+    """Return the words that find a formula, in groups from its id down to its chapter."""
     sections = [section for own in formula.sections.values() for section in own]
     names = [*formula.functions, *formula.runs]
     texts = [

@@ -346,10 +346,12 @@ def outer(a: Iterable[SupportsFloat], b: Iterable[SupportsFloat]) -> Matrix:
 
 
 def dot_in(a: Iterable[float], b: Iterable[float], number: type) -> float:
+    """Return aᵀb, for entries of this number type. It is exact for Fractions."""
     return dot(a, b) if issubclass(number, float) else sum(map(mul, a, b))
 
 
 def in_range(x: float) -> float:
+    """Return x, which is refused if it has overflowed or is NaN."""
     if not abs(x) < INFINITY:
         raise BayesRefError(
             "a product of matrix entries is outside the range of floats; rescale the features, "
@@ -367,6 +369,7 @@ def _as_array(given: Sequence[object]) -> Vector | Matrix:
 
 
 def as_square(A: Iterable[Iterable[SupportsFloat]]) -> Matrix:
+    """Return A as a square matrix, in the type of number in which to compute with it."""
     S = Matrix._read(A)
     if len(S) != len(S[0]):
         raise BayesRefError(f"the matrix is {len(S)} by {len(S[0])}; give a square one")

@@ -18,7 +18,7 @@ from .extent import Range, plane_axes
 from .figure import Figure
 from .joints import joints_figure
 from .regions import regions_figure
-from .scatter import read_rows
+from .scatter import rows_to_draw
 
 
 def plot_classifier(
@@ -44,7 +44,7 @@ def plot_classifier(
     >>> "P(error) = 0.0" in plot_classifier(fit_qda(X, y), X, y).svg
     True
     """
-    rows = read_rows(X, checked_model(model).feature_names, model.dimension)
+    rows = rows_to_draw(X, checked_model(model).feature_names, model.dimension)
     truths = _class_numbers(model, y, len(rows))
     D = model.dimension or (len(rows[0]) if rows else 1)
     names = model.feature_names or [

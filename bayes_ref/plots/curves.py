@@ -20,7 +20,7 @@ from .extent import Range, axis_for, checked_range
 from .figure import Figure, Panel
 from .marks import GREY, Area, Lines, Mark, Points, Style, key, rectangle, styles
 from .outlines import simplified
-from .scatter import placed, read_rows
+from .scatter import placed, rows_to_draw
 from .svg import Place
 
 _NARROW = 1 / 8  # of the axis; a density within so little of it needs places of its own
@@ -71,7 +71,7 @@ def plot_densities(
             f"plot_densities draws one feature, not {D}; use plot_mixture or plot_classifier"
         )
     names = inputs.checked_names(feature_names, 1) or inputs.column_names(X) or ("x",)
-    return curve_figure(curves, read_rows(X, None, 1), names[0], x_range, y_range, title)
+    return curve_figure(curves, rows_to_draw(X, None, 1), names[0], x_range, y_range, title)
 
 
 def curve_figure(

@@ -21,7 +21,7 @@ class Decisions:
         self.model = model
         self.labels = list(dict.fromkeys([*model.classes, *model.decisions]))
         self.names = [*map(str, self.labels), "no class is possible"]
-        self.classes, self.impossible = len(model.classes), len(self.labels)
+        self.class_count, self.impossible = len(model.classes), len(self.labels)
         self.styles = styles(self.impossible)
 
     def at(self, x: Sequence[Cell]) -> int:
@@ -42,7 +42,7 @@ class Decisions:
         """Return decision k's region. Beside the classes' regions, the first added one is grey."""
         if k == self.impossible:
             return Area(rings, PAPER, 1, GREY)
-        if k == self.classes and self.model.decides_classes:
+        if k == self.class_count and self.model.decides_classes:
             return Area(rings, GREY, 0.42, GREY)
         return Area(rings, self.styles[k].colour, 0.22, GREY)
 
@@ -50,7 +50,7 @@ class Decisions:
         self, places: Mapping[int, Place], owners: Sequence[int] | Mapping[int, int]
     ) -> dict[int, Points]:
         """Return each class's rows, if it has any. Those of no class come next, in grey."""
-        looks = [*self.styles[: self.classes], Style(GREY)]
+        looks = [*self.styles[: self.class_count], Style(GREY)]
         return {
             k: Points(own, style)
             for k, style in enumerate(looks)
@@ -64,7 +64,7 @@ class Decisions:
 
         A class shows its ``samples``, and a region if it is also a decision.
         """
-        others = sorted({*range(self.classes, self.impossible), *({*seen} & {self.impossible})})
+        others = sorted({*range(self.class_count, self.impossible), *({*seen} & {self.impossible})})
         keys = [
             key(self.names[k], self.area(k, []) if self.model.decides_classes else None, *marks)
             for k, marks in enumerate(samples)

@@ -59,7 +59,7 @@ def joints_figure(
     # A pole at the edge of a density's support must not flatten everything else.
     regular = [[h for u, h in zip(places, hs) if u not in edges] for hs in heights]
     y = height_axis(y_name, regular, y_range, _STRIP + (_RUG if points else 0.01))
-    M = decisions.classes  # each has its own level in the rug, and unlabelled rows scatter
+    M = decisions.class_count  # each has its own level in the rug, and unlabelled rows scatter
     levels = {i: (truths[i] + 0.5) / M if truths[i] < M else v for i, (_, v) in points.items()}
     rug = {i: (u, _STRIP + _RUG * (0.9 - 0.8 * levels[i])) for i, (u, _) in points.items()}
     dots = decisions.points(rug, truths)

@@ -15,7 +15,7 @@ from .decisions import Decisions
 from .extent import Range, plane_axes
 from .figure import Figure, Panel
 from .marks import Mark, Points, key
-from .scatter import gaussian_marks, placed, read_rows
+from .scatter import gaussian_marks, placed, rows_to_draw
 
 _DISTANCES = (1, 2)
 
@@ -45,7 +45,7 @@ def plot_mixture(
         raise BayesRefError(
             f"expected a Mixture, got {checks.show(mixture)}; EM's result holds it as .mixture"
         )
-    rows = read_rows(X, None, mixture.dimension)
+    rows = rows_to_draw(X, None, mixture.dimension)
     if (D := mixture.dimension or (len(rows[0]) if rows else 1)) > 2:
         raise BayesRefError(f"a plot shows one or two features, not {D}; fit a mixture to those")
     names = inputs.checked_names(feature_names, D) or inputs.column_names(X)

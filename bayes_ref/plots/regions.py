@@ -42,17 +42,17 @@ def regions_figure(
     places, lost = placed(rows, axes)
     # A slice's ellipses would not be those of the densities.
     plain = list(pair) == [0, 1] and len(point) == 2 and not decisions.model.ignored
-    crowded = rows and decisions.classes > _MOST_ELLIPSES
+    crowded = rows and decisions.class_count > _MOST_ELLIPSES
     distances = () if crowded else (2,) if rows else (1, 2)
     densities = decisions.model.class_densities if plain else ()
     contours, centres, gaussian_keys = gaussian_marks(densities, x, y, distances, 1.3)
-    labelled = any(truth < decisions.classes for truth in truths)
+    labelled = any(truth < decisions.class_count for truth in truths)
     samples = [
         [
             None if decisions.model.decides_classes else contours.get(k),
             Points([], style) if labelled else None,
         ]
-        for k, style in enumerate(decisions.styles[: decisions.classes])
+        for k, style in enumerate(decisions.styles[: decisions.class_count])
     ]
     keys = decisions.legend(samples, regions) + gaussian_keys
     taken = [*places.values(), *(p for c in contours.values() for ring in c.lines for p in ring)]

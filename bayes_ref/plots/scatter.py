@@ -19,7 +19,7 @@ _MEAN_KEY = LegendKey("mean", (Cross((0.5, 0.5)),))
 _CIRCLE = [(math.cos(math.tau * k / 60), math.sin(math.tau * k / 60)) for k in range(61)]
 
 
-def read_rows(X: inputs.Table | None, names: inputs.Names, dimension: int) -> list[Row]:
+def rows_to_draw(X: inputs.Table | None, names: inputs.Names, dimension: int) -> list[Row]:
     """Return the rows to draw, which may hold categories and gaps."""
     if X is None:
         return []
