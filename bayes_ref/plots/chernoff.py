@@ -55,13 +55,15 @@ def plot_chernoff(model: BayesClassifier, *, title: str = "") -> Figure:
     keys = [key("bound at β", marks[0])]
     if error:
         level = y.place(math.log10(error))
-        marks.append(Lines([[(0, level), (1, level)]], Style(INK, least.dash), 1.3))
+        marks.append(Lines([[(0, level), (1, level)]], Style(INK, least.dash), thickness=1.3))
     keys.append(key(f"Bayes error {rounded(error, 4) if error else 'below 1e−323'}", *marks[1:]))
-    for name, beta, style in (("Bhattacharyya", 0.5, half), ("Chernoff", best, least)):
+    # The first marker is the larger, so that both show when the best β is ½.
+    for name, beta, style, size in (
+        ("Bhattacharyya", 0.5, half, 2.2),
+        ("Chernoff", best, least, 1.2),
+    ):
         height = log_bound(beta)
-        marks.append(
-            Points([(x.place(beta), y.place(height))], style, size=2.2 if style is half else 1.2)
-        )
+        marks.append(Points([(x.place(beta), y.place(height))], style, size))
         keys.append(key(f"{name} {_from_logarithm(height)}, at β = {round(beta, 3):g}", marks[-1]))
     return Figure((Panel(x, y, marks, keys, str(title)),))
 

@@ -85,13 +85,13 @@ def curve_figure(
     x, places = sampled_axis(name, curves, rows, x_range)
     heights = [curve.heights(x, places) for curve in curves]
     points, notes = placed([] if x.categories else rows, [x])
-    y = height_axis(height_name(x), heights, y_range, 0.07 if points else 0.02)
-    drawn = curve_marks(x, y, places, heights, 0.5)
+    y = height_axis(height_name(x), heights, y_range, foot=0.07 if points else 0.02)
+    drawn = curve_marks(x, y, places, heights, opacity=0.5)
     marks = [mark for own in drawn for mark in own]
     keys = [key(curve.name, *own) for curve, own in zip(curves, drawn)]
     if points:
         rug = sorted({round(u, 3) for u, _ in points.values()})
-        marks.append(Lines([[(u, 0), (u, 0.045)] for u in rug], Style(GREY), 0.7))
+        marks.append(Lines([[(u, 0), (u, 0.045)] for u in rug], Style(GREY), thickness=0.7))
     return Figure((Panel(x, y, marks, keys, str(title), notes),))
 
 
@@ -133,7 +133,10 @@ def curve_marks(
     """
     looks = styles(len(heights))
     if not x.categories:
-        return [[Lines([line(places, hs, y)], style, 1.8)] for hs, style in zip(heights, looks)]
+        return [
+            [Lines([line(places, hs, y)], style, thickness=1.8)]
+            for hs, style in zip(heights, looks)
+        ]
     boxes = [bars(places, hs, y, i, len(heights)) for i, hs in enumerate(heights)]
     caps = [[((a[0] + b[0]) / 2, a[1]) for *_, a, b in own] for own in boxes]
     return [

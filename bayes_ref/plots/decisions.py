@@ -41,10 +41,10 @@ class Decisions:
     def area(self, k: int, rings: Sequence[Sequence[Place]]) -> Area:
         """Return decision k's region. Beside the classes' regions, the first added one is grey."""
         if k == self.impossible:
-            return Area(rings, PAPER, 1, GREY)
+            return Area(rings, PAPER, opacity=1, outline=GREY)
         if k == self.class_count and self.model.decides_classes:
-            return Area(rings, GREY, 0.42, GREY)
-        return Area(rings, self.styles[k].colour, 0.22, GREY)
+            return Area(rings, GREY, opacity=0.42, outline=GREY)
+        return Area(rings, self.styles[k].colour, opacity=0.22, outline=GREY)
 
     def points(
         self, places: Mapping[int, Place], owners: Sequence[int] | Mapping[int, int]

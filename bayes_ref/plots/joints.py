@@ -22,7 +22,7 @@ from .marks import INK, Area, LegendKey, Lines, Mark, Style, Tag, rectangle, sty
 from .scatter import placed
 
 _STRIP, _RUG = 0.095, 0.12  # shares of the height, for the decisions and for the rows
-_SHADE = 0.55
+_SHADE = 0.55  # the opacity of the errors' areas
 _MOST_RUNS = 5  # whose thresholds fit in a line of notes
 _POINT = 1e-14  # a run so short is a tie or an infinite density at one point, and no region
 
@@ -58,12 +58,12 @@ def joints_figure(
     y_name = "posterior" if votes else f"prior × {height_name(x)}"
     # A pole at the edge of a density's support must not flatten everything else.
     regular = [[h for u, h in zip(places, hs) if u not in edges] for hs in heights]
-    y = height_axis(y_name, regular, y_range, _STRIP + (_RUG if points else 0.01))
+    y = height_axis(y_name, regular, y_range, foot=_STRIP + (_RUG if points else 0.01))
     M = decisions.class_count  # each has its own level in the rug, and unlabelled rows scatter
     levels = {i: (truths[i] + 0.5) / M if truths[i] < M else v for i, (_, v) in points.items()}
     rug = {i: (u, _STRIP + _RUG * (0.9 - 0.8 * levels[i])) for i, (u, _) in points.items()}
     dots = decisions.points(rug, truths)
-    drawn = curve_marks(x, y, places, heights, 0.1)
+    drawn = curve_marks(x, y, places, heights, opacity=0.1)
     samples = [[*own, dots.get(k)] for k, own in enumerate(drawn)]
     marks = _strip(decisions, runs) + [mark for own in samples for mark in own if mark]
     marks += [dots[M]] if M in dots else []
@@ -77,7 +77,7 @@ def joints_figure(
     if 0 < len(edges) < _MOST_RUNS:
         ends = ", ".join(x.spell([float(x.value(u)) for u in edges]))
         notes.append(f"Threshold{'s' * (len(edges) > 1)} at {ends}")
-        marks.append(Lines([[(u, 0), (u, 1)] for u in edges], Style(INK), 0.8))
+        marks.append(Lines([[(u, 0), (u, 1)] for u in edges], Style(INK), thickness=0.8))
     return Figure((Panel(x, y, marks, keys, title, notes),))
 
 

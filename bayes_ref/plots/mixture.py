@@ -17,7 +17,7 @@ from .figure import Figure, Panel
 from .marks import Mark, Points, key
 from .scatter import gaussian_marks, placed, rows_to_draw
 
-_DISTANCES = (1, 2)
+_DISTANCES = (1, 2)  # Mahalanobis, at which each component has an ellipse
 
 
 def plot_mixture(
@@ -60,7 +60,9 @@ def plot_mixture(
     owner = Decisions(BayesClassifier(mixture.weights, dict(enumerate(mixture.components))))
     places, notes = placed(rows, [x, y])
     points = owner.points(places, {i: owner.at(rows[i]) for i in places})
-    contours, centres, gaussian_keys = gaussian_marks(mixture.parts, x, y, _DISTANCES, 1.6)
+    contours, centres, gaussian_keys = gaussian_marks(
+        mixture.parts, x, y, _DISTANCES, thickness=1.6
+    )
     if not points and not contours:
         raise BayesRefError("only Gaussian components have ellipses; give rows X to draw")
     keys = [

@@ -45,7 +45,7 @@ def regions_figure(
     crowded = rows and decisions.class_count > _MOST_ELLIPSES
     distances = () if crowded else (2,) if rows else (1, 2)
     densities = decisions.model.class_densities if plain else ()
-    contours, centres, gaussian_keys = gaussian_marks(densities, x, y, distances, 1.3)
+    contours, centres, gaussian_keys = gaussian_marks(densities, x, y, distances, thickness=1.3)
     labelled = any(truth < decisions.class_count for truth in truths)
     samples = [
         [

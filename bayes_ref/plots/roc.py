@@ -37,7 +37,7 @@ def plot_roc(
     y = Axis(f"hits: P(decide {positive} | {positive})", -0.03, 1.03)
     places = [(x.place(point.false_alarm), y.place(point.hit)) for point in points]
     curve, own = styles(2)
-    guessing = Lines([[places[0], places[-1]]], Style(GREY, own.dash), 1)
+    guessing = Lines([[places[0], places[-1]]], Style(GREY, own.dash), thickness=1)
     marks: list[Mark] = [Lines([places], curve), *[Points(places, curve)] * (len(places) < _POINTS)]
     keys = [key("likelihood-ratio tests", *marks), key("guessing", guessing)]
     if set(model.decisions) == set(model.classes):

@@ -82,4 +82,4 @@ def _ellipse_key(distances: Sequence[float]) -> LegendKey:
     radii = [d / max(distances) / 2 for d in distances]
     rings = [[(0.5 + 0.9 * r * s, 0.5 + r * t) for s, t in _CIRCLE[::3]] for r in radii]
     words = "Mahalanobis distance " + " and ".join(map(str, distances))
-    return LegendKey(words, (Lines(rings, Style(INK), 1),))
+    return LegendKey(words, (Lines(rings, Style(INK), thickness=1),))
