@@ -15,6 +15,10 @@ Ticks = list[tuple[float, str]]
 
 _SHARED_DIGITS = 30_000  # spans from zero, beyond which labels share their first five digits
 _PLAIN_POWERS = range(-3, 6)  # 0.001 and 500000 are no harder to read without an exponent
+_LABEL_DIGITS = 60  # to compute with: far more than a label shows
+# The least pixels from one tick to the next: a line of text for categories, and more for numbers.
+_CATEGORY_GAP, _UPRIGHT_GAP, _LEVEL_GAP = 15, 30, 40
+_LABEL_GAP = 12  # pixels that stay blank between two labels side by side
 
 
 @dataclass(frozen=True)
@@ -58,9 +62,10 @@ class Axis:
         ([(0.25, '0'), (0.75, '2')], 'x − 1e9')
         """
         if self.categories:
-            stride = math.ceil(len(self.categories) * 15 / length)
+            stride = math.ceil(len(self.categories) * _CATEGORY_GAP / length)
             return [(self.place(c), str(c)) for c in self.categories[::stride]], self.name
-        with localcontext(Context(prec=60)):  # the caller's context must not round our labels
+        # The caller's context must not round our labels.
+        with localcontext(Context(prec=_LABEL_DIGITS)):
             low, high = Decimal(repr(float(self.low))), Decimal(repr(float(self.high)))
             if self.logarithmic:
                 return self._powers(low, high, length), self.name
@@ -69,18 +74,20 @@ class Axis:
             places = [float((value + offset - low) / (high - low)) for value in values]
             shift = f" {'−' if offset > 0 else '+'} {_spelled([abs(offset)])[0]}" if offset else ""
             ticks = zip(places, _spelled(values))
+            # The allowance keeps a tick at ``least`` itself, whichever way its place was rounded.
             return [t for t in ticks if t[0] > self.place(self.least) - 1e-9], self.name + shift
 
     def spell(self, xs: Sequence[float]) -> list[str]:
         """Return rising numbers, with the digits that place them and tell them apart."""
         gaps = [b - a for a, b in zip(xs, xs[1:]) if b > a]
-        with localcontext(Context(prec=60)):
+        with localcontext(Context(prec=_LABEL_DIGITS)):
+            # A thousandth of the axis is less than a pixel.
             digit = Decimal(min([(self.high - self.low) / 1000, *gaps])).adjusted()
             return [_spelled([Decimal(x).quantize(Decimal(1).scaleb(digit))])[0] for x in xs]
 
     def _powers(self, low: Decimal, high: Decimal, length: float) -> Ticks:
         if high - low > 3:  # over three decades, the powers of ten are ticks enough
-            powers = [int(e) for e in _round_values(low, high, length, True) if not e % 1]
+            powers = [int(e) for e in _round_values(low, high, length, upright=True) if not e % 1]
             return [(self.place(e), f"1e{e}".replace("-", "−") if e else "1") for e in powers]
         multiples = (1, 2, 5) if high - low > 1 else (1, 2, 3, 5, 7)
         decades = range(math.floor(low), math.ceil(high) + 1)
@@ -90,7 +97,10 @@ class Axis:
 
 
 def _offset(low: Decimal, high: Decimal) -> Decimal:
-    """Return a round number to take from labels that would share their first five digits."""
+    """Return a round number to take from labels that would share their first five digits.
+
+    It is the roundest within 20 spans of the middle, so that the labels are short.
+    """
     span = high - low
     if abs(low) < _SHARED_DIGITS * span:
         return Decimal(0)
@@ -105,10 +115,10 @@ def _round_values(low: Decimal, high: Decimal, length: float, upright: bool) -> 
     for n in count(3 * ((high - low).adjusted() - 2)):
         step = Decimal((1, 2, 5)[n % 3]).scaleb(n // 3)
         gap = length * float(step / (high - low))
-        if gap >= (30 if upright else 40):
+        if gap >= (_UPRIGHT_GAP if upright else _LEVEL_GAP):
             finer = values
             values = [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
-            if upright or all(svg.width(words) + 12 <= gap for words in _spelled(values)):
+            if upright or all(svg.width(words) + _LABEL_GAP <= gap for words in _spelled(values)):
                 break
     return values if len(values) > 1 or not finer else [finer[0], finer[-1]]  # one gives no scale
 

@@ -17,6 +17,7 @@ from .marks import INK, Lines, Mark, Points, Style, key, styles
 from .svg import rounded
 
 _LEAST_POWER = -300  # of ten, for a float that still has all its digits
+_LEAST_DECADES = 0.8  # that the y axis spans, so that even a flat curve has a few ticks beside it
 
 
 def plot_chernoff(model: BayesClassifier, *, title: str = "") -> Figure:
@@ -47,7 +48,7 @@ def plot_chernoff(model: BayesClassifier, *, title: str = "") -> Figure:
         raise BayesRefError("the classes never overlap, so every bound is 0; there is no curve")
     error = float(bayes_error(model).value)
     low, high = min(*logs, math.log10(error) if error else 0), max(logs)
-    margin = max((high - low) / 15, (0.8 - (high - low)) / 2)
+    margin = max((high - low) / 15, (_LEAST_DECADES - (high - low)) / 2)
     x = Axis("β", -0.03, 1.03)  # the minimum may lie at an end, and its marker needs room
     y = Axis("probability of error", low - margin, high + margin, logarithmic=True)
     curve, least, half = styles(3)

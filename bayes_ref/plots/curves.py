@@ -24,6 +24,8 @@ from .scatter import placed, rows_to_draw
 from .svg import Place
 
 _NARROW = 1 / 8  # of the axis; a density within so little of it needs places of its own
+_HEADROOM = 1.06  # the axis is so many times as high as the highest curve
+_BARS = 0.8  # the share of a category's slot that its bars fill
 
 
 class Curve(NamedTuple):
@@ -119,7 +121,7 @@ def height_axis(name: str, heights: Iterable[Iterable[float]], given: Range, foo
     """Return an axis that keeps the share ``foot`` of its length free below the curves."""
     if given is None:
         top = max((h for hs in heights for h in hs if h < math.inf), default=0)
-        given = (0, 1.06 * top or 1)
+        given = (0, _HEADROOM * top or 1)
     low, high = checked_range(given, "y_range")
     return Axis(name, low - (high - low) * foot / (1 - foot), high, least=low)
 
@@ -152,7 +154,7 @@ def line(places: Floats, heights: Floats, y: Axis) -> list[Place]:
 
 def bars(places: Floats, heights: Floats, y: Axis, i: int, count: int) -> list[list[Place]]:
     """Return the i-th of ``count`` bars in each category's slot."""
-    width = 0.8 / len(places) / count
+    width = _BARS / len(places) / count
     lefts = [u + (i - count / 2) * width for u in places]
     return [
         rectangle(left + width / 12, left + width * 11 / 12, y.place(y.least), y.place(h))

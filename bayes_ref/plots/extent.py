@@ -42,6 +42,7 @@ def axis_for(
     low, high = min(ends), max(ends)
     if integers and high - low < _MOST_BARS:
         return Axis(name, categories=tuple(range(math.floor(low), math.ceil(high) + 1)))
+    # The margin is 4% of the range and at least a few floats, or a tenth of a lone value.
     margin = max((high - low) / 25, 8 * math.ulp(high)) if high > low else abs(low) / 10 or 1
     low = max([low - margin, *(span.floor for span in spans)])
     return Axis(name, *checked_range((low, high + margin), option), integers=integers)

@@ -21,8 +21,13 @@ from .marks import GREY, INK, PAPER, Box, LegendKey, Mark
 _WIDTHS = {1: 480, 2: 350}
 _NARROWEST = 230
 
-_MARGIN, _LINE, _LONGEST_TICK = 14, 16, 110
-_SAMPLE = Box(26, 12)
+# The rest are in pixels too.
+_MARGIN = 14  # between the card's edge and the panels
+_COLUMN_GAP, _ROW_GAP = 24, 8  # between panels
+_OVERHANG = 16  # a heading or a legend may reach so far into the gap to the next column
+_HEADING_LINE, _LEGEND_LINE = 16, 18  # heights, of which the legend's holds a sample too
+_LONGEST_TICK, _LONGEST_KEY = 110, 300  # longer words are shortened
+_SAMPLE, _SAMPLE_GAP = Box(26, 12), 6  # a legend's picture of a mark, and the space after it
 
 
 @dataclass(frozen=True)
@@ -88,26 +93,28 @@ def check_suffix(path: str | os.PathLike[str]) -> None:
 
 def _document(panels: Sequence[Panel], columns: int) -> str:
     width = _WIDTHS.get(columns, _NARROWEST)
+    # Curves get an area about 0.6 as high as it is wide, and a little more if it is narrow.
     box = Box(width, width if any(p.square for p in panels) else round(60 + width * 0.46))
+    # The y axis has its title and tick marks, and the longest label of any panel.
     left = 28 + max(_longest(panel.y.ticks(box.height, upright=True)[0]) for panel in panels)
-    cell = math.ceil(left + width + 24)
+    cell = math.ceil(left + width + _COLUMN_GAP)
     shared = all(panel.keys == panels[0].keys for panel in panels)
     parts, y = [], float(_MARGIN)
     for first in range(0, len(panels), columns):
         row = panels[first : first + columns]
-        head = _LINE * max(len(_heading(panel, width + 16)) for panel in row) + 6
+        head = _HEADING_LINE * max(len(_heading(panel, width + _OVERHANG)) for panel in row) + 6
         heights = []
         for i, panel in enumerate(row):
             body, height = _panel(panel, box, head)
             if not shared:
-                legend, depth = _legend(panel.keys, width + 16)
+                legend, depth = _legend(panel.keys, width + _OVERHANG)
                 body, height = body + _moved(legend, 0, height), height + depth
             parts.append(_moved(body, _MARGIN + i * cell + left, y + head))
             heights.append(height)
-        y += head + max(heights) + 8
+        y += head + max(heights) + _ROW_GAP
     if shared:
         legend, depth = _legend(panels[0].keys, columns * cell - left)
-        parts.append(_moved(legend, _MARGIN + left, y - 8))
+        parts.append(_moved(legend, _MARGIN + left, y - _ROW_GAP))
         y += depth
     across, down = columns * cell + _MARGIN + 4, math.ceil(y)
     # An opaque card reads the same on any page, which an image has no way to ask about.
@@ -133,8 +140,8 @@ def _document(panels: Sequence[Panel], columns: int) -> str:
 def _panel(panel: Panel, box: Box, head: float) -> tuple[str, float]:
     """Return a panel with its plotting area's upper left at the origin, and how far it descends."""
     parts = [
-        svg.text(words, 0, _LINE * i + 12 - head, room=room, **look)
-        for i, (words, room, look) in enumerate(_heading(panel, box.width + 16))
+        svg.text(words, 0, _HEADING_LINE * i + 12 - head, room=room, **look)
+        for i, (words, room, look) in enumerate(_heading(panel, box.width + _OVERHANG))
     ]
     marks = "\n".join(mark.draw(box) for mark in panel.marks)
     parts.append(svg.element("svg", marks, width=box.width, height=box.height))  # which clips
@@ -185,15 +192,16 @@ def _bottom_axis(axis: Axis, box: Box) -> tuple[str, float]:
 def _legend(keys: Sequence[LegendKey], room: float) -> tuple[str, float]:
     """Return the entries, flowing in lines, and their height."""
     parts, x, y = [], 0.0, 0.0
-    longest = min(room - _SAMPLE.width - 6, 300)
+    longest = min(room - _SAMPLE.width - _SAMPLE_GAP, _LONGEST_KEY)
     for words, marks in keys:
-        length = _SAMPLE.width + 6 + min(svg.width(words), longest)
+        length = _SAMPLE.width + _SAMPLE_GAP + min(svg.width(words), longest)
         if x and x + length > room:
-            x, y = 0, y + 18
+            x, y = 0, y + _LEGEND_LINE
         sample = "".join(mark.draw(_SAMPLE) for mark in marks)
-        parts.append(_moved(sample + svg.text(words, _SAMPLE.width + 6, 10, room=longest), x, y))
+        label = svg.text(words, _SAMPLE.width + _SAMPLE_GAP, 10, room=longest)
+        parts.append(_moved(sample + label, x, y))
         x += length + 14
-    return "\n".join(parts), y + 18
+    return "\n".join(parts), y + _LEGEND_LINE
 
 
 def _longest(ticks: Ticks) -> float:

@@ -16,6 +16,7 @@ _STEP = 64  # lattice points along a cell; they are integers, so that pieces mee
 _SIDE = CELLS * _STEP
 _OUTSIDE = -1
 _TOLERANCE = 0.0005  # a quarter of a pixel in the widest panel
+_INSET = 6  # a right angle is tested a sixth of the way in from its tip, so its sides need room
 
 Node = tuple[int, int]
 
@@ -118,8 +119,8 @@ def _corner(label: Callable[[Node], int], c: _Crossing, d: _Crossing) -> list[No
         (x0, y0), (x1, y1) = (x1, y1), (x0, y0)
     if y0 % _STEP or x1 % _STEP or not x0 % _STEP or not y1 % _STEP:
         return []
-    cell_corner, just_within = (x1, y0), (x0 + (x1 - x0) // 6, y1 + (y0 - y1) // 6)
-    large = min(abs(x1 - x0), abs(y1 - y0)) > 6
+    cell_corner, just_within = (x1, y0), (x0 + (x1 - x0) // _INSET, y1 + (y0 - y1) // _INSET)
+    large = min(abs(x1 - x0), abs(y1 - y0)) > _INSET
     return [(x0, y1)] if large and label(just_within) == label(cell_corner) else []
 
 

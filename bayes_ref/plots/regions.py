@@ -18,6 +18,7 @@ from .scatter import gaussian_marks, in_view, placed
 from .svg import Place
 
 _MOST_ELLIPSES = 5  # more would hide the rows
+_CLEAR_ACROSS, _CLEAR_UP = 6, 12  # pixels kept free beyond a name's ends, and from its middle line
 
 
 def regions_figure(
@@ -80,8 +81,8 @@ class _Names(NamedTuple):
             free[round(u * CELLS)][round(v * CELLS)] = -1
         tags = []
         for k, name in enumerate(self.names):
-            across = math.ceil((svg.width(name) / 2 + 6) * CELLS / box.width)
-            if place := _clearing(free, k, across, math.ceil(12 * CELLS / box.height)):
+            across = math.ceil((svg.width(name) / 2 + _CLEAR_ACROSS) * CELLS / box.width)
+            if place := _clearing(free, k, across, math.ceil(_CLEAR_UP * CELLS / box.height)):
                 tags.append(Tag([name], place).draw(box))
         return "".join(tags)
 

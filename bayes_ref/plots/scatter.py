@@ -14,6 +14,7 @@ from .marks import INK, Cross, LegendKey, Lines, Style, styles
 from .svg import Place
 
 MOST_POINTS = 2000  # more would hide each other, and swell the file
+_SCATTER = 0.7  # the share of a category's slot over which its rows spread
 _MEAN_KEY = LegendKey("mean", (Cross((0.5, 0.5)),))
 
 _CIRCLE = [(math.cos(math.tau * k / 60), math.sin(math.tau * k / 60)) for k in range(61)]
@@ -35,7 +36,7 @@ def placed(rows: Sequence[Row], axes: Sequence[Axis]) -> tuple[dict[int, Place],
     rng = Random(0)
 
     def along(axis: Axis, value: inputs.Cell) -> float:
-        scatter = 0.7 * (rng.random() - 0.5) / len(axis.categories) if axis.categories else 0
+        scatter = _SCATTER * (rng.random() - 0.5) / len(axis.categories) if axis.categories else 0
         return axis.place(value if value is not None else 0) + scatter
 
     shown = [i for i, row in enumerate(rows) if all(map(Axis.holds, axes, row))]
