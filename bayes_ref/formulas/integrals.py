@@ -24,6 +24,7 @@ from .symbols import Function, Interval, Region
 __all__ = ["REAL_LINE", "are_disjoint", "argmax_over", "argmin_over", "integral"]
 
 REAL_LINE = (-INFINITY, INFINITY)
+_FLOAT_ORDER, _PRECISE_ORDER = 12, 24  # of the rule: a higher one reaches 40 digits in fewer splits
 _GRID_STEPS = 64  # from which a search starts
 _MOST_SPLITS = 1000  # a bounded function settles in far fewer
 _SETTLED = 1e-9  # an integral that is left less certain than this, relatively, is refused
@@ -41,7 +42,7 @@ def integral(f: Function, R: Region) -> float:
     >>> round(integral(lambda x: 1 / (1 + x * x), REAL_LINE), 10)  # π
     3.1415926536
     """
-    nodes, weights = _lobatto(24 if is_precise() else 12, epsilon())
+    nodes, weights = _lobatto(_PRECISE_ORDER if is_precise() else _FLOAT_ORDER, epsilon())
     parts = [part for a, b in _intervals(R) for part in _finite_parts(_open(f, a, b, 0), a, b)]
 
     def rule(i: int, a: float, b: float) -> float:
@@ -134,6 +135,7 @@ def _finite_parts(f: Function, a: float, b: float) -> list[tuple[Function, float
         cuts = [a + (b - a) * i / 8 for i in range(1, 8)]
     else:
         centres = {real(0), *(end for end in (a, b) if abs(end) < INFINITY)}
+        # These reach from ¼ to 65,536 on each side. A tail takes what lies beyond.
         cuts = [c + side * 4.0**k for c in centres for side in (-1, 1) for k in range(-1, 9)]
     cuts = sorted({x for x in [a, *cuts, b] if a <= x <= b and abs(x) < INFINITY})
     parts = [(f, left, right) for left, right in zip(cuts, cuts[1:])]

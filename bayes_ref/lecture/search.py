@@ -9,6 +9,8 @@ import unicodedata
 from ..errors import BayesRefError
 from .catalogue import Formula, errata, formulas
 
+_SIMILAR = 0.7  # the least likeness of a suggestion, which one wrong letter in four still has
+
 
 def find(query: str) -> list[Formula]:
     """Return the formulas that match, best first. An id or a function finds only its own.
@@ -35,7 +37,7 @@ def find(query: str) -> list[Formula]:
     found = sorted((key for key in ranks if ranks[key]), key=lambda key: -ranks[key])
     if not found:
         known = {word for formula in formulas().values() for word in _tiers(formula)[0]}
-        close = difflib.get_close_matches(name, sorted({*formulas(), *known}), cutoff=0.7)
+        close = difflib.get_close_matches(name, sorted({*formulas(), *known}), cutoff=_SIMILAR)
         advice = f"try {' or '.join(close)}" if close else "try one word, such as risk"
         raise BayesRefError(f"no formula matches {query!r}; {advice}")
     return [formulas()[key] for key in found]

@@ -21,11 +21,15 @@ ROUNDING = sys.float_info.epsilon
 # Generous allowances for what a short formula, and a long chain of them, round away.
 FEW_ROUNDINGS, MANY_ROUNDINGS = 16 * ROUNDING, 64 * ROUNDING
 GRID_STEPS = 256  # a search for a maximum starts from this many even steps
+_TOLERANCE = 1e-12  # of ∫|f|: well above what the sum over a panel rounds away
 _DEGREE = 24  # of the polynomial that stands for f in one panel
+_LAST_COEFFICIENTS = 6  # the top quarter of that polynomial's, which measure its error
 _MOST_SPLITS = 2000  # an integral then stops, and reports the uncertainty that is left
+_SPLITS_PER_SUM = 4  # adding up the errors visits every panel, so it is not done at each split
 _DEEPEST = 2.0**-200  # no node comes nearer to 0 than this share of the narrowest first panel
 _FEW_FLOATS = 512  # a half panel that holds fewer floats has nodes that crowd together
 _MOST_CHANGES = 1000  # between two probes: only a random rule has more
+_PLAIN_HALVINGS = 16  # a bisection whose ends then still differ in scale halves their exponents
 _ROUNDS = 200  # golden sections shrink an interval by 1e-41 in so many, far below a float's gap
 _STOPPED_SHORT = 1e-30  # a search for a pole at 0 runs out of those rounds nearer than this
 _ROUGH = 1e-4  # an error above this share of a panel's size suggests a pole or a jump in it
@@ -74,7 +78,7 @@ def ladder(centre: float, step: float, low: float, high: float) -> list[float]:
 
 
 def integrate(
-    f: Function, points: Iterable[float], *, tolerance: float = 1e-12, floor: float = 0
+    f: Function, points: Iterable[float], *, tolerance: float = _TOLERANCE, floor: float = 0
 ) -> Estimate:
     """Return ∫ f from the least of the finite ``points`` to the greatest.
 
@@ -96,7 +100,7 @@ def integral_over(panels: Sequence[Panel]) -> Estimate:
 
 
 def subdivide(
-    f: Function, points: Iterable[float], *, tolerance: float = 1e-12, floor: float = 0
+    f: Function, points: Iterable[float], *, tolerance: float = _TOLERANCE, floor: float = 0
 ) -> list[Panel]:
     """Return the rising panels of ``integrate``. The one with the largest error is split next."""
     ends = sorted(set(map(float, points)))
@@ -116,7 +120,7 @@ def subdivide(
     for splits in range(_MOST_SPLITS):
         if not queue[0][0] < 0:
             break
-        if splits % 4 == 0:
+        if splits % _SPLITS_PER_SUM == 0:
             excess = sum(p.error - p.noise - tolerance * p.size for _, p, _, _ in queue)
             if not excess > floor:
                 break
@@ -199,7 +203,8 @@ def bisect(holds: Callable[[float], bool], inside: float, outside: float) -> tup
     for step in range(2200):  # enough to halve the range of floats down to their least gap
         middle = inside / 2 + outside / 2
         near, far = sorted((inside, outside), key=abs)
-        if step > 16 and abs(far) > 4 * abs(near):  # closing in on 0 would take a thousand halvings
+        # Closing in on 0 would take a thousand halvings.
+        if step > _PLAIN_HALVINGS and abs(far) > 4 * abs(near):
             geometric = math.sqrt(abs(far)) * math.sqrt(abs(near) or math.ulp(0))
             middle = 0.0 if near / far < 0 else math.copysign(geometric, far)
         if middle in (inside, outside):
@@ -300,12 +305,12 @@ def _singularity(f: Function, xs: Sequence[float], ys: Sequence[float]) -> float
     i = max(range(len(ys)), key=lambda i: abs(ys[i]))
     if 0 < i < _DEGREE:
         top = _summit(log_size, xs[i - 1], xs[i], xs[i + 1], _ROUNDS)
-        if abs(f(top)) > 4 * abs(ys[i]):
+        if abs(f(top)) > 4 * abs(ys[i]):  # a smooth peak would be little above its nearest node
             return onto_pole(log_size, top)
     i = max(range(_DEGREE), key=lambda i: abs(ys[i + 1] - ys[i]))
     if 0 < i < _DEGREE - 1:  # halving brings one in from the ends, where it might be a pole's flank
         a, b = bisect(lambda x: abs(f(x) - ys[i]) < abs(f(x) - ys[i + 1]), xs[i], xs[i + 1])
-        if abs(f(b) - f(a)) > abs(ys[i + 1] - ys[i]) / 4:
+        if abs(f(b) - f(a)) > abs(ys[i + 1] - ys[i]) / 4:  # much of the step is between two floats
             return onto_pole(log_size, max(a, b, key=log_size))
     return None
 
@@ -325,4 +330,5 @@ def _clenshaw_curtis() -> tuple[list[float], list[float], list[list[float]]]:
     weights = [
         math.fsum(2 / (1 - k * k) * rows[k][j] for k in range(0, n + 1, 2)) for j in range(n + 1)
     ]
-    return [math.sin(math.pi * (j / n - 0.5)) for j in range(n + 1)], weights, rows[-6:]
+    nodes = [math.sin(math.pi * (j / n - 0.5)) for j in range(n + 1)]
+    return nodes, weights, rows[-_LAST_COEFFICIENTS:]

@@ -9,6 +9,9 @@ from ..errors import BayesRefError, SingularCovarianceError
 from .arithmetic import LONG, FloatRows, Floats, dot, epsilon, long_dot, norm, real, sqrt
 from .precision import is_precise
 
+_BLOCK = 100  # rows that are packed at a time, so that no long list is made on the way
+_MOST_SWEEPS = 100  # Jacobi's method converges quadratically, and seldom needs more than ten
+
 
 def transpose(A: FloatRows) -> list[tuple[float, ...]]:
     """Return Aᵀ."""
@@ -20,8 +23,8 @@ def columns_of(rows: FloatRows) -> FloatRows:
     if len(rows) < LONG or is_precise():
         return transpose(rows)
     packed, D = array("d"), len(rows[0])
-    for start in range(0, len(rows), 100):
-        packed.fromlist(list(chain.from_iterable(rows[start : start + 100])))
+    for start in range(0, len(rows), _BLOCK):
+        packed.fromlist(list(chain.from_iterable(rows[start : start + _BLOCK])))
     return [packed[j::D] for j in range(D)]
 
 
@@ -181,7 +184,7 @@ def symmetric_eigen(A: FloatRows) -> tuple[list[float], list[list[float]]]:
     """
     S = [[real(a) for a in row] for row in A]
     V = diagonal([1] * len(S))
-    for _ in range(100):
+    for _ in range(_MOST_SWEEPS):
         settled = True
         for p, q in combinations(range(len(S)), 2):
             if abs(S[p][q]) > epsilon() * sqrt(abs(S[p][p])) * sqrt(abs(S[q][q])):

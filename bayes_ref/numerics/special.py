@@ -9,6 +9,9 @@ from functools import cache, lru_cache
 from .arithmetic import exp, log, log_tau, real, sqrt, tau, total
 from .precision import DIGITS, context, is_precise, more_digits
 
+# From this x on, the first term that so many of Stirling's leave out is below 1e-67.
+_STIRLING_FROM, _STIRLING_TERMS = 60, 25
+
 
 def normal_cdf(z: float) -> float:
     """Return Φ(z). Written with erf it would cancel to zero in the left tail.
@@ -58,7 +61,7 @@ def digits_for_log_gammas(size: float) -> AbstractContextManager[None]:
 def _stirling(x: float, digits: int) -> float:
     """Return ln Γ(x). The number of ``digits`` only keeps the remembered values apart."""
     skipped = real(1)
-    while x < 60:  # Stirling's series needs a large x, and Γ(x + 1) = xΓ(x)
+    while x < _STIRLING_FROM:  # Stirling's series needs a large x, and Γ(x + 1) = xΓ(x)
         x, skipped = x + 1, skipped * x
     series = total(c / x ** (2 * k + 1) for k, c in enumerate(_stirling_coefficients()))
     return (x - 0.5) * log(x) - x + log_tau() / 2 + series - log(skipped)
@@ -70,9 +73,9 @@ def _stirling_coefficients() -> list[float]:
     from fractions import Fraction  # slow to import, and seldom needed
 
     B = [Fraction(1)]
-    for n in range(1, 51):
+    for n in range(1, 2 * _STIRLING_TERMS + 1):
         B.append(-sum((math.comb(n + 1, j) * B[j] for j in range(n)), Fraction()) / (n + 1))
-    return [real(B[n].numerator) / (B[n].denominator * n * (n - 1)) for n in range(2, 51, 2)]
+    return [real(B[n].numerator) / (B[n].denominator * n * (n - 1)) for n in range(2, len(B), 2)]
 
 
 def _bell(z: float) -> float:
