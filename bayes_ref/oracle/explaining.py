@@ -165,7 +165,7 @@ def _other_output(failure: Trial) -> Variant | None:
     labels = problem.model.decisions if problem.model else range(M)
     is_text = failure.outcome.detail in map(repr, labels)
     if is_text or (shape(found) == str(Q) and set(leaves(found)) <= set(labels)):
-        return Variant('these look like labels; say output="label"', {"output": "label"})
+        return Variant('these look like labels; say output="label"', settings={"output": "label"})
     if shape(found) == f"{Q} × {M}":
         return Variant('these are not labels; say output="proba" or "log_proba"')
     if len(parts(found)) == M and shape(found) == f"{M} × {Q}":
@@ -188,5 +188,5 @@ def _narrower_type(failure: Trial, ordinary: Sequence[Trial]) -> Variant | None:
                 text = (
                     f'the results are in {dtype.name}; if that is meant, say dtype="{dtype.name}"'
                 )
-                return Variant(text, {"dtype": dtype.name})
+                return Variant(text, settings={"dtype": dtype.name})
     return None

@@ -93,7 +93,7 @@ def _scaled(log_likelihoods: Floats, priors: Floats) -> list[float]:
     return [log_p - top if P else -INFINITY for log_p, P in zip(log_likelihoods, priors)]
 
 
-def m_step(X: FloatRows, gamma: FloatRows, means: FloatRows | None = None) -> Mixture:
+def m_step(X: FloatRows, gamma: FloatRows, means: FloatRows = ()) -> Mixture:
     """Take γ times each row's weight. Only a variant has any use for the old means."""
     if len(X) * len(X[0]) ** 2 <= _MOST_PRODUCTS:
         return formulas.em_m_step(X, gamma)
@@ -112,7 +112,7 @@ class Steps(NamedTuple):
     pooling: Callable[[Floats, Floats, int], Floats] = _pooling
     variance: Callable[[float], float] = real
     bayes_rule: Callable[[Floats, Floats], Floats] = log_bayes_rule
-    m_step: Callable[[FloatRows, FloatRows, FloatRows | None], Mixture] = m_step
+    m_step: Callable[[FloatRows, FloatRows, FloatRows], Mixture] = m_step
 
 
 def solve(problem: Problem, steps: Steps | None = None) -> Value:
@@ -517,7 +517,7 @@ def em_step(problem: Problem, steps: Steps) -> Mixture:
 
 
 def given_m_step(problem: Problem, steps: Steps) -> Mixture:
-    return _floored(problem, steps, steps.m_step(problem.X, rows(problem.inputs["gamma"]), None))
+    return _floored(problem, steps, steps.m_step(problem.X, rows(problem.inputs["gamma"]), ()))
 
 
 def _floored(problem: Problem, steps: Steps, mixture: Mixture) -> Mixture:

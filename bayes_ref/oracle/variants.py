@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import math
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import combinations
@@ -34,30 +34,29 @@ USUAL_FLOORS = [float(f"1e-{n}") for n in (9, 6, 8, 12, 10, 7, 5, 4, 3, 2, 11, 1
 
 @dataclass(frozen=True)
 class Variant:
-    """The reference on the problem as ``change`` alters it, with ``swaps`` among its steps.
+    """The reference on the problem as ``change`` alters it, with these ``steps``.
 
     A convention has ``settings``: the keywords of ``check`` that make the reference share it.
+    It only changes the problem, and has no steps or ``finish`` of its own.
     """
 
     text: str
+    steps: Steps = field(default_factory=Steps)
     settings: Options = field(default_factory=dict)
-    swaps: Mapping[str, object] = field(default_factory=dict)
     change: Callable[[Problem], Problem] = lambda problem: problem
     finish: Callable[[Problem, Value], Value] = lambda problem, answer: answer
 
     def answer(self, problem: Problem) -> tuple[Problem, Value]:
         changed = self.change(problem)
-        steps = Steps(**self.swaps)  # type: ignore[arg-type]
-        return changed, self.finish(changed, reference.solve(changed, steps))
+        return changed, self.finish(changed, reference.solve(changed, self.steps))
 
     def along_with(self, other: Variant) -> Variant:
-        """Return both at once."""
-        return Variant(
-            f"{self.text}; and {other.text}",
-            {**self.settings, **other.settings} if self.settings and other.settings else {},
-            {**self.swaps, **other.swaps},
-            lambda problem: other.change(self.change(problem)),
-            lambda problem, answer: other.finish(problem, self.finish(problem, answer)),
+        """Return this convention and any other variant at once."""
+        return replace(
+            other,
+            text=f"{self.text}; and {other.text}",
+            settings={**self.settings, **other.settings} if other.settings else {},
+            change=lambda problem: other.change(self.change(problem)),
         )
 
 
@@ -71,15 +70,11 @@ def variants(problem: Problem) -> Iterator[Variant]:
 
 
 def _convention(text: str, **options: Value) -> Variant:
-    return Variant(text, options, change=lambda problem: problem.with_options(**options))
+    return Variant(text, settings=options, change=lambda problem: problem.with_options(**options))
 
 
 def _slip(text: str, **options: Value) -> Variant:
     return replace(_convention(text, **options), settings={})
-
-
-def _swapped(text: str, **swaps: object) -> Variant:
-    return Variant(text, swaps=swaps)
 
 
 def _each_number(text: str, f: Callable[[Problem, float], float]) -> Variant:
@@ -87,7 +82,7 @@ def _each_number(text: str, f: Callable[[Problem, float], float]) -> Variant:
 
 
 def _each_row(text: str, f: Callable[[Floats], Floats]) -> Variant:
-    return _swapped(text, bayes_rule=lambda logs, P: f(log_bayes_rule(logs, P)))
+    return Variant(text, Steps(bayes_rule=lambda logs, P: f(log_bayes_rule(logs, P))))
 
 
 def _other_model(text: str, is_pooled: bool, limits: Limits) -> Variant:
@@ -233,7 +228,7 @@ _SLIPS: dict[domains.Domain, dict[str, Callable[[Value], Value]]] = {
 def of_priors(problem: Problem) -> Iterator[Variant]:
     text = "the priors are ignored: every class counts alike"
     if problem.model:
-        yield _swapped(text, bayes_rule=lambda logs, P: normalised_logs(logs))
+        yield Variant(text, Steps(bayes_rule=lambda logs, P: normalised_logs(logs)))
     else:
         text = _misprint(14, text) if "bandwidth" in problem.subject.defaults else text
         yield _convention(text, priors="equal")
@@ -243,15 +238,17 @@ def of_priors(problem: Problem) -> Iterator[Variant]:
         )
         text = _misprint(17, "the priors are smoothed, (Nₖ + α)/(N + αM)")
         yield _convention(text, prior_smoothing=problem.settings.smoothing or 1)
-    yield _swapped(
+    yield Variant(
         "the priors are counted twice",
-        bayes_rule=lambda logs, P: log_bayes_rule(logs, normalised([p * p for p in P])),
+        Steps(bayes_rule=lambda logs, P: log_bayes_rule(logs, normalised([p * p for p in P]))),
     )
 
 
 def of_posteriors(problem: Problem) -> Iterator[Variant]:
     if problem.output != "label":
-        yield _swapped(_JOINTS, bayes_rule=lambda logs, P: [v + log(p) for v, p in zip(logs, P)])
+        yield Variant(
+            _JOINTS, Steps(bayes_rule=lambda logs, P: [v + log(p) for v, p in zip(logs, P)])
+        )
         yield _each_row(
             "the odds are squared, as when the ½ in the exponent is lost",
             lambda row: normalised_logs([2 * v for v in row]),
@@ -267,7 +264,7 @@ def of_posteriors(problem: Problem) -> Iterator[Variant]:
 def of_outputs(problem: Problem) -> Iterator[Variant]:
     def other(what: str, output: str) -> Variant:
         text = f'these are {what}; say output="{output}"'
-        return Variant(text, {"output": output}, change=partial(replace, output=output))
+        return Variant(text, settings={"output": output}, change=partial(replace, output=output))
 
     def reordered(how: str, order: Callable[[Problem, list[int]], Sequence[int]]) -> Variant:
         def finish(problem: Problem, answer: Value) -> Value:
@@ -320,12 +317,13 @@ def _bernoulli(text: str, *readings: Callable[[Floats, Floats, Floats], float]) 
     def log_p(reading: Callable[[Floats, Floats, Floats], float], x: Floats, q: Floats) -> float:
         return reading([*map(log, q)], [log(1 - q_j) for q_j in q], x)
 
-    return [_swapped(text, log_bernoulli=partial(log_p, reading)) for reading in readings]
+    return [Variant(text, Steps(log_bernoulli=partial(log_p, reading))) for reading in readings]
 
 
 def _divisor(text: str, J: Callable[[Floats], int]) -> Variant:
-    return _swapped(
-        text, smoothed=lambda ns, alpha: [(n + alpha) / (sum(ns) + alpha * J(ns)) for n in ns]
+    return Variant(
+        text,
+        Steps(smoothed=lambda ns, alpha: [(n + alpha) / (sum(ns) + alpha * J(ns)) for n in ns]),
     )
 
 
@@ -367,8 +365,8 @@ def _diagonal(variances: Floats) -> Matrix:
 
 
 def _gaussian(text: str, log_p: Callable[[Floats, Floats, Matrix], float]) -> Variant:
-    return _swapped(
-        text, log_gaussian=log_p, log_diagonal=lambda x, mu, v: log_p(x, mu, _diagonal(v))
+    return Variant(
+        text, Steps(log_gaussian=log_p, log_diagonal=lambda x, mu, v: log_p(x, mu, _diagonal(v)))
     )
 
 
@@ -440,9 +438,9 @@ def _bias(mu: Floats, S: Matrix) -> float:
 
 SEPARATE = (_other_model("the classes share one covariance, as in lda", True, ONE_INVERSE),)
 _POOLED = (
-    _swapped(
+    Variant(
         "the pooled divisor is N − 1, not N",
-        pooling=lambda sizes, P, ddof: [N / (sum(sizes) - 1) for N in sizes],
+        Steps(pooling=lambda sizes, P, ddof: [N / (sum(sizes) - 1) for N in sizes]),
     ),
     _gaussian(
         _misprint(3, "the linear term has 1/(2σ²), not 1/σ²"),
@@ -457,13 +455,13 @@ _POOLED = (
         "Σ is taken to be σ²I, which makes distances Euclidean (erratum E23)", True, BY_COLUMN
     ),
     _other_model("each class has its own covariance, as in qda", False, ONE_INVERSE),
-    _swapped(
+    Variant(
         "the classes' covariances are averaged alike, not by their sizes",
-        pooling=lambda sizes, P, ddof: [N / (N - ddof) / len(sizes) for N in sizes],
+        Steps(pooling=lambda sizes, P, ddof: [N / (N - ddof) / len(sizes) for N in sizes]),
     ),
-    _swapped(
+    Variant(
         "the classes' covariances are averaged by the priors, not by their sizes",
-        pooling=lambda sizes, P, ddof: [p * N / (N - ddof) for N, p in zip(sizes, P)],
+        Steps(pooling=lambda sizes, P, ddof: [p * N / (N - ddof) for N, p in zip(sizes, P)]),
     ),
 )
 
@@ -479,7 +477,7 @@ def floor_kinds(problem: Problem) -> Iterator[Callable[[float], Variant]]:
         return _convention(f"a variance floor: {size:.3g} {what} every variance", **{option: size})
 
     def changed(text: str, f: Callable[[float, float], float], size: float) -> Variant:
-        return _swapped(f"a variance floor: {text.format(size)}", variance=partial(f, size))
+        return Variant(f"a variance floor: {text.format(size)}", Steps(variance=partial(f, size)))
 
     has_variances = _has_gaussians(problem) or "queries" not in problem.inputs
     if has_variances and VARIANCE_FLOORS[0] in problem.subject.on_request:
@@ -501,7 +499,7 @@ def floor_effects(problem: Problem) -> Iterator[Variant]:
     is_naive = _has_gaussians(problem) and "missing" in problem.subject.on_request
     for size in USUAL_FLOORS[:5] if is_naive else ():
         text = f"{size:g} is added to each feature's density before its logarithm is taken"
-        yield _swapped(text, log_diagonal=partial(padded, size))
+        yield Variant(text, Steps(log_diagonal=partial(padded, size)))
 
 
 def _about(X: FloatRows, gamma: FloatRows, centres: FloatRows) -> Mixture:
@@ -525,7 +523,7 @@ def _covariances(text: str, f: Callable[[Matrix, float], Matrix]) -> Variant:
         pi, mu, Sigma = reference.m_step(X, gamma)
         return pi, mu, list(map(f, Sigma, map(total, zip(*gamma))))
 
-    return _swapped(text, m_step=step)
+    return Variant(text, Steps(m_step=step))
 
 
 def _traces(S: Matrix) -> Floats:
@@ -539,14 +537,14 @@ def _less_determinants(problem: Problem, k: float) -> float:
 _E10 = _misprint(10, "the means are weighted by hard assignments z, not by γ")
 _E11 = _misprint(11, "the covariance is (x − μ)ᵀ(x − μ), which is only its trace")
 M_STEPS = (
-    _swapped(_E10, m_step=_hard_means),
-    _swapped(_E10, m_step=_hard),
+    Variant(_E10, Steps(m_step=_hard_means)),
+    Variant(_E10, Steps(m_step=_hard)),
     _covariances("the divisor is N − 1, not N", lambda S, N: S * (N / (N - 1))),
     _covariances(_E11, lambda S, N: _diagonal(_traces(S))),
     _covariances(_E11, lambda S, N: Matrix([_traces(S)] * len(S))),
 )
 E_STEPS = (
-    _swapped("the covariances are about the old means", m_step=_about),
+    Variant("the covariances are about the old means", Steps(m_step=_about)),
     _changed("the E-step ignores the proportions", "proportions", _alike),
 )
 CHERNOFF_EXPONENTS = (
