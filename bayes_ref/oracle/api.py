@@ -17,12 +17,12 @@ from .candidate import Candidate
 from .derived import is_subject
 from .estimator import Estimator
 from .expectation import Case
-from .families import Suite, suite
+from .families import WAIVED, Suite, suite
 from .families.fitted import model_suite
 from .own_data import own_case
 from .plan import Plan, checked_plan, names
 from .report import Report
-from .running import UNVARIED, WAIVED, given_suite, run
+from .running import UNVARIED, given_suite, run
 from .subjects import MODEL, subject_named
 from .terms import Terms, checked_terms
 from .values import Options, Value, literal

@@ -12,7 +12,7 @@ from ..numerics.precision import precise
 from .candidate import Runner
 from .expectation import Case
 from .explaining import Explainer, is_rounding
-from .families import FAMILIES, Suite
+from .families import FAMILIES, WAIVED, Suite
 from .families.hard import POLICIES
 from .judging import PLAINLY, Trial, is_refusal, judge
 from .own_data import OWN_DATA
@@ -22,7 +22,6 @@ from .terms import Terms
 from .values import Options, copied, numbers
 from .variants import Variant
 
-WAIVED = "waived"
 UNVARIED = "the candidate has this option, but the cases were made without it; name it in vary"
 
 _REPEAT = "the same call again gives another result"
@@ -185,7 +184,7 @@ def _hint(case: Case, failure: Trial, earlier: Sequence[Finding]) -> str:
     if any(not (finding.hard or finding.explanation) for finding in earlier):
         return _ORDINARY_FIRST
     if case.hard and case.family in FAMILIES:
-        return FAMILIES[case.family].description
+        return FAMILIES[case.family].__doc__ or ""
     if failure.mismatch.in_tail:
         return "Only very small probabilities are off."
     return _WITHIN_ROUNDING if is_rounding(failure) else ""

@@ -9,7 +9,7 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from .estimator import REUSE
 from .expectation import Case
-from .families import FAMILIES
+from .families import FAMILIES, HARD_FAMILIES
 from .families.fitted import TYPICAL
 from .own_data import OWN_DATA
 from .plan import names
@@ -24,9 +24,9 @@ class Terms(NamedTuple):
     hard: bool = True
 
     @property
-    def waived(self) -> set[str]:
+    def waived(self) -> frozenset[str]:
         """The families that need not be made."""
-        return {*self.allow, *(name for name in FAMILIES if FAMILIES[name].hard and not self.hard)}
+        return self.allow if self.hard else self.allow | HARD_FAMILIES
 
     def waives(self, case: Case) -> bool:
         return case.family in self.allow or (case.hard and not self.hard)

@@ -5,7 +5,7 @@ from itertools import islice
 from pathlib import Path
 
 from bayes_ref import BayesRefError
-from bayes_ref.oracle.families import FAMILIES
+from bayes_ref.oracle.families import FAMILIES, HARD_FAMILIES
 from bayes_ref.oracle.families.draws import Draws
 from bayes_ref.oracle.families.hard import POLICIES
 from bayes_ref.oracle.families.large import LARGE
@@ -74,19 +74,19 @@ def examples(family, dtype):
         output = "label" if family in ("close-call", "loss") and subject.is_classifier else None
         plan = checked_plan(subject, {}, vary=vary, dtype=dtype, output=output)
         with suppress(BayesRefError):
-            drawn = FAMILIES[family].draw(Draws(plan, family, FAMILIES[family].hard))
+            drawn = FAMILIES[family](Draws(plan, family, family in HARD_FAMILIES))
             if names := [name for name, _ in islice(drawn, 8)]:
                 return names
     return []
 
 
 def family(name):
-    own, names = FAMILIES[name], examples(name, "float64")
-    kind = "policy" if name in POLICIES else "hard" if own.hard else "ordinary"
-    has_scale = own.hard and "e" in names[0] and names[0][0].isdigit() and "many" not in name
+    draw, hard, names = FAMILIES[name], name in HARD_FAMILIES, examples(name, "float64")
+    kind = "policy" if name in POLICIES else "hard" if hard else "ordinary"
+    has_scale = hard and "e" in names[0] and names[0][0].isdigit() and "many" not in name
     single = [n for n in examples(name, "float32") if n not in names] if has_scale else []
     cases = code(names) + f"; in float32 {code(single)}" * bool(single)
-    return code([name]), kind + ", large" * (own.draw in LARGE), own.description, cases
+    return code([name]), kind + ", large" * (draw in LARGE), draw.__doc__, cases
 
 
 def fresh():

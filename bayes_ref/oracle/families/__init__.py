@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -18,7 +18,7 @@ from ..problem import Problem
 from ..subject import VARIABLE
 from ..values import Value, numbers, parts
 from .arguments import arguments
-from .draws import Draws, Table, Tables
+from .draws import Draws, Table
 from .hard import HARD
 from .large import LARGE
 from .ordinary import ORDINARY
@@ -31,19 +31,10 @@ _DRAWS = 20  # of a formula's arguments, to find some that meet its conditions
 _WIDE = 30  # from here on a fit is slow, and the queries are made to be mild
 
 
-class Family(NamedTuple):
-    draw: Callable[[Draws], Tables]
-    hard: bool
-
-    @property
-    def description(self) -> str:
-        return self.draw.__doc__ or ""
-
-
-FAMILIES = {
-    draw.__name__.replace("_", "-"): Family(draw, draw in HARD)
-    for draw in (*ORDINARY, *LARGE, *HARD)
-}
+# A family is the function that draws its tables. Its docstring says what they are like.
+FAMILIES = {draw.__name__.replace("_", "-"): draw for draw in (*ORDINARY, *LARGE, *HARD)}
+HARD_FAMILIES = frozenset(name for name, draw in FAMILIES.items() if draw in HARD)
+WAIVED = "waived"
 
 
 class Suite(NamedTuple):
@@ -62,7 +53,7 @@ def suite(plan: Plan, waived: Collection[str] = ()) -> Suite:
     if not recent(repr(plan)):
         _check_options(plan)
     families = [
-        Suite([], {name: "waived"}) if name in waived else family_cases(plan, name)
+        Suite([], {name: WAIVED}) if name in waived else family_cases(plan, name)
         for name in FAMILIES
     ]
     cases = [case for own in families for case in own.cases]
@@ -91,9 +82,9 @@ def _generate(plan: Plan, name: str) -> Suite:
     """A family that is named for an option applies only to the subjects that have the option."""
     if name in VARIABLE and name not in plan.subject.options:
         return Suite([], {})
-    d, cases, reason = Draws(plan, name, FAMILIES[name].hard), [], ""
+    d, cases, reason = Draws(plan, name, name in HARD_FAMILIES), [], ""
     try:
-        for label, table in FAMILIES[name].draw(d):
+        for label, table in FAMILIES[name](d):
             try:
                 cases.append(_case(d, name, label, table))
             except BayesRefError as error:
