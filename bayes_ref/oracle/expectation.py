@@ -241,8 +241,8 @@ def floor(problem: Problem) -> float:
 
 def offset_ratio(problem: Problem) -> float:
     """Return how many times its spread the farthest real column of X lies from zero."""
-    columns = zip(problem.kinds, zip(*rows(problem.inputs.get("X", []))))
-    reals = ([x for x in xs if x is not None] for kind, xs in columns if kind == "gaussian")
+    columns = (xs for kind, xs in problem.columns_with_kinds() if kind == "gaussian")
+    reals = ([x for x in xs if x is not None] for xs in columns)
     return max([0.0, *(4 * abs(xs[0]) / (max(xs) - min(xs)) for xs in reals if len(set(xs)) > 1)])
 
 
@@ -313,8 +313,7 @@ def _moved(problem: Problem, step: DType, rng: Random, sign: int) -> Problem:
         return [[S[max(i, j)][min(i, j)] for j in range(len(S))] for i in range(len(S))]
 
     # A constant column is a fact about the table, not a rounding of it.
-    columns = zip(problem.kinds, zip(*rows(problem.inputs.get("X", []))))
-    varies = [kind == "gaussian" and len(set(xs)) > 1 for kind, xs in columns]
+    varies = [kind == "gaussian" and len(set(xs)) > 1 for kind, xs in problem.columns_with_kinds()]
     return problem.with_inputs(
         **{
             name: whole(problem.inputs[name], own)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import cast
@@ -57,19 +57,25 @@ class Problem:
 
     @property
     def X(self) -> FloatRows:
-        """The rows. Only naive Bayes may find None in them, and it reads ``cells``."""
+        """The rows. Those of naive Bayes may hold None, for a missing value."""
         return rows(self.inputs["X"])
 
     @property
     def queries(self) -> FloatRows:
         return rows(self.inputs["queries"])
 
-    def cells(self, name: str) -> Sequence[Sequence[float | None]]:
-        return rows(self.inputs[name])
-
     @property
     def y(self) -> Sequence[int]:
         return cast("Sequence[int]", self.inputs["y"])
+
+    @property
+    def labels(self) -> Sequence[int]:
+        """Each row's class. Rows without labels are one class."""
+        return self.y if self.subject.learns_classes else [0] * self.count("rows")
+
+    def columns_with_kinds(self) -> Iterator[tuple[str, Sequence[float | None]]]:
+        """Yield the kind and the cells of each column of X, if the subject has an X."""
+        return zip(self.kinds, zip(*self.X)) if "X" in self.inputs else iter(())
 
     @cached_property
     def size(self) -> int:
@@ -141,7 +147,7 @@ class Problem:
         """
         if not self.subject.learns_classes:
             return self
-        X, queries = ([list(row) for row in self.cells(name)] for name in ("X", "queries"))
+        X, queries = [list(row) for row in self.X], [list(x) for x in self.queries]
         for j in (j for j, kind in enumerate(self.kinds) if kind == "categorical"):
             codes = _codes(row[j] for row in X)
             for row in X + queries:

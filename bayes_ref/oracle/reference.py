@@ -153,21 +153,16 @@ def folded(problem: Problem) -> Problem:
     is_long = problem.large and problem.count("rows") >= REPEATED_FROM
     if not is_long or "weights" not in problem.subject.defaults or problem.settings.weights:
         return problem
-    keys = zip(map(tuple, problem.X), _labels(problem))
+    keys = zip(map(tuple, problem.X), problem.labels)
     copies = grouped(keys, range(len(problem.X))).values()
     distinct = problem.with_options(batches=None).keeping("rows", [own[-1] for own in copies])
     return distinct.with_options(weights=[float(len(own)) for own in copies])
 
 
 def _without_constant_columns(problem: Problem) -> Problem:
-    columns = enumerate(zip(problem.kinds, zip(*problem.cells("X"))))
+    columns = enumerate(problem.columns_with_kinds())
     kept = [j for j, (kind, xs) in columns if kind != "gaussian" or len({*xs} - {None}) > 1]
     return problem.keeping("columns", kept)
-
-
-def _labels(problem: Problem) -> Sequence[int]:
-    """Rows without labels are one class."""
-    return problem.y if problem.subject.learns_classes else [0] * len(problem.X)
 
 
 class Sample(NamedTuple):
@@ -221,7 +216,7 @@ def whole_sample(problem: Problem) -> Sample:
 
 def class_samples(problem: Problem) -> list[Sample]:
     """Return each class's rows, in the order of the labels."""
-    labels, sample = _labels(problem), whole_sample(problem)
+    labels, sample = problem.labels, whole_sample(problem)
     X, weights = grouped(labels, sample.X), grouped(labels, sample.weights)
     return [Sample(X[c], weights[c]) for c in sorted(X)]
 

@@ -238,7 +238,7 @@ def _can_cut(problem: Problem, axis: str) -> bool:
 
 
 def _rough_expectation(problem: Problem, before: Expectation) -> Expectation | None:
-    sizes = Counter(problem.y if problem.subject.learns_classes else [0] * problem.count("rows"))
+    sizes = Counter(problem.labels)
     if problem.subject.is_classifier and len(sizes) < 2:
         return None
     if not all(map(any, rows(problem.inputs.get("gamma", [])))):  # a row has lost its components
