@@ -369,15 +369,13 @@ def per_column(value: Floats | float, D: int) -> list[float]:
 def widths(problem: Problem, sample: Sample) -> list[float]:
     """Return each column's bin width, or its bandwidth in one class's sample."""
     settings, D = problem.settings, len(problem.kinds)
-    binned = "width" in problem.subject.defaults
-    given = settings.width if binned else settings.bandwidth
-    if given is not None and not isinstance(given, str):
-        return per_column(given, D)
-    if binned:
+    if settings.given_widths is not None:
+        return per_column(settings.given_widths, D)
+    if problem.subject.has_bins:
         sample = whole_sample(problem)
         factor = 3.5 * exp(-log(sample.N) / (D + 2))
     else:
-        N = sample.N * (D + 2) / 4 if given == "silverman" else sample.N
+        N = sample.N * (D + 2) / 4 if settings.bandwidth == "silverman" else sample.N
         factor = exp(-log(N) / (D + 4)) * sqrt(12 if settings.kernel == "box" else 1)
     return [
         factor * sqrt(v + a) for v, a in zip(variances(problem, sample), _added_variances(problem))
@@ -385,7 +383,7 @@ def widths(problem: Problem, sample: Sample) -> list[float]:
 
 
 def window_classes(problem: Problem, steps: Steps) -> Iterable[Floats]:
-    density = _bins if "width" in problem.subject.defaults else _kernels
+    density = _bins if problem.subject.has_bins else _kernels
     return _at_queries(problem, [density(problem, sample) for sample in class_samples(problem)])
 
 

@@ -71,6 +71,12 @@ class Settings(NamedTuple):
     def has_variance_floor(self) -> bool:
         return bool(self.variance_floor or self.relative_variance_floor)
 
+    @property
+    def given_widths(self) -> Floats | float | None:
+        """The bandwidths or the bin widths, or None if a rule chooses them. No subject has both."""
+        given = self.width if self.bandwidth is None else self.bandwidth
+        return None if isinstance(given, str) else given
+
 
 class Limits(NamedTuple):
     """The most ``columns`` and ``classes`` that the truth can afford, and ``exact_columns`` in 64
@@ -138,6 +144,10 @@ class Subject:
         """Tell whether it is a classifier that is fitted to rows ``X`` with labels ``y``."""
         return self.is_classifier and "y" in self.arguments
 
+    @property
+    def has_bins(self) -> bool:
+        return "width" in self.defaults
+
     def argument(self, name: str) -> Argument:
         """Return what is known of an argument or an option."""
         return self.arguments.get(name) or _OPTIONS.get(name, Argument())
@@ -162,7 +172,7 @@ class Subject:
 
     def has_windows(self, options: Options) -> bool:
         """Tell whether the answer counts the rows in a bin or a box."""
-        return "width" in self.defaults or options.get("kernel") == "box"
+        return self.has_bins or options.get("kernel") == "box"
 
     def limits_with(self, options: Options) -> Limits:
         return ONE_INVERSE if options.get("metric") == "mahalanobis" else self.limits

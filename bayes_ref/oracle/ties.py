@@ -72,16 +72,14 @@ class _Window:
     """One density's bin or box, with edges as uncertain as rounding leaves them."""
 
     def __init__(self, problem: Problem, sample: reference.Sample) -> None:
-        binned, settings = "width" in problem.subject.defaults, problem.settings
         widths = reference.widths(problem, sample)
-        origin = reference.per_column(settings.origin, len(widths))
-        self.origin = list(map(float, origin)) if binned else None
+        origin = reference.per_column(problem.settings.origin, len(widths))
+        self.origin = list(map(float, origin)) if problem.subject.has_bins else None
         self.widths, self.sample = list(map(float, widths)), sample
         self.log_NV = log(sample.N) + total(map(log, widths))
         self.epsilon = problem.dtype.epsilon
-        given = settings.width if binned else settings.bandwidth
         self.sensitivity = 0.0
-        if given is None or isinstance(given, str):  # a rule's width moves with the rows
+        if problem.settings.given_widths is None:  # a rule's width moves with the rows
             size = max(abs(v) / h for row in sample.X for v, h in zip(row, self.widths))
             self.sensitivity = self.epsilon * (1 + size)
 

@@ -128,7 +128,7 @@ class Draws:
 
     def unit(self, column: int) -> float:
         """Return the column's typical spread: 1, or what suits a given bandwidth or width."""
-        h = self.plan.settings.bandwidth or self.plan.settings.width
+        h = self.plan.settings.given_widths
         h = h[column] if isinstance(h, list) else h
         return h / (2 if self.windows else 1) if isinstance(h, (int, float)) else 1
 

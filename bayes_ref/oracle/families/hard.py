@@ -175,7 +175,7 @@ def infinite_p(d: Draws) -> Tables:
 
 def many_features(d: Draws) -> Tables:
     """There are so many columns that a product over them, or a determinant, can leave the range."""
-    if d.plan.columns or "width" in d.subject.defaults or not d.subject.has("columns"):
+    if d.plan.columns or d.subject.has_bins or not d.subject.has("columns"):
         return
     if d.limits.covariance:
         columns = d.limits.exact_columns
