@@ -30,6 +30,7 @@ from .values import (
     numbers,
     parts,
     rows,
+    to_digits,
 )
 
 # Each trial is a seed and a sign. A mirrored trial crosses any edge that the first moves away from.
@@ -216,7 +217,7 @@ def expect(problem: Problem, exact: bool = False) -> Expectation:
         if moved is None:
             moved = 0.0 if exact else _sensitivity(problem, answer)
         needed, limit = max(floor(problem), problem.dtype.margin * moved), problem.dtype.meaningless
-        expectation = within(problem, _short(min(needed, limit)), answer, others)
+        expectation = within(problem, shortened(min(needed, limit)), answer, others)
     return merely_sane(expectation) if needed >= limit else replace(expectation, sensitivity=moved)
 
 
@@ -352,11 +353,11 @@ def _numbers(problem: Problem, relative: float, answer: Value) -> tuple[Value, V
     def of_number(value: float, scale: float) -> float:
         if abs(value) == INFINITY:
             return 0.0
-        return _short(relative * scale + 2 * epsilon * abs(value) + tiny * bool(value))
+        return shortened(relative * scale + 2 * epsilon * abs(value) + tiny * bool(value))
 
     def of_probability(log_p: float, scale: float) -> float:
         most = min(log_p + relative * scale, max(log_p, 0) + 1)  # a variant's can exceed 1
-        return _short((exp(most) - exp(log_p) if log_p > -INFINITY else 0) + tiny)
+        return shortened((exp(most) - exp(log_p) if log_p > -INFINITY else 0) + tiny)
 
     values, sizes = numbers(answer), problem.subject.scales(problem, answer)
     if problem.output == "proba":
@@ -410,5 +411,6 @@ def decision_scores(problem: Problem) -> Callable[[Floats], Floats]:
     return scores
 
 
-def _short(tolerance: float) -> float:
-    return float(f"{float(tolerance):.2e}")
+def shortened(tolerance: float) -> float:
+    """Keep three digits, which is all that a tolerance needs in a report or a vectors file."""
+    return to_digits(tolerance, 3)

@@ -13,7 +13,7 @@ from .dtypes import DTYPES
 from .expectation import offset_ratio, within
 from .judging import Trial, judge, narrowed
 from .problem import Problem
-from .values import leaves, numbers, parts, shape
+from .values import leaves, numbers, parts, shape, to_digits
 from .variants import USUAL_FLOORS, Variant, floor_effects, floor_kinds, variants
 
 # After so many findings that nothing explains, the rest are not searched, or not for pairs.
@@ -94,7 +94,7 @@ class Explainer:
             if small.expectation.rule == "close" and _free_numbers(original) > 1:
                 sizes = [_fitted_amount(partial(floor, kind), small) for kind in kinds]
                 for digits in 1, 3, 17:  # the roundest amount that fits is the one to name
-                    rounded = (float(f"{size:.{digits}g}") for size in sizes)
+                    rounded = (to_digits(size, digits) for size in sizes)
                     yield from (floor(kind, c) for kind, c in zip(kinds, rounded) if c > 0)
 
         passed = [trial for trial in self.ordinary if not trial.failed][:2]

@@ -118,6 +118,11 @@ def literal(value: Value) -> str:
     return repr(value)
 
 
+def to_digits(x: float, count: int) -> float:
+    """Round to significant digits, so that a finding is short enough to read."""
+    return float(f"{float(x):.{count}g}") + 0.0
+
+
 def normalised(weights: Floats) -> list[float]:
     """Return the weights divided by their sum, if they have one."""
     whole = math.fsum(weights) or 1

@@ -12,8 +12,8 @@ from statistics import fmean
 from ...formulas import domains
 from ...numerics.arithmetic import FloatRows, Floats
 from ..subject import LABEL, Argument
-from ..values import Options, Value, mapped, parts
-from .draws import Draws, Table, digits
+from ..values import Options, Value, mapped, parts, to_digits
+from .draws import Draws, Table
 
 _SIXTEENTHS = [n / 16 for n in (2, 3, 5, 6, 7, 9, 10, 11, 13, 14)]
 _CHOICES: dict[domains.Domain, Floats] = {
@@ -96,7 +96,7 @@ class _Source:
             return d.choice(_CHOICES[domain])
         if argument.is_integer:
             return d.choice(range(1, 10))
-        return digits(d.uniform(*_RANGES[domain]), 4)
+        return to_digits(d.uniform(*_RANGES[domain]), 4)
 
     def _positions(self, axes: tuple[str, ...], turn: int) -> Value:
         """The first point is the query. A later one is a mean, or a row to measure it against."""
@@ -121,7 +121,7 @@ class _Source:
     def _mean(self, rows: FloatRows) -> Floats:
         """Return a mean that is a little off, so that a step of EM has work to do."""
         centres = map(fmean, zip(*rows))
-        mean = [digits(mu + (x - mu) / 2, self.d.digits) for mu, x in zip(centres, rows[0])]
+        mean = [to_digits(mu + (x - mu) / 2, self.d.digits) for mu, x in zip(centres, rows[0])]
         return list(map(round, mean)) if self.table.integers else mean
 
     def _spreads(self, axes: tuple[str, ...], power: int) -> Value:
@@ -131,7 +131,7 @@ class _Source:
             centre = fmean(xs)
             sigma = math.sqrt(fmean((x - centre) * (x - centre) for x in xs))
             width = sigma * (self.d.uniform(0.8, 1.3) if power == 2 else self.d.uniform(0.7, 3))
-            return digits(width * width if power == 2 else width, 6)
+            return to_digits(width * width if power == 2 else width, 6)
 
         columns = list(zip(*self.table.X))
         found: Value = list(map(spread, columns)) if axes == ("columns",) else spread(columns[0])
@@ -156,7 +156,7 @@ def _covariance(d: Draws, rows: FloatRows, in_integers: bool) -> FloatRows:
     if len(rows) <= len(S):  # too few rows for a covariance of their own
         typical = fmean(row[j] for j, row in enumerate(S))
         S = [[v / 8 + typical * (i == j) for j, v in enumerate(row)] for i, row in enumerate(S)]
-    S = [[digits(v, d.digits) for v in row] for row in S]
+    S = [[to_digits(v, d.digits) for v in row] for row in S]
     if in_integers:  # a larger diagonal keeps it positive definite
         S = [[round(v) + len(S) * (i == j) for j, v in enumerate(row)] for i, row in enumerate(S)]
     return S

@@ -11,8 +11,8 @@ from typing import TypeVar, cast
 from .. import models
 from ..expectation import decision_scores, floor
 from ..problem import Problem
-from ..values import Leaf, numbers
-from .draws import Draws, Table, digits
+from ..values import Leaf, numbers, to_digits
+from .draws import Draws, Table
 
 Cell = TypeVar("Cell", bound=Leaf)
 
@@ -80,7 +80,7 @@ def _between(
 ) -> list[Cell]:
     count = 15 if problem.model else 9
     cells = [
-        digits(u + t * (v - u), count) if is_real else (v if j < t * len(a) else u)
+        to_digits(u + t * (v - u), count) if is_real else (v if j < t * len(a) else u)
         for j, (u, v, is_real) in enumerate(zip(numbers(a), numbers(b), real))
     ]
     return cast("list[Cell]", problem.dtype.rounded(cells))

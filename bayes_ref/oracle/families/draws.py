@@ -15,7 +15,7 @@ from ...errors import BayesRefError
 from ...formulas.domains import REAL, Domain
 from ...numerics.arithmetic import FloatRows
 from ..plan import Plan
-from ..values import Item, Options, Value, grouped
+from ..values import Item, Options, Value, grouped, to_digits
 
 QUERIES = 4
 QUERY_POOL = 16  # an ordinary case picks from these
@@ -66,7 +66,7 @@ class Table:
         )
 
     def scaled(self, factor: float) -> Table:
-        return self.mapped(lambda x, j: digits(x * factor, 12))
+        return self.mapped(lambda x, j: to_digits(x * factor, 12))
 
     def using(self, **options: Value) -> Table:
         return replace(self, options={**self.options, **options})
@@ -184,7 +184,7 @@ class Draws:
         if kind == "count":
             return max(0, round(1.5 * x + 1))
         unit = self.unit(column)
-        return round(x, 3) + 0.0 if unit == 1 else digits(round(x, 3) * unit, 7)
+        return round(x, 3) + 0.0 if unit == 1 else to_digits(round(x, 3) * unit, 7)
 
     def query(self, table: Table) -> list[float]:
         """Return one more query, between two of the table's rows."""
@@ -194,7 +194,7 @@ class Draws:
             self.uniform(0, 0.1 if self.windows else 0.5),
         )
         return [
-            digits(u + t * (v - u), 5) if kind == "gaussian" else self.choice([u, v])
+            to_digits(u + t * (v - u), 5) if kind == "gaussian" else self.choice([u, v])
             for u, v, kind in zip(a, b, table.kinds)
         ]
 
@@ -204,7 +204,7 @@ class Draws:
         return [list(map(self.choice, columns)) for _ in range(count)]
 
     def shifted(self, table: Table, offset: float) -> Table:
-        return table.mapped(lambda x, j: digits(x + offset * self.unit(j), 15))
+        return table.mapped(lambda x, j: to_digits(x + offset * self.unit(j), 15))
 
     def covered(self, table: Table) -> Table:
         """Keep new categories out of the queries, and zero counts out of an unsmoothed model."""
@@ -217,8 +217,3 @@ class Draws:
                 for row, value in zip(own, self.shuffled(seen)):
                     row[j] = value
         return table
-
-
-def digits(x: float, count: int) -> float:
-    """Round to significant digits, so that a finding is short enough to read."""
-    return float(f"{x:.{count}g}") + 0.0

@@ -8,8 +8,9 @@ from functools import partial
 from operator import mul
 
 from ...formulas import domains
+from ..values import to_digits
 from . import edges, large
-from .draws import Draws, Table, Tables, digits
+from .draws import Draws, Table, Tables
 from .ordinary import discrete_table, with_zero_counts
 
 
@@ -35,7 +36,7 @@ def mixed_units(d: Draws) -> Tables:
     if d.has_reals and d.subject.has("columns"):
         unit, table = d.by_dtype(1e6, 1e4), d.table(3, (12, 14))
         first = table.kinds.index("gaussian")
-        yield f"{unit:.0e}", table.mapped(lambda x, j: digits(x * unit, 12) if j == first else x)
+        yield f"{unit:.0e}", table.mapped(lambda x, j: to_digits(x * unit, 12) if j == first else x)
 
 
 def far_query(d: Draws) -> Tables:
@@ -81,7 +82,7 @@ def near_collinear(d: Draws) -> Tables:
     if d.limits.covariance:
         step = d.by_dtype(1e-5, 1e-2)
         table = d.table(2, (10, 13)).with_each_row(
-            lambda x: [x[0], digits(x[0] + step * x[1], 13), *x[2:]]
+            lambda x: [x[0], to_digits(x[0] + step * x[1], 13), *x[2:]]
         )
         yield f"{step:.0e}", table
 
@@ -252,7 +253,7 @@ def _whole_multiple(unit: float, x: float, column: int) -> float:
 
 def _moved(d: Draws, table: Table, x: list[float], steps: list[float]) -> list[float]:
     return [
-        digits(v + step * d.unit(j), 5) if kind == "gaussian" else v
+        to_digits(v + step * d.unit(j), 5) if kind == "gaussian" else v
         for j, (v, step, kind) in enumerate(zip(x, steps, table.kinds))
     ]
 

@@ -13,8 +13,9 @@ from collections import Counter
 from dataclasses import replace
 
 from ..subject import MANY
+from ..values import to_digits
 from .boundaries import with_close_calls
-from .draws import Draws, Table, Tables, digits
+from .draws import Draws, Table, Tables
 
 THOUSAND = 1031
 _CLASS_SIZES = (THOUSAND, MANY, 31)  # their sum is a prime too
@@ -146,7 +147,7 @@ def wide(d: Draws, columns: int, queries: int = 0) -> Table:
     units = [0.6] * (len(table.kinds) - 1) + [
         math.isqrt(columns) / 3 if d.subject.is_search else 0.6
     ]
-    table = table.mapped(lambda x, j: digits(x * units[j], 4))
+    table = table.mapped(lambda x, j: to_digits(x * units[j], 4))
     if "count" in table.kinds:  # short documents
         kept = 0.06 if columns > 37 else 0.1
         for row in table.X + table.queries:
@@ -175,7 +176,7 @@ def _asking_for_last_row(d: Draws, table: Table) -> Table:
     if not d.counts_rows:
         return table
     steps = [[0.02 * d.normal() * d.unit(j) for j in range(len(table.kinds))] for _ in range(4)]
-    near = [[digits(x + s, 7) for x, s in zip(table.X[-1], own)] for own in steps]
+    near = [[to_digits(x + s, 7) for x, s in zip(table.X[-1], own)] for own in steps]
     return replace(table, queries=near + table.queries)
 
 
@@ -220,8 +221,8 @@ def _with_classes(d: Draws, count: int) -> Table:
     for c, own in enumerate(table.classes):
         centre, spread = 1.5 if c == count - 1 else d.uniform(-1, 0.9), d.uniform(0.8, 1.2)
         for i, row in enumerate(own):
-            row[0] = digits((centre + spread * (i % 3 - 1) + 0.05 * d.normal()) * d.unit(0), 5)
-    queries = [[digits(x * d.unit(0), 5)] for x in (1.55, 2.45, 0.52, -0.3, 1.2, -1.1)]
+            row[0] = to_digits((centre + spread * (i % 3 - 1) + 0.05 * d.normal()) * d.unit(0), 5)
+    queries = [[to_digits(x * d.unit(0), 5)] for x in (1.55, 2.45, 0.52, -0.3, 1.2, -1.1)]
     return replace(table, queries=queries, large=True, asked=len(queries))
 
 
