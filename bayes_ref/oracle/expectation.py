@@ -166,18 +166,18 @@ class Answers(NamedTuple):
     sensitivity: float | None = None
 
 
-def answers(problem: Problem, solve: Callable[[Problem], Value]) -> Answers:
-    answer = solve(problem)
+def with_ties(problem: Problem, answer: Value) -> Answers:
+    """Return the answer, with the others that a tie or an edge makes right as well."""
     if problem.subject.returns == "rows":
         return Answers(answer, (), 0.0)
     if problem.subject.is_search:
-        others, moved = ties.votes(problem), 0.0
+        others, sensitivity = ties.votes(problem), 0.0
     elif problem.has_windows:
-        others, moved = ties.window_counts(problem)
+        others, sensitivity = ties.window_counts(problem)
     else:
         return Answers(answer)
     return Answers(
-        [own if found else None for own, found in zip(parts(answer), others)], others, moved
+        [own if found else None for own, found in zip(parts(answer), others)], others, sensitivity
     )
 
 
@@ -186,9 +186,9 @@ def rough_answers(problem: Problem) -> Answers:
     """Return the answers by the quickest route that checks the data: the model, if there is one."""
     quick = problem.subject.quick
     if quick and not problem.settings.has_variance_floor:
-        return answers(problem, lambda own: as_lists(quick(reference.folded(own))))
+        return with_ties(problem, as_lists(quick(reference.folded(problem))))
     with precise(not problem.large):
-        return answers(problem, reference.solve)
+        return with_ties(problem, reference.solve(problem))
 
 
 @precise(False)
@@ -211,14 +211,17 @@ def expect(problem: Problem, exact: bool = False) -> Expectation:
         return Expectation("refuse")
     with precise(not problem.large):
         try:
-            answer, others, moved = answers(problem, reference.solve)
+            answer, others, sensitivity = with_ties(problem, reference.solve(problem))
         except SingularCovarianceError:
             return Expectation("refuse")
-        if moved is None:
-            moved = 0.0 if exact else _sensitivity(problem, answer)
-        needed, limit = max(floor(problem), problem.dtype.margin * moved), problem.dtype.meaningless
+        if sensitivity is None:
+            sensitivity = 0.0 if exact else _sensitivity(problem, answer)
+        needed = max(floor(problem), problem.dtype.margin * sensitivity)
+        limit = problem.dtype.meaningless
         expectation = within(problem, shortened(min(needed, limit)), answer, others)
-    return merely_sane(expectation) if needed >= limit else replace(expectation, sensitivity=moved)
+    if needed >= limit:
+        return merely_sane(expectation)
+    return replace(expectation, sensitivity=sensitivity)
 
 
 def merely_sane(expectation: Expectation) -> Expectation:

@@ -55,7 +55,7 @@ def test_the_truth_runs_no_code_of_the_models(subject):
     before = sys.getprofile()
     sys.setprofile(lambda frame, *_: ran.add(Path(frame.f_code.co_filename)))
     try:
-        expectation.answers(problem, reference.solve)
+        expectation.with_ties(problem, reference.solve(problem))
     finally:
         sys.setprofile(before)
     ours = {path for path in ran if PACKAGE in path.parents}

@@ -158,8 +158,8 @@ class _Fitted:
         if isinstance(self.model.class_densities[0], Multinomial):
             words = max(math.fsum(filter(None, x)) for x in rows(list(queries)))
             problem = replace(problem, floor=problem.floor * max(1, words / _WORDS))
-        moved = max(map(self.sensitivity, queries))
-        relative = shortened(max(floor(problem), problem.dtype.margin * moved))
+        sensitivity = max(map(self.sensitivity, queries))
+        relative = shortened(max(floor(problem), problem.dtype.margin * sensitivity))
         answer = [self._answer(x)[0] for x in queries]
         return Case(family, name, family == "far-query", problem, within(problem, relative, answer))
 
