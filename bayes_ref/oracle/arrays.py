@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable
 from typing import NamedTuple, Protocol, runtime_checkable
 
-from .values import Value, is_flat, leaves, like, parts
+from .values import Value, is_flat, leaves, like, parts, transposed
 
 CONTIGUOUS, TRANSPOSED, STRIDED = LAYOUTS = "contiguous", "transposed", "strided"
 
@@ -52,9 +52,7 @@ def view_of(value: Value, layout: str, width: int) -> View:
     value = like(value, (math.nan if x is None else x for x in leaves(value)))
     is_matrix = not is_flat(parts(value)) and is_flat(parts(parts(value)[0]))
     if layout == TRANSPOSED and is_matrix:
-        return View(
-            [list(column) for column in zip(*map(parts, parts(value)))], ".T", lambda A: A.T
-        )
+        return View(transposed(value), ".T", lambda A: A.T)
     if layout == STRIDED:
         steps = (slice(None, None, 2),) * (1 + is_matrix)
         spread = _spread([_spread(row) for row in parts(value)] if is_matrix else value)

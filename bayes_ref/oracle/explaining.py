@@ -13,7 +13,7 @@ from .dtypes import DTYPES
 from .expectation import offset_ratio, within
 from .judging import Trial, judge, narrowed
 from .problem import Problem
-from .values import leaves, numbers, parts, shape, to_digits
+from .values import leaves, numbers, shape, to_digits
 from .variants import USUAL_FLOORS, Variant, floor_effects, floor_kinds, variants
 
 # After so many findings that nothing explains, the rest are not searched, or not for pairs.
@@ -168,7 +168,7 @@ def _other_output(failure: Trial) -> Variant | None:
         return Variant('these look like labels; say output="label"', settings={"output": "label"})
     if shape(found) == f"{Q} × {M}":
         return Variant('these are not labels; say output="proba" or "log_proba"')
-    if len(parts(found)) == M and shape(found) == f"{M} × {Q}":
+    if shape(found) == f"{M} × {Q}":
         return Variant("the result is transposed; give a row for each query")
     return None
 

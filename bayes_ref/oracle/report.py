@@ -8,7 +8,7 @@ from html import escape
 from textwrap import indent
 
 from ..decision.layout import printable
-from .values import Value, literal
+from .values import Value, grouped, literal
 
 _SHOWN = 3  # findings that a report prints in full
 # The most characters of a finding's code, of a message or an output, and of a one-line summary.
@@ -197,9 +197,7 @@ class Report:
 
     @property
     def _reasons(self) -> list[tuple[str, str]]:
-        reasons: dict[str, list[str]] = {}
-        for family, reason in self.not_run.items():
-            reasons.setdefault(reason, []).append(family)
+        reasons = grouped(self.not_run.values(), self.not_run.keys())
         return [(", ".join(families), why) for why, families in reasons.items()]
 
 

@@ -69,6 +69,11 @@ def copied(value: Value) -> Value:
     return value.copy() if is_flat(value) else list(map(copied, value))
 
 
+def transposed(A: Value) -> Value:
+    """Return a matrix's columns."""
+    return [list(column) for column in zip(*map(parts, parts(A)))]
+
+
 def as_lists(value: object) -> Value:
     """Turn vectors, matrices and tuples, at any depth, into lists."""
     if isinstance(value, Iterable) and not isinstance(value, str):

@@ -25,7 +25,7 @@ from . import reference
 from .problem import Problem
 from .reference import Mixture, Steps, log_bayes_rule, log_gaussian, normalised_logs
 from .subject import BY_COLUMN, ONE_INVERSE, VARIANCE_FLOORS, Limits
-from .values import Options, Value, mapped, normalised, numbers, rows
+from .values import Options, Value, mapped, normalised, numbers, rows, transposed
 
 _LEAST_LOG = math.log(sys.float_info.min)
 _JOINTS = "joints p(x|C)P(C) stand for posteriors, not divided by their sum (erratum E30)"
@@ -202,10 +202,6 @@ def _alike(P: Value) -> Value:
     return normalised([1] * len(numbers(P)))
 
 
-def _transposed(A: Value) -> Value:
-    return list(map(list, zip(*rows(A))))
-
-
 _TRANSPOSED = "the loss is transposed: a row is the truth, and a column the decision"
 _SLIPS: dict[domains.Domain, dict[str, Callable[[Value], Value]]] = {
     domains.DISTRIBUTION: {
@@ -214,7 +210,7 @@ _SLIPS: dict[domains.Domain, dict[str, Callable[[Value], Value]]] = {
     },
     domains.LOSS: {
         "the loss is ignored": lambda loss: _entries(loss, lambda _, is_right: float(not is_right)),
-        _TRANSPOSED: _transposed,
+        _TRANSPOSED: transposed,
         "the decision of greatest risk is taken (erratum E27)": partial(mapped, lambda x: -x),
     },
     domains.VARIANCE: {"{} is taken for a standard deviation": partial(mapped, lambda v: v * v)},
@@ -256,7 +252,7 @@ def of_posteriors(problem: Problem) -> Iterator[Variant]:
         return
     if problem.settings.loss:
         yield _slip("the loss is ignored", loss=None)
-        yield _changed(_TRANSPOSED, "loss", _transposed)
+        yield _changed(_TRANSPOSED, "loss", transposed)
     text = _misprint(27, "the least likely class is chosen")
     yield _each_row(text, lambda row: normalised_logs([-v for v in row]))
 
