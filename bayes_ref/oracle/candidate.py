@@ -15,7 +15,7 @@ from types import MappingProxyType
 from typing import NamedTuple, SupportsFloat, cast
 
 from ..errors import BayesRefError, show
-from .arrays import LAYOUTS, Array, Arrays, NoRows, View, view_of
+from .arrays import CONTIGUOUS, LAYOUTS, Array, Arrays, NoRows, View, view_of
 from .problem import Problem
 from .subject import VARIABLE, Subject
 from .values import Options, Value, copied, literal
@@ -51,7 +51,7 @@ class Runner:
 
     def layouts(self, problem: Problem) -> Sequence[str]:
         """Return the memory layouts in which to give it the problem."""
-        return [""]
+        return [CONTIGUOUS]
 
     def time_for(self, problem: Problem) -> float:
         return self.seconds * max(1, problem.size / _NUMBERS_IN_TIME)
@@ -127,7 +127,7 @@ class Candidate(Runner):
 
     def layouts(self, problem: Problem) -> Sequence[str]:
         if not self.arrays:
-            return [""]
+            return [CONTIGUOUS]
         return [LAYOUTS[problem.size % len(LAYOUTS)]] if problem.large else LAYOUTS
 
     def __call__(self, problem: Problem) -> Outcome:

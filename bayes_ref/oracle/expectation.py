@@ -68,7 +68,7 @@ class Expectation:
     rule: str
     expected: Value = None
     tolerance: Value = None
-    alternatives: Sequence[Alternative] = ()
+    alternatives: tuple[Alternative, ...] = ()
     allowed: Value = None
     relative: float = 0.0
     sensitivity: float = field(default=0.0, compare=False)
@@ -86,7 +86,11 @@ class Expectation:
             if i == other.query
         ]
         return replace(
-            self, expected=expected, tolerance=tolerance, allowed=allowed, alternatives=others or ()
+            self,
+            expected=expected,
+            tolerance=tolerance,
+            allowed=allowed,
+            alternatives=tuple(others),
         )
 
 
@@ -347,7 +351,7 @@ def within(
         for other in found
     ]
     new = [other for other in alternatives if other.expected != parts(expected)[other.query]]
-    return Expectation("close", expected, tolerance, new or (), relative=relative)
+    return Expectation("close", expected, tolerance, tuple(new), relative=relative)
 
 
 def _numbers(problem: Problem, relative: float, answer: Value) -> tuple[Value, Value]:

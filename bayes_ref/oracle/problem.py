@@ -13,6 +13,7 @@ from ..decision.classifier import BayesClassifier
 from ..formulas.domains import DISTRIBUTION, RESPONSIBILITY
 from ..inputs.checks import in_order
 from ..numerics.arithmetic import FloatRows
+from .arrays import CONTIGUOUS
 from .dtypes import DType
 from .subject import Argument, Settings, Subject
 from .values import Leaf, Options, Value, normalised, numbers, parts, rows
@@ -38,7 +39,7 @@ class Problem:
     model: BayesClassifier | None = None
     planned: tuple[str, ...] = ()
     atol: float = 0
-    layout: str = ""
+    layout: str = CONTIGUOUS
     use: str = ""
 
     @cached_property

@@ -189,7 +189,7 @@ class _Search:
             return not judge(plainer, small.expectation, self.runner(plainer)).failed
 
         problem, count, layout = small.problem, small.problem.count, small.problem.layout
-        if layout not in ("", CONTIGUOUS) and passes_with(replace(problem, layout=CONTIGUOUS)):
+        if layout != CONTIGUOUS and passes_with(replace(problem, layout=CONTIGUOUS)):
             return Shrunk(small, f"passes with contiguous arrays, fails with {layout} ones")
         if problem.use and passes_with(replace(problem, use="")):
             return Shrunk(small, "passes on an object that is fitted and asked once")

@@ -152,15 +152,14 @@ def _case(document: Options, record: Options, varied: set[str]) -> Case:
         checks.choice(record["rule"], "a rule", ("close", "one-of", "refuse", "sane")),
         record["expected"] if problem.has_own_labels else with_infinities(record["expected"]),
         with_infinities(record["tolerance"]),
-        [
+        tuple(
             Alternative(
                 checks.whole(other["query"], "a query's number"),
                 with_infinities(other["expected"]),
                 with_infinities(other["tolerance"]),
             )
             for other in others
-        ]
-        or (),
+        ),
         record["allowed"],
         _number(record["relative"]),
     )
