@@ -14,7 +14,7 @@ from .families import family_cases
 from .plan import Plan
 from .problem import Problem
 from .subject import Subject
-from .values import Options, parts
+from .values import Options
 
 REUSE = "reuse"
 
@@ -67,11 +67,11 @@ class Estimator(Candidate):
         self.declared = ("weights",) * has_weights + ("batches",) * ("partial_fit" in self._takes)
 
     def calls(self, problem: Problem) -> Iterator[Call]:
-        X, y, queries, use = problem.X, problem.y, problem.inputs["queries"], problem.use
+        X, y, queries, use = problem.X, problem.y, problem.queries, problem.use
         predict = f"model.{_METHODS[self.output]}"
         last = max(y)
         others: Options = {"X": X[::-1], "y": [last - c for c in y]}  # other classes, of one shape
-        changed = list(parts(queries))
+        changed = list(queries)
         if changed:
             changed[len(changed) // 2] = X[0]
         yield Call(self.name, {}, keeps="model")

@@ -113,7 +113,7 @@ def _free_numbers(failure: Trial) -> int:
     """Count the results that do not follow from the others, as a row's last posterior does."""
     problem = failure.problem
     bound = problem.count("queries") if problem.subject.is_classifier else 0
-    return len(set(numbers(failure.outcome.output))) - bound
+    return len(set(leaves(failure.outcome.output))) - bound
 
 
 def is_rounding(failure: Trial) -> bool:

@@ -15,7 +15,7 @@ from .families import Suite
 from .plan import Plan, plain_lists
 from .problem import Problem
 from .subject import LABEL, Subject
-from .values import Options, Value, as_lists, leaves, numbers, parts
+from .values import Options, Value, as_lists, leaves, parts
 
 OWN_DATA = "own-data"
 
@@ -102,7 +102,7 @@ def _answerable(problem: Problem) -> tuple[Problem, dict[str, str]]:
     """Let the library check the data as given, then recode them and drop unanswerable queries."""
     if is_singular(problem):
         return problem.recoded(), {}
-    weights, y = problem.settings.weights, numbers(problem.inputs.get("y", []))
+    weights, y = problem.settings.weights, leaves(problem.inputs.get("y", []))
     if weights and set(y) != {c for c, w in zip(y, weights) if w}:
         raise BayesRefError("a class has only rows of weight 0, and so no column; leave them out")
     if "queries" not in problem.inputs:

@@ -25,7 +25,18 @@ from . import reference
 from .problem import Problem
 from .reference import Mixture, Steps, log_bayes_rule, log_gaussian, normalised_logs
 from .subject import BY_COLUMN, ONE_INVERSE, VARIANCE_FLOORS, Limits
-from .values import Options, Value, mapped, normalised, numbers, rows, transposed
+from .values import (
+    Options,
+    Value,
+    leaves,
+    like,
+    mapped,
+    normalised,
+    numbers,
+    parts,
+    rows,
+    transposed,
+)
 
 _LEAST_LOG = math.log(sys.float_info.min)
 _JOINTS = "joints p(x|C)P(C) stand for posteriors, not divided by their sum (erratum E30)"
@@ -130,7 +141,7 @@ def _of_options(problem: Problem) -> Iterator[Variant]:
             yield _convention(f"the smoothing count is {alpha}", smoothing=alpha)
     for order in (1, 2, math.inf) if "p" in known else ():
         yield _convention(f"the distance is Minkowski's with p = {order}", p=order)
-    if None in numbers([problem.inputs.get("X", []), problem.inputs.get("queries", [])]):
+    if None in leaves([problem.inputs.get("X", []), problem.inputs.get("queries", [])]):
         for names in ("X", "queries"), ("queries",), ("X",):
             yield Variant("missing values are read as zero", change=partial(_zero_filled, names))
     if settings.batches:
@@ -153,7 +164,9 @@ def _of_options(problem: Problem) -> Iterator[Variant]:
 
 def _zero_filled(names: Sequence[str], problem: Problem) -> Problem:
     given = {name: problem.inputs[name] for name in names if name in problem.inputs}
-    return problem.with_inputs(**{name: mapped(lambda x: x or 0, v) for name, v in given.items()})
+    return problem.with_inputs(
+        **{name: like(v, (x or 0 for x in leaves(v))) for name, v in given.items()}
+    )
 
 
 def _last_batch(problem: Problem) -> Problem:
@@ -199,7 +212,7 @@ def _entries(A: Value, f: Callable[[float, bool], float]) -> Value:
 
 
 def _alike(P: Value) -> Value:
-    return normalised([1] * len(numbers(P)))
+    return normalised([1] * len(parts(P)))
 
 
 _TRANSPOSED = "the loss is transposed: a row is the truth, and a column the decision"

@@ -161,7 +161,7 @@ def _with_fit_queries(problem: Problem, d: Draws, asked: int) -> Problem:
     coarse = problem.output == "label" or d.counts_rows
     pool, enough = problem.queries, asked or _ENOUGH * (2 if coarse or d.hard else 1)
     unsmoothed = "smoothing" in problem.subject.defaults and not problem.settings.smoothing
-    may_lack = d.windows or unsmoothed or 0 in _priors(problem)
+    may_lack = d.windows or unsmoothed or 0 in _given_priors(problem)
     must_be_mild = problem.subject.is_classifier and not (d.hard or coarse)
     if may_lack or (must_be_mild and problem.count("columns") < _WIDE):
         found = zip(pool, parts(rough_answers(problem).answer))
@@ -171,14 +171,15 @@ def _with_fit_queries(problem: Problem, d: Draws, asked: int) -> Problem:
     return problem.with_inputs(queries=pool[:enough])
 
 
-def _priors(problem: Problem) -> Sequence[float]:
-    return numbers(list(parts(problem.option("priors"))))
+def _given_priors(problem: Problem) -> Sequence[float]:
+    priors = problem.settings.priors
+    return priors if isinstance(priors, list) else ()
 
 
 def _is_mild(problem: Problem, answer: Value) -> bool:
     if not problem.subject.is_classifier:
         return -math.inf not in numbers(answer)
-    if problem.output == "label" or any(0 < P < 0.01 for P in _priors(problem)):
+    if problem.output == "label" or any(0 < P < 0.01 for P in _given_priors(problem)):
         return True
     least = _MILD_IF_LARGE if problem.large and len(parts(answer)) > 2 else _MILD
     return all(log_p >= least or log_p == -math.inf for log_p in numbers(answer))
