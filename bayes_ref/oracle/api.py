@@ -111,11 +111,8 @@ def assert_agrees(
         arrays=arrays,
         **options,
     )
-    unasked = not (report.passed or report.known) and {*report.not_run.values()} - {
-        WAIVED,
-        UNVARIED,
-    }
-    if report.findings or report.stale or unasked:
+    obstacles = set(report.not_run.values()) - {WAIVED, UNVARIED}
+    if report.findings or report.stale or (report.verdict == "inconclusive" and obstacles):
         raise AssertionError(str(report))
     if unvaried := [option for option, why in report.not_run.items() if why == UNVARIED]:
         warnings.warn(f"{', '.join(unvaried)}: {UNVARIED}", stacklevel=2)

@@ -7,7 +7,7 @@ import signal
 import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from inspect import Parameter, signature
 from itertools import islice
 from operator import is_, methodcaller
@@ -23,6 +23,14 @@ from .values import Options, Value, copied, literal
 _LONGEST, _DEEPEST = 10**6, 6  # an endless generator, or a list that holds itself, is cut off
 _MOST_TIME_OUTS = 2
 _NUMBERS_IN_TIME = 50_000  # a larger input gets more time in proportion
+_LINE_WIDTH = 96  # of a finding's code, so that it has about 100 columns once it is indented
+_UNBROKEN = r"""(?x)(?:
+    [\w[:\]]+\ =\          # the start of an assignment
+  | '(?:\\.|[^'])*'        # text
+  | "[^"]*"
+  | \[[^][]{1,80}\]        # a row that fits on a line
+  | \S
+)+"""
 
 
 class Outcome(NamedTuple):
@@ -59,7 +67,7 @@ class Runner:
     @property
     def given_up(self) -> str:
         """Why the candidate should be called no more, or nothing."""
-        return f"it timed out {self._time_outs} times" * (self._time_outs >= _MOST_TIME_OUTS)
+        return f"it timed out {self._time_outs} times" if self._time_outs >= _MOST_TIME_OUTS else ""
 
     def timed_out(self, problem: Problem) -> str:
         """Count one time-out, and describe it."""
@@ -155,7 +163,7 @@ class Candidate(Runner):
                         variables[name] = variables[name]._replace(given=old.given)
             owner, _, method = call.target.partition(".")
             function = getattr(kept[owner], method) if method else self.function
-            with suppress(*[Exception] * call.may_raise):
+            with suppress(Exception) if call.may_raise else nullcontext():
                 kept[call.keeps] = function(
                     *(variables[name].given for name in call.arguments),
                     **{name: variables[name].given for name in call.keywords},
@@ -223,10 +231,8 @@ def _plain(value: object, depth: int, labels: bool) -> Value:
 def _wrapped(line: str) -> str:
     """Break a long list between its rows where they are short enough, and never inside text."""
     lines = [""]
-    for word in re.findall(
-        r"""(?:[\w[:\]]+ = |'(?:\\.|[^'])*'|"[^"]*"|\[[^][]{1,80}\]|\S)+""", line
-    ):
-        if lines[-1] and len(lines[-1]) + len(word) >= 96:
+    for word in re.findall(_UNBROKEN, line):
+        if lines[-1] and len(lines[-1]) + len(word) >= _LINE_WIDTH:
             lines.append("   ")
         lines[-1] += " " * bool(lines[-1]) + word
     return "\n".join(lines)

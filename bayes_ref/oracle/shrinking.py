@@ -45,8 +45,10 @@ def shrink(failure: Trial, runner: Runner, same_cause: Callable[[Trial], bool]) 
     """Search with the library's floats, which are quick, and confirm with the reference."""
     search = _Search(failure, runner)
     search.run()
-    smallest_first = search.path[:-5:-1] + search.path[-5::-4][:3]
-    confirmed = filter(None, (_confirmed(found, failure) for found in smallest_first))
+    smallest_first = search.path[::-1]
+    # Confirming is slow, so after the four smallest inputs only every fourth is tried, three times.
+    chosen = smallest_first[:4] + smallest_first[4:16:4]
+    confirmed = filter(None, (_confirmed(found, failure) for found in chosen))
     return search.described(next(filter(same_cause, confirmed), failure))
 
 

@@ -24,7 +24,7 @@ from ..numerics.matrix import Matrix, outer
 from . import reference
 from .problem import Problem
 from .reference import Mixture, Steps, log_bayes_rule, log_gaussian, normalised_logs
-from .subject import BY_COLUMN, ONE_INVERSE, VARIANCE_FLOORS, Limits
+from .subject import BY_COLUMN, ONE_INVERSE, Limits
 from .values import (
     Options,
     Value,
@@ -489,9 +489,11 @@ def floor_kinds(problem: Problem) -> Iterator[Callable[[float], Variant]]:
         return Variant(f"a variance floor: {text.format(size)}", Steps(variance=partial(f, size)))
 
     has_variances = _has_gaussians(problem) or "queries" not in problem.inputs
-    if has_variances and VARIANCE_FLOORS[0] in problem.subject.on_request:
-        yield partial(added, VARIANCE_FLOORS[0], "is added to")
-        yield partial(added, VARIANCE_FLOORS[1], "× the largest column's variance is added to")
+    if has_variances and "variance_floor" in problem.subject.on_request:
+        yield partial(added, "variance_floor", "is added to")
+        yield partial(
+            added, "relative_variance_floor", "× the largest column's variance is added to"
+        )
         yield partial(changed, "no variance is let below {:.3g}", max)
         yield partial(changed, "each variance grows by {:.3g} of itself", lambda c, v: v + c * v)
 

@@ -181,9 +181,8 @@ def _check_numbers(problem: Problem, expectation: Expectation) -> None:
         if shape(expectation.tolerance) != shape(expectation.expected):
             raise BayesRefError("a case's tolerance and expected values differ in shape")
     allowed, expected = parts(expectation.allowed), parts(expectation.expected)
-    if expectation.rule == "one-of" and not len(allowed) == len(expected) >= bool(
-        problem.count("queries")
-    ):
+    lacks_answers = problem.count("queries") > 0 and not expected
+    if expectation.rule == "one-of" and (len(allowed) != len(expected) or lacks_answers):
         raise BayesRefError("a case's allowed and expected values differ in length")
     if not all(isinstance(x, (int, float)) and x == x for x in found):
         raise BayesRefError("a case has something else where a number belongs")
