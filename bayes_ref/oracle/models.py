@@ -19,7 +19,7 @@ from ..errors import ImpossiblePointError
 from ..estimation import em
 from ..numerics.arithmetic import Floats, log
 from .problem import Problem
-from .reference import Steps, folded
+from .reference import Steps
 from .values import Value, numbers, parts, rows
 
 _T = TypeVar("_T")
@@ -29,7 +29,6 @@ def classifier(problem: Problem) -> BayesClassifier:
     """Return the fitted model."""
     if problem.model:
         return problem.model
-    problem = folded(problem)
     return _call(MODELS[problem.subject.name].fit, problem, problem.X, problem.y)
 
 

@@ -190,7 +190,7 @@ def many_features(d: Draws) -> Tables:
             table = table.using(bandwidth=30.0)
     else:
         table = d.table(1200, (4, 5), gap=0.1, correlation=0)
-    table = replace(table, queries=table.queries[:2], large=len(table.kinds) > 20)
+    table = replace(table, queries=table.queries[:2], large=not d.limits.covariance)
     yield f"{len(table.kinds)}-columns", table
     for count in large.ROUND_WIDTHS[-1], large.most_columns(d):
         if large.columns_in_range(d) < count <= large.most_columns(d):
