@@ -18,7 +18,7 @@ from .values import Options
 
 REUSE = "reuse"
 
-# Each kind of output and its method, the most telling first.
+# Each kind of output and its method, the one that shows most errors first.
 _METHODS = {
     "proba": "predict_proba",
     "log_proba": "predict_log_proba",

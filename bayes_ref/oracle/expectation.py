@@ -220,7 +220,7 @@ def expect(problem: Problem, exact: bool = False) -> Expectation:
             return Expectation("refuse")
         if sensitivity is None:
             sensitivity = 0.0 if exact else _sensitivity(problem, answer)
-        needed = max(floor(problem), problem.dtype.margin * sensitivity)
+        needed = max(least_tolerance(problem), problem.dtype.margin * sensitivity)
         limit = problem.dtype.meaningless
         expectation = within(problem, shortened(min(needed, limit)), answer, others)
     if needed >= limit:
@@ -233,8 +233,8 @@ def merely_sane(expectation: Expectation) -> Expectation:
     return Expectation("sane", expectation.expected, relative=max(0.1, expectation.relative))
 
 
-def floor(problem: Problem) -> float:
-    """Return the least tolerance. It covers rounding in the work, and so grows with long sums."""
+def least_tolerance(problem: Problem) -> float:
+    """Return the floor for this size. It covers rounding in the work, and grows with long sums."""
     documents = problem.queries if "count" in problem.kinds else ()
     terms = max([problem.count("columns"), *(math.fsum(filter(None, x)) for x in documents)])
     N = problem.count("rows")
@@ -307,7 +307,7 @@ def _moved(problem: Problem, step: DType, rng: Random, sign: int) -> Problem:
         ulps = sign * math.copysign(1 + rng.random() / 2, rng.random() - 0.5)
         return x and real(x) + ulps * step.ulp(x)
 
-    def whole(value: Value, argument: Argument) -> Value:
+    def moved_argument(value: Value, argument: Argument) -> Value:
         axes, domain = argument.axes, argument.domain
         if domain is domains.PROBABILITY:  # it may not pass 1
             return mapped(lambda x: x - abs(move(x) - x), value)
@@ -316,7 +316,7 @@ def _moved(problem: Problem, step: DType, rng: Random, sign: int) -> Problem:
         if domain is not domains.COVARIANCE:
             return mapped(move, value)
         if len(axes) == 3:
-            return [whole(S, argument._replace(axes=axes[1:])) for S in parts(value)]
+            return [moved_argument(S, argument._replace(axes=axes[1:])) for S in parts(value)]
         S = rows(mapped(move, value))  # a covariance stays symmetric
         return [[S[max(i, j)][min(i, j)] for j in range(len(S))] for i in range(len(S))]
 
@@ -324,7 +324,7 @@ def _moved(problem: Problem, step: DType, rng: Random, sign: int) -> Problem:
     varies = [kind == "gaussian" and len(set(xs)) > 1 for kind, xs in problem.columns_with_kinds()]
     return problem.with_inputs(
         **{
-            name: whole(problem.inputs[name], own)
+            name: moved_argument(problem.inputs[name], own)
             for name, own in problem.subject.arguments.items()
             if not (own.is_integer or own.domain in _UNMOVED)
         }

@@ -58,7 +58,7 @@ _FAULTS = {
     "broke": "{}",
 }
 # These say that the code is broken, and not that it has refused the data.
-_SLIPS = {
+_PROGRAMMING_ERRORS = {
     *("NameError", "UnboundLocalError", "AttributeError", "TypeError", "IndexError", "KeyError"),
     *("ImportError", "ModuleNotFoundError", "SyntaxError", "RecursionError", "MemoryError"),
     *("NotImplementedError", "StopIteration", "SystemExit", "ReferenceError"),
@@ -68,7 +68,7 @@ _SLIPS = {
 def is_refusal(outcome: Outcome) -> bool:
     """Tell whether the candidate raised an error that can be about the data."""
     cause = outcome.detail.removeprefix("an error: ").partition(":")[0]
-    return outcome.fault == "raised" and cause not in _SLIPS
+    return outcome.fault == "raised" and cause not in _PROGRAMMING_ERRORS
 
 
 def judge(problem: Problem, expectation: Expectation, outcome: Outcome) -> Trial:

@@ -10,7 +10,7 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.precision import precise
-from .expectation import Case, expect, floor, is_singular, rough_answers
+from .expectation import Case, expect, is_singular, least_tolerance, rough_answers
 from .families import Suite
 from .plan import Plan, plain_lists
 from .problem import Problem
@@ -34,7 +34,9 @@ def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) 
     _check_options(problem, options)
     problem, not_run = _answerable(problem)
     expectation = expect(problem)
-    hard = expectation.rule in ("refuse", "sane") or expectation.relative > 100 * floor(problem)
+    hard = expectation.rule in ("refuse", "sane") or expectation.relative > 100 * least_tolerance(
+        problem
+    )
     return Suite([Case(OWN_DATA, "as-given", hard, problem, expectation)], not_run)
 
 

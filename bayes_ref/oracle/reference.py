@@ -138,7 +138,7 @@ def effective(problem: Problem) -> Problem:
     """
     if relative := problem.settings.relative_variance_floor:
         unweighted = folded(problem.with_options(weights=None))
-        largest = max(variances(problem, whole_sample(unweighted)))
+        largest = max(variances(problem, full_sample(unweighted)))
         floor = problem.settings.variance_floor + relative * largest
         problem = problem.with_options(variance_floor=floor, relative_variance_floor=0)
     problem = folded(problem)
@@ -210,13 +210,13 @@ class Sample(NamedTuple):
         return mu[0], Sigma[0][0]
 
 
-def whole_sample(problem: Problem) -> Sample:
+def full_sample(problem: Problem) -> Sample:
     return Sample(problem.X, problem.settings.weights or [1.0] * len(problem.X))
 
 
 def class_samples(problem: Problem) -> list[Sample]:
     """Return each class's rows, in the order of the labels."""
-    labels, sample = problem.labels, whole_sample(problem)
+    labels, sample = problem.labels, full_sample(problem)
     X, weights = grouped(labels, sample.X), grouped(labels, sample.weights)
     return [Sample(X[c], weights[c]) for c in sorted(X)]
 
@@ -239,7 +239,7 @@ def _added_variances(problem: Problem) -> list[float]:
     floor, r = problem.settings.variance_floor, problem.settings.regularization
     if not r:
         return [floor] * len(problem.kinds)
-    return [floor + r * v for v in variances(problem, whole_sample(problem))]
+    return [floor + r * v for v in variances(problem, full_sample(problem))]
 
 
 def variances(problem: Problem, sample: Sample) -> list[float]:
@@ -297,7 +297,7 @@ def naive_bayes(problem: Problem, steps: Steps) -> Iterable[Floats]:
     kinds, alpha, ddof = problem.kinds, problem.settings.smoothing, problem.settings.ddof
     added = _added_variances(problem)
     values = {
-        j: [0, 1] if kind == "bernoulli" else sorted(set(whole_sample(problem).observed(j)[0]))
+        j: [0, 1] if kind == "bernoulli" else sorted(set(full_sample(problem).observed(j)[0]))
         for j, kind in enumerate(kinds)
         if kind in ("bernoulli", "categorical")
     }
@@ -344,7 +344,7 @@ def naive_bayes(problem: Problem, steps: Steps) -> Iterable[Floats]:
 def predictive_classes(problem: Problem, steps: Steps) -> Iterable[Floats]:
     """Integrate μ and Σ out, under ``fit_predictive``'s belief. That leaves a Student-t."""
     problem = _without_constant_columns(problem)
-    everything, D = whole_sample(problem), len(problem.kinds)
+    everything, D = full_sample(problem), len(problem.kinds)
     m, sigma2 = zip(*map(everything.column_moments, range(D)))
 
     def student(sample: Sample) -> LogDensity:
@@ -372,7 +372,7 @@ def widths(problem: Problem, sample: Sample) -> list[float]:
     if settings.given_widths is not None:
         return per_column(settings.given_widths, D)
     if problem.subject.has_bins:
-        sample = whole_sample(problem)
+        sample = full_sample(problem)
         factor = 3.5 * exp(-log(sample.N) / (D + 2))
     else:
         N = sample.N * (D + 2) / 4 if settings.bandwidth == "silverman" else sample.N
@@ -484,7 +484,7 @@ def kernel_density(problem: Problem, steps: Steps) -> Floats:
 
 def mean(problem: Problem, steps: Steps) -> Vector:
     """Return each column's mean."""
-    return whole_sample(problem).mean()
+    return full_sample(problem).mean()
 
 
 def covariance(problem: Problem, steps: Steps) -> Matrix:
@@ -500,7 +500,7 @@ def minkowski(problem: Problem, steps: Steps) -> float:
 
 def em_step(problem: Problem, steps: Steps) -> Mixture:
     """Return the next proportions, means and covariances of a Gaussian mixture."""
-    X, weights = whole_sample(problem)
+    X, weights = full_sample(problem)
     pi, means = numbers(problem.inputs["proportions"]), rows(problem.inputs["means"])
     old = list(zip(means, (Matrix(rows(S)) for S in parts(problem.inputs["covariances"]))))
     logs = (_scaled([steps.log_gaussian(x, *part) for part in old], pi) for x in X)

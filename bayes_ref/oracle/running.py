@@ -37,7 +37,7 @@ def given_suite(cases: list[Case], declared: Iterable[str]) -> Suite:
     if cases[0].problem.output != "label":  # a loss changes only labels
         planned.add("loss")
     return Suite(
-        cases, {name: UNVARIED for name in declared if name not in planned}, is_whole=False
+        cases, {name: UNVARIED for name in declared if name not in planned}, is_complete=False
     )
 
 
@@ -83,7 +83,7 @@ def run(
     )
     # An entry is due to fail if a case of it ran, or if nothing kept its family from running.
     due = {entry for cases in results.values() for case in cases for entry in terms.expects(case)}
-    due.update(e for e in terms.known if suite.is_whole and e.partition("/")[0] not in skipped)
+    due.update(e for e in terms.known if suite.is_complete and e.partition("/")[0] not in skipped)
     stale = tuple(sorted(due.difference(*map(terms.expects, results["known"]))))
     call = call_with(conventions) if conventions else ""
     return Report(

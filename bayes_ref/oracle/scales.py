@@ -23,7 +23,7 @@ def of_distances(problem: Problem, answer: Value) -> Floats:
 
 def of_means(problem: Problem, answer: Value) -> Floats:
     """Return each column's standard deviation, or its size if it is constant."""
-    sample = reference.whole_sample(reference.folded(problem))
+    sample = reference.full_sample(reference.folded(problem))
     columns = zip(zip(*sample.X), reference.variances(problem, sample))
     return [v**0.5 if len(set(xs)) > 1 else abs(xs[0]) for xs, v in columns]
 

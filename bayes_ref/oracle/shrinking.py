@@ -49,7 +49,7 @@ def shrink(failure: Trial, runner: Runner, same_cause: Callable[[Trial], bool]) 
     # Confirming is slow, so after the four smallest inputs only every fourth is tried, three times.
     chosen = smallest_first[:4] + smallest_first[4:16:4]
     confirmed = filter(None, (_confirmed(found, failure) for found in chosen))
-    return search.described(next(filter(same_cause, confirmed), failure))
+    return search.with_remark(next(filter(same_cause, confirmed), failure))
 
 
 def _confirmed(found: Trial, original: Trial) -> Trial | None:
@@ -169,7 +169,7 @@ class _Search:
             self.tries = 0
         return judge(problem, expectation, outcome)
 
-    def described(self, small: Trial) -> Shrunk:
+    def with_remark(self, small: Trial) -> Shrunk:
         """Say what the shrunk input is one step away from passing with."""
 
         def passes(axis: str, kept: Sequence[int]) -> bool:

@@ -12,7 +12,7 @@ from ..numerics.arithmetic import FloatRows, Floats
 Leaf = Union[float, str, None]
 Value = Union[Leaf, Sequence["Value"]]
 Options = Mapping[str, Value]
-_Key = TypeVar("_Key")
+_Group = TypeVar("_Group")
 Item = TypeVar("Item")
 
 
@@ -130,13 +130,13 @@ def to_digits(x: float, count: int) -> float:
 
 def normalised(weights: Floats) -> list[float]:
     """Return the weights divided by their sum, if they have one."""
-    whole = math.fsum(weights) or 1
-    return [w / whole for w in weights]
+    total = math.fsum(weights) or 1
+    return [w / total for w in weights]
 
 
-def grouped(keys: Iterable[_Key], items: Iterable[Item]) -> dict[_Key, list[Item]]:
+def grouped(keys: Iterable[_Group], items: Iterable[Item]) -> dict[_Group, list[Item]]:
     """Return the items of each key, in the order in which the keys first come."""
-    groups: dict[_Key, list[Item]] = {}
+    groups: dict[_Group, list[Item]] = {}
     for key, item in zip(keys, items):
         groups.setdefault(key, []).append(item)
     return groups

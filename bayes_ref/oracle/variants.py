@@ -174,7 +174,7 @@ def _last_batch(problem: Problem) -> Problem:
 
 
 def _one_width(problem: Problem, log_p: float) -> float:
-    return log_p + total(map(log, reference.widths(problem, reference.whole_sample(problem))[1:]))
+    return log_p + total(map(log, reference.widths(problem, reference.full_sample(problem))[1:]))
 
 
 VOTES = (

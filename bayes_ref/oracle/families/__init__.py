@@ -18,7 +18,7 @@ from ..problem import Problem
 from ..subject import VARIABLE
 from ..values import Value, numbers, parts
 from .arguments import arguments
-from .draws import Draws, Table
+from .draws import DrawnTable, Draws
 from .hard import HARD
 from .large import LARGE
 from .ordinary import ORDINARY
@@ -40,12 +40,12 @@ WAIVED = "waived"
 class Suite(NamedTuple):
     """The cases, and why each other family that applies to the subject has none.
 
-    It ``is_whole`` unless the caller chose the cases.
+    It ``is_complete`` unless the caller chose the cases.
     """
 
     cases: list[Case]
     not_run: dict[str, str]
-    is_whole: bool = True
+    is_complete: bool = True
 
 
 def suite(plan: Plan, waived: Collection[str] = ()) -> Suite:
@@ -114,7 +114,7 @@ def _check_options(plan: Plan) -> None:
         is_singular(plan.problem(arguments(d, table), {}))
 
 
-def _case(d: Draws, family: str, label: str, table: Table) -> Case:
+def _case(d: Draws, family: str, label: str, table: DrawnTable) -> Case:
     for _ in range(_DRAWS - 1):
         with suppress(UnmetConditionError):
             return _drawn_case(d, family, label, table)
@@ -122,7 +122,7 @@ def _case(d: Draws, family: str, label: str, table: Table) -> Case:
     return _drawn_case(d, family, label, table)
 
 
-def _drawn_case(d: Draws, family: str, label: str, table: Table) -> Case:
+def _drawn_case(d: Draws, family: str, label: str, table: DrawnTable) -> Case:
     plan = d.plan
     options = {name: v for name, v in table.options.items() if name not in plan.subject.arguments}
     for name, value in options.items():

@@ -13,7 +13,7 @@ from ...formulas import domains
 from ...numerics.arithmetic import FloatRows, Floats
 from ..subject import LABEL, Argument
 from ..values import Options, Value, mapped, parts, to_digits
-from .draws import Draws, Table
+from .draws import DrawnTable, Draws
 
 _SIXTEENTHS = [n / 16 for n in (2, 3, 5, 6, 7, 9, 10, 11, 13, 14)]
 _CHOICES: dict[domains.Domain, Floats] = {
@@ -28,7 +28,7 @@ _RANGES = {
 }
 
 
-def arguments(d: Draws, table: Table) -> Options:
+def arguments(d: Draws, table: DrawnTable) -> Options:
     """Return the subject's arguments by name. Gaussians take after the table's classes."""
     if table.given:
         return table.given
@@ -50,7 +50,7 @@ def filled(sizes: Sequence[int], entry: Callable[[], Value]) -> Value:
 
 
 class _Source:
-    def __init__(self, d: Draws, table: Table) -> None:
+    def __init__(self, d: Draws, table: DrawnTable) -> None:
         self.d, self.table, self.subject = d, table, d.subject
         self.sizes = {
             "rows": len(table.X),
@@ -76,7 +76,7 @@ class _Source:
         if domain is domains.LOSS:
             return d.loss(self.sizes["classes"])
         if domain in (domains.RESPONSIBILITY, domains.INDICATOR):
-            return [self._shares(c, whole=domain is domains.INDICATOR) for c in table.y]
+            return [self._shares(c, is_indicator=domain is domains.INDICATOR) for c in table.y]
         if domain is domains.PROBABILITY and not axes:  # two of them are two classes' priors
             return 1 - self._probability if turn % 2 else self._probability
         found = filled([self.sizes[axis] for axis in axes], lambda: self._entry(argument, turn))
@@ -137,11 +137,11 @@ class _Source:
         found: Value = list(map(spread, columns)) if axes == ("columns",) else spread(columns[0])
         return mapped(lambda x: 1 + round(x), found) if self.table.integers else found
 
-    def _shares(self, own: int, whole: bool) -> list[float]:
+    def _shares(self, own: int, is_indicator: bool) -> list[float]:
         """Return a row of γ that is exact in any type, and largest for the row's own class."""
         row = [0.0] * self.sizes["classes"]
         for part in 0.25, 0.125:
-            row[own if whole else self.d.choice(range(len(row)))] += part
+            row[own if is_indicator else self.d.choice(range(len(row)))] += part
         row[own] += 0.625
         return row
 

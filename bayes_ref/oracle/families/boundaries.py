@@ -9,10 +9,10 @@ from itertools import cycle, islice
 from typing import TypeVar, cast
 
 from .. import models
-from ..expectation import decision_scores, floor
+from ..expectation import decision_scores, least_tolerance
 from ..problem import Problem
 from ..values import Leaf, numbers, to_digits
-from .draws import Draws, Table
+from .draws import DrawnTable, Draws
 
 Cell = TypeVar("Cell", bound=Leaf)
 
@@ -86,12 +86,12 @@ def _between(
     return cast("list[Cell]", problem.dtype.rounded(cells))
 
 
-def with_close_calls(d: Draws, table: Table, count: int) -> Table:
+def with_close_calls(d: Draws, table: DrawnTable, count: int) -> DrawnTable:
     """Give the table queries near its boundaries: very near for labels, and else merely mild."""
     if d.counts_rows or not d.subject.is_classifier:
         return replace(table, asked=count)
     problem = d.plan.problem({"X": table.X, "y": table.y, "queries": table.X[:1]}, table.options)
-    margin = max(1e-6, 5 * floor(problem)) if d.plan.output == "label" else 1.5
+    margin = max(1e-6, 5 * least_tolerance(problem)) if d.plan.output == "label" else 1.5
     points = [table.X[-1], *table.X[: 4 * count]]
     real = [kind == "gaussian" for kind in table.kinds]
     queries = close_calls(problem, points, count, real=real, margin=margin, random=d.random)

@@ -22,7 +22,7 @@ QUERY_POOL = 16  # an ordinary case picks from these
 
 
 @dataclass(frozen=True)
-class Table:
+class DrawnTable:
     """Labelled rows and queries, from which each subject takes what it needs.
 
     A ``remote`` table has a query so far out that only a sane answer is asked of a classifier.
@@ -52,27 +52,27 @@ class Table:
         """Each class's rows."""
         return [own for _, own in sorted(grouped(self.y, self.X).items())]
 
-    def in_order(self, order: Sequence[int]) -> Table:
+    def in_order(self, order: Sequence[int]) -> DrawnTable:
         return replace(self, X=[self.X[i] for i in order], y=[self.y[i] for i in order])
 
-    def with_each_row(self, f: Callable[[list[float]], list[float]]) -> Table:
+    def with_each_row(self, f: Callable[[list[float]], list[float]]) -> DrawnTable:
         """Return the table with f applied to each row and each query."""
         return replace(self, X=list(map(f, self.X)), queries=list(map(f, self.queries)))
 
-    def mapped(self, f: Callable[[float, int], float]) -> Table:
+    def mapped(self, f: Callable[[float, int], float]) -> DrawnTable:
         """Return the table with f(x, column) for each real x, in the rows and the queries."""
         return self.with_each_row(
             lambda row: [f(x, j) if self.kinds[j] == "gaussian" else x for j, x in enumerate(row)]
         )
 
-    def scaled(self, factor: float) -> Table:
+    def scaled(self, factor: float) -> DrawnTable:
         return self.mapped(lambda x, j: to_digits(x * factor, 12))
 
-    def using(self, **options: Value) -> Table:
+    def using(self, **options: Value) -> DrawnTable:
         return replace(self, options={**self.options, **options})
 
 
-Tables = Iterator[tuple[str, Table]]
+NamedTables = Iterator[tuple[str, DrawnTable]]
 
 
 class Draws:
@@ -109,13 +109,12 @@ class Draws:
 
     def probabilities(self, count: int) -> list[float]:
         """Return unequal probabilities that are exact in binary."""
-        parts, whole = (
-            [8 + 10 * i + self.choice(range(4)) for i in range(count)],
-            256 ** (1 + count // 9),
+        weights = [8 + 10 * i + self.choice(range(4)) for i in range(count)]
+        total, denominator = sum(weights), 256 ** (1 + count // 9)
+        numerators = [max(1, denominator * w // total) for w in weights[:-1]]
+        return self.shuffled(
+            [n / denominator for n in (*numerators, denominator - sum(numerators))]
         )
-        size = sum(parts)
-        ticks = [max(1, whole * part // size) for part in parts[:-1]]
-        return self.shuffled([n / whole for n in (*ticks, whole - sum(ticks))])
 
     def loss(self, count: int) -> list[list[float]]:
         """Return costs that are not symmetric, and not 0 for every right decision."""
@@ -141,7 +140,7 @@ class Draws:
         correlation: float = 0.4,
         marked: bool = False,
         **options: Value,
-    ) -> Table:
+    ) -> DrawnTable:
         """Draw overlapping classes, each with its own spreads and its own correlations.
 
         In a ``marked`` table the last column tells much about the class.
@@ -166,7 +165,7 @@ class Draws:
         X, y = [row for row, _ in rows], [c for _, c in rows]
         queries = [self._query(X) for _ in range(QUERIES if self.hard else QUERY_POOL)]
         kinds = self.plan.subject.kinds({**self.plan.options, **options}, columns)
-        table = Table(X, y, queries, kinds, options).with_each_row(
+        table = DrawnTable(X, y, queries, kinds, options).with_each_row(
             lambda row: [self._cell(x, j, kinds[j]) for j, x in enumerate(row)]
         )
         return self.covered(table)
@@ -186,7 +185,7 @@ class Draws:
         unit = self.unit(column)
         return round(x, 3) + 0.0 if unit == 1 else to_digits(round(x, 3) * unit, 7)
 
-    def query(self, table: Table) -> list[float]:
+    def query(self, table: DrawnTable) -> list[float]:
         """Return one more query, between two of the table's rows."""
         a, b, t = (
             self.choice(table.X),
@@ -203,10 +202,10 @@ class Draws:
         columns = list(zip(*X))
         return [list(map(self.choice, columns)) for _ in range(count)]
 
-    def shifted(self, table: Table, offset: float) -> Table:
+    def shifted(self, table: DrawnTable, offset: float) -> DrawnTable:
         return table.mapped(lambda x, j: to_digits(x + offset * self.unit(j), 15))
 
-    def covered(self, table: Table) -> Table:
+    def covered(self, table: DrawnTable) -> DrawnTable:
         """Keep new categories out of the queries, and zero counts out of an unsmoothed model."""
         smoothing = table.options.get("smoothing", self.plan.settings.smoothing)
         for j, kind in enumerate(table.kinds):

@@ -17,7 +17,7 @@ from ..expectation import jumps
 from ..subject import LABEL, Argument
 from ..values import Options, Value, like, numbers
 from .arguments import arguments, filled
-from .draws import Draws, Table, Tables
+from .draws import DrawnTable, Draws, NamedTables
 
 _PAIRS, _DRAWS, _KEPT = 12, 80, 8
 
@@ -36,7 +36,7 @@ _GRIDS: dict[domains.Domain, list[float]] = {
 _FRACTIONS = [0.25, 0.5, 1.0]
 
 
-def close_calls(d: Draws) -> Tables:
+def beside_edges(d: Draws) -> NamedTables:
     """Yield arguments on both sides of a change of decision, on lines between random ones."""
     halvings = 8 if d.plan.dtype.bits > 16 else 3
     for pair in range(_PAIRS):
@@ -53,7 +53,7 @@ def close_calls(d: Draws) -> Tables:
                 yield f"{pair + 1}-{side}", replace(table, given=_between(d, a, b, t))
 
 
-def exact_edges(d: Draws, in_order: bool) -> Tables:
+def exact_edges(d: Draws, in_order: bool) -> NamedTables:
     """Yield arguments on an edge or a tie, from which the answer follows with no rounding.
 
     A choice among labelled samples, or among any number of classes, goes to the first ``in_order``.
@@ -62,7 +62,7 @@ def exact_edges(d: Draws, in_order: bool) -> Tables:
     chooses = d.subject.returns == "decision" and d.subject.has("classes") and not d.plan.classes
     if not d.subject.takes_any_tie and in_order == (chooses or d.subject.takes(LABEL)):
         for i, given in enumerate(islice(_on_edges(d), _KEPT)):
-            yield f"exact-{i + 1}", Table([], [], [], [], given=given, exact=True)
+            yield f"exact-{i + 1}", DrawnTable([], [], [], [], given=given, exact=True)
 
 
 def _on_edges(d: Draws) -> Iterator[Options]:

@@ -18,7 +18,7 @@ from ...densities.neighbor import NeighborLikelihood
 from ...errors import BayesRefError
 from ...numerics.precision import is_precise
 from .. import models
-from ..expectation import Case, floor, largest_change, shortened, within
+from ..expectation import Case, largest_change, least_tolerance, shortened, within
 from ..plan import Plan
 from ..problem import Problem
 from ..values import Leaf, leaves, numbers, rows
@@ -159,7 +159,7 @@ class _Fitted:
             words = max(math.fsum(filter(None, x)) for x in rows(list(queries)))
             problem = replace(problem, floor=problem.floor * max(1, words / _WORDS))
         sensitivity = max(map(self.sensitivity, queries))
-        relative = shortened(max(floor(problem), problem.dtype.margin * sensitivity))
+        relative = shortened(max(least_tolerance(problem), problem.dtype.margin * sensitivity))
         answer = [self._answer(x)[0] for x in queries]
         return Case(family, name, family == "far-query", problem, within(problem, relative, answer))
 

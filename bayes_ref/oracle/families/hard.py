@@ -10,11 +10,11 @@ from operator import mul
 from ...formulas import domains
 from ..values import to_digits
 from . import edges, large
-from .draws import Draws, Table, Tables
+from .draws import DrawnTable, Draws, NamedTables
 from .ordinary import discrete_table, with_zero_counts
 
 
-def large_offset(d: Draws) -> Tables:
+def large_offset(d: Draws) -> NamedTables:
     """The data lie far from zero, compared with their spread."""
     for offset in d.by_dtype((1e6, 1e9), (500.0,)) if d.has_reals else ():
         yield f"{offset:.0e}", d.shifted(d.table(), offset)
@@ -24,14 +24,14 @@ def large_offset(d: Draws) -> Tables:
             yield name, d.shifted(table, d.by_dtype(1e8, 500.0))
 
 
-def small_units(d: Draws) -> Tables:
+def small_units(d: Draws) -> NamedTables:
     """The data are in very small units."""
     for unit in d.by_dtype((1e-3, 1e-12), (1e-3, 1e-6)) if d.has_reals else ():
         widths = {name: unit for name in ("bandwidth", "width") if name in d.plan.varied}
         yield f"{unit:.0e}", d.table(2, (9, 12)).scaled(unit).using(**widths)
 
 
-def mixed_units(d: Draws) -> Tables:
+def mixed_units(d: Draws) -> NamedTables:
     """One column is in far larger units than the others."""
     if d.has_reals and d.subject.has("columns"):
         unit, table = d.by_dtype(1e6, 1e4), d.table(3, (12, 14))
@@ -39,7 +39,7 @@ def mixed_units(d: Draws) -> Tables:
         yield f"{unit:.0e}", table.mapped(lambda x, j: to_digits(x * unit, 12) if j == first else x)
 
 
-def far_query(d: Draws) -> Tables:
+def far_query(d: Draws) -> NamedTables:
     """A query lies far from the data, so that its densities or probabilities are tiny."""
     if d.subject.column_kind == "count":
         table = d.table(4)
@@ -67,7 +67,7 @@ def far_query(d: Draws) -> Tables:
         yield "remote", _remote(d)
 
 
-def far_class(d: Draws) -> Tables:
+def far_class(d: Draws) -> NamedTables:
     """One class lies far from the rest."""
     if d.has_reals and (d.subject.has("classes") or "bandwidth" in d.subject.defaults):
         for name, far in ("first", 0), ("last", (d.plan.classes or 3) - 1):
@@ -77,7 +77,7 @@ def far_class(d: Draws) -> Tables:
             yield name, replace(table, X=X)
 
 
-def near_collinear(d: Draws) -> Tables:
+def near_collinear(d: Draws) -> NamedTables:
     """One column nearly repeats another."""
     if d.limits.covariance:
         step = d.by_dtype(1e-5, 1e-2)
@@ -87,7 +87,7 @@ def near_collinear(d: Draws) -> Tables:
         yield f"{step:.0e}", table
 
 
-def truly_singular(d: Draws) -> Tables:
+def truly_singular(d: Draws) -> NamedTables:
     """No density exists, in any units, and the right answer is to raise."""
     subject, on_a_line = d.subject, d.limits.covariance
     # The nearest mean needs no variance.
@@ -106,14 +106,14 @@ def truly_singular(d: Draws) -> Tables:
         yield f"{unit:.0e}", table
 
 
-def zero_counts(d: Draws) -> Tables:
+def zero_counts(d: Draws) -> NamedTables:
     """With no smoothing a probability is 0, and 0·ln 0 must count as 0."""
     table = discrete_table(d)
     if set(table.kinds) != {"gaussian"}:
         yield "unsmoothed", with_zero_counts(d.covered(table.using(smoothing=0)))
 
 
-def new_category(d: Draws) -> Tables:
+def new_category(d: Draws) -> NamedTables:
     """A value that no class has seen tells nothing, and counts as missing."""
     table = discrete_table(d)
     if "categorical" in table.kinds:
@@ -122,14 +122,14 @@ def new_category(d: Draws) -> Tables:
         yield "one-column", replace(table, queries=queries)
 
 
-def tiny_weights(d: Draws) -> Tables:
+def tiny_weights(d: Draws) -> NamedTables:
     """The weights are far below 1."""
     if "weights" in d.subject.defaults and d.plan.dtype.tiny < 1e-20:
         table = d.table()
         yield "1e-10", table.using(weights=[d.choice([1e-10, 2e-10, 3e-10]) for _ in table.X])
 
 
-def zero_weights(d: Draws) -> Tables:
+def zero_weights(d: Draws) -> NamedTables:
     """Some rows have weight 0, and count as absent."""
     if "weights" in d.subject.defaults:
         table = d.table()
@@ -137,13 +137,13 @@ def zero_weights(d: Draws) -> Tables:
         yield "five-rows", more.using(weights=[0.0] * 5 + [1.0] * len(table.X))
 
 
-def zero_prior(d: Draws) -> Tables:
+def zero_prior(d: Draws) -> NamedTables:
     """A class has prior 0, and so posterior 0."""
     if d.subject.is_classifier or "priors" in d.subject.arguments:
         yield "first", d.table(priors=[0.0, *d.probabilities((d.plan.classes or 3) - 1)])
 
 
-def integer_input(d: Draws) -> Tables:
+def integer_input(d: Draws) -> NamedTables:
     """Whole numbers are given as integers, where floats are usual."""
     if d.has_reals:
         table = d.table(2, (11, 14)).scaled(4)
@@ -153,7 +153,7 @@ def integer_input(d: Draws) -> Tables:
             yield "queries", replace(table, queries=whole.queries)
 
 
-def overflow(d: Draws) -> Tables:
+def overflow(d: Draws) -> NamedTables:
     """The values or their powers are near the ends of the type's range."""
     if "p" in d.subject.defaults:
         order = d.plan.fixed.get("p", 100)
@@ -168,13 +168,13 @@ def overflow(d: Draws) -> Tables:
         yield "extreme-values", replace(d.table(), factors=factors)
 
 
-def infinite_p(d: Draws) -> Tables:
+def infinite_p(d: Draws) -> NamedTables:
     """With p = ∞ the distance is the largest difference."""
     if "p" in d.subject.defaults:
         yield "3-columns", d.table(3, p=math.inf)
 
 
-def many_features(d: Draws) -> Tables:
+def many_features(d: Draws) -> NamedTables:
     """There are so many columns that a product over them, or a determinant, can leave the range."""
     if d.plan.columns or d.subject.has_bins or not d.subject.has("columns"):
         return
@@ -197,7 +197,7 @@ def many_features(d: Draws) -> Tables:
             yield f"{count}-columns", large.wide(d, count)
 
 
-def duplicates(d: Draws) -> Tables:
+def duplicates(d: Draws) -> NamedTables:
     """Rows repeat, within and across classes, and the queries are rows. Each copy counts."""
     if d.has_reals or d.subject.has("rows"):
         table = d.table(2, (7, 9))
@@ -206,7 +206,7 @@ def duplicates(d: Draws) -> Tables:
         yield "rows", replace(table, X=[list(row) for row in X], y=y, queries=table.X[:5])
 
 
-def ties(d: Draws) -> Tables:
+def ties(d: Draws) -> NamedTables:
     """There are equal posteriors, equal distances, or rows on an edge."""
     if d.subject.has("classes") and (d.has_reals or d.subject.is_classifier):
         table = d.table(2, (9, 9))
@@ -223,7 +223,7 @@ def ties(d: Draws) -> Tables:
     yield from edges.exact_edges(d, in_order=True)
 
 
-def empty_batch(d: Draws) -> Tables:
+def empty_batch(d: Draws) -> NamedTables:
     """There are no queries, or one batch has no rows. The answer has a row for each query."""
     if d.subject.has("queries"):
         yield "no-queries", replace(d.table(), batch=0)
@@ -232,7 +232,7 @@ def empty_batch(d: Draws) -> Tables:
         yield "no-rows", table.using(batches=[len(table.X) - 9, 0, 9])
 
 
-def one_row_class(d: Draws) -> Tables:
+def one_row_class(d: Draws) -> NamedTables:
     """A class has one row, which is enough where the spread is pooled."""
     if d.subject.is_pooled:
         table = d.table()
@@ -240,7 +240,7 @@ def one_row_class(d: Draws) -> Tables:
         yield "second", table.in_order([i for i, c in enumerate(table.y) if c != 1 or i == lone])
 
 
-def fractional_counts(d: Draws) -> Tables:
+def fractional_counts(d: Draws) -> NamedTables:
     """The counts are not whole numbers, as with tf-idf."""
     if d.subject.column_kind == "count":
         idf = 0.375, 1.25, 0.75, 2.125
@@ -251,14 +251,14 @@ def _whole_multiple(unit: float, x: float, column: int) -> float:
     return round(8 * x) * unit
 
 
-def _moved(d: Draws, table: Table, x: list[float], steps: list[float]) -> list[float]:
+def _moved(d: Draws, table: DrawnTable, x: list[float], steps: list[float]) -> list[float]:
     return [
         to_digits(v + step * d.unit(j), 5) if kind == "gaussian" else v
         for j, (v, step, kind) in enumerate(zip(x, steps, table.kinds))
     ]
 
 
-def _clumps(d: Draws) -> Table:
+def _clumps(d: Draws) -> DrawnTable:
     """Tight clumps with gaps between them, where a tree's bounds cancel."""
     table = d.table(2, (30, 30, 30))
     zero = [0.0] * len(table.kinds)
@@ -268,7 +268,7 @@ def _clumps(d: Draws) -> Table:
     return replace(table, X=X, queries=queries)
 
 
-def _remote(d: Draws) -> Table:
+def _remote(d: Draws) -> DrawnTable:
     """Classes alike in the first real column, and a query very far along it."""
     table = d.table(2, (8, 8))
     first = table.kinds.index("gaussian")

@@ -15,7 +15,7 @@ from dataclasses import replace
 from ..subject import MANY
 from ..values import to_digits
 from .boundaries import with_close_calls
-from .draws import Draws, Table, Tables
+from .draws import DrawnTable, Draws, NamedTables
 
 THOUSAND = 1031
 _CLASS_SIZES = (THOUSAND, MANY, 31)  # their sum is a prime too
@@ -25,7 +25,7 @@ _TILE = 4096  # each power of two up to this divides the round sizes
 _BEYOND_16_BITS = 17 * _TILE
 
 
-def many_rows(d: Draws) -> Tables:
+def many_rows(d: Draws) -> NamedTables:
     """Over a thousand rows: a prime number of them, so that any tile leaves a tail."""
     if not d.subject.has("rows"):
         return
@@ -40,19 +40,19 @@ def many_rows(d: Draws) -> Tables:
         yield "large-k", replace(table.using(k=MANY), asked=3)
 
 
-def many_queries(d: Draws) -> Tables:
+def many_queries(d: Draws) -> NamedTables:
     """Over a thousand queries, a prime number of them."""
     if d.subject.has("queries"):
         yield f"{THOUSAND}-queries", _with_queries(d, THOUSAND)
 
 
-def many_columns(d: Draws) -> Tables:
+def many_columns(d: Draws) -> NamedTables:
     """Up to 521 columns, a prime number of them."""
     if count := columns_in_range(d):
         yield f"{count}-columns", wide(d, count)
 
 
-def many_classes(d: Draws) -> Tables:
+def many_classes(d: Draws) -> NamedTables:
     """A dozen classes, and up to 521."""
     if d.subject.has("classes") and not d.plan.classes:
         table = replace(d.table(2, (14, 12, 13) * 4 + (23,), gap=0.4), large=True)
@@ -61,7 +61,7 @@ def many_classes(d: Draws) -> Tables:
             yield f"{d.limits.classes}-classes", _with_classes(d, d.limits.classes)
 
 
-def large_counts(d: Draws) -> Tables:
+def large_counts(d: Draws) -> NamedTables:
     """Counts or categories that do not fit in 8, 16 or 32 bits."""
     if d.subject.column_kind == "count":
         for factor in (100, 10**9) if d.plan.dtype.bits > 16 else (100,):
@@ -76,7 +76,7 @@ def large_counts(d: Draws) -> Tables:
         yield f"{MANY}-categories", replace(table, queries=queries, large=True, asked=16)
 
 
-def round_sizes(d: Draws) -> Tables:
+def round_sizes(d: Draws) -> NamedTables:
     """8, 16, 32 and 64 columns, 32 classes, 256 rows, and multiples of 4,096 rows and queries."""
     for count in (n for n in ROUND_WIDTHS if n <= columns_in_range(d)):
         yield f"{count}-columns", wide(d, count)
@@ -90,7 +90,7 @@ def round_sizes(d: Draws) -> Tables:
         yield f"{_TILE}-queries", _with_queries(d, _TILE)
 
 
-def huge(d: Draws) -> Tables:
+def huge(d: Draws) -> NamedTables:
     """More than 65,536 rows in each class, or as many queries."""
     if d.subject.has("rows") and d.subject.quick and d.plan.dtype.bits > 16:
         table = _repeated(d, (_BEYOND_16_BITS + _TILE, _BEYOND_16_BITS))
@@ -102,7 +102,7 @@ def huge(d: Draws) -> Tables:
         yield f"{_BEYOND_16_BITS}-queries", _with_queries(d, _BEYOND_16_BITS, classes=2)
 
 
-def each_dimension(d: Draws) -> Tables:
+def each_dimension(d: Draws) -> NamedTables:
     """Yield a table that is large in each dimension that the subject has."""
     if d.subject.has("rows"):
         yield "many-rows", replace(_long(d), asked=8 if d.counts_rows else 3)
@@ -136,7 +136,7 @@ def columns_in_range(d: Draws) -> int:
     return most_columns(d) if in_range else min(37, most_columns(d))
 
 
-def wide(d: Draws, columns: int, queries: int = 0) -> Table:
+def wide(d: Draws, columns: int, queries: int = 0) -> DrawnTable:
     """Return a table in units that keep both its determinant and its density in range."""
     if rows := d.limits.rows_per_column * columns:
         sizes = [rows, rows + 9]
@@ -159,7 +159,7 @@ def wide(d: Draws, columns: int, queries: int = 0) -> Table:
     )
 
 
-def _long(d: Draws) -> Table:
+def _long(d: Draws) -> DrawnTable:
     """The first rows take the classes in turn, so that a short start of the table can be fitted."""
     sizes = _CLASS_SIZES if d.subject.is_classifier else (613, THOUSAND - 613)
     table, seen = d.table(3, sizes), Counter[int]()
@@ -171,7 +171,7 @@ def _long(d: Draws) -> Table:
     return replace(_asking_for_last_row(d, table), large=True)
 
 
-def _asking_for_last_row(d: Draws, table: Table) -> Table:
+def _asking_for_last_row(d: Draws, table: DrawnTable) -> DrawnTable:
     """Where rows are counted, the last must be among the neighbours."""
     if not d.counts_rows:
         return table
@@ -180,7 +180,7 @@ def _asking_for_last_row(d: Draws, table: Table) -> Table:
     return replace(table, queries=near + table.queries)
 
 
-def _repeated(d: Draws, sizes: tuple[int, ...]) -> Table:
+def _repeated(d: Draws, sizes: tuple[int, ...]) -> DrawnTable:
     """Return a short table, with runs of its rows added until the classes have these sizes.
 
     The runs end with the most extreme row. In a search they are far away instead, and come first.
@@ -201,18 +201,18 @@ def _repeated(d: Draws, sizes: tuple[int, ...]) -> Table:
     return _asking_for_last_row(d, replace(table, X=X, y=y, large=True))
 
 
-def _ending_in_last_class(table: Table) -> Table:
+def _ending_in_last_class(table: DrawnTable) -> DrawnTable:
     last = max(range(len(table.y)), key=lambda i: (table.y[i], i))
     return table.in_order([*range(last), *range(last + 1, len(table.y)), last])
 
 
-def _with_queries(d: Draws, count: int, classes: int = 3) -> Table:
+def _with_queries(d: Draws, count: int, classes: int = 3) -> DrawnTable:
     table = d.table(2 if d.has_reals else 6, (8, 10, 9)[:classes], gap=0.4)
     queries = [d.query(table) for _ in range(_DISTINCT + 30)]
     return replace(table, queries=queries, large=True, asked=_DISTINCT, batch=count)
 
 
-def _with_classes(d: Draws, count: int) -> Table:
+def _with_classes(d: Draws, count: int) -> DrawnTable:
     """Each class has three rows, but the last has more, lies at one end, and gets the queries."""
     table = d.table(1 if d.has_reals else 3, [3] * (count - 1) + [24], gap=0.3)
     if not d.has_reals:
