@@ -25,6 +25,11 @@ class DType(NamedTuple):
     meaningless: float = 0.1
 
     @property
+    def is_16_bit(self) -> bool:
+        """Tell whether a number takes 16 bits in all, as in float16 and bfloat16."""
+        return self.bits < 16
+
+    @property
     def epsilon(self) -> float:
         return math.ldexp(1, 1 - self.bits)
 

@@ -244,7 +244,7 @@ def least_tolerance(problem: Problem) -> float:
     if problem.subject.limits.log_gammas:
         growth = max(growth, N / FEW_ROWS)
     # Sums of 16-bit numbers are taken to be kept in a wider type.
-    return problem.floor * (growth if problem.dtype.bits > 16 else min(growth, 3))
+    return problem.floor * (min(growth, 3) if problem.dtype.is_16_bit else growth)
 
 
 def offset_ratio(problem: Problem) -> float:

@@ -31,7 +31,7 @@ def vectors_text(plan: Plan, cases: Sequence[Case]) -> str:
     """Return the file, with one case a line. It has the least version that it needs."""
     is_beyond_1 = (
         plan.output == "scores"
-        or plan.dtype.bits < 16
+        or plan.dtype.is_16_bit
         or not {*plan.fixed, *plan.varied}.isdisjoint(plan.subject.on_request)
     )
     head = {

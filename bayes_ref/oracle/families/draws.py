@@ -90,7 +90,7 @@ class Draws:
 
     def by_dtype(self, double: Item, single: Item) -> Item:
         """Choose what suits the type, for a case that tests the limits of its digits or range."""
-        if self.plan.dtype.bits < 16:
+        if self.plan.dtype.is_16_bit:
             raise BayesRefError(f"{self.plan.dtype.name} has too few digits for these cases")
         return double if self.plan.dtype.name == "float64" else single
 

@@ -38,7 +38,7 @@ _FRACTIONS = [0.25, 0.5, 1.0]
 
 def beside_edges(d: Draws) -> NamedTables:
     """Yield arguments on both sides of a change of decision, on lines between random ones."""
-    halvings = 8 if d.plan.dtype.bits > 16 else 3
+    halvings = 3 if d.plan.dtype.is_16_bit else 8
     for pair in range(_PAIRS):
         table = d.table(2, (6, 9, 7)[: 2 + pair % 2])
         a, b = arguments(d, table), arguments(d, replace(table, queries=table.queries[1:]))

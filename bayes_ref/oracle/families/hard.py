@@ -94,7 +94,7 @@ def truly_singular(d: Draws) -> NamedTables:
     has_variance = "ddof" in subject.defaults and (on_a_line or not subject.has_equal_priors)
     if d.plan.settings.has_variance_floor or not (has_variance and subject.has("queries")):
         return
-    for unit in (1.0, math.ldexp(1, 50)) if on_a_line and d.plan.dtype.bits > 16 else (1.0,):
+    for unit in (1.0, math.ldexp(1, 50)) if on_a_line and not d.plan.dtype.is_16_bit else (1.0,):
         table = d.table(2, (5, 6)).mapped(partial(_whole_multiple, unit))
         for row, c in zip(table.X, table.y):
             if subject.is_pooled and not on_a_line:

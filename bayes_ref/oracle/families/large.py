@@ -64,7 +64,7 @@ def many_classes(d: Draws) -> NamedTables:
 def large_counts(d: Draws) -> NamedTables:
     """Counts or categories that do not fit in 8, 16 or 32 bits."""
     if d.subject.column_kind == "count":
-        for factor in (100, 10**9) if d.plan.dtype.bits > 16 else (100,):
+        for factor in (100,) if d.plan.dtype.is_16_bit else (100, 10**9):
             table = d.table(3)
             X = [[n * factor + d.choice(range(factor)) for n in row] for row in table.X]
             yield f"{factor:.0e}", replace(table, X=X)
@@ -92,7 +92,7 @@ def round_sizes(d: Draws) -> NamedTables:
 
 def huge(d: Draws) -> NamedTables:
     """More than 65,536 rows in each class, or as many queries."""
-    if d.subject.has("rows") and d.subject.quick and d.plan.dtype.bits > 16:
+    if d.subject.has("rows") and d.subject.quick and not d.plan.dtype.is_16_bit:
         table = _repeated(d, (_BEYOND_16_BITS + _TILE, _BEYOND_16_BITS))
         N = len(table.X)
         yield f"{N}-rows", table
