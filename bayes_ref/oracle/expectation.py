@@ -36,6 +36,7 @@ from .values import (
 # Each trial is a seed and a sign. A mirrored trial crosses any edge that the first moves away from.
 _TRIALS = (0, 1), (0, -1), (1, 1)
 _SMOOTH = 1e-3  # a smaller change from one ulp of float32 is in proportion to the step
+_JUMP = 10 * _SMOOTH  # a change that is well beyond any in proportion to the step
 # Trials leave these alone: they are whole numbers, or must keep their sum.
 _UNMOVED = (
     *(LABEL, domains.BINARY, domains.INDICATOR, domains.FREQUENCY),
@@ -43,6 +44,9 @@ _UNMOVED = (
 )
 # The floor grows in proportion to more columns than this, and with the root of more rows.
 FEW_COLUMNS, FEW_ROWS = 25, 250
+_MOST_16_BIT_GROWTH = 3  # sums of 16-bit numbers are taken to be kept in a wider type
+_ONE_DIGIT = 0.1  # the relative error that leaves one digit right
+_FLOAT_TIE = 1e-15  # scores within a few roundings of each other are tied, as a float sees them
 
 
 class Alternative(NamedTuple):
@@ -230,7 +234,7 @@ def expect(problem: Problem, exact: bool = False) -> Expectation:
 
 def merely_sane(expectation: Expectation) -> Expectation:
     """Return what is still asked where rounding may leave less than one digit right."""
-    return Expectation("sane", expectation.expected, relative=max(0.1, expectation.relative))
+    return Expectation("sane", expectation.expected, relative=max(_ONE_DIGIT, expectation.relative))
 
 
 def least_tolerance(problem: Problem) -> float:
@@ -243,12 +247,14 @@ def least_tolerance(problem: Problem) -> float:
         growth = max(growth, N / FEW_ROWS / 2)
     if problem.subject.limits.log_gammas:
         growth = max(growth, N / FEW_ROWS)
-    # Sums of 16-bit numbers are taken to be kept in a wider type.
-    return problem.floor * (min(growth, 3) if problem.dtype.is_16_bit else growth)
+    return problem.floor * (min(growth, _MOST_16_BIT_GROWTH) if problem.dtype.is_16_bit else growth)
 
 
 def offset_ratio(problem: Problem) -> float:
-    """Return how many times its spread the farthest real column of X lies from zero."""
+    """Return how many times its spread the farthest real column of X lies from zero.
+
+    A quarter of the column's range stands for its standard deviation.
+    """
     columns = (xs for kind, xs in problem.columns_with_kinds() if kind == "gaussian")
     reals = ([x for x in xs if x is not None] for xs in columns)
     return max([0.0, *(4 * abs(xs[0]) / (max(xs) - min(xs)) for xs in reals if len(set(xs)) > 1)])
@@ -258,7 +264,7 @@ def offset_ratio(problem: Problem) -> float:
 def jumps(problem: Problem) -> bool:
     """Tell whether the answer changes by a step when the inputs move a little."""
     change = _change(problem, reference.solve(problem), DTYPES["float32"], reference.solve)
-    return 10 * _SMOOTH < change < INFINITY
+    return _JUMP < change < INFINITY
 
 
 def _sensitivity(problem: Problem, answer: Value) -> float:
@@ -389,7 +395,7 @@ def _labels(
         return [problem.model.decisions[i] if problem.model else i for i in decisions]
 
     tied = [sorted({i for row in found for i in best(row, relative)}) for found in others]
-    first = named([best(row, 1e-15)[0] for row in parts(answer)])  # as a float would see ties
+    first = named([best(row, _FLOAT_TIE)[0] for row in parts(answer)])
     return Expectation("one-of", first, allowed=list(map(named, tied)), relative=relative)
 
 

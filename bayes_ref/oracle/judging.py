@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
+from ..numerics.arithmetic import LARGEST_LOG
 from .candidate import Outcome
 from .expectation import Expectation
 from .problem import Problem
@@ -49,8 +50,9 @@ class Trial(NamedTuple):
 
 PLAINLY = 10  # so many tolerances are beyond any rounding
 
-_TAILS = {"proba": 1e-4, "log_proba": math.log(1e-4), "scores": math.log(1e-4)}
-_FAR_BELOW = 100
+_TAIL = 1e-4  # a sound method may lose the digits of a smaller probability, as 1 − p does
+_TAILS = {"proba": _TAIL, "log_proba": math.log(_TAIL), "scores": math.log(_TAIL)}
+_FAR_BELOW = 100  # an error is gone, and not just smaller, once it is so many times less
 _FAULTS = {
     "raised": "raised {}",
     "changed": "changed its input {}",
@@ -174,7 +176,7 @@ def _insane(problem: Problem, actual: Value) -> Mismatch | None:
     slack = math.sqrt(max(problem.floor, problem.dtype.epsilon))
     if problem.output in _TAILS:
         for i, row in enumerate(rows(actual)):
-            ps = row if problem.output == "proba" else [math.exp(min(v, 700)) for v in row]
+            ps = row if problem.output == "proba" else [math.exp(min(v, LARGEST_LOG)) for v in row]
             if min(ps) < -problem.atol or not abs(sum(ps) - 1) <= slack + len(ps) * problem.atol:
                 text = f"the probabilities of result[{i}] are {ps}, which is no distribution"
                 return Mismatch("sum", text, i, slack)

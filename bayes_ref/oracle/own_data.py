@@ -19,6 +19,8 @@ from .values import Options, Value, as_lists, leaves, parts
 
 OWN_DATA = "own-data"
 
+_SENSITIVE = 100  # data that need so many times the least tolerance cost any method two digits
+
 
 @precise(False)
 def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) -> Suite:
@@ -34,9 +36,8 @@ def own_case(plan: Plan, data: Sequence[object], options: Mapping[str, object]) 
     _check_options(problem, options)
     problem, not_run = _answerable(problem)
     expectation = expect(problem)
-    hard = expectation.rule in ("refuse", "sane") or expectation.relative > 100 * least_tolerance(
-        problem
-    )
+    is_sensitive = expectation.relative > _SENSITIVE * least_tolerance(problem)
+    hard = is_sensitive or expectation.rule in ("refuse", "sane")
     return Suite([Case(OWN_DATA, "as-given", hard, problem, expectation)], not_run)
 
 

@@ -18,6 +18,7 @@ from .values import Options, Value, as_lists, parts
 
 # A candidate that takes a width is given a number, and need not know any rule.
 _NUMBER_FOR_RULE = {"bandwidth": 1.0, "width": 1.0}
+_LARGEST_FLOOR = 0.05  # bfloat16's own, and half the tolerance at which nothing can be judged
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,9 @@ def checked_plan(
         raise BayesRefError(f"output is for classifiers; leave it out for {subject.name}")
     kind = DTYPES[checks.choice(getattr(dtype, "__name__", str(dtype)), "dtype", DTYPES)]
     least = (
-        kind.floor if floor is None else float(checks.number(floor, "floor", least=0, most=0.05))
+        kind.floor
+        if floor is None
+        else float(checks.number(floor, "floor", least=0, most=_LARGEST_FLOOR))
     )
     if unknown := [name for name in options if name not in subject.options]:
         known = ", ".join(subject.options) or "none"

@@ -39,7 +39,7 @@ LogDensity = Callable[[Floats], float]
 LogLikelihoods = Callable[[Problem, "Steps"], Iterable[Floats]]
 Mixture = tuple[Floats, Sequence[Vector], Sequence[Matrix]]
 
-UNDERFLOW = 1e-290
+UNDERFLOW = 1e-290  # in a smaller sum, terms that still count may have lost digits to underflow
 _MOST_PRODUCTS = 200_000  # entries of outer products that the M-step's formula makes in good time
 REPEATED_FROM = 4096  # a large case with so many rows has few distinct ones
 
@@ -367,7 +367,10 @@ def per_column(value: Floats | float, D: int) -> list[float]:
 
 
 def widths(problem: Problem, sample: Sample) -> list[float]:
-    """Return each column's bin width, or its bandwidth in one class's sample."""
+    """Return each column's bin width, or its bandwidth in one class's sample.
+
+    The rules are Scott's and Silverman's. A box of side √12 has the variance of a unit Gaussian.
+    """
     settings, D = problem.settings, len(problem.kinds)
     if settings.given_widths is not None:
         return per_column(settings.given_widths, D)

@@ -15,6 +15,8 @@ from .values import Value
 
 # A query with more right answers than this tests nothing, and is left out.
 MOST_ANSWERS = 500
+_ULPS = 4  # a distance or an edge comes from a few operations, and each may be off by an ulp
+_WIDTH_MARGIN = 16  # times the sensitivity: a width that a rule chooses comes from a long sum
 
 
 def allowed_neighbors(problem: Problem) -> list[list[list[int]]]:
@@ -24,7 +26,7 @@ def allowed_neighbors(problem: Problem) -> list[list[list[int]]]:
         found = reference.rough_distances(problem, x)  # the slack is far wider than its rounding
         order = sorted(range(len(found)), key=found.__getitem__)
         ds = [found[i] for i in order]
-        rounding = 4 * problem.dtype.epsilon * math.fsum(map(abs, x))
+        rounding = _ULPS * problem.dtype.epsilon * math.fsum(map(abs, x))
         slacks = ((d, rounding + problem.floor * d) for d in ds[: int(problem.settings.k)])
         allowed.append(
             [sorted(order[bisect_left(ds, d - s) : bisect_right(ds, d + s)]) for d, s in slacks]
@@ -86,7 +88,8 @@ class _Window:
     def uncertainties(self, x: Floats) -> list[float]:
         """Return how far, in each column, rounding may move an edge near x."""
         return [
-            4 * self.epsilon * (abs(v) + abs(x0) + h) + 16 * self.sensitivity * (abs(v - x0) + h)
+            _ULPS * self.epsilon * (abs(v) + abs(x0) + h)
+            + _WIDTH_MARGIN * self.sensitivity * (abs(v - x0) + h)
             for v, x0, h in zip(x, self.origin or x, self.widths)
         ]
 
@@ -96,7 +99,7 @@ class _Window:
             return iter([x])
         choices = []
         for v, x0, h, slack in zip(x, self.origin, self.widths, self.uncertainties(x)):
-            if slack > h / 4:
+            if slack > h / 4:  # the two uncertain edges would cover most of the bin
                 return iter(())
             bins = {math.floor((v + side - x0) / h) for side in (-slack, slack)}
             choices.append([x0 + (m + 0.5) * h for m in sorted(bins)])
