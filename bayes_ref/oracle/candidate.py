@@ -21,7 +21,7 @@ from .subject import VARIABLE, Subject
 from .values import Options, Value, copied, literal
 
 _LONGEST, _DEEPEST = 10**6, 6  # an endless generator, or a list that holds itself, is cut off
-_MOST_TIME_OUTS = 2
+_MOST_TIME_OUTS = 2  # after these, waiting for every other case would take too long
 _NUMBERS_IN_TIME = 50_000  # a larger input gets more time in proportion
 _LINE_WIDTH = 96  # of a finding's code, so that it has about 100 columns once it is indented
 _UNBROKEN = r"""(?x)(?:

@@ -20,6 +20,9 @@ from .variants import USUAL_FLOORS, Variant, floor_effects, floor_kinds, variant
 _SEARCHES, _PAIR_SEARCHES = 6, 2
 # An input with more numbers, or an answer with more, is too slow to try every variant on.
 _MOST_INPUTS, _MOST_RESULTS = 3000, 500
+_ROUNDING_ULPS = 10  # a sound one-pass formula loses less, times the square of the condition
+# The secant method starts from a typical floor, and stops at an error of a float's own rounding.
+_TYPICAL_FLOOR, _SECANT_ERROR, _SECANT_STEPS = 1e-6, 1e-15, 8
 _NO_ANSWER = (ValueError, ArithmeticError, TypeError, LookupError)
 
 
@@ -120,7 +123,7 @@ def is_rounding(failure: Trial) -> bool:
     """Tell whether the error is what a sound formula may lose: the square of the condition."""
     epsilon = failure.problem.dtype.epsilon
     condition = max(failure.expectation.sensitivity / epsilon, offset_ratio(failure.problem))
-    return failure.error <= 10 * epsilon * condition * condition < math.inf
+    return failure.error <= _ROUNDING_ULPS * epsilon * condition * condition < math.inf
 
 
 def _fits(variant: Variant, seen: Trial) -> bool:
@@ -146,11 +149,10 @@ def _fitted_amount(kind: Callable[[float], Variant], failure: Trial) -> float:
     try:
         start = errors(0)
         worst = max(range(len(start)), key=lambda i: abs(start[i]))
-        # The secant method, from a typical floor, until the error is a float's own rounding.
-        a, f_a, b = 0.0, start[worst], 1e-6
-        for _ in range(8):
+        a, f_a, b = 0.0, start[worst], _TYPICAL_FLOOR
+        for _ in range(_SECANT_STEPS):
             f_b = errors(b)[worst]
-            if abs(f_b) < 1e-15 * abs(actual[worst]) or (f_b == f_a and a):
+            if abs(f_b) < _SECANT_ERROR * abs(actual[worst]) or (f_b == f_a and a):
                 break
             a, f_a, b = b, f_b, b - f_b * (b - a) / (f_b - f_a)
         return b

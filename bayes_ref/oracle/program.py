@@ -18,7 +18,7 @@ from .subject import VARIABLE
 from .vectors import all_options, strict_json, with_infinities
 
 PROTOCOL = 1
-_LONGEST_LINE = 1 << 26
+_LONGEST_LINE = 1 << 26  # bytes, so that a reply without an end cannot fill the memory
 _ENDINGS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 

@@ -167,7 +167,8 @@ def _changes_on_repeat(failure: Trial, runner: Runner) -> bool:
         return mismatch.excess > PLAINLY
     if again.outcome.fault or outcome.fault or again.outcome.output == outcome.output:
         return False
-    # The excess is in tolerances, and two right answers may lie two of those apart.
+    # The excess is in tolerances, and two right answers may lie two of those apart. A far larger
+    # one need only keep three digits.
     is_same = math.isclose(again.mismatch.excess, mismatch.excess, rel_tol=1e-3, abs_tol=2)
     return not (is_same or is_rounding(failure))
 

@@ -19,7 +19,7 @@ from .problem import Problem
 from .values import leaves, mapped, rows
 
 _AXES = ("columns", "classes", "rows")
-_LEAST_TILE = 4
+_LEAST_TILE = 4  # no smaller tile is looked for, since many faults need a few entries to show
 # The work allowed for one finding: so many tries, or so many input numbers over all tries.
 _TRIES, _NUMBERS = 150, 40_000
 _HUGE, _MOST_NUMBERS = 2**16, 1_500_000  # with more rows or queries, a size is sought only so long
@@ -31,6 +31,7 @@ _GROSS, _GROWTH = 1e6, 1e4
 _STEADY = 100  # an error of so many tolerances does not come and go with rounding
 _BEYOND_ORDER = 1e-3  # summing the rows in another order cannot cause so large an error
 _SPOT_CHECKS = 8  # entries that are each left out, or asked alone, before a cause is named
+_FIRST_LETTERS = 60  # of an error's message, which say what it is; the rest may quote the data
 
 
 class Shrunk(NamedTuple):
@@ -72,7 +73,8 @@ def _is_same_fault(before: Mismatch, now: Mismatch) -> bool:
     if now.kind != before.kind or now.in_tail > before.in_tail:
         return False
     if now.kind.startswith("raised"):  # the first words must match, but the numbers will differ
-        return re.sub(r"[^a-zA-Z]", "", now.text)[:60] == re.sub(r"[^a-zA-Z]", "", before.text)[:60]
+        old, new = (re.sub(r"[^a-zA-Z]", "", own.text) for own in (before, now))
+        return old[:_FIRST_LETTERS] == new[:_FIRST_LETTERS]
     return min(math.sqrt(before.excess), _GROSS) <= now.excess <= _GROWTH * before.excess
 
 
@@ -124,7 +126,8 @@ class _Search:
                 low, tried = size, trial is not None
                 following = low + 1 if _is_power_of_two(low) else 2 * low - 2
                 size = following if high == count > following else (low + high) // 2
-        # If it is the size that matters, no smaller part of the input fails.
+        # If it is the size that matters, no smaller part of the input fails. Halves are left out,
+        # and quarters too if the input is small beside the work allowed.
         levels = 2 if self.best.problem.size < _NUMBERS / 10 else 1
         if tried and high > _LEAST_TILE and not self.cut(axis, levels):
             self.settled = axis

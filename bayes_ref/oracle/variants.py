@@ -39,7 +39,10 @@ from .values import (
 )
 
 _LEAST_LOG = math.log(sys.float_info.min)
+_LOG_OF_NOTHING = -745  # from about here down, exp gives 0
+_MOST_GAUSSIAN_COLUMNS = 20  # a variant writes out even a diagonal Σ, and inverting it costs D³
 _JOINTS = "joints p(x|C)P(C) stand for posteriors, not divided by their sum (erratum E30)"
+# The amounts to try for a variance floor, the likeliest first.
 USUAL_FLOORS = [float(f"1e-{n}") for n in (9, 6, 8, 12, 10, 7, 5, 4, 3, 2, 11, 15)]
 
 
@@ -290,11 +293,11 @@ def of_outputs(problem: Problem) -> Iterator[Variant]:
         yield other("probabilities, not logarithms", "proba")
         yield _each_row(
             "the logarithm is taken of a probability that has underflowed",
-            lambda row: [v if v > -745 else -math.inf for v in row],
+            lambda row: [v if v > _LOG_OF_NOTHING else -math.inf for v in row],
         )
         yield _each_row(
             "a probability that has underflowed to 0 is replaced by 2.2e-308",
-            lambda row: [v if v > -745 else _LEAST_LOG for v in row],
+            lambda row: [v if v > _LOG_OF_NOTHING else _LEAST_LOG for v in row],
         )
     if problem.output in ("proba", "log_proba"):
         yield other("log posteriors up to a constant in each row", "scores")
@@ -366,7 +369,7 @@ def _has_gaussians(problem: Problem) -> bool:
     """Tell whether the subject has Gaussian densities, in few enough columns to write them out."""
     fits = "ddof" in problem.subject.defaults and "queries" in problem.inputs
     reals = problem.kinds.count("gaussian")
-    return (fits or "Sigma" in problem.inputs) and 0 < reals <= 20
+    return (fits or "Sigma" in problem.inputs) and 0 < reals <= _MOST_GAUSSIAN_COLUMNS
 
 
 def _diagonal(variances: Floats) -> Matrix:
