@@ -26,7 +26,8 @@ from .ordinary import ORDINARY
 # An ordinary posterior is above a thousandth, so that even 1 − p keeps enough of its digits.
 # Among the many classes or queries of a large case, it need only be far from underflow.
 _MILD, _MILD_IF_LARGE = -6.9, -20
-_ENOUGH = 4
+_RARE_PRIOR = 0.01  # with a smaller prior, hardly any query would be mild
+_ENOUGH = 4  # queries in a small case: each costs an answer in 64 digits
 _DRAWS = 20  # of a formula's arguments, to find some that meet its conditions
 _WIDE = 30  # from here on a fit is slow, and the queries are made to be mild
 
@@ -179,7 +180,7 @@ def _given_priors(problem: Problem) -> Sequence[float]:
 def _is_mild(problem: Problem, answer: Value) -> bool:
     if not problem.subject.is_classifier:
         return -math.inf not in numbers(answer)
-    if problem.output == "label" or any(0 < P < 0.01 for P in _given_priors(problem)):
+    if problem.output == "label" or any(0 < P < _RARE_PRIOR for P in _given_priors(problem)):
         return True
     least = _MILD_IF_LARGE if problem.large and len(parts(answer)) > 2 else _MILD
     return all(log_p >= least or log_p == -math.inf for log_p in numbers(answer))

@@ -16,7 +16,12 @@ from .draws import DrawnTable, Draws
 
 Cell = TypeVar("Cell", bound=Leaf)
 
+# A search halves its line to a billionth, and then tries as many changes of one discrete cell.
 _HALVINGS, _CHANGES = 30, 30
+# A label's score must lead by several tolerances, so that no other label is right, and by far
+# more than the last halving moves it.
+TOLERANCES_OF_LEAD, LEAST_LEAD = 5, 1e-6
+_MILD_LEAD = 1.5  # odds of about 4 to 1, at which neither posterior is near 0 or 1
 
 
 def close_calls(
@@ -91,7 +96,8 @@ def with_close_calls(d: Draws, table: DrawnTable, count: int) -> DrawnTable:
     if d.counts_rows or not d.subject.is_classifier:
         return replace(table, asked=count)
     problem = d.plan.problem({"X": table.X, "y": table.y, "queries": table.X[:1]}, table.options)
-    margin = max(1e-6, 5 * least_tolerance(problem)) if d.plan.output == "label" else 1.5
+    sure_lead = max(LEAST_LEAD, TOLERANCES_OF_LEAD * least_tolerance(problem))
+    margin = sure_lead if d.plan.output == "label" else _MILD_LEAD
     points = [table.X[-1], *table.X[: 4 * count]]
     real = [kind == "gaussian" for kind in table.kinds]
     queries = close_calls(problem, points, count, real=real, margin=margin, random=d.random)

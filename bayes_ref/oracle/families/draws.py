@@ -145,6 +145,7 @@ class Draws:
 
         In a ``marked`` table the last column tells much about the class.
         """
+        # Each class gets more rows if the options fix more columns, or a k above knn's default.
         extra = 3 * max(0, self.plan.columns - columns) if self.plan.columns else 0
         extra += int(self.plan.settings.k) if self.plan.settings.k > 5 else 0
         columns = self.plan.columns or columns

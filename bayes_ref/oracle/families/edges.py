@@ -19,6 +19,7 @@ from ..values import Options, Value, like, numbers
 from .arguments import arguments, filled
 from .draws import DrawnTable, Draws, NamedTables
 
+# Lines to search for a change of decision, draws to search for an exact edge, and edges to keep.
 _PAIRS, _DRAWS, _KEPT = 12, 80, 8
 
 # Sums, products and quotients of powers of two are exact in any type, and often equal.

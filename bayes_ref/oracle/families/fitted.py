@@ -23,7 +23,7 @@ from ..plan import Plan
 from ..problem import Problem
 from ..values import Leaf, leaves, numbers, rows
 from . import Suite
-from .boundaries import close_calls
+from .boundaries import LEAST_LEAD, TOLERANCES_OF_LEAD, close_calls
 from .large import THOUSAND
 
 TYPICAL = "typical"
@@ -49,7 +49,7 @@ def model_suite(plan: Plan, model: BayesClassifier, queries: object = None) -> S
             "give some as queries=, or rescale the data"
         )
     sensitivity = max(map(fitted.sensitivity, typical))
-    margin = max(1e-6, 5 * plan.floor, 5 * plan.dtype.margin * sensitivity)
+    margin = max(LEAST_LEAD, TOLERANCES_OF_LEAD * max(plan.floor, plan.dtype.margin * sensitivity))
     close = fitted.sure(fitted.close_calls(typical, margin))
     wanted = [
         (TYPICAL, "from-each-class", typical),

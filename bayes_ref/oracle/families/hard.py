@@ -124,7 +124,7 @@ def new_category(d: Draws) -> NamedTables:
 
 def tiny_weights(d: Draws) -> NamedTables:
     """The weights are far below 1."""
-    if "weights" in d.subject.defaults and d.plan.dtype.tiny < 1e-20:
+    if "weights" in d.subject.defaults and d.plan.dtype.tiny < 1e-20:  # a weight's square must fit
         table = d.table()
         yield "1e-10", table.using(weights=[d.choice([1e-10, 2e-10, 3e-10]) for _ in table.X])
 
@@ -181,6 +181,7 @@ def many_features(d: Draws) -> NamedTables:
     if d.limits.covariance:
         columns = d.limits.exact_columns
         sizes = [2 * columns] * (2 if d.subject.has("classes") else 1)
+        # The determinant is about the unit to the power 2D, which is to overflow a float64.
         table = d.table(columns, sizes, gap=0.2).scaled(
             d.by_dtype(1e9 if columns == 20 else 1e21, 1e3)
         )

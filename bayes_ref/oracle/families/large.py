@@ -23,6 +23,7 @@ _DISTINCT = 100  # queries in a batch
 ROUND_WIDTHS = 8, 16, 32, 64
 _TILE = 4096  # each power of two up to this divides the round sizes
 _BEYOND_16_BITS = 17 * _TILE
+_NARROW_COLUMNS = 37  # a product of more densities of about a tenth underflows in float32
 
 
 def many_rows(d: Draws) -> NamedTables:
@@ -133,7 +134,7 @@ def most_columns(d: Draws) -> int:
 def columns_in_range(d: Draws) -> int:
     """Return the width up to which plain products and determinants stay in the type's range."""
     in_range = d.plan.dtype.name == "float64" or not d.limits.products
-    return most_columns(d) if in_range else min(37, most_columns(d))
+    return most_columns(d) if in_range else min(_NARROW_COLUMNS, most_columns(d))
 
 
 def wide(d: Draws, columns: int, queries: int = 0) -> DrawnTable:
