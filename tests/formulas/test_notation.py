@@ -7,7 +7,7 @@ from fractions import Fraction as F
 import pytest
 
 from bayes_ref import BayesRefError, formulas, precise
-from bayes_ref.formulas.notation import Variance, exp, formula, ln, pi, sqrt
+from bayes_ref.formulas.notation import Variance, argmax_over, exp, formula, ln, pi, sqrt
 from tests.problems import carried_error
 
 PI = F("3.141592653589793238462643383279502884197169399375105820974944592307816")
@@ -65,6 +65,10 @@ def test_pi_goes_through_the_operations():
     assert (sqrt(pi), pi, 2**pi) == (math.sqrt(math.pi), math.pi, 2**math.pi)
     with precise():
         assert carried_error(exp(ln(pi)), PI) < 1e-60
+
+
+def test_a_search_ends_where_its_least_width_underflows():
+    assert argmax_over(lambda x: -x, (0, 1e-300)) == 0
 
 
 def test_the_formulas_shadow_none_of_a_callers_names():
