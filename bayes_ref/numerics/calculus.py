@@ -77,18 +77,16 @@ def ladder(centre: float, step: float, low: float, high: float) -> list[float]:
     return sorted(x for x in points if low <= x <= high)
 
 
-def integrate(
-    f: Function, points: Iterable[float], *, tolerance: float = _TOLERANCE, floor: float = 0
-) -> Estimate:
+def integrate(f: Function, points: Iterable[float], *, floor: float = 0) -> Estimate:
     """Return ∫ f from the least of the finite ``points`` to the greatest.
 
     Jumps and poles are found. Put a point on each narrow peak: no rule can see one that rises
-    and falls between its nodes. The aim is an error of ``tolerance`` × ∫|f|, or ``floor``.
+    and falls between its nodes. The aim is an error of ``_TOLERANCE`` × ∫|f|, or ``floor``.
 
     >>> round(integrate(math.sin, [0, math.pi]).value, 12)
     2.0
     """
-    return integral_over(subdivide(f, points, tolerance=tolerance, floor=floor))
+    return integral_over(subdivide(f, points, floor=floor))
 
 
 def integral_over(panels: Sequence[Panel]) -> Estimate:
