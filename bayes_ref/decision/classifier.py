@@ -9,15 +9,7 @@ from random import Random
 from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
-from ..densities.base import (
-    OVERFLOW,
-    Density,
-    Factorised,
-    Row,
-    SupportsLogPdf,
-    checked_columns,
-    read_row,
-)
+from ..densities.base import OVERFLOW, Density, Row, SupportsLogPdf, checked_columns, read_row
 from ..densities.common import common_readers
 from ..densities.frozen import Frozen, FrozenDict
 from ..densities.joints import LogJoints, is_possible
@@ -172,6 +164,7 @@ class BayesClassifier(Frozen, Generic[Class]):
             list(self._without_unseen(row)),
             dict(zip(self.classes, self.class_densities)),
             dict(self.priors.items()),
+            is_naive=self._log_joints.is_naive,
             g=g,
             risk=dict(zip(self.decisions, risks)),
             best=self.best_decisions(g),
@@ -232,9 +225,8 @@ class BayesClassifier(Frozen, Generic[Class]):
         for label, p in zip(self.classes, self.class_densities):
             with error_context(label=label):
                 part = p.marginal(used)
-            if isinstance(part, Factorised) and not self._sparse_reader:
-                part = part.with_absent_as_missing()  # as an absent key is to this model
-            densities[label] = part
+            # A key that a mapping lacks must mean what it does to this model.
+            densities[label] = part if self._sparse_reader else part.with_absent_as_missing()
         return BayesClassifier(
             self.priors,
             densities,
@@ -382,14 +374,14 @@ class BayesClassifier(Frozen, Generic[Class]):
     @cached_property
     def _seen_categories(self) -> dict[int, set[Label]]:
         """For each column of categories in naive Bayes, the values that some class can give."""
-        each = [p.categories if isinstance(p, Factorised) else {} for p in self.class_densities]
+        each = [p.categories for p in self.class_densities]
         columns = set(each[0]).intersection(*each)
         return {j: {value for own in each for value in own[j]} for j in columns}
 
     @cached_property
     def _sparse_reader(self) -> inputs.Column | None:
         """How every column is read, if this is multinomial or Bernoulli naive Bayes."""
-        if any(isinstance(p, Factorised) and p.absent_is_missing for p in self.class_densities):
+        if any(p.absent_is_missing for p in self.class_densities):
             return None
         readers = set(self._readers)
         return next((r for r in (inputs.COUNT, inputs.BIT) if readers == {r}), None)

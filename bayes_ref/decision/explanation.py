@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..densities.base import Density, Row
-from ..densities.common import all_naive
 from ..inputs import Label
 from ..numerics.arithmetic import INFINITY, exp, log, minus, total
 from . import rule
@@ -140,6 +139,7 @@ def explanation(
     densities: Mapping[Label, Density],
     priors: ByLabel,
     *,
+    is_naive: bool,
     g: Sequence[float],
     risk: ByLabel,
     best: Sequence[Label],
@@ -149,9 +149,9 @@ def explanation(
     def by_label(values: Iterable[float]) -> dict[Label, float]:
         return dict(zip(densities, values))
 
-    names, parts = list(x), list(densities.values())
+    names, parts = list(x), densities.values()
     present = [j for j, value in enumerate(seen) if value is not None]
-    terms = [p.feature_terms(seen) for p in all_naive(parts)]
+    terms = [p.feature_terms(seen) for p in parts if is_naive]
     log_likelihoods = [p.log_density(seen) for p in parts]
     log_joints = [log_p + log(P) for log_p, P in zip(log_likelihoods, priors.values())]
     log_evidence = rule.log_evidence(log_joints)

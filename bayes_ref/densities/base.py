@@ -145,6 +145,22 @@ class Density(Frozen, Generic[Value]):
 
     # What a family may improve on
 
+    is_naive = False  # whether ``feature_terms`` has one term for each feature, as in naive Bayes
+    absent_is_missing = False  # whether a bit that a mapping lacks is missing, and not 0
+
+    def with_absent_as_missing(self) -> Density:
+        """Return it with ``absent_is_missing``, if a classifier would take an absent key as 0."""
+        return self
+
+    def feature_terms(self, x: Sequence[Value]) -> Floats:
+        """Return terms that add up to ln p(x), less any that the whole family has in common."""
+        return [self.log_density(x)]
+
+    @property
+    def categories(self) -> Mapping[int, Sequence[Label]]:
+        """For each column of categories that may be skipped, the values that it gives mass."""
+        return {}
+
     def working(self, x: Sequence[Value]) -> Working:
         """Return what ``explain`` should show beside the likelihood of a checked row."""
         return Working()
@@ -258,25 +274,6 @@ class Density(Frozen, Generic[Value]):
                 f"{cls.__name__} takes other arguments than {type(fitted).__name__}; "
                 "give it a fit of its own"
             ) from None
-
-
-class Factorised(Density):
-    """A density with one factor for each feature, as naive Bayes assumes."""
-
-    absent_is_missing = False  # whether a bit that a mapping lacks is missing, and not 0
-
-    def with_absent_as_missing(self) -> Factorised:
-        """Return it with ``absent_is_missing``, if a classifier would take an absent key as 0."""
-        return self
-
-    def feature_terms(self, x: Row) -> Floats:
-        """Return terms that add up to ln p(x), less any that the whole family has in common."""
-        raise NotImplementedError
-
-    @property
-    def categories(self) -> Mapping[int, Sequence[Label]]:
-        """For each column of categories that may be skipped, the values that it gives mass."""
-        return {}
 
 
 def bare(x: Row) -> Cell | tuple[Cell, ...]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from .. import inputs
 from ..inputs import Cell, Column, Label
-from .base import MOST_OUTCOMES, Density, Factorised, Outcomes, SomeDensity
+from .base import MOST_OUTCOMES, Density, Outcomes, SomeDensity
 from .ellipsoid import Ellipsoid
 
 
@@ -54,12 +54,6 @@ def with_one_covariance(densities: Sequence[Density]) -> list[Ellipsoid]:
     """Return each mean and covariance if all are Gaussian with one Σ, and else none."""
     gaussians = all_gaussian(densities)
     return gaussians if all(gaussians[0].shares_covariance(p) for p in gaussians) else []
-
-
-def all_naive(densities: Sequence[Density]) -> list[Factorised]:
-    """Return the densities if all are factorised alike, so that their terms compare, else none."""
-    found = all_of(Factorised, densities)
-    return found if len({type(p).feature_terms for p in found}) == 1 else []
 
 
 def all_of(family: type[SomeDensity], densities: Sequence[Density]) -> list[SomeDensity]:

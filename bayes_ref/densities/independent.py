@@ -13,7 +13,7 @@ from ..errors import BayesRefError, error_context
 from ..inputs import Label, checks
 from ..numerics.arithmetic import INFINITY, Floats, real, total
 from ..numerics.calculus import Estimate
-from .base import Density, Factorised, Outcomes, Row, SupportsLogPdf, random_source
+from .base import Density, Outcomes, Row, SupportsLogPdf, random_source
 from .bernoulli import Bernoulli, IndependentBits
 from .common import all_gaussian, all_of
 from .ellipsoid import Ellipsoid
@@ -23,7 +23,7 @@ from .user import UserDensity, as_compatible_densities
 
 
 @dataclass(frozen=True, init=False)
-class Independent(Factorised):
+class Independent(Density):
     """The density p(x) = ∏ⱼ pⱼ(xⱼ), with one part per feature. A missing feature drops out.
 
     ``features`` holds the parts as the library evaluates them. In a mapping, a classifier
@@ -44,6 +44,8 @@ class Independent(Factorised):
             raise BayesRefError("Independent needs at least one part; give a density per feature")
         features = as_compatible_densities(given, 1)
         self.set_fields(parts=given, features=features, absent_is_missing=bool(absent_is_missing))
+
+    is_naive = True
 
     def log_density(self, x: Row) -> float:
         if self.gaussian and None not in x:  # by ``diagonal_factorisation``, in fewer steps

@@ -19,7 +19,7 @@ from typing import cast
 from ..numerics.arithmetic import HUGE, INFINITY, Floats, dot, log, norm, real, total
 from ..numerics.precision import DIGITS, context, is_precise, more_digits
 from .base import Density, Row
-from .common import all_gaussian, all_naive, with_one_covariance
+from .common import all_gaussian, with_one_covariance
 
 # How many times larger than their difference (or than 1) two joints may be. Floats then leave
 # an error near 1e-14 in the difference, and 64 digits one near 1e-57.
@@ -37,16 +37,17 @@ class LogJoints:
         self.cancellation = PRECISE_CANCELLATION if is_precise() else FLOAT_CANCELLATION
         self.gaussians = gaussians = all_gaussian(densities)
         self.is_linear = bool(with_one_covariance(densities))
-        self.naive = all_naive(densities)
+        one_family = len({type(p).feature_terms for p in densities}) == 1
+        self.is_naive = one_family and densities[0].is_naive
         self._first, *self._others = [i for i, P in enumerate(priors) if P]
         self._boundary = cache(lambda i, j: gaussians[i].boundary_with(gaussians[j]))
         self._finer: dict[int, LogJoints] = {}
 
     def __call__(self, x: Row) -> Floats:
-        if self.gaussians and not (self.naive and None in x):
+        if self.gaussians and not (self.is_naive and None in x):
             route = self._by_hyperplanes if self.is_linear else self._by_ellipsoids
             g, trusted = route(cast("Floats", x))
-        elif self.naive:
+        elif self.is_naive:
             g, trusted = self._by_features(x)
         else:
             g = self.in_full(x)
@@ -95,7 +96,7 @@ class LogJoints:
         g = [p.log_density(x) + log_P for p, log_P in zip(self.gaussians, self.log_priors)]
         if self.is_resolved(g):
             return g, True
-        return self._by_features(x) if self.naive else (g, False)
+        return self._by_features(x) if self.is_naive else (g, False)
 
     def _by_hyperplanes(self, x: Floats) -> tuple[Floats, bool]:
         """Compare Gaussians with one Σ by ``shared_covariance_hyperplane``, against the nearest.
@@ -121,7 +122,7 @@ class LogJoints:
 
         Each difference is one exact sum, so that only the terms' own roundings count.
         """
-        terms = [[*p.feature_terms(x), log_P] for p, log_P in zip(self.naive, self.log_priors)]
+        terms = [[*p.feature_terms(x), log_P] for p, log_P in zip(self.densities, self.log_priors)]
         g = list(map(total, terms))
         if not is_possible(g):
             return g, False
