@@ -23,6 +23,7 @@ from .priors_and_loss import (
     Decision,
     Keyed,
     Loss,
+    LossTable,
     Priors,
     checked_loss,
     checked_priors,
@@ -55,7 +56,7 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     priors: Mapping[Class, float]
     densities: Mapping[Class, Density]
-    loss: Mapping[Label, Mapping[Class, float]] | None
+    loss: LossTable | None
     feature_names: tuple[str, ...] | None
     ignored: tuple[int, ...]
     classes: tuple[Class, ...] = field(init=False, repr=False, compare=False)
@@ -227,20 +228,22 @@ class BayesClassifier(Frozen, Generic[Class]):
                 part = p.marginal(used)
             # A key that a mapping lacks must mean what it does to this model.
             densities[label] = part if self._sparse_reader else part.with_absent_as_missing()
-        return BayesClassifier(
+        model = BayesClassifier(
             self.priors,
             densities,
             self.loss,
             feature_names=self.feature_names and [self.feature_names[j] for j in chosen],
             ignored=[i for i, j in enumerate(chosen) if j not in place],
         )
+        return cast("BayesClassifier[Class]", model)
 
     # What it takes and gives
 
     @cached_property
     def decisions(self) -> tuple[Class, ...]:
         """The classes and then any decisions that the loss adds, or else the loss's actions."""
-        return tuple(self.loss[self.classes[0]]) if self.loss else self.classes
+        labels = tuple(self.loss[self.classes[0]]) if self.loss else self.classes
+        return cast("tuple[Class, ...]", labels)
 
     @property
     def decides_classes(self) -> bool:
@@ -357,11 +360,12 @@ class BayesClassifier(Frozen, Generic[Class]):
             lambda pair: answer(pair[1]) if is_possible(pair[1]) else self._refuse(*pair),
         )
 
-    def _with(self, priors: Priors, loss: Loss[Decision]) -> BayesClassifier[Class | Decision]:
+    def _with(self, priors: Priors, loss: Loss[Label]) -> BayesClassifier[Class]:
         self.check_precision()
-        return BayesClassifier(
+        model = BayesClassifier(
             priors, self.densities, loss, feature_names=self.feature_names, ignored=self.ignored
         )
+        return cast("BayesClassifier[Class]", model)
 
     @cached_property
     def _log_joints(self) -> LogJoints:

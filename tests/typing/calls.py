@@ -4,6 +4,7 @@
 ignore below asserts that its mistake is caught.
 """
 
+from collections.abc import Mapping
 from fractions import Fraction
 from random import Random
 from typing import assert_type
@@ -72,6 +73,9 @@ br.fit_qda(X, words, priors="eqaul")  # type: ignore[arg-type]
 br.fit_mixtures(X, words, covariance="diag")  # type: ignore[arg-type]
 br.fit_min_distance(X, words, metric="manhattan")  # type: ignore[arg-type]
 model.posterior([1, 2])[1]  # type: ignore[index]
+
+Label = str | int | float
+assert_type(model.loss, Mapping[Label, Mapping[Label, float]] | None)
 
 plane = br.Gaussian([0, 0], [[2, 1], [1, 2]])
 assert_type(plane.marginal([0]), br.Gaussian)
