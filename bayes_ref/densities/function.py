@@ -12,7 +12,7 @@ from typing import cast
 from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import Label, checks
-from ..numerics.arithmetic import INFINITY, log, real
+from ..numerics.arithmetic import INFINITY, LOG_OF_LEAST_FLOAT, log, real
 from ..numerics.containers import method
 from ..numerics.precision import precise
 from .base import (
@@ -31,7 +31,6 @@ from .line import Span
 UserFunction = Callable[..., object]
 
 _TAILS = (0, 1e-12, 1e-6, 1e-3, 0.05, 0.25, 0.5)
-_LOG_LEAST_FLOAT = -745
 _MASS_TOLERANCE = 1e-3  # allows for a tail that was cut off, or a table rounded to four places
 
 
@@ -205,7 +204,7 @@ def _from_scipy(p: object, log_p: UserFunction) -> FunctionDensity:
 def _reach(log_pmf: UserFunction, start: float, side: int) -> int:
     """Return how many steps from the start the mass vanishes, or more than can be listed."""
     steps = 1
-    while steps <= MOST_OUTCOMES and _number(log_pmf(start + side * steps)) > _LOG_LEAST_FLOAT:
+    while steps <= MOST_OUTCOMES and _number(log_pmf(start + side * steps)) > LOG_OF_LEAST_FLOAT:
         steps *= 2
     return steps - 1
 

@@ -17,7 +17,7 @@ from ..densities.frozen import FrozenDict
 from ..densities.line import Span
 from ..errors import BayesRefError
 from ..inputs import AnyLabel, Label, checks
-from ..numerics.arithmetic import Floats, dot, log, log1p, real, total
+from ..numerics.arithmetic import SUM_TOLERANCE, Floats, dot, log, log1p, real, total
 from ..numerics.calculus import ladder
 from ..numerics.special import digits_for_log_gammas, log_gamma
 
@@ -106,7 +106,7 @@ class Dirichlet(Density[float]):
 
     def log_density(self, x: Floats) -> float:
         alphas = list(self.alphas.values())
-        if min(x) < 0 or abs(total(x) - 1) > checks.SUM_TOLERANCE:
+        if min(x) < 0 or abs(total(x) - 1) > SUM_TOLERANCE:
             return log(0)
         with digits_for_log_gammas(total(alphas)):
             terms = [log_power(theta, real(a) - 1) - log_gamma(a) for theta, a in zip(x, alphas)]

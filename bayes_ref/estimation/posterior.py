@@ -14,6 +14,7 @@ from ..inputs import checks
 from ..numerics.arithmetic import LARGEST_LOG, exp
 from ..numerics.calculus import (
     GRID_STEPS,
+    TOLERANCE,
     Estimate,
     Function,
     grid,
@@ -26,7 +27,6 @@ from .likelihood import LogJoint, ParametricFamily
 
 # Each value of the posterior costs a pass over the data, so the integral starts from few points.
 _MOST_PEAKS, _FIRST_PANELS = 32, 16
-_TOLERANCE = 1e-12  # of the integrals, relatively, besides the rounding of the likelihood
 _WORST_UNCERTAINTY = 1 / 4  # an integral that is less certain may well diverge
 # The scan of f has this many points, and takes a smaller relative change for rounding.
 _SCAN_POINTS, _FLAT = 4096, 1e-9
@@ -70,7 +70,7 @@ class ParameterPosterior:
         self._panels = subdivide(
             self._height,
             grid(self.low, self.high, _FIRST_PANELS) + summits,
-            tolerance=_TOLERANCE + self._noise,
+            tolerance=TOLERANCE + self._noise,
         )
         self.landmarks = [self.low, *(panel.high for panel in self._panels)]
         self._area = integral_over(self._panels)
@@ -117,7 +117,7 @@ class ParameterPosterior:
         named = [float(checks.number(x, "a jump")) for x in checks.collection(jumps, "jumps")]
         points = [*self.landmarks, *self._turns(value_at)]
         points += [x for x in named if self.low < x < self.high]
-        panels = subdivide(term, points, tolerance=_TOLERANCE + self._noise)
+        panels = subdivide(term, points, tolerance=TOLERANCE + self._noise)
         value, uncertainty = integral_over(panels)
         size = sum(panel.size for panel in panels)
         if not uncertainty <= size * _WORST_UNCERTAINTY < math.inf:

@@ -7,12 +7,9 @@ from enum import Enum
 from typing import NamedTuple
 
 from ..errors import BayesRefError, SingularCovarianceError, show
-from ..numerics.arithmetic import INFINITY
+from ..numerics.arithmetic import INFINITY, SUM_TOLERANCE
 from ..numerics.elimination import is_positive_definite, is_symmetric
 from ..numerics.matrix import Matrix, Vector
-
-# Probabilities that were rounded to single precision can miss a sum of 1 by this much.
-_SUM_TOLERANCE = 1e-6
 
 
 class Axis(Enum):
@@ -38,7 +35,7 @@ class Domain(NamedTuple):
         elif isinstance(value, Vector):
             if not all(map(self.holds, value)):
                 self.check(next(x for x in value if not self.holds(x)))
-            if self is DISTRIBUTION and abs((mass := sum(map(float, value))) - 1) > _SUM_TOLERANCE:
+            if self is DISTRIBUTION and abs((mass := sum(map(float, value))) - 1) > SUM_TOLERANCE:
                 raise BayesRefError(f"they add up to {mass:.9g}; divide them by their sum")
         elif not self.holds(value):
             raise BayesRefError(f"{show(value)} is not allowed; give {self.wanted}")

@@ -12,15 +12,13 @@ from numbers import Rational
 from typing import TypeVar, Union, cast
 
 from ..errors import BayesRefError, show as show
-from ..numerics.arithmetic import INFINITY, real, total
+from ..numerics.arithmetic import INFINITY, SUM_TOLERANCE, real, total
 from ..numerics.containers import is_time, method, plain as plain
 
 Label = Union[str, int, float]
 # Mappings are invariant in their keys: this lets a dict[str, ...] pass where labels are keys.
 AnyLabel = TypeVar("AnyLabel", bound=Label)
 Value = TypeVar("Value")
-
-SUM_TOLERANCE = 1e-6  # probabilities in single precision may miss a sum of 1 by this much
 
 
 def is_missing(value: object) -> bool:

@@ -24,6 +24,8 @@ INFINITY = math.inf
 # Round limits a little inside the range of floats, which leave room for one more sum or product.
 TINY, HUGE = 1e-300, 1e300
 LARGEST_LOG = 700  # exp overflows at 709.8, and loses digits below −708.4
+LOG_OF_LEAST_FLOAT = -745  # from about here down, exp gives 0
+SUM_TOLERANCE = 1e-6  # probabilities in single precision may miss a sum of 1 by this much
 # From this length on, sums take quicker routes that cost about one more rounding.
 LONG = 1000
 _RUN = 64  # terms of a long sum that are added plainly, at the cost of that rounding

@@ -21,7 +21,7 @@ ROUNDING = sys.float_info.epsilon
 # Generous allowances for what a short formula, and a long chain of them, round away.
 FEW_ROUNDINGS, MANY_ROUNDINGS = 16 * ROUNDING, 64 * ROUNDING
 GRID_STEPS = 256  # a search for a maximum starts from this many even steps
-_TOLERANCE = 1e-12  # of ∫|f|: well above what the sum over a panel rounds away
+TOLERANCE = 1e-12  # of ∫|f|: well above what the sum over a panel rounds away
 _DEGREE = 24  # of the polynomial that stands for f in one panel
 _LAST_COEFFICIENTS = 6  # the top quarter of that polynomial's, which measure its error
 _MOST_SPLITS = 2000  # an integral then stops, and reports the uncertainty that is left
@@ -81,7 +81,7 @@ def integrate(f: Function, points: Iterable[float], *, floor: float = 0) -> Esti
     """Return ∫ f from the least of the finite ``points`` to the greatest.
 
     Jumps and poles are found. Put a point on each narrow peak: no rule can see one that rises
-    and falls between its nodes. The aim is an error of ``_TOLERANCE`` × ∫|f|, or ``floor``.
+    and falls between its nodes. The aim is an error of ``TOLERANCE`` × ∫|f|, or ``floor``.
 
     >>> round(integrate(math.sin, [0, math.pi]).value, 12)
     2.0
@@ -98,7 +98,7 @@ def integral_over(panels: Sequence[Panel]) -> Estimate:
 
 
 def subdivide(
-    f: Function, points: Iterable[float], *, tolerance: float = _TOLERANCE, floor: float = 0
+    f: Function, points: Iterable[float], *, tolerance: float = TOLERANCE, floor: float = 0
 ) -> list[Panel]:
     """Return the rising panels of ``integrate``. The one with the largest error is split next."""
     ends = sorted(set(map(float, points)))

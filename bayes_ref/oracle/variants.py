@@ -18,7 +18,16 @@ from typing import Union
 
 from .. import formulas
 from ..formulas import domains
-from ..numerics.arithmetic import FloatRows, Floats, dot, exp, log, log_tau, total
+from ..numerics.arithmetic import (
+    LOG_OF_LEAST_FLOAT,
+    FloatRows,
+    Floats,
+    dot,
+    exp,
+    log,
+    log_tau,
+    total,
+)
 from ..numerics.elimination import det, inverse
 from ..numerics.matrix import Matrix, outer
 from . import reference
@@ -39,7 +48,6 @@ from .values import (
 )
 
 _LEAST_LOG = math.log(sys.float_info.min)
-_LOG_OF_NOTHING = -745  # from about here down, exp gives 0
 _MOST_GAUSSIAN_COLUMNS = 20  # a variant writes out even a diagonal Σ, and inverting it costs D³
 _JOINTS = "joints p(x|C)P(C) stand for posteriors, not divided by their sum (erratum E30)"
 # The amounts to try for a variance floor, the likeliest first.
@@ -293,11 +301,11 @@ def of_outputs(problem: Problem) -> Iterator[Variant]:
         yield other("probabilities, not logarithms", "proba")
         yield _each_row(
             "the logarithm is taken of a probability that has underflowed",
-            lambda row: [v if v > _LOG_OF_NOTHING else -math.inf for v in row],
+            lambda row: [v if v > LOG_OF_LEAST_FLOAT else -math.inf for v in row],
         )
         yield _each_row(
             "a probability that has underflowed to 0 is replaced by 2.2e-308",
-            lambda row: [v if v > _LOG_OF_NOTHING else _LEAST_LOG for v in row],
+            lambda row: [v if v > LOG_OF_LEAST_FLOAT else _LEAST_LOG for v in row],
         )
     if problem.output in ("proba", "log_proba"):
         yield other("log posteriors up to a constant in each row", "scores")
