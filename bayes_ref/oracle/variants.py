@@ -34,18 +34,7 @@ from . import reference
 from .problem import Problem
 from .reference import Mixture, Steps, log_bayes_rule, log_gaussian, normalised_logs
 from .subject import BY_COLUMN, ONE_INVERSE, Limits
-from .values import (
-    Options,
-    Value,
-    leaves,
-    like,
-    mapped,
-    normalised,
-    numbers,
-    parts,
-    rows,
-    transposed,
-)
+from .values import Options, Value, leaves, mapped, normalised, numbers, parts, rows, transposed
 
 _LEAST_LOG = math.log(sys.float_info.min)
 _MOST_GAUSSIAN_COLUMNS = 20  # a variant writes out even a diagonal Σ, and inverting it costs D³
@@ -175,9 +164,7 @@ def _of_options(problem: Problem) -> Iterator[Variant]:
 
 def _zero_filled(names: Sequence[str], problem: Problem) -> Problem:
     given = {name: problem.inputs[name] for name in names if name in problem.inputs}
-    return problem.with_inputs(
-        **{name: like(v, (x or 0 for x in leaves(v))) for name, v in given.items()}
-    )
+    return problem.with_inputs(**{name: mapped(lambda x: x or 0, v) for name, v in given.items()})
 
 
 def _last_batch(problem: Problem) -> Problem:

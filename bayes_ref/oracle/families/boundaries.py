@@ -96,8 +96,10 @@ def with_close_calls(d: Draws, table: DrawnTable, count: int) -> DrawnTable:
     if d.counts_rows or not d.subject.is_classifier:
         return replace(table, asked=count)
     problem = d.plan.problem({"X": table.X, "y": table.y, "queries": table.X[:1]}, table.options)
-    sure_lead = max(LEAST_LEAD, TOLERANCES_OF_LEAD * least_tolerance(problem))
-    margin = sure_lead if d.plan.output == "label" else _MILD_LEAD
+    if d.plan.output == "label":
+        margin = max(LEAST_LEAD, TOLERANCES_OF_LEAD * least_tolerance(problem))
+    else:
+        margin = _MILD_LEAD
     points = [table.X[-1], *table.X[: 4 * count]]
     real = [kind == "gaussian" for kind in table.kinds]
     queries = close_calls(problem, points, count, real=real, margin=margin, random=d.random)
