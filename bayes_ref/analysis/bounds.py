@@ -49,7 +49,7 @@ Exponent = Callable[[float], Estimate]
 # Golden sections that place a flat minimum as well as floats can, and as ``precise()`` is asked to.
 _ROUNDS, _PRECISE_ROUNDS = 42, 80
 _BLURRED = 1e-11  # a k(β) that is less certain blurs the minimum's place, so fewer rounds will do
-# A blur of u hides the place within √u, which a round or more for each factor e in 1/u will reach.
+# An uncertainty u places the minimum only to within √u, so the rounds grow with ln(1/u).
 _LEAST_ROUNDS, _ROUNDS_PER_LOG = 6, 1.4
 _STEEP = 50  # a fall of ln f from one point to the next so large that quadrature may miss the peak
 

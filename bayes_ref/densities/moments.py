@@ -1,6 +1,6 @@
 """Means, variances and covariances of weighted rows.
 
-Most fits have equal weights. Each sum then takes a shorter route, which is quicker and rounds less.
+Most fits have equal weights. Each sum then takes a quicker route.
 """
 
 from __future__ import annotations
