@@ -17,29 +17,6 @@ from .analysis.operating import (
 )
 from .analysis.performance import assess_rule as assess_rule
 from .analysis.regions import decision_regions as decision_regions
-from .classifiers.distance import fit_min_distance as fit_min_distance
-from .classifiers.gaussian import (
-    fit_lda as fit_lda,
-    fit_qda as fit_qda,
-    fit_spherical as fit_spherical,
-)
-from .classifiers.general import fit_classifier as fit_classifier
-from .classifiers.mixtures import fit_mixtures as fit_mixtures
-from .classifiers.naive import (
-    fit_bernoulli_nb as fit_bernoulli_nb,
-    fit_categorical_nb as fit_categorical_nb,
-    fit_gaussian_nb as fit_gaussian_nb,
-    fit_multinomial_nb as fit_multinomial_nb,
-    fit_naive_bayes as fit_naive_bayes,
-)
-from .classifiers.nonparametric import (
-    fit_histogram as fit_histogram,
-    fit_knn as fit_knn,
-    fit_parzen as fit_parzen,
-)
-from .classifiers.predictive import fit_predictive as fit_predictive
-from .classifiers.scoring import Score as Score, cross_validate as cross_validate, score as score
-from .classifiers.statistics import SufficientStatistics as SufficientStatistics
 from .decision.classifier import BayesClassifier as BayesClassifier
 from .decision.explanation import Explanation as Explanation
 from .decision.forms import (
@@ -107,6 +84,29 @@ from .estimation.quality import (
     simulate_estimator as simulate_estimator,
 )
 from .estimation.wishart import NormalInverseWishart as NormalInverseWishart
+from .fits.distance import fit_min_distance as fit_min_distance
+from .fits.gaussian import (
+    fit_lda as fit_lda,
+    fit_qda as fit_qda,
+    fit_spherical as fit_spherical,
+)
+from .fits.general import fit_classifier as fit_classifier
+from .fits.mixtures import fit_mixtures as fit_mixtures
+from .fits.naive import (
+    fit_bernoulli_nb as fit_bernoulli_nb,
+    fit_categorical_nb as fit_categorical_nb,
+    fit_gaussian_nb as fit_gaussian_nb,
+    fit_multinomial_nb as fit_multinomial_nb,
+    fit_naive_bayes as fit_naive_bayes,
+)
+from .fits.nonparametric import (
+    fit_histogram as fit_histogram,
+    fit_knn as fit_knn,
+    fit_parzen as fit_parzen,
+)
+from .fits.predictive import fit_predictive as fit_predictive
+from .fits.scoring import Score as Score, cross_validate as cross_validate, score as score
+from .fits.statistics import SufficientStatistics as SufficientStatistics
 from .numerics.matrix import Matrix as Matrix, Vector as Vector
 from .numerics.precision import precise as precise
 from .storage import (

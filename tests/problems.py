@@ -4,7 +4,7 @@ import random
 from decimal import Decimal
 from fractions import Fraction
 
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.names import MODELS
 from bayes_ref.numerics.precision import digits
 
 OPTIONS = {"mixtures": {"restarts": 1, "regularization": 1e-3}}

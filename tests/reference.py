@@ -45,7 +45,7 @@ EVERY_DENSITY = ["dimension", "log_pdf", "marginal", "pdf", "sample"]
 # The library makes these, so their constructors are not shown.
 RESULTS = {"Case", "Density", "Explanation", "Figure", "Finding", "Report", "Score", "Working"}
 SECTIONS = {
-    "Classifiers": ["classifiers"],
+    "Classifiers": ["fits"],
     "Decisions": ["decision"],
     "Densities": ["densities"],
     "Estimation": ["estimation"],

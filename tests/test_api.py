@@ -25,7 +25,7 @@ def test_an_unknown_name_is_an_attribute_error():
 def test_a_program_loads_only_what_it_uses():
     code = "import sys, bayes_ref; bayes_ref.fit_qda; bayes_ref.formulas; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
-    assert "bayes_ref.classifiers.gaussian" in loaded
+    assert "bayes_ref.fits.gaussian" in loaded
     assert not {"bayes_ref.estimation", "bayes_ref.storage"} & set(loaded)
 
 

@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.names import MODELS
 from tests.problems import flat
 
 A, A_LABELS = [0, 1, 2, 4, 5, 6], [0, 0, 0, 1, 1, 1]

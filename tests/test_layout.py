@@ -19,7 +19,7 @@ CORE = [
     "decision",
     "analysis",
 ]
-CORE += ["classifiers", "storage"]
+CORE += ["fits", "storage"]
 TOOLS = ["plots", "lecture", "oracle", "export", "cli"]
 RANKS = {name: i for i, name in enumerate([*CORE, "api", "__init__", *TOOLS, "__main__"])}
 

@@ -201,5 +201,5 @@ def test_importing_touches_no_file_but_modules(watched_import):
 def test_fitting_and_deciding_leave_slow_modules_for_later(tmp_path):
     code = "import bayes_ref as br; br.fit_lda([0, 1, 4, 5], 'a a b b'.split()).decide(1)"
     loaded = isolated(PACKAGE.parent, code + "; print(*sys.modules)", tmp_path).stdout.split()
-    assert "bayes_ref.classifiers" in loaded
+    assert "bayes_ref.fits" in loaded
     assert not {"json", "pathlib", "tempfile", "shutil", "argparse"}.intersection(loaded)

@@ -10,8 +10,6 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TypeVar
 
-from ..classifiers.names import MODELS
-from ..classifiers.statistics import LAYOUTS, SufficientStatistics
 from ..decision.classifier import BayesClassifier
 from ..errors import (
     BayesRefError,
@@ -19,6 +17,8 @@ from ..errors import (
     ConvergenceWarning,
     SingularCovarianceError,
 )
+from ..fits.names import MODELS
+from ..fits.statistics import LAYOUTS, SufficientStatistics
 from ..inputs import Cell, Label, Row
 from .cost import LONG, Work, duration
 from .dataset import Dataset

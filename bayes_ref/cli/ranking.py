@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 
-from ..classifiers.scoring import Score
 from ..decision.layout import aligned
 from ..errors import BayesRefError
+from ..fits.scoring import Score
 from ..inputs import Label, checks
-from .scoring import Scored
 from .terminal import counted, escaped
+from .trial import Scored
 
 # What still reads as a table in a terminal: so many decisions, and so many letters of their names.
 _WIDEST_MATRIX, _LONGEST_HEADER = 40, 60

@@ -319,7 +319,7 @@ class BayesClassifier(Frozen, Generic[Class]):
                     )
         raise BayesRefError(OVERFLOW)
 
-    def _read_sparse(self, x: object, reader: inputs.Column) -> inputs.SparseRow:
+    def _read_sparse(self, x: object, reader: inputs.CellReader) -> inputs.SparseRow:
         """Read counts or bits in time that follows the entries present. Unknown words drop out."""
         if not inputs.is_mapping(x):
             with error_context(names=self.feature_names):
@@ -383,7 +383,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         return {j: {value for own in each for value in own[j]} for j in columns}
 
     @cached_property
-    def _sparse_reader(self) -> inputs.Column | None:
+    def _sparse_reader(self) -> inputs.CellReader | None:
         """How every column is read, if this is multinomial or Bernoulli naive Bayes."""
         if any(p.absent_is_missing for p in self.class_densities):
             return None
@@ -395,14 +395,14 @@ class BayesClassifier(Frozen, Generic[Class]):
         return {str(key): j for j, key in enumerate(self.feature_names or range(self.dimension))}
 
     @cached_property
-    def _used_readers(self) -> tuple[inputs.Column, ...]:
+    def _used_readers(self) -> tuple[inputs.CellReader, ...]:
         """How each of the ``used_columns`` is read."""
         return common_readers(self.class_densities)
 
     @cached_property
-    def _readers(self) -> list[inputs.Column]:
+    def _readers(self) -> list[inputs.CellReader]:
         """How each column of x is read. An ignored one may hold any number."""
-        any_number = inputs.Column(inputs.number, self.skips_missing)
+        any_number = inputs.CellReader(inputs.number, self.skips_missing)
         return inputs.widened(self._used_readers, self.ignored, any_number)
 
     @cached_property

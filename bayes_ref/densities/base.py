@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Generic, NamedTuple, NoReturn, Protocol, TypeV
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import Cell, Column, Label, checks
+from ..inputs import Cell, CellReader, Label, checks
 from ..numerics.arithmetic import INFINITY, Floats, exp, log_tau, real, total
 from ..numerics.calculus import Estimate, integrate, refined
 from ..numerics.precision import is_precise
@@ -33,8 +33,8 @@ else:
     Value = TypeVar("Value", covariant=True)
 SomeDensity = TypeVar("SomeDensity", bound="Density")
 
-NUMBER = Column(inputs.number)
-ANY_VALUE = Column(inputs.any_value)
+NUMBER = CellReader(inputs.number)
+ANY_VALUE = CellReader(inputs.any_value)
 
 MOST_OUTCOMES = 2**17  # that are summed one by one; a model with more is sampled
 UNSHOWN = 0.002  # the mass that a plot may leave out on each side
@@ -50,7 +50,7 @@ class SupportsLogPdf(Protocol):
     def log_pdf(self, x: NoReturn, /) -> float: ...  # so that x may have any annotation
 
 
-class Working(NamedTuple):
+class DensitySteps(NamedTuple):
     """What a family adds to the explanation of a decision at x."""
 
     note: str = ""  # on what its likelihoods mean
@@ -111,7 +111,7 @@ class Density(Frozen, Generic[Value]):
         return 1
 
     @cached_property
-    def column_readers(self) -> tuple[Column, ...]:
+    def column_readers(self) -> tuple[CellReader, ...]:
         """What each column of x may hold."""
         return (NUMBER,) * self.dimension
 
@@ -161,9 +161,9 @@ class Density(Frozen, Generic[Value]):
         """For each column of categories that may be skipped, the values that it gives mass."""
         return {}
 
-    def working(self, x: Sequence[Value]) -> Working:
+    def working(self, x: Sequence[Value]) -> DensitySteps:
         """Return what ``explain`` should show beside the likelihood of a checked row."""
-        return Working()
+        return DensitySteps()
 
     @cached_property
     def landmarks(self) -> Sequence[float]:
@@ -281,7 +281,7 @@ def bare(x: Row) -> Cell | tuple[Cell, ...]:
     return x[0] if len(x) == 1 else tuple(x)
 
 
-def read_row(x: object, columns: Sequence[Column]) -> Row:
+def read_row(x: object, columns: Sequence[CellReader]) -> Row:
     """Check x against the columns, or as any values if their number is not known."""
     cells = inputs.cells(x, len(columns) or None)
     return inputs.read_row(cells, columns or [ANY_VALUE] * len(cells))

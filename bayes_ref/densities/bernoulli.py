@@ -52,7 +52,7 @@ class Bernoulli(Density[float]):
     def sample(self, rng: Random) -> int:
         return int(random_source(rng).random() < self.p)
 
-    column_readers = (inputs.Column(inputs.binary),)
+    column_readers = (inputs.CellReader(inputs.binary),)
     outcomes = ((0, 1),)
     parameter_count = 1
 

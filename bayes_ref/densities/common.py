@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from .. import inputs
-from ..inputs import Cell, Column, Label
+from ..inputs import Cell, CellReader, Label
 from .base import MOST_OUTCOMES, Density, Outcomes, SomeDensity
 from .ellipsoid import Ellipsoid
 
 
-def common_readers(densities: Sequence[Density]) -> tuple[Column, ...]:
+def common_readers(densities: Sequence[Density]) -> tuple[CellReader, ...]:
     """Return column readers whose rows every one of the densities can evaluate."""
 
-    def common(columns: Sequence[Column]) -> Column:
+    def common(columns: Sequence[CellReader]) -> CellReader:
         reads = {column.read for column in columns}
         if len(reads) > 1:  # every numeric family is defined on all numbers
             reads = {_number_as_given if inputs.any_value in reads else inputs.number}
-        return Column(reads.pop(), all(column.may_be_missing for column in columns))
+        return CellReader(reads.pop(), all(column.may_be_missing for column in columns))
 
     first, *others = [p.column_readers for p in densities if p.dimension] or [()]
     return first if all(own == first for own in others) else (*map(common, zip(first, *others)),)

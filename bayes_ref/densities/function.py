@@ -85,7 +85,7 @@ class FunctionDensity(Density):
         return self.size
 
     @cached_property
-    def column_readers(self) -> tuple[inputs.Column, ...]:
+    def column_readers(self) -> tuple[inputs.CellReader, ...]:
         has_text = not self.quantile and any(isinstance(value, str) for value in self.values)
         return (ANY_VALUE if has_text else NUMBER,) * self.dimension
 

@@ -135,7 +135,7 @@ class Independent(Density):
         return all(part.is_normalised for part in self.features)
 
     @cached_property
-    def column_readers(self) -> tuple[inputs.Column, ...]:
+    def column_readers(self) -> tuple[inputs.CellReader, ...]:
         reads = [p.column_readers[0].read for p in self.features]
-        reader = {read: inputs.Column(read, may_be_missing=True) for read in set(reads)}
+        reader = {read: inputs.CellReader(read, may_be_missing=True) for read in set(reads)}
         return tuple(map(reader.__getitem__, reads))

@@ -12,7 +12,7 @@ from ..errors import BayesRefError
 from ..inputs import Label, checks
 from ..numerics.arithmetic import log_sum_exp
 from ..numerics.calculus import Estimate
-from .base import Density, Outcomes, Row, SupportsLogPdf, Working, random_source
+from .base import Density, DensitySteps, Outcomes, Row, SupportsLogPdf, random_source
 from .common import common_landmarks, common_outcomes, common_readers
 from .joints import LogJoints
 from .line import Span, mixed_mass
@@ -45,8 +45,8 @@ class Mixture(Density):
         """Return the logarithm of ``mixture_density``, whose terms may underflow."""
         return log_sum_exp(self.log_joints.in_full(x))
 
-    def working(self, x: Row) -> Working:
-        return Working(log_components=self.log_joints.in_full(x))
+    def working(self, x: Row) -> DensitySteps:
+        return DensitySteps(log_components=self.log_joints.in_full(x))
 
     @cached_property
     def log_joints(self) -> LogJoints:
@@ -65,7 +65,7 @@ class Mixture(Density):
         return rng.choices(self.parts, self.weights)[0].sample(rng)
 
     @cached_property
-    def column_readers(self) -> tuple[inputs.Column, ...]:
+    def column_readers(self) -> tuple[inputs.CellReader, ...]:
         return common_readers(self.parts)
 
     @property

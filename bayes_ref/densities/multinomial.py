@@ -13,7 +13,7 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, epsilon, log, real, total
 from ..numerics.special import digits_for_log_gammas, log_gamma
-from .base import Density, Row, Working, random_source
+from .base import Density, DensitySteps, Row, random_source
 from .counts import log_power, smoothed
 from .line import Span
 
@@ -49,8 +49,8 @@ class Multinomial(Density):
         log_theta = self._log_theta
         return [n * log_theta[j] if n else real(0) for j, n in _entries(x)]
 
-    def working(self, x: Row) -> Working:
-        return Working(
+    def working(self, x: Row) -> DensitySteps:
+        return DensitySteps(
             "each likelihood includes the multinomial coefficient, which all classes share"
         )
 
@@ -100,7 +100,7 @@ class Multinomial(Density):
         return _fitted(rows, weights, 0)
 
     @cached_property
-    def column_readers(self) -> tuple[inputs.Column, ...]:
+    def column_readers(self) -> tuple[inputs.CellReader, ...]:
         return (inputs.COUNT,) * self.dimension
 
 

@@ -10,7 +10,7 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, log, real
 from ..numerics.metrics import log_ball_volume
-from .base import Density, Working
+from .base import Density, DensitySteps
 from .line import Span
 from .neighbor_search import Neighbor, NeighborSearch, Ties
 
@@ -93,9 +93,9 @@ class NeighborLikelihood(_FromNeighbors):
         k_i = len(self._voters(x))
         return log(real(k_i) / len(self.members))
 
-    def working(self, x: Floats) -> Working:
+    def working(self, x: Floats) -> DensitySteps:
         note = "each likelihood is the fraction of the class's rows among the k nearest"
-        return Working(note, voters=self._voters(x))
+        return DensitySteps(note, voters=self._voters(x))
 
     def _voters(self, x: Floats) -> list[Neighbor]:
         ball = self.search.ball(x, self.k)

@@ -11,7 +11,7 @@ from typing import cast
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import Column, Label, checks
+from ..inputs import CellReader, Label, checks
 from ..numerics.arithmetic import Floats, real
 from ..numerics.precision import precise
 from .base import (
@@ -72,7 +72,7 @@ class UserDensity(Density):
         return self.size
 
     @cached_property
-    def column_readers(self) -> tuple[Column, ...]:
+    def column_readers(self) -> tuple[CellReader, ...]:
         if isinstance(self.density, Density):
             return self.density.column_readers
         return (ANY_VALUE,) * self.dimension

@@ -43,7 +43,7 @@ def module_source(model: BayesClassifier) -> str:
     an ignored column keeps its place in x. It raises ValueError for bad input, where every class
     has density zero, and perhaps beyond 1e154 spreads, where the library goes on in more digits.
 
-    >>> from ..classifiers.gaussian import fit_lda
+    >>> from ..fits.gaussian import fit_lda
     >>> module = {}
     >>> exec(module_source(fit_lda([0, 1, 2, 4, 5, 6], list("aaabbb"))), module)
     >>> module["decide"](2.5), round(module["posterior"](2.5)["a"], 6)

@@ -12,7 +12,7 @@ from .names import (
 )
 from .rows import (
     Cell as Cell,
-    Column as Column,
+    CellReader as CellReader,
     Point as Point,
     Row as Row,
     any_value as any_value,

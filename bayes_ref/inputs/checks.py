@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import inspect
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from contextlib import suppress
@@ -14,6 +13,7 @@ from typing import TypeVar, Union, cast
 from ..errors import BayesRefError, show as show
 from ..numerics.arithmetic import INFINITY, SUM_TOLERANCE, real, total
 from ..numerics.containers import is_time, method, plain as plain
+from ..numerics.signatures import signature_of
 
 Label = Union[str, int, float]
 # Mappings are invariant in their keys: this lets a dict[str, ...] pass where labels are keys.
@@ -95,7 +95,7 @@ def function(f: object, name: str, *arguments: str, **keywords: str) -> Callable
     if not callable(f):
         raise BayesRefError(f"{name} must be a function of ({call}), got {show(f)}")
     try:
-        inspect.signature(f).bind(*arguments, **keywords)
+        signature_of(f).bind(*arguments, **keywords)
     except TypeError as error:
         raise BayesRefError(f"{name} must be a function of ({call}): {error}") from None
     except ValueError:

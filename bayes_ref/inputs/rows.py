@@ -58,7 +58,7 @@ def count(cell: object) -> float:
 
 
 @dataclass(frozen=True)
-class Column:
+class CellReader:
     """How a model reads one column's cells."""
 
     read: Reader[Cell]

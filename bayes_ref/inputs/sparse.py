@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, TypeVar, cast, overload
 from ..errors import BayesRefError, error_context, show
 from ..numerics.arithmetic import HUGE
 from ..numerics.containers import method
-from .rows import Cell, Column, binary, cells, count, read_row
+from .rows import Cell, CellReader, binary, cells, count, read_row
 
 if TYPE_CHECKING:
     from typing import TypeGuard
 
 Place = TypeVar("Place", int, str)  # a column's position or its name
 
-COUNT, BIT = Column(count, may_be_missing=True), Column(binary, may_be_missing=True)
+COUNT, BIT = CellReader(count, may_be_missing=True), CellReader(binary, may_be_missing=True)
 _NUMBERS = {int, float, bool}
 
 
@@ -58,7 +58,7 @@ def is_mapping(x: object) -> TypeGuard[Mapping[object, object]]:
     return type(x) is dict or (isinstance(x, Mapping) and not method(x, "tocsr"))
 
 
-def read_sparse(x: object, column: Column, width: int | None) -> SparseRow:
+def read_sparse(x: object, column: CellReader, width: int | None) -> SparseRow:
     """Check a row whose cells are in order, and keep those that are not zero."""
     if type(x) is not list and (rows := sparse_rows(x)) and len(rows) == 1:
         x = rows[0]
@@ -74,7 +74,7 @@ def read_sparse(x: object, column: Column, width: int | None) -> SparseRow:
     return SparseRow(_checked(dict(compress(enumerate(row), keep)), column), len(row))
 
 
-def read_counts(counts: Mapping[Place, object], column: Column) -> dict[Place, Cell]:
+def read_counts(counts: Mapping[Place, object], column: CellReader) -> dict[Place, Cell]:
     """Check a mapping's counts, and keep those that are not zero. For bits, any other is 1."""
     found = _checked(counts, COUNT)
     if column is COUNT:
@@ -82,7 +82,7 @@ def read_counts(counts: Mapping[Place, object], column: Column) -> dict[Place, C
     return dict.fromkeys(found, 1) if found is counts else {k: n and 1 for k, n in found.items()}
 
 
-def _checked(entries: Mapping[Place, object], column: Column) -> dict[Place, Cell]:
+def _checked(entries: Mapping[Place, object], column: CellReader) -> dict[Place, Cell]:
     ns = cast("Collection[float]", entries.values())
     if (types := set(map(type, ns))) <= _NUMBERS:  # the usual case, quickly
         allowed = (not ns or min(ns) > 0) if column is COUNT else set(ns) <= {1}

@@ -231,7 +231,7 @@ def check_model(
     The queries are drawn from the model, unless you give typical ones. With ``output="label"``
     the answers are the model's decisions, under its loss. ``missing`` adds queries with None.
 
-    >>> from ..classifiers.gaussian import fit_lda
+    >>> from ..fits.gaussian import fit_lda
     >>> model = fit_lda([0, 1, 2, 4, 5, 6], list("aaabbb"))
     >>> check_model(model, lambda X: ["ab"[x > 3] for (x,) in X], output="label").verdict
     'agrees'

@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from ..classifiers.names import MODELS
 from ..decision.classifier import BayesClassifier
 from ..densities import moments, neighbor_search
 from ..densities.gaussian import Gaussian
@@ -17,6 +16,7 @@ from ..densities.kernel import KernelDensity
 from ..densities.mixture import Mixture
 from ..errors import ImpossiblePointError
 from ..estimation import em
+from ..fits.names import MODELS
 from ..numerics.arithmetic import Floats, log
 from .problem import Problem
 from .reference import Steps

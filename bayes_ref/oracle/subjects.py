@@ -7,8 +7,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
 
-from ..classifiers.names import MODELS
 from ..errors import BayesRefError, show
+from ..fits.names import MODELS
 from ..formulas.domains import COVARIANCE, DISTRIBUTION
 from ..formulas.sections import FORMULAS
 from ..numerics.precision import precise

@@ -16,8 +16,8 @@ from ..inputs import Cell, Label, Row, checks
 from .decisions import Decisions
 from .extent import Range, plane_axes
 from .figure import Figure
-from .joints import joints_figure
-from .regions import regions_figure
+from .in_plane import regions_figure
+from .on_line import joints_figure
 from .scatter import rows_to_draw
 
 
@@ -39,7 +39,7 @@ def plot_classifier(
     more, two ``columns`` span a slice through the point ``at``, or else the centre of ``X``.
     ``equal_scales`` gives a unit the same length on both axes of a plane.
 
-    >>> from ..classifiers.gaussian import fit_qda
+    >>> from ..fits.gaussian import fit_qda
     >>> X, y = [0, 1, 2, 3, 5, 7], ["a", "a", "a", "b", "b", "b"]
     >>> "P(error) = 0.0" in plot_classifier(fit_qda(X, y), X, y).svg
     True

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 from inspect import Parameter
 from typing import Literal, NamedTuple, Union, get_args, get_origin
 
-from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import LossTable
 from ..densities.base import Density
 from ..densities.kernel import KernelDensity
 from ..densities.neighbor_search import NeighborSearch
+from ..fits.statistics import SufficientStatistics
 from ..inputs import Label
 from ..numerics.arithmetic import INFINITY, FloatRows
 from . import statistics

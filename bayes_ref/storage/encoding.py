@@ -8,12 +8,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from inspect import Parameter
 
-from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
 from ..densities.frozen import Frozen
 from ..densities.kernel import KernelDensity
 from ..densities.neighbor_search import NeighborSearch
 from ..errors import BayesRefError, PrecisionError, error_context
+from ..fits.statistics import SufficientStatistics
 from ..numerics.arithmetic import INFINITY
 from . import statistics
 from .families import ACTIONS_VERSION, BY_BIN, FAMILIES, keys_of

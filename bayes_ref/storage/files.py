@@ -7,10 +7,10 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Union
 
-from ..classifiers.statistics import SufficientStatistics
 from ..decision.classifier import BayesClassifier
 from ..densities.base import Density, SupportsLogPdf
 from ..errors import BayesRefError, show
+from ..fits.statistics import SufficientStatistics
 from .atomic import replacing
 from .decoding import decoded
 from .encoding import encoded

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from fractions import Fraction
 
-from ..classifiers import sums
-from ..classifiers.columns import KINDS
-from ..classifiers.statistics import SufficientStatistics
 from ..errors import BayesRefError
+from ..fits import sums
+from ..fits.columns import KINDS
+from ..fits.statistics import SufficientStatistics
 from ..inputs import checks
 from .values import Entry, tagged
 

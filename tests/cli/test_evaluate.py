@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from bayes_ref.classifiers.names import MODELS
 from bayes_ref.cli.cost import Work
+from bayes_ref.fits.names import MODELS
 from tests.cli.running import evaluate, refusal, succeed, write
 
 # Variance 2/3 about 1 and 5, so the log odds of a are 18 - 6x under equal priors.

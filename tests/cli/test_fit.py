@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 import bayes_ref as br
-from bayes_ref.classifiers.statistics import LAYOUTS
+from bayes_ref.fits.statistics import LAYOUTS
 from tests.cli.running import refusal, run, succeed, write
 
 
@@ -43,7 +43,7 @@ def test_a_cell_of_standard_input_costs_a_few_bytes(monkeypatch):
     monkeypatch.setattr("bayes_ref.cli.fitting.MOST_CELLS", 0)
     monkeypatch.setattr("bayes_ref.cli.tables.columns._BLOCK", 500)
     monkeypatch.setattr("bayes_ref.cli.tables.table._SAMPLE_LINES", 20)
-    monkeypatch.setattr("bayes_ref.classifiers.accumulator.BLOCK", 50)
+    monkeypatch.setattr("bayes_ref.fits.accumulator.BLOCK", 50)
     rng, peaks = Random(0), []
     for size in 30, 150, 400:  # the first loads the modules
         rows = ([*(f"{rng.random():.6f}" for _ in range(10)), "ab"[i % 2]] for i in range(size))

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from bayes_ref.classifiers.naive import fit_categorical_nb
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.naive import fit_categorical_nb
+from bayes_ref.fits.names import MODELS
 from bayes_ref.storage import save
 from tests.cli.running import evaluate, refusal, succeed, write
 from tests.cli.test_evaluate import LINE, blobs

@@ -7,8 +7,8 @@ import pytest
 from pytest import approx
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
 from bayes_ref.densities.joints import LogJoints
+from bayes_ref.fits.names import MODELS
 from tests.problems import SENTINEL, problem
 
 # By hand from the first column alone: a has mean 4/3, b has 17/3, and the ridge is 1e-6 × 6660/81.

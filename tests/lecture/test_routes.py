@@ -9,7 +9,7 @@ from random import Random
 import pytest
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.names import MODELS
 from bayes_ref.lecture.catalogue import formulas
 from bayes_ref.lecture.source import definition
 from tests.problems import labelled, problem

@@ -7,7 +7,7 @@ from functools import partial
 from random import Random
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.names import MODELS
 from tests.peers import promises, true_models
 from tests.peers.tables import (
     ORDINARY,

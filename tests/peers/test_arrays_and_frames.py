@@ -13,7 +13,7 @@ from scipy import sparse
 
 import bayes_ref as br
 from bayes_ref import inputs
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.names import MODELS
 from tests.peers.tables import ORDINARY
 
 NAMES = ["length", "width", "depth"]

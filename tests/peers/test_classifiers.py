@@ -3,7 +3,7 @@
 import pytest
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.names import MODELS
 from tests.peers import model_cases
 from tests.peers.tables import ORDINARY, units
 

@@ -4,7 +4,7 @@ import math
 from random import Random
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.names import MODELS
 
 NAMES = ["width", "höhe"]
 LABELS = ["a"] * 14 + ["b"] * 10 + ["c"] * 8

@@ -8,10 +8,10 @@ from random import Random
 import pytest
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
 from bayes_ref.densities.base import Density
 from bayes_ref.densities.function import FunctionDensity
 from bayes_ref.densities.user import UserDensity
+from bayes_ref.fits.names import MODELS
 from bayes_ref.storage import decoding, dumps, encoding, loads
 from bayes_ref.storage.families import FAMILIES, StoredFamily
 from tests.storage.models import EVERY_KIND, LABELS, NUMBERS, ODD_LABELS, answers

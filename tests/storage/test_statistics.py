@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
-from bayes_ref.classifiers.statistics import LAYOUTS
+from bayes_ref.fits.names import MODELS
+from bayes_ref.fits.statistics import LAYOUTS
 
 # Written once by br.save(learnt(name), ...), and never again.
 FIXTURES = Path(__file__).with_name("fixtures") / "statistics"

@@ -11,9 +11,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from ...classifiers.names import MODELS
-from ...classifiers.scoring import Score, stratified_folds
 from ...errors import BayesRefError
+from ...fits.names import MODELS
+from ...fits.scoring import Score, stratified_folds
 from ...inputs import checks
 from ..cost import LONG, Work, duration
 from ..dataset import MOST_BYTES, Dataset, load_dataset, load_test
@@ -21,9 +21,9 @@ from ..fitting import Fitter, read_settings, say_notes, suits
 from ..options import add_model_options, add_table_options
 from ..priors_and_loss import read_priors_and_loss
 from ..ranking import Ranking
-from ..scoring import Scored, score_model
 from ..tables.columns import BINARY, CATEGORIES, NUMBERS
 from ..terminal import MOST_CHOICES, Progress, counted, listed, say
+from ..trial import Scored, score_model
 
 _TOO_LONG = 60  # seconds, beyond which a model is not run unasked
 _LONG_FILE = 10_000_000  # bytes that take some seconds to read

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import pkgutil
 
-from ...classifiers.names import MODELS
+from ...fits.names import MODELS
 from ...storage.files import file_text
 from .. import tables
 from ..dataset import load_dataset

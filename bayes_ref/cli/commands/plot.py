@@ -9,8 +9,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from ...classifiers.names import MODELS
 from ...errors import BayesRefError
+from ...fits.names import MODELS
 from ...inputs import Cell, Label, Row
 from ..dataset import Dataset, load_dataset
 from ..fitting import can_take, fit_named

@@ -20,8 +20,8 @@ MIXED = (
     "value, or set the column's kind to 'categorical'"
 )
 KINDS = {
-    "gaussian": inputs.Column(inputs.number, may_be_missing=True),
-    "categorical": inputs.Column(category, may_be_missing=True),
+    "gaussian": inputs.CellReader(inputs.number, may_be_missing=True),
+    "categorical": inputs.CellReader(category, may_be_missing=True),
     "bernoulli": inputs.BIT,
 }
 

@@ -8,8 +8,8 @@ import pytest
 from pytest import approx
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
 from bayes_ref.export import module_source
+from bayes_ref.fits.names import MODELS
 from bayes_ref.inputs import SparseRow
 from tests.problems import flat, problem
 

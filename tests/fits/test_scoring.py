@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 import bayes_ref as br
-from bayes_ref.classifiers.scoring import stratified_folds
+from bayes_ref.fits.scoring import stratified_folds
 
 # Variance 2/3 about 1 and 5, and priors of 1/3 and 2/3: the log odds of a are 18 - 6x - ln 2.
 MODEL = br.fit_lda([0, 1, 2, 4, 5, 6], list("aaabbb"), priors=[1 / 3, 2 / 3])

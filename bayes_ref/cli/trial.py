@@ -8,9 +8,9 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from ..classifiers.scoring import Score, classes_first, cross_validate, loss_of, score
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError
+from ..fits.scoring import Score, classes_first, cross_validate, loss_of, score
 from ..inputs import Label, Row
 from .dataset import Dataset
 from .fitting import Fitter

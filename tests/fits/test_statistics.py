@@ -12,9 +12,9 @@ import pytest
 from pytest import approx
 
 import bayes_ref as br
-from bayes_ref.classifiers import accumulator
-from bayes_ref.classifiers.names import MODELS
-from bayes_ref.classifiers.statistics import LAYOUTS
+from bayes_ref.fits import accumulator
+from bayes_ref.fits.names import MODELS
+from bayes_ref.fits.statistics import LAYOUTS
 from tests.problems import carried_error, flat, labelled
 
 

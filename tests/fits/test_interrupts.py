@@ -9,7 +9,7 @@ from itertools import count
 import pytest
 
 import bayes_ref as br
-from bayes_ref.classifiers import accumulator
+from bayes_ref.fits import accumulator
 
 FLOATS = [[0.5, 1.0], [2.0, 0.25], [4.0, 3.0], [1.5, 7.0]]
 WORDS = [{"win": 2}, {"win": 1}, {"now": 1, "win": 0.5}, {"lunch": 3, "now": None}]

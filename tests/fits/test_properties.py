@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.names import MODELS
 from tests.problems import flat, problem
 
 pytestmark = [pytest.mark.parametrize("name", MODELS), pytest.mark.parametrize("seed", [0, 1])]

@@ -49,7 +49,7 @@ def fit_classifier(
     >>> model.densities
     {'a': Exponential(mean=2.0), 'b': Normal(mean=10.0, variance=1.0)}
     """
-    any_column = inputs.Column(inputs.any_value, may_be_missing=True)
+    any_column = inputs.CellReader(inputs.any_value, may_be_missing=True)
     data = training(X, y, weights, feature_names, any_column)
     each = isinstance(estimator, (Mapping, list, tuple))
     given = estimator if each else [estimator] * len(data.classes)

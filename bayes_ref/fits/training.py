@@ -27,7 +27,7 @@ class Training(Summary):
         y: Iterable[Label],
         weights: inputs.Weights,
         names: inputs.Names,
-        columns: Sequence[inputs.Column],
+        columns: Sequence[inputs.CellReader],
     ) -> None:
         given, ws = inputs.labels(y, "y", len(table)), inputs.weights(weights, len(table))
         table, given = list(compress(table, ws)), list(compress(given, ws))
@@ -93,7 +93,7 @@ def training(
     y: Iterable[Label],
     weights: inputs.Weights,
     feature_names: Iterable[str] | None,
-    column: inputs.Column = NUMBER,
+    column: inputs.CellReader = NUMBER,
 ) -> Training:
     """Check training data whose columns are all of one kind."""
     table, names = inputs.named_table(X, feature_names)

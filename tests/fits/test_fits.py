@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 import bayes_ref as br
-from bayes_ref.classifiers.names import MODELS
+from bayes_ref.fits.names import MODELS
 from tests.problems import flat, labelled, problem
 
 # The scatter matrices are [[2, 2], [2, 2]] and [[2, 1], [1, 14]].
