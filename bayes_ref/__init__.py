@@ -7,7 +7,7 @@ Each public name is imported on first use, so a program pays only for the models
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _NAMES_BY_MODULE = {
     "analysis.bounds": "bhattacharyya_bound chernoff_bound chernoff_exponent",
