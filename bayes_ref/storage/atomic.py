@@ -32,11 +32,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     if target.exists() and not os.access(target, os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(target))
     target = Path(os.path.realpath(target))
-    draft = target.with_name(f".bayes-ref-{os.urandom(6).hex()}.tmp")
+    draft = draft_beside(target)
     try:
         with draft.open("x", encoding="utf-8", newline="") as stream:
             if target.exists():
-                _copy_access(target.stat(), draft)
+                copy_access(target.stat(), draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
@@ -50,6 +50,11 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
             draft.unlink()
 
 
+def draft_beside(target: Path) -> Path:
+    """Return a new hidden name in the same folder, from which one rename leads to the target."""
+    return target.with_name(f".bayes-ref-{os.urandom(6).hex()}.tmp")
+
+
 def _descriptor(path: Path) -> int | None:
     """Return N if the path leads to /dev/fd/N. Opening it anew would empty the file behind it."""
     for _ in range(_MOST_LINKS):
@@ -61,7 +66,8 @@ def _descriptor(path: Path) -> int | None:
     return None
 
 
-def _copy_access(old: os.stat_result, draft: Path) -> None:
+def copy_access(old: os.stat_result, draft: Path) -> None:
+    """Give the draft the old permissions and, where allowed, the old owner."""
     if sys.platform != "win32":
         # Any member may keep the group, but only the superuser may give a file away.
         for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):

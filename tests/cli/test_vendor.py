@@ -1,13 +1,15 @@
 """``bayes-ref vendor``: a copy works alone, holds no more than it needs, and destroys nothing."""
 
+import errno
 import hashlib
 import re
-import shlex
+import stat
+from pathlib import Path
 
 import pytest
 
 import bayes_ref as br
-from tests.cli.running import refusal, succeed
+from tests.cli.running import refusal, run, succeed
 from tests.test_layout import PACKAGE, TOOLS, TREES
 from tests.test_vendoring import as_main, isolated, vendored
 
@@ -27,8 +29,6 @@ def run_example(function):
 def vendor(root, *names):
     """Copy these names into ``root`` as the package app._vendor.bayes, and return its folder."""
     succeed("vendor", *names, "-o", folder := root / "app" / "_vendor" / "bayes")
-    for parent in folder.parent, folder.parent.parent:
-        (parent / "__init__.py").touch()
     return folder
 
 
@@ -88,12 +88,48 @@ def test_a_copy_holds_unchanged_files_and_says_what_it_is(tmp_path):
     for name, content in files.items():
         assert f"{hashlib.sha256(content).hexdigest()}  {name}\n" in checksums
         assert content == (PACKAGE / name).read_bytes() or name.endswith("__init__.py")
-    command = re.search(r"^# (.*)", init, re.MULTILINE)[1]
-    assert shlex.split(command) == ["bayes-ref", "vendor", "fit_lda", "-o", str(folder)]
+    assert "\n# bayes-ref vendor fit_lda -o THIS_FOLDER\n" in init
     assert f'\n__version__ = "{br.__version__}"\n' in init
     errors = [name for name in br.__all__ if name.endswith(("Error", "Warning"))]
-    assert re.findall(r" as (\w+)", init) == [*errors, "fit_lda", "precise"]
+    assert re.findall(r"(?m)^from .* as (\w+)", init) == [*errors, "fit_lda", "precise"]
     assert not [name for name in files if name.startswith(("formulas", "storage", "analysis"))]
+
+
+def test_a_copy_is_the_same_wherever_it_is_made(tmp_path):
+    succeed("vendor", "precise", "-o", tmp_path / "elsewhere")
+    assert contents(vendor(tmp_path, "precise")) == contents(tmp_path / "elsewhere")
+
+
+def test_a_copy_offers_every_public_name_that_it_holds_and_loads_it_late(tmp_path):
+    vendor(tmp_path, "fit_lda")
+    code = """
+print("app._vendor.bayes.decision.explanation" in sys.modules, hasattr(bayes, "fit_knn"))
+model = bayes.fit_lda([-2, 2, 4, 8], list("aabb"))
+print(type(model) is bayes.BayesClassifier, type(model.explain(1)) is bayes.Explanation)
+"""
+    assert printed(tmp_path, code) == "False False\nTrue True\n"
+
+
+@pytest.mark.parametrize(
+    ("present", "added"),
+    [
+        ([], ["src", "src/app", "src/app/_vendor"]),
+        (["src/notes.txt"], ["src/app", "src/app/_vendor"]),
+        (["src/app/__init__.py"], ["src/app/_vendor"]),
+        (["src/app/__init__.py", "src/app/_vendor/other.py"], ["src/app/_vendor"]),
+        (["src/app/__init__.py", "src/app/_vendor/__init__.py"], []),
+        (["src/app/_vendor/other.py"], []),
+    ],
+)
+def test_the_folders_on_the_way_become_packages(tmp_path, monkeypatch, present, added):
+    monkeypatch.chdir(tmp_path)
+    for path in map(Path, present):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(b"# mine")
+    said = succeed("vendor", "precise", "-o", "src/app/_vendor/bayes").err
+    outside = {name: text for name, text in contents(tmp_path).items() if "/bayes/" not in name}
+    assert outside == dict.fromkeys(present, b"# mine") | {f"{a}/__init__.py": b"" for a in added}
+    assert said.count("__init__.py") == len(added)
 
 
 def test_it_works_from_a_zip_under_another_name(tmp_path):
@@ -115,6 +151,55 @@ def test_an_earlier_copy_is_replaced_whole(tmp_path):
     (folder / "formulas" / "sections.py").unlink()
     vendor(tmp_path, "Normal")
     assert (sorted(folder.rglob("*")), contents(folder)) == fresh
+
+
+@pytest.mark.parametrize("is_update", [True, False])
+@pytest.mark.parametrize("stop", [OSError(errno.ENOSPC, "No space"), KeyboardInterrupt()])
+@pytest.mark.parametrize(
+    ("step", "count"), [("write_bytes", 1), ("write_bytes", 4), ("rename", 1), ("rename", 2)]
+)
+def test_a_failure_leaves_all_as_it_was(tmp_path, monkeypatch, is_update, stop, step, count):
+    if is_update:
+        vendor(tmp_path, "precise")
+    elif step == "rename":
+        count = 1  # as there is no older copy to move aside
+    before, calls, real = (sorted(tmp_path.rglob("*")), contents(tmp_path)), [], getattr(Path, step)
+
+    def failing(*arguments):
+        calls.append(arguments)
+        if len(calls) == count:
+            raise stop
+        return real(*arguments)
+
+    monkeypatch.setattr(Path, step, failing)
+    done = run("vendor", "Matrix", "-o", tmp_path / "app" / "_vendor" / "bayes")
+    assert done.status in (2, 130) and ".tmp" not in done.err
+    assert (sorted(tmp_path.rglob("*")), contents(tmp_path)) == before
+    assert "numerics/matrix.py" in contents(vendor(tmp_path, "Matrix"))
+
+
+def test_an_update_keeps_a_link_to_the_folder_and_its_permissions(tmp_path):
+    (folder := vendor(tmp_path, "precise")).chmod(0o750)
+    mode = stat.S_IMODE(folder.stat().st_mode)
+    (link := tmp_path / "link").symlink_to(folder)
+    succeed("vendor", "Matrix", "-o", link)
+    assert link.is_symlink() and "numerics/matrix.py" in contents(folder)
+    assert stat.S_IMODE(folder.stat().st_mode) == mode
+
+
+@pytest.mark.parametrize("target", ["moved", "absent"])
+def test_a_link_in_place_of_the_checksums_stops_it(tmp_path, target):
+    record = vendor(tmp_path, "precise") / "bayes-ref.sha256"
+    record.rename(tmp_path / "moved")
+    record.symlink_to(tmp_path / target)
+    before = contents(tmp_path)
+    assert "bayes-ref.sha256" in refusal("vendor", "Matrix", "-o", record.parent)
+    assert contents(tmp_path) == before
+
+
+def test_the_folder_in_which_the_shell_stands_is_not_replaced(tmp_path, monkeypatch):
+    monkeypatch.chdir(vendor(tmp_path, "precise") / "numerics")
+    assert "from outside" in refusal("vendor", "Matrix", "-o", "..")
 
 
 @pytest.mark.parametrize(

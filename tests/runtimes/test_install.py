@@ -2,14 +2,23 @@
 
 import json
 import os
+import re
 import shutil
 import sys
+import tarfile
 import zipfile
 
 import pytest
 
 from tests.runtimes.programs import output, program
 from tests.test_layout import PACKAGE
+from tests.test_vendoring import as_main, isolated, section
+
+SETUP = """
+from setuptools import find_packages, setup
+
+setup(name="myapp", version="1", packages=find_packages())
+"""
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +52,25 @@ def test_the_wheel_holds_the_whole_package_and_needs_nothing(repository, sources
     assert held == {path.relative_to(repository).as_posix() for path in files}
     assert b"\nRequires-Dist:" not in metadata
     assert sources["wheel"].name.endswith("-py3-none-any.whl")
+
+
+def test_the_sdist_holds_no_tests_that_it_could_not_run(sources):
+    with tarfile.open(sources["sdist"]) as sdist:
+        top = {name.split("/")[1] for name in sdist.getnames() if "/" in name}
+    assert top == {"PKG-INFO", "README.md", "bayes_ref", "pyproject.toml"}
+
+
+def test_an_application_that_vendors_as_the_manual_says_builds_a_wheel_that_runs(tmp_path):
+    (tmp_path / "myapp").mkdir()
+    (tmp_path / "myapp" / "__init__.py").touch()
+    (tmp_path / "setup.py").write_text(SETUP)
+    command = re.search(r"\$ bayes-ref (.*)", section("Vendoring"))[1]
+    assert not isolated(PACKAGE.parent, as_main("bayes_ref", *command.split()), tmp_path).returncode
+    output(sys.executable, "-m", "build", "--wheel", cwd=tmp_path)
+    (wheel,) = tmp_path.glob("dist/*.whl")
+    code = re.search(r"```python\n(.*?)```", section("Vendoring"), re.DOTALL)[1]
+    done = isolated(wheel, code, tmp_path / "dist")
+    assert (done.stdout, done.stderr) == ("a\n", "")
 
 
 @pytest.mark.parametrize("source", ["wheel", "sdist", "git"])

@@ -10,9 +10,12 @@ from tests.runtimes.programs import output
 from tests.test_vendoring import copy
 
 CALLER = """
-from app.only_fit_lda import fit_lda
+from app.only_fit_lda import BayesClassifier, Explanation, fit_lda
+from app.only_fit_lda import fit_knn  # type: ignore[attr-defined]
 from app.only_formulas import formulas
 
+model: BayesClassifier[str] = fit_lda([0, 1, 4, 5], ["a", "a", "b", "b"])
+steps: Explanation = model.explain(2)
 word: str = fit_lda([0, 1, 4, 5], ["a", "a", "b", "b"]).decide(2)
 number: int = fit_lda([0, 1, 4, 5], ["a", "a", "b", "b"]).decide(2)  # type: ignore[assignment]
 formulas.bayes_rule([0.9, 0.1], (0.5, 0.5))
@@ -27,7 +30,6 @@ def test_every_copy_and_its_caller_pass(tmp_path):
     succeed("vendor", "lecture", "-o", app / "with_lecture")
     succeed("vendor", "-o", app / "library")
     copy(app / "by_hand", tools=False)
-    (app / "__init__.py").write_text("")
     (app / "caller.py").write_text(CALLER)
     assert "no issues found" in output(
         sys.executable, "-m", "mypy", "--strict", "app", cwd=tmp_path
