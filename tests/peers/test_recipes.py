@@ -86,6 +86,27 @@ def test_a_converted_model_has_the_same_posteriors(page, peer):
     assert_allclose(model.predict_proba(QUERIES), peer.predict_proba(QUERIES), rtol=1e-9)
 
 
+@pytest.mark.parametrize("class_count", [2, 4])
+def test_lda_is_converted_whichever_divisor_its_solver_took(page, class_count):
+    kept = np.isin(Y, np.unique(Y)[:class_count])
+    peer, N = LDA(store_covariance=True).fit(X[kept], Y[kept]), kept.sum()
+    peer.covariance_ *= (N - class_count) / N  # up to 1.8, it stored less than it decided by
+    model = page["converted"](peer)
+    assert_allclose(model.predict_proba(QUERIES), peer.predict_proba(QUERIES), rtol=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("peer", "message"),
+    [
+        (LDA(store_covariance=True, priors=[0.1, 0.2, 0.3, 0.4]), "solver='lsqr'"),
+        (BernoulliNB(binarize=1.5), r"no recipe for BernoulliNB\(binarize=1.5\)"),
+    ],
+)
+def test_a_model_whose_posteriors_would_change_is_refused(page, peer, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        page["converted"](peer.fit(X, Y))
+
+
 @pytest.mark.parametrize("peer", [MultinomialNB(), BernoulliNB()])
 def test_a_converted_text_model_takes_counters(page, peer):
     words, text = CountVectorizer().fit(TEXTS), "cash cash at dawn"
