@@ -144,6 +144,30 @@ def ml_gaussian_mean(X: Samples) -> Vector:
 
 
 @formula
+def ml_gaussian_covariance(X: Samples) -> Matrix:
+    """Σ̂ = (1/N) ∑ₖ (xₖ − μ̂)(xₖ − μ̂)ᵀ
+
+    >>> print(ml_gaussian_covariance([[1, 2], [3, 8]]))
+    [1.0  3.0]
+    [3.0  9.0]
+    """
+    N, mu = len(X), ml_gaussian_mean(X)
+    return sum(outer(x_k - mu, x_k - mu) for x_k in X) / N
+
+
+@formula
+def pooled_covariance(X: Samples, t: Labels) -> Matrix:
+    """Σ̂ = ∑ᵢ (Nᵢ/N) Σ̂ᵢ, where Σ̂ᵢ is the covariance of the Nᵢ samples of Cᵢ
+
+    >>> pooled_covariance([[0], [2], [1], [4], [7]], ["a", "a", "b", "b", "b"])  # (2 + 18)/5
+    Matrix([[4.0]])
+    """
+    N = len(X)
+    S = [[x_k for x_k, t_k in zip(X, t) if t_k == C_i] for C_i in classes(t)]
+    return sum(len(S_i) * ml_gaussian_covariance(S_i) for S_i in S) / N
+
+
+@formula
 def variance_log_likelihood(xs: Values, mu: float, sigma2: Variance) -> float:
     """LL(σ²) = −(N/2) ln(2πσ²) − (1/(2σ²)) ∑ₖ (xₖ − μ)²
 

@@ -17,7 +17,7 @@ from ..numerics.arithmetic import INFINITY, exp, real, tau, total
 from ..numerics.elimination import det, inverse
 from ..numerics.matrix import Matrix, Vector, as_number, outer
 from ..numerics.precision import Precise, precise
-from .calling import NUMBER_TYPE
+from .calling import running_number_type
 from .symbols import Label
 
 __all__ = ["Matrix", "Vector", "det", "inverse", "norm", "outer"]
@@ -92,7 +92,7 @@ def floor(x: float) -> float:
 
 def count(conditions: Iterable[object]) -> float:
     """Return how many conditions hold, as a number that can be divided without losing digits."""
-    return as_number(builtins.sum(map(bool, conditions)), NUMBER_TYPE.get())
+    return as_number(builtins.sum(map(bool, conditions)), running_number_type())
 
 
 def indicator(condition: object) -> float:
@@ -106,13 +106,15 @@ def sum(terms: Iterable[_Term]) -> _Term:
     if listed and (type(listed[0]) is Vector or type(listed[0]) is Matrix):
         return type(listed[0])(map(sum, builtins.zip(*listed)))
     numbers = cast("Iterable[float]", listed)
-    in_floats = issubclass(NUMBER_TYPE.get(), float) or any(isinstance(x, float) for x in numbers)
+    in_floats = issubclass(running_number_type(), float) or any(
+        isinstance(x, float) for x in numbers
+    )
     return cast(_Term, total(numbers) if in_floats else builtins.sum(numbers))
 
 
 def prod(factors: Iterable[float]) -> float:
     """Return ∏ factors."""
-    return math.prod(factors, start=as_number(1, NUMBER_TYPE.get()))
+    return math.prod(factors, start=as_number(1, running_number_type()))
 
 
 def zip(a: Iterable[_A], b: Iterable[_B]) -> Iterator[tuple[_A, _B]]:

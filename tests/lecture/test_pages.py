@@ -20,7 +20,7 @@ def test_the_page_is_current(page):
 
 
 def test_every_id_has_its_function_or_something_else_to_run():
-    assert len(formulas()) == 97
+    assert len(formulas()) == 99
     for formula in formulas().values():
         assert formula.functions or formula.test or formula.examples or formula.runs, formula.id
         assert not formula.functions or formula.id.replace("-", "_") in formula.functions

@@ -6,6 +6,7 @@ import pytest
 
 from bayes_ref import BayesRefError, formulas as f, precise
 from bayes_ref.formulas.notation import Labels, Values, formula, ln
+from bayes_ref.formulas.results import rounded
 from bayes_ref.formulas.sections import FORMULAS
 from bayes_ref.lecture import working
 
@@ -21,7 +22,8 @@ def test_the_working_gives_the_formulas_own_result(name):
     def both(*arguments):
         steps = working(FORMULAS[name], *arguments)
         calls.append(steps)
-        assert steps.result == FORMULAS[name](*arguments) == steps.steps[-1].values[-1]
+        assert steps.result == FORMULAS[name](*arguments)
+        assert steps.result == rounded(steps.steps[-1].values[-1], name)
         assert max(map(len, str(steps).splitlines())) <= 100
         return steps.result
 

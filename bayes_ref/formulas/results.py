@@ -1,0 +1,59 @@
+"""What becomes of a formula's result, which may nest numbers in lists, vectors and matrices."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar, cast
+
+from ..errors import BayesRefError
+from ..numerics.arithmetic import INFINITY
+from ..numerics.matrix import Matrix, Vector
+from ..numerics.precision import Precise
+
+_T = TypeVar("_T")
+
+
+def check_defined(result: object) -> None:
+    """Raise an ArithmeticError if a number in the result is infinite or NaN."""
+    if isinstance(result, float) and result == -INFINITY:
+        return  # the logarithm of a zero density or prior
+    for x in _floats_in(result):
+        if not -INFINITY < x < INFINITY:
+            raise OverflowError if abs(x) == INFINITY else FloatingPointError
+
+
+def has_floats(result: object) -> bool:
+    """Tell whether the result holds a number that is not exact."""
+    return any(True for _ in _floats_in(result))
+
+
+def rounded(result: _T, name: str) -> _T:
+    """Return the result of the formula with this name, with its 64-digit numbers as floats."""
+    return cast(_T, _rounded(result, name))
+
+
+def _rounded(result: object, name: str) -> object:
+    if isinstance(result, Precise):
+        if abs(float(result)) == INFINITY and result.digits.is_finite():
+            raise BayesRefError(
+                f"{name} gives {result:.6g}, which is too large for a float; "
+                "inside `with precise():` it keeps that value"
+            )
+        return float(result)
+    if isinstance(result, dict):
+        return {key: _rounded(part, name) for key, part in result.items()}
+    if isinstance(result, (list, tuple, Vector, Matrix)):
+        # A named tuple is built from a list by its _make.
+        build: Callable[..., object] = getattr(result, "_make", type(result))
+        return build([_rounded(part, name) for part in result])
+    return result
+
+
+def _floats_in(result: object) -> Iterator[float]:
+    if isinstance(result, float):
+        yield result
+    elif type(result) is Vector:
+        yield from result if issubclass(result.number_type, float) else ()
+    elif isinstance(result, (list, tuple, Matrix)):
+        for part in result:
+            yield from _floats_in(part)
