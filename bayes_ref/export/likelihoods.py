@@ -1,78 +1,91 @@
-"""The part of an exported module that differs by model: its parameters, and how it uses them."""
+"""How an exported module compares its classes, and with which parameters."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
+from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..densities.base import Density
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
-from ..densities.common import all_gaussian, all_of
-from ..densities.ellipsoid import Ellipsoid
+from ..densities.common import all_gaussian, all_of, common_readers, with_one_covariance
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
-from ..densities.user import UserDensity
+from ..densities.neighbor import NeighborLikelihood
 from ..errors import BayesRefError
-from ..numerics.arithmetic import FloatRows, log_product, real
+from ..numerics.arithmetic import SUM_TOLERANCE, FloatRows, log_product
 from ..numerics.precision import precise
+from .families import exported_density, factor_rows, own_function
+from .literals import Named
 
-_SUPPORTED = (
-    "export takes Gaussian classes (qda, lda, spherical, min-distance) and naive Bayes with "
-    "Gaussian, Bernoulli, categorical or multinomial columns; vendor the library for any other"
-)
-
-
-class Form(NamedTuple):
-    """What each used column takes, the parameters by name, and the template's class for them."""
-
-    kinds: list[str]
-    constants: Mapping[str, object]
-    comparison: str
+Values = dict[str, object]  # by the names that they have in the template
 
 
-def form_of(model: BayesClassifier) -> Form:
-    """Return the form that suits the model's densities."""
+def likelihood_values(model: BayesClassifier) -> Values:
+    """Return the ``Comparison`` that suits the model's densities, and its parameters."""
     densities = model.class_densities
-    if counts := all_of(Multinomial, densities):
-        thetas = [p.probabilities for p in counts]
-        if not model.ignored:
-            return _sparse(thetas, [])
-        return _naive_bayes([("count", "multinomial", {"theta": theta}) for theta in zip(*thetas)])
+    if shares := all_of(NeighborLikelihood, densities):
+        return _votes(shares)
+    is_sparse = _absent_is_zero(model)
+    if is_sparse and (counts := all_of(Multinomial, densities)):
+        return _sparse([p.probabilities for p in counts], [])
     if naive := all_of(Independent, densities):
         coins = [all_of(Bernoulli, p.features) for p in naive]
-        if all(coins) and not model.ignored and not any(p.absent_is_missing for p in naive):
+        if is_sparse and all(coins):
             ones = [[coin.p for coin in own] for own in coins]
             return _sparse(ones, [[coin.q for coin in own] for own in coins])
-        return _naive_bayes(list(map(_column, zip(*(p.features for p in naive)))))
-    if gaussians := all_gaussian(densities):
-        return _gaussian(gaussians)
-    raise _unsupported(densities)
-
-
-def _gaussian(classes: Sequence[Ellipsoid]) -> Form:
-    first, means = classes[0], [c.mean for c in classes]
-    kinds = ["number"] * len(first.mean)
-    if all(map(first.shares_covariance, classes)):
-        return Form(kinds, {"MEANS": means, "FACTOR": _factor(first)}, "_SharedCovariance")
-    with precise():  # against the first class, so that the units cancel
-        ratios = [[real(a) / b for a, b in zip(c.scales, first.scales)] for c in classes]
-    constants = {
-        "MEANS": means,
-        "FACTORS": list(map(_factor, classes)),
-        "HALF_LOG_DETS": list(map(log_product, ratios)),
+        columns = list(map(_column, zip(*(p.features for p in naive))))
+        if all(columns):
+            return {"Comparison": Named("NaiveBayes"), "COLUMNS": columns}
+    if not model.skips_missing and (gaussians := with_one_covariance(densities)):
+        return {
+            "Comparison": Named("SharedCovariance"),
+            "MEANS": [gaussian.mean for gaussian in gaussians],
+            "FACTOR": factor_rows(gaussians[0]),
+        }
+    categories = _categories(naive)
+    dense_reader = "read_known" if categories else "read_row"
+    return {
+        "Comparison": Named("OwnDensities"),
+        "read_for_densities": Named("read_filled" if is_sparse else dense_reader),
+        "CATEGORIES": categories,
+        "SUM_TOLERANCE": SUM_TOLERANCE,
+        "DENSITIES": list(map(exported_density, densities)),
     }
-    return Form(kinds, constants, "_OwnCovariances")
 
 
-def _naive_bayes(columns: Sequence[tuple[str, str, object]]) -> Form:
-    kinds, tables = [column[0] for column in columns], [column[1:] for column in columns]
-    return Form(kinds, {"COLUMNS": tables}, "_NaiveBayes")
+def _absent_is_zero(model: BayesClassifier) -> bool:
+    """Tell whether the model reads a mapping as counts or bits, of which it lists only some."""
+    densities = model.class_densities
+    if model.ignored or any(isinstance(p, Independent) and p.absent_is_missing for p in densities):
+        return False
+    return set(common_readers(densities)) in ({inputs.COUNT}, {inputs.BIT})
 
 
-def _sparse(ones: FloatRows, zeros: FloatRows) -> Form:
-    """Return the form for θ by class and column, or for bits with their P(1) and P(0).
+def _votes(shares: Sequence[NeighborLikelihood]) -> Values:
+    first, rows = shares[0], shares[0].search.rows
+    if first.search.metric:
+        raise own_function("metric")
+    owners = sorted((row, i) for i, share in enumerate(shares) for row in share.members)
+    has_one_search = all(
+        (p.search, p.k, p.ties) == (first.search, first.k, first.ties) for p in shares
+    )
+    if not has_one_search or [row for row, _ in owners] != list(range(len(rows))):
+        raise BayesRefError("cannot export classes that are not those of one k-NN; use fit_knn")
+    return {
+        "Comparison": Named("Votes"),
+        "K": first.k,
+        "P": first.search.p,
+        "ALL_TIES": first.ties == "all",
+        "SIZES": [len(share.members) for share in shares],
+        "OWNERS": [i for _, i in owners],
+        "ROWS": rows,
+    }
+
+
+def _sparse(ones: FloatRows, zeros: FloatRows) -> Values:
+    """Return the values for θ by class and column, or for bits with their P(1) and P(0).
 
     Words with equal counts share a probability. Each is stored once, as floats fill a board's heap.
     """
@@ -80,38 +93,33 @@ def _sparse(ones: FloatRows, zeros: FloatRows) -> Form:
     with precise():  # against the first class, so that a large sum does not round the differences
         logs = [log_product(q or 1 for q in own) for own in by_class]
     places: dict[float, int] = {}
-    constants = {
+    return {
+        "Comparison": Named("Sparse"),
         "ONES": [[places.setdefault(p, len(places)) for p in own] for own in ones],
         "ZEROS": [[places.setdefault(q or 1.0, len(places)) for q in own] for own in zeros],
         "PROBABILITIES": list(places),
         "NEVER_ZERO": [[j for j, q in enumerate(own) if not q] for own in by_class],
         "LOG_ALL_ZEROS": [float(value - logs[0]) for value in logs],
     }
-    return Form(["0 or 1" if zeros else "count"] * len(ones[0]), constants, "_Sparse")
 
 
-def _column(parts: Sequence[Density]) -> tuple[str, str, object]:
-    """Return what a column takes, its family, and its parameters in every class."""
+def _column(parts: Sequence[Density]) -> tuple[str, object] | None:
+    """Return a column's family and its parameters in every class, if ``NaiveBayes`` knows it."""
     if normals := all_gaussian(parts):
         mu, sigma = zip(*((p.mean[0], p.scales[0]) for p in normals))
-        return "number", "normal", {"mu": mu, "sigma": sigma}
+        return "normal", {"mu": mu, "sigma": sigma}
     if coins := all_of(Bernoulli, parts):
-        return "0 or 1", "table", {0: [coin.q for coin in coins], 1: [coin.p for coin in coins]}
-    if tables := [part.probabilities for part in all_of(Categorical, parts)]:
-        seen = [value for table in tables for value, p in table.items() if p]
-        return "category", "table", {v: [table.get(v, 0.0) for table in tables] for v in seen}
-    raise _unsupported(parts)
+        return "table", {0: [coin.q for coin in coins], 1: [coin.p for coin in coins]}
+    if tables := all_of(Categorical, parts):
+        return "table", {v: [p.probabilities.get(v, 0.0) for p in tables] for v in _seen(tables)}
+    return None
 
 
-def _factor(gaussian: Ellipsoid) -> FloatRows:
-    if gaussian.full:
-        return [row[: j + 1] if any(row[:j]) else (row[j],) for j, row in enumerate(gaussian.full)]
-    return [(sigma,) for sigma in gaussian.scales]
+def _categories(naive: Sequence[Independent]) -> dict[int, set[inputs.Label]]:
+    by_column = (all_of(Categorical, parts) for parts in zip(*(p.features for p in naive)))
+    return {j: set(_seen(tables)) for j, tables in enumerate(by_column) if tables}
 
 
-def _unsupported(densities: Sequence[Density]) -> BayesRefError:
-    given = (p.density if isinstance(p, UserDensity) else p for p in densities)
-    names = sorted(
-        {type(p).__name__.replace("NeighborLikelihood", "nearest-neighbour") for p in given}
-    )
-    return BayesRefError(f"cannot export a model of {' and '.join(names)} densities: {_SUPPORTED}")
+def _seen(tables: Sequence[Categorical]) -> list[inputs.Label]:
+    """Return the categories that some class can give."""
+    return list(dict.fromkeys(v for table in tables for v, p in table.probabilities.items() if p))

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 from ..errors import BayesRefError, show
 
 # Characters in a line, and in a value that stays on one, which leaves room for a name before it.
@@ -10,13 +14,39 @@ _LINE, _SHORT_VALUE = 100, 90
 _MOST_REPEATS = 100
 
 
+@dataclass(frozen=True)
+class Named:
+    """A part of the template, or with ``arguments`` a call of it."""
+
+    name: str
+    arguments: tuple[object, ...] = ()
+
+
+def names_in(value: object) -> Iterator[str]:
+    """Yield the parts that a value names."""
+    if isinstance(value, Named):
+        yield value.name
+        value = value.arguments
+    if isinstance(value, (tuple, list)):
+        for entry in value:
+            if isinstance(entry, (Named, tuple, list)):
+                yield from names_in(entry)
+
+
 def literal(value: object, indent: str = "") -> str:
     r"""Return a value in ASCII, with tuples for lists.
 
     >>> print(literal(["é", "'\n"]), literal([1.0]), literal(["count"] * 1000))
     ('\xe9', "'\n") (1.0,) ('count',) * 1000
     """
+    if type(value) is float:
+        return repr(value) if math.isfinite(value) else f'float("{value}")'
     inner = indent + "    "
+    if isinstance(value, Named):
+        entries = [literal(entry, inner) for entry in value.arguments]
+        return _bracketed(f"{value.name}(", entries, ")", indent) if entries else value.name
+    if type(value) is set:
+        return _bracketed("{", sorted(map(literal, value)), "}", indent)
     if type(value) is dict:
         entries = [f"{literal(k, inner)}: {literal(v, inner)}" for k, v in value.items()]
         return _bracketed("{", entries, "}", indent)
@@ -27,7 +57,7 @@ def literal(value: object, indent: str = "") -> str:
         return _bracketed("(", entries, ")", indent)
     if type(value) is int and abs(value) >= 2**64:
         return hex(value)  # Python limits the length of decimal integers
-    if value is None or type(value) in (str, int, float, bool):
+    if value is None or type(value) in (str, int, bool):
         return ascii(value)
     raise BayesRefError(
         f"cannot export {show(value)}: its type, {type(value).__name__}, would be lost; "

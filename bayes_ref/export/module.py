@@ -2,46 +2,62 @@
 
 from __future__ import annotations
 
-import ast
-import inspect
-import re
 from collections.abc import Iterable, Mapping
 
-from .. import __version__
+from .. import __version__, inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.rule import TIE_ULPS, WIDEST_TIE
+from ..densities.common import common_readers
 from ..errors import BayesRefError, PrecisionError
-from ..inputs import widened
 from ..numerics.arithmetic import epsilon
 from ..numerics.precision import precise
-from . import template
-from .likelihoods import form_of
-from .literals import literal
-from .single_precision import single_precision_warning
+from .likelihoods import likelihood_values
+from .literals import Named, literal, names_in
+from .parts import needed, parts
+from .single_precision import single_precision_guard
+from .template import interface
 
-_HEAD = f'''\
-"""A Bayes classifier, exported by bayes_ref {__version__}. To change it, export it again.
+_HEAD = '''\
+"""A Bayes classifier, exported by bayes_ref {version}. To change it, export it again.
 
 posterior(x) gives each class's probability, and decide(x) the decision. x holds one value
 for each column, in order; or it is a dict by FEATURE_NAMES. Bad input raises ValueError.
-"""
+{rows}"""
 
 import math
-'''
+
+__all__ = ["CLASSES", "DECISIONS", "FEATURE_NAMES", "decide", "posterior"]'''
+# MicroPython and older Pythons cannot evaluate these.
+_ALIASES = """\
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    Label = {label}
+    Decision = {decision}
+    Floats = tuple[float, ...]
+    Rows = tuple[Floats, ...]"""
+_HOLDS_ROWS = (
+    "\nThe model consists of its training rows, so anyone who reads this file sees them.\n"
+)
+_PARTS_WITH_ROWS = {"ROWS", "Windows", "NeighborDensity"}
+_KINDS: dict[object, str] = {
+    inputs.any_value: "category",
+    inputs.binary: "0 or 1",
+    inputs.count: "count",
+}
 
 
 def module_source(model: BayesClassifier) -> str:
-    """Return a Gaussian or naive Bayes model as a module with ``posterior(x)`` and ``decide(x)``.
+    """Return a model as a module with ``posterior(x)`` and ``decide(x)``.
 
     It imports only ``math``, and runs on MicroPython too. It is ASCII, with the model's texts only
-    as escaped literals. A classifier that you built from such densities will do, but not one built
-    inside ``precise()``, nor ``min-distance`` on classes without any spread, which is k-NN. If
-    single precision won't do for a column, given the earlier ones, a comment at the top says so.
+    as escaped literals. Any classifier of built-in families will do, unless it was built inside
+    ``precise()`` or holds a function of your own. The module of a kernel or nearest-neighbour model
+    holds the training rows.
 
-    The module keeps the model's priors and reads x as the model does, even as a named tuple or a
-    bare value. Ties go to the first class, naive Bayes skips None, NaN and unseen categories, and
-    an ignored column keeps its place in x. It raises ValueError for bad input, where every class
-    has density zero, and perhaps beyond 1e154 spreads, where the library goes on in more digits.
+    The module keeps the model's priors and reads x as the model does. Ties go to the first
+    decision, and an ignored column keeps its place in x. It raises ValueError for bad input, where
+    every class has density zero, and perhaps beyond 1e154 spreads, where the library goes on in
+    more digits.
 
     >>> from ..fits.gaussian import fit_lda
     >>> module = {}
@@ -59,47 +75,55 @@ def module_source(model: BayesClassifier) -> str:
             "floats; build it outside"
         )
     with precise(False):
-        form, tie = form_of(model), TIE_ULPS * epsilon()
-    values = {
+        values = {**_common_values(model), **likelihood_values(model)}
+        guard = single_precision_guard(model)
+    names = needed(["posterior", "decide", *names_in(list(values.values()))], replaced=values)
+    head = _HEAD.format(
+        version=__version__, rows=_HOLDS_ROWS if _PARTS_WITH_ROWS.intersection(names) else ""
+    )
+    aliases = _ALIASES.format(label=_union(model.classes), decision=_union(model.decisions))
+    top, code, data = _sections(names, values)
+    opening = "\n\n".join(filter(None, [head, guard, aliases, "\n".join(top)]))
+    return "\n\n\n".join([opening, *code, "\n".join(data)]) + "\n"
+
+
+def _common_values(model: BayesClassifier) -> dict[str, object]:
+    """Return the values that do not depend on the densities' families, by the template's names."""
+    kinds = [_KINDS.get(column.read, "number") for column in common_readers(model.class_densities)]
+    return {
         "CLASSES": model.classes,
         "DECISIONS": model.decisions,
         "FEATURE_NAMES": model.feature_names,
-        "KINDS": widened(form.kinds, model.ignored, "number"),
+        "KINDS": inputs.widened(kinds, model.ignored, "number"),
         "IGNORED": model.ignored,
         "SKIPS_MISSING": model.skips_missing,
+        "values_of": Named("by_feature_names" if model.feature_names else "in_order"),
+        "decision_scores": Named("risk_scores" if model.loss else "discriminants"),
+        "TIE": TIE_ULPS * epsilon(),
+        "WIDEST_TIE": WIDEST_TIE,
         "PRIORS": list(model.priors.values()),
-        **({"LOSS": model.loss_matrix} if model.loss else {}),
-        **form.constants,
-        "_TIE": tie,
-        "_WIDEST_TIE": WIDEST_TIE,
+        "LOSS": model.loss_matrix if model.loss else (),
     }
-    names = {
-        form.comparison: "_Comparison",
-        "_least_risk" if model.loss else "_least_error": "decide",
-        "Label": _type_of(model.classes),
-        "Decision": _type_of(model.decisions),
-    }
-    warning = single_precision_warning(model)
-    return "\n".join([_HEAD, *([f"# Warning: {warning}"] if warning else []), _body(values, names)])
 
 
-def _type_of(labels: Iterable[object]) -> str:
+def _union(labels: Iterable[object]) -> str:
     return " | ".join(sorted({type(label).__name__ for label in labels}))
 
 
-def _body(values: Mapping[str, object], names: Mapping[str, str]) -> str:
-    """Return what ``posterior`` and ``decide`` need of the template, with these names in it."""
-    source = inspect.getsource(template)
-    lines = re.sub(r"\w+", lambda word: names.get(word[0], word[0]), source).split("\n")
-    constants, code, needed = {}, [], {"posterior", "decide", *values}
-    for node in ast.parse(source).body:
-        text = "\n".join(lines[node.lineno - 1 : node.end_lineno])
-        if not isinstance(node, (ast.FunctionDef, ast.ClassDef)):
-            constants[re.split("[: ]", text)[0]] = text
-        elif names.get(node.name, node.name) in needed:
+def _sections(
+    names: Iterable[str], values: Mapping[str, object]
+) -> tuple[list[str], list[str], list[str]]:
+    """Return these parts' texts: the interface and constants, the code, and the data."""
+    top: list[str] = []
+    code: list[str] = []
+    data: list[str] = []
+    for name in names:
+        part = parts()[name]
+        text = part.declaration + literal(values[name]) if name in values else part.text
+        if not part.declaration:
             code.append(text)
-            needed.update(re.findall(r"\b[_A-Z]\w+", text))
-    for name, value in values.items():
-        constants[name] = f"{constants[name].partition(' = ')[0]} = {literal(value)}"
-    data = (text for name, text in constants.items() if name in needed - {"_Comparison"})
-    return "\n\n\n".join(["\n".join(data), *code]) + "\n"
+        elif name in values and part.file is not interface:
+            data.append(text)
+        else:
+            top.append(text)
+    return top, code, data

@@ -2,17 +2,24 @@
 
 import ast
 import math
+from pathlib import Path
 from random import Random
 
 import pytest
 
 import bayes_ref as br
 from tests.problems import SENTINEL
-from tests.storage.models import CONSTANT_FIRST, EVERY_KIND, LABELS, ODD_LABELS
+from tests.storage.models import (
+    CONSTANT_FIRST,
+    EVERY_KIND,
+    LABELS,
+    NUMBERS,
+    ODD_LABELS,
+    TABLES,
+    classifiers,
+    densities,
+)
 
-EXPORTED = "qda lda spherical min-distance gaussian-nb bernoulli-nb categorical-nb multinomial-nb"
-EXPORTED = [*EXPORTED.split(), "naive-bayes", "loss", "ignored-column", "odd-categories"]
-EXPORTED += ["actions"]
 HOSTILE = ['"""\nraise SystemExit(1)\n"""', "'); raise SystemExit(1) #"]
 TEXTS = [{"win": 2, "cash": 1}, {"cash": 1, "now": 1}, {"lunch": 1, "now": 1}, {"lunch": 3}]
 MESSAGES = [*TEXTS, {}, {"now": 4, "new": 1}, {"cash": None, "now": 1, "win": 0}, {"win": -1}]
@@ -165,9 +172,8 @@ def text_model(fit):
 
 def _random_case(seed):
     rng = Random(seed)
-    fit = [br.fit_qda, br.fit_lda, br.fit_spherical, br.fit_gaussian_nb, br.fit_naive_bayes][
-        seed % 5
-    ]
+    fits = [br.fit_qda, br.fit_lda, br.fit_spherical, br.fit_gaussian_nb, br.fit_naive_bayes]
+    fit = [*fits, br.fit_predictive, br.fit_parzen, br.fit_knn, br.fit_histogram][seed % 9]
     D, M = rng.randint(1, 6), rng.randint(2, 5)
     units = [10.0 ** rng.randint(-6, 6) for _ in range(D)]
 
@@ -185,8 +191,111 @@ def _random_case(seed):
     return model, [row(rng.randrange(M), rng.choice([1, 5])) for _ in range(30)]
 
 
+def _families():
+    """Every family that a file can hold, against a rival whose constant factor is another."""
+    found = {}
+    for name, (density, queries) in densities().items():
+        D = density.dimension
+        rival = br.Gaussian([1] * D, [[4 * (i == j) for j in range(D)] for i in range(D)])
+        ends = [[v] * D for v in (-1, 0, 0.5, 1, 7, 40)][name == "multinomial" :]
+        model = br.BayesClassifier([0.4, 0.6], {"own": density, "rival": rival})
+        found[f"family {name}"] = model, [*queries, *ends]
+    rng = Random(8)
+    mixed = TABLES["mixed"]
+
+    def kernel_naive(rows):
+        xs, words = zip(*rows)
+        return br.Independent([br.KernelDensity.fit(xs), br.Categorical.fit(words)])
+
+    def topics(family):
+        def part():
+            cuts = sorted(rng.random() for _ in range(2))
+            return family([cuts[0], cuts[1] - cuts[0], 1 - cuts[1]])
+
+        mixtures = {label: br.Mixture([0.3, 0.7], [part(), part()]) for label in "sh"}
+        return br.BayesClassifier("equal", mixtures, feature_names=["win", "cash", "now"])
+
+    infinite = {"a": br.Beta(0.5, 2), "b": br.NeighborDensity.fit([0.5, 0.5, 0.9], k=2)}
+    unused = {"a": br.Multinomial([0.2, 0.8]), "b": br.Multinomial([1, 0])}
+    return found | {
+        "kernel naive Bayes": (
+            br.fit_classifier(mixed, LABELS, kernel_naive),
+            [*mixed[::7], [None, "tall"], [2, "new"], [None, None], [2, 1]],
+        ),
+        "mixtures of words": (topics(br.Multinomial), [*MESSAGES, [1, None, 3]]),
+        "mixtures of bits": (
+            topics(lambda ps: br.Independent(map(br.Bernoulli, ps))),
+            [*MESSAGES, [1, None, 0], [2, 0, 0]],
+        ),
+        "infinite densities": (br.BayesClassifier("equal", infinite), [0, 0.25, 0.5, 2]),
+        "counts with an ignored column": (
+            br.BayesClassifier("equal", unused, ignored=[0]),
+            [[-5, 3, 0], [0, 3, 1], [None, None, 0], [0, 1e6, 0]],
+        ),
+    }
+
+
+def _neighbors():
+    """Decimals on a grid, whose distances tie on paper, and only some of them in floats."""
+    rng = Random(4)
+    X = [[rng.randrange(7) / 10 for _ in range(3)] for _ in range(40)]
+    y = [rng.choice("abc") for _ in X]
+    queries = [[rng.randrange(14) / 20 for _ in range(3)] for _ in range(12)] + X[:3]
+    wide = [[1e-200, 0], [0, 2e-200], [-3e-200, 0], [1e200, 1], [1e200, 2], [1e200, 4]]
+    return {
+        **{
+            f"neighbours, p={p}, {ties}": (br.fit_knn(X, y, k=4, p=p, ties=ties), queries)
+            for p in (1, 1.3, 2, 3, 50, math.inf)
+            for ties in ("first", "all")
+        },
+        "neighbours, at every scale": (
+            br.fit_knn(wide, list("abcabc"), k=1),
+            [[0, 0], [0, 1.9e-200], [2e200, 1.9], [1e17, 3], [-1e-200, 0]],
+        ),
+        "neighbours, all alike": (br.fit_knn([0] * 20, list("aaab") * 5, k=3), [0, 1]),
+        "neighbours, with priors": (br.fit_knn(X, y, priors=[0, 0.3, 0.7]), queries),
+        "nearest of lone means": (br.fit_min_distance([0, 4], ["a", "b"]), [1, 2, 3]),
+    }
+
+
+def _far_and_on_edges():
+    tenths, thirds = [i / 10 for i in range(10)], list("abcabcabca")
+    edges = [i / 20 for i in range(-2, 22)] + [0.1 + 0.2, 0.3 - 1e-9, 1e308]
+    far = [[1e9, 0.5], [-1e17, 2.5], [3, 1e6], [40, -40]]
+    lined_up = [[u, v] for v in (0, 1, 2, 3) for u in (-1, 0, 1)]
+    halves = {
+        label: br.Mixture([0.3, 0.7], [br.SphericalGaussian([u, v], 1) for u in (-2, 2)])
+        for v, label in enumerate("ab")
+    }
+    return {
+        "bins' edges": (br.fit_histogram(tenths, thirds, width=0.1), edges),
+        "bins' edges, shifted": (br.fit_histogram(tenths, thirds, width=0.2, origin=-7.1), edges),
+        "boxes' edges": (br.fit_parzen(tenths, thirds, kernel="box", bandwidth=0.2), edges),
+        "far from shared windows": (
+            br.fit_parzen(lined_up, list("aabbbaaababb"), bandwidth=1),
+            far,
+        ),
+        "far from own windows": (br.fit_parzen(NUMBERS, LABELS, weights=range(1, 33)), far),
+        "far from shared components": (br.BayesClassifier("equal", halves), far),
+        "far from predictives": (br.fit_predictive(NUMBERS, LABELS), [*far, [1e200, 0]]),
+    }
+
+
+def _old_files():
+    """Models of earlier releases, which keep their rules for ties and edges."""
+    fixtures = Path(__file__).parents[1] / "storage" / "fixtures" / "v1"
+    grid = [[i / 4, j / 4] for i in range(2, 16, 3) for j in range(0, 12, 3)]
+    names = "knn", "histogram", "parzen-box"
+    return {f"old {name}": (br.load(fixtures / f"{name}.json"), grid) for name in names}
+
+
+FITTED = classifiers()
 CASES = {
-    **{name: EVERY_KIND[name] for name in EXPORTED},
+    **FITTED,
+    **_families(),
+    **_neighbors(),
+    **_far_and_on_edges(),
+    **_old_files(),
     **{name: (model, [x]) for name, (model, x, _, _) in HARD_CASES.items()},
     **_edge_cases(),
     **{f"random {seed}": _random_case(seed) for seed in range(30)},

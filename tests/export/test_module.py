@@ -1,17 +1,20 @@
 import ast
+import contextlib
 import enum
-import re
-from collections import namedtuple
+import math
+from collections import Counter, namedtuple
 from decimal import Decimal
 from fractions import Fraction
-from types import ModuleType
+from types import MappingProxyType, ModuleType
 
 import pytest
 
 import bayes_ref as br
-from bayes_ref.export import module_source
-from tests.export.cases import CASES, EXPORTED, HARD_CASES, assert_agrees, driver, text_model
-from tests.storage.models import LABELS, NUMBERS, classifiers
+from bayes_ref import oracle
+from bayes_ref.export import module_source, parts
+from bayes_ref.fits.names import MODELS
+from tests.export.cases import CASES, FITTED, HARD_CASES, assert_agrees, driver, text_model
+from tests.storage.models import LABELS, NUMBERS
 
 
 def exported(model):
@@ -71,27 +74,53 @@ def test_any_sequence_of_any_numbers_will_do():
     assert module.posterior(iter([Decimal("1.5"), Fraction(1, 4)])) == module.posterior((1.5, 0.25))
 
 
-@pytest.mark.parametrize("name", [*EXPORTED, "shared and missing", "text that looks like code"])
-def test_the_module_is_small_imports_only_math_and_holds_the_model_as_literals(name):
-    source = module_source(CASES[name][0])
-    tree = ast.parse(source)
-    imports = [node for node in ast.walk(tree) if isinstance(node, (ast.Import, ast.ImportFrom))]
-    assert list(map(ast.unparse, imports)) == ["import math"]
-    assert source.isascii() and len(source) < 8000
-    values = {n.target.id: n.value for n in tree.body if isinstance(n, ast.AnnAssign)}
-    assert "CLASSES" in values
-    for constant in values.keys() - {"POSITIONS"}:
-        ast.literal_eval(values[constant])
+def test_the_cases_have_every_fit():
+    fits = {getattr(br, name) for name in br.__all__ if name.startswith("fit_")}
+    assert fits == {MODELS[name].fit for name in FITTED if name in MODELS} | {br.fit_classifier}
 
 
-@pytest.mark.parametrize("name", EXPORTED)
-def test_a_module_holds_only_the_code_that_it_uses(name):
+@pytest.mark.parametrize("name", [*MODELS, "parzen-box", "loss", "kernel naive Bayes"])
+def test_the_oracle_agrees(name):
+    model = CASES[name][0]
+    module = exported(model)
+
+    def posteriors(queries):
+        return [list(module.posterior(x).values()) for x in queries]
+
+    assert oracle.check_model(model, posteriors, missing=model.skips_missing).verdict == "agrees"
+    assert oracle.check_model(model, lambda X: list(map(module.decide, X)), output="label")
+
+
+@pytest.mark.parametrize("name", [*FITTED, "kernel naive Bayes", "text that looks like code"])
+def test_the_module_is_short_imports_only_math_and_holds_only_what_it_uses(name):
+    source = module_source(CASES[name][0].with_loss(br.reject_loss(CASES[name][0].classes, 0.3)))
+    body = ast.parse(source).body
+    nodes = [node for statement in body for node in ast.walk(statement)]
+    imports = [node for node in nodes if isinstance(node, (ast.Import, ast.ImportFrom))]
+    assert list(map(ast.unparse, imports)) == ["import math"] and source.isascii()
+    code = [node for node in body if isinstance(node, (ast.FunctionDef, ast.ClassDef))]
+    assert code[-1].end_lineno < 300  # the data come after it
+    used = {node.id for node in nodes if isinstance(node, ast.Name)}
+    assert {node.name for node in code} - used == {"posterior", "decide"}
+
+
+def test_a_name_means_one_thing_in_the_whole_template():
+    names = [name for file in parts._FILES for name, _ in parts._parts_of(file)]
+    assert len(names) == len(set(names))
+    nodes = [node for part in parts.parts().values() for node in ast.walk(ast.parse(part.text))]
+    assigned = [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
+    bound = Counter([*assigned, *(node.arg for node in nodes if isinstance(node, ast.arg))])
+    assert [
+        name for name, part in parts.parts().items() if bound[name] > bool(part.declaration)
+    ] == []
+
+
+@pytest.mark.parametrize("name", [*MODELS, "parzen-box", "family neighbor-density"])
+def test_a_module_that_holds_the_training_rows_says_so(name):
     source = module_source(CASES[name][0])
-    defined = re.findall(r"^(?:def|class) (_\w+)", source, re.MULTILINE)
-    assert len(defined) == len(set(defined)) > 5
-    assert [name for name in defined if len(re.findall(rf"\b{name}\(", source)) < 2] == [
-        "_Comparison"
-    ]
+    holds_a_row = repr(tuple(NUMBERS[1])) in source
+    assert ("training rows" in ast.get_docstring(ast.parse(source))) == holds_a_row
+    assert holds_a_row == any(word in name for word in ("knn", "parzen", "neighbor"))
 
 
 @pytest.mark.parametrize("fit", [br.fit_multinomial_nb, br.fit_bernoulli_nb])
@@ -104,7 +133,7 @@ def test_a_text_model_holds_each_word_once(fit):
 
 
 def test_labels_named_as_the_templates_words_stay_as_they_are():
-    labels = ["Label", "_least_error", "_OwnCovariances", "X = 1"]
+    labels = ["Label", "decide", "Gaussian", "X = 1"]
     assert tuple(sorted(labels)) == exported(br.fit_qda(range(8), labels * 2)).CLASSES
 
 
@@ -120,13 +149,21 @@ def test_where_floats_overflow_a_module_refuses():
         exported(model).decide([1e200, 1e200])
 
 
-def test_other_models_are_refused():
-    others = [model for name, (model, _) in classifiers().items() if name not in EXPORTED]
-    others.append(br.BayesClassifier([1], {"a": br.Independent([br.Uniform(0, 1)])}))
-    assert len(others) > 5
-    for model in others:
-        with pytest.raises(br.BayesRefError, match="export takes Gaussian classes"):
-            module_source(model)
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (br.fit_knn(NUMBERS, LABELS, metric=math.dist), "your own metric"),
+        (br.fit_parzen([0, 1], ["a", "b"], bandwidth=1, kernel=abs), "your own kernel"),
+        (br.BayesClassifier([1], {"a": br.Binomial(10**9, 0.5)}), "over 1,000,000 trials"),
+        (
+            br.BayesClassifier([1], {"a": br.fit_knn(NUMBERS, LABELS).densities["b"]}),
+            "not those of one k-NN",
+        ),
+    ],
+)
+def test_other_models_are_refused(model, message):
+    with pytest.raises(br.BayesRefError, match=message):
+        module_source(model)
 
 
 def test_what_a_module_cannot_hold_is_refused():
@@ -157,9 +194,33 @@ def test_a_named_tuple_is_matched_by_name(fit):
     X = [[0, 7], [1, 9], [2, 6], [8, 1], [9, 3], [6, 1]]
     module = exported(fit(X, list("aaabbb"), feature_names=["u", "v"]))
     assert module.decide(namedtuple("Row", "v u")(1, 8)) == "b"
-    assert module.decide(namedtuple("Row", "p q")(1, 8)) == "a"
+    with pytest.raises(ValueError, match="no column 'u'"):
+        module.decide(namedtuple("Row", "V U")(1, 8))
+
+
+@pytest.mark.parametrize("x", [{0: 1, 1: 8}, MappingProxyType({0: 1, 1: 8}), frozenset([1, 8])])
+def test_what_has_no_order_is_not_read_by_position(x):
+    with pytest.raises(ValueError, match="must be a list"):
+        exported(br.fit_lda(NUMBERS, LABELS)).decide(x)
+
+
+@pytest.mark.parametrize("name", [name for name in MODELS if MODELS[name].columns == "numbers"])
+@pytest.mark.parametrize(("start", "is_refused"), [(1.7e9, True), (-1.7e9, True), (1e5, False)])
+def test_in_single_precision_a_module_that_would_be_wrong_refuses_to_load(name, start, is_refused):
+    # Near 1.7e9, single precision has only every 128th integer, and these are 60 apart.
+    X = [[7, i % 3, start + 60 * i] for i in range(20)]
+    options = {} if name in ("knn", "predictive") else {"regularization": 1e-3}
+    model = MODELS[name].fit(X, [0] * 10 + [1] * 10, feature_names=["7", "n", "t\n"], **options)
+    assert exported(model).decide(X[0]) == 0
+    # Doubles lose 1e-20 beside 1, as single precision loses 1e-10.
+    on_a_board = module_source(model).replace("1.0 + 1e-10", "1.0 + 1e-20")
+    refusal = pytest.raises(ValueError, match=r"column 't\\n' is too far from zero")
+    with refusal if is_refused else contextlib.nullcontext():
+        exec(on_a_board, {})
 
 
 def test_columns_may_be_named_by_numbers():
     model = br.fit_lda({2019: [0, 1, 2, 8, 9, 7], 2020: [5, 7, 5, 1, 0, 2]}, list("aaabbb"))
     assert exported(model).decide({2020: 0, 2019: 9}) == "b"
+    with pytest.raises(ValueError, match="the same name"):
+        exported(model).decide({2020: 0, 2019: 9, "2019": 0})

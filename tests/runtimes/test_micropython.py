@@ -10,6 +10,7 @@ from bayes_ref.lecture.iris import load_iris
 from bayes_ref.storage import load
 from tests.export.cases import CASES, assert_agrees, driver, text_model
 from tests.runtimes.programs import output, program
+from tests.storage.models import LABELS, NUMBERS
 from tests.test_layout import PACKAGE
 
 
@@ -44,7 +45,20 @@ def test_x_may_be_anything_iterable(tmp_path):
     assert output(program("micropython"), "-c", code, cwd=tmp_path) == "b a b a\n"
 
 
-@pytest.mark.parametrize("name", ["qda", "lda", "gaussian-nb"])
+def test_a_named_tuple_is_refused_as_it_hides_its_names(tmp_path):
+    model = br.fit_lda(NUMBERS, LABELS, feature_names=["u", "v"])
+    (tmp_path / "model.py").write_text(module_source(model))
+    code = """
+import collections, model
+try:
+    model.decide(collections.namedtuple("Row", "v u")(1, 5))
+except ValueError as error:
+    print(error)
+"""
+    assert "give a dict" in output(program("micropython"), "-c", code, cwd=tmp_path)
+
+
+@pytest.mark.parametrize("name", ["qda", "lda", "gaussian-nb", "knn", "parzen", "predictive"])
 def test_iris_from_the_command_line(name, tmp_path):
     command, file = [sys.executable, "-m", br.__name__], tmp_path / "iris.json"
     output(*command, "fit", "iris", "--model", name, "-o", file, cwd=PACKAGE.parent)

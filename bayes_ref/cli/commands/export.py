@@ -13,8 +13,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     parser = subparsers.add_parser(
         "export",
         help="write a saved model as a stand-alone Python module",
-        description="Write a Gaussian or naive Bayes model as one module that imports only math, "
-        "offers posterior(x) and decide(x), and runs on MicroPython too.",
+        description="Write a model as one module that imports only math, offers posterior(x) and "
+        "decide(x), and runs on MicroPython too. The module of a knn or parzen model holds the "
+        "training rows.",
         epilog="Example: bayes-ref export iris.json -o model.py",
     )
     parser.add_argument("file", metavar="FILE", help="a model file, as `fit` writes it")
@@ -25,13 +26,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 def run(args: argparse.Namespace) -> None:
     from ...export import module_source
-    from ...export.single_precision import single_precision_warning
 
     check_output(args.output, [args.file])
-    model = load_classifier(args.file)
-    source = module_source(model)
-    if warning := single_precision_warning(model):
-        say(f"warning: {warning}")
+    source = module_source(load_classifier(args.file))
     with writing(args.output) as output:
         output.write(source)
     if args.output not in (None, "-"):
