@@ -47,11 +47,18 @@ def writing(path: str | None) -> Iterator[TextIO]:
             sys.stdout.reconfigure(newline="")
         yield sys.stdout
     else:
-        with ExitStack() as stack:
-            for number in filter(_would_kill, signal.Signals):
-                stack.callback(signal.signal, number, signal.SIG_DFL)
-                signal.signal(number, _unwind)
-            yield stack.enter_context(replacing(path))
+        with unwinding_when_stopped(), replacing(path) as stream:
+            yield stream
+
+
+@contextmanager
+def unwinding_when_stopped() -> Iterator[None]:
+    """Let SIGTERM and SIGHUP end the block as Ctrl-C does, so that its draft is removed."""
+    with ExitStack() as stack:
+        for number in filter(_would_kill, signal.Signals):
+            stack.callback(signal.signal, number, signal.SIG_DFL)
+            signal.signal(number, _unwind)
+        yield
 
 
 def _would_kill(number: signal.Signals) -> bool:
@@ -64,5 +71,4 @@ def _would_kill(number: signal.Signals) -> bool:
 
 
 def _unwind(number: int, frame: object) -> NoReturn:
-    """End the block as Ctrl-C does, so that its draft is removed."""
     raise SystemExit(128 + number)

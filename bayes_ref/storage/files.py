@@ -15,7 +15,7 @@ from .atomic import replacing
 from .decoding import decoded
 from .encoding import encoded
 from .families import NOTATION_VERSION, VERSION
-from .text import TooDeepError, checksum, laid_out, parsed
+from .text import TooDeepError, checksum, laid_out, parsed, screened
 from .values import Entry, tagged
 
 FORMAT = "bayes-ref"
@@ -64,8 +64,9 @@ def loads(text: str | bytes) -> BayesClassifier | Density | SufficientStatistics
     """Return the model in a model file's text. Nothing in the text is ever run.
 
     BayesRefError is raised for text that is damaged, nested too deeply or of a newer version, and
-    for NaN, Infinity, and a key that is missing, unknown or repeated. Inside ``precise()``, the
-    result is a precise model with the file's parameters.
+    for NaN, Infinity, and a key that is missing, unknown or repeated. Bytes must be UTF-8. Over a
+    million characters, text that does not look like a model file is refused without being parsed.
+    Inside ``precise()``, the result is a precise model with the file's parameters.
 
     >>> from ..densities.normal import Normal
     >>> loads(dumps(Normal(0, 0.5)))
@@ -122,9 +123,11 @@ def _read_file(path: object) -> _Contents:
 
 
 def _read(content: str | bytes, source: str) -> _Contents:
-    remedy = "restore it from a copy, or save the model again"
+    remedy = "give a file in UTF-8, as save and `bayes-ref fit` write it"
     try:
-        document = parsed(_text(content))
+        text = screened(content, FORMAT)
+        remedy = "restore it from a copy, or save the model again"
+        document = parsed(text)
         if not isinstance(document, dict) or document.get("format") != FORMAT:
             remedy = "make one with save, or with `bayes-ref fit`"
             raise BayesRefError(f'it is not a model file, which has "format": "{FORMAT}"')
@@ -148,15 +151,3 @@ def _read(content: str | bytes, source: str) -> _Contents:
         return model, notation
     except BayesRefError as error:
         raise BayesRefError(f"cannot load {source}: {error}; {remedy}") from None
-
-
-def _text(content: str | bytes) -> str:
-    if not isinstance(content, str):
-        utf_16 = content[:2] in (b"\xff\xfe", b"\xfe\xff")  # as PowerShell's > writes it
-        try:
-            content = content.decode("utf-16" if utf_16 else "utf-8")
-        except UnicodeDecodeError as error:
-            raise BayesRefError(f"it is not UTF-8 text (at byte {error.start})") from None
-    if not content.strip():
-        raise BayesRefError("it is empty")
-    return content.removeprefix("\ufeff")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import re
+from array import array
 from binascii import crc32
 from collections import Counter
 from itertools import accumulate
@@ -14,6 +15,13 @@ from ..errors import BayesRefError, show
 _MAX_DEPTH = 100  # far beyond any real model, and within every Python's limit of recursion
 _LINE = 100  # characters, up to which an object stays on one line
 _STRING = r'"[^"\\]*(?:\\.[^"\\]*)*"?'
+# Each bracket as a signed byte, 1 or −1, by which it changes the depth.
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+_NOT_BRACKETS = bytes(set(range(256)).difference(b"[{]}"))
+
+# Parsing takes up to 30 times a text's size in memory. Longer text must look like ours first.
+_MOST_UNSEEN = 1_000_000
+_LEAST_PER_LIST = len("[0], ")  # characters; no release writes rows more tightly
 
 
 class TooDeepError(BayesRefError):
@@ -51,11 +59,43 @@ def laid_out(value: object, indent: str = "") -> str:
     return f"{start}\n{inner}" + f",\n{inner}".join(entries) + f"\n{indent}{end}"
 
 
+def screened(content: str | bytes, format_name: str) -> str:
+    """Return a file's text, unless it shows without parsing that it is not in that format.
+
+    A file of the format may be of any size, so the limit is on text that does not look like one.
+    """
+    text = as_text(content)
+    if len(text) > _MOST_UNSEEN:
+        problem = f"it is over the limit of {_MOST_UNSEEN:,} characters for text"
+        if not re.search(rf'"format"\s*:\s*"{re.escape(format_name)}"', text):
+            raise BayesRefError(f'{problem} without "format": "{format_name}"')
+        if _LEAST_PER_LIST * (text.count("[") + text.count("{")) > len(text):
+            raise BayesRefError(f"{problem} that is little but brackets")
+    return text
+
+
+def as_text(content: str | bytes) -> str:
+    """Return UTF-8, with or without its byte-order mark, as text."""
+    try:
+        text = content if isinstance(content, str) else content.decode()
+    except UnicodeDecodeError as error:
+        raise BayesRefError(f"it is not UTF-8 text (at byte {error.start})") from None
+    return text.removeprefix("\ufeff")
+
+
+def check_depth(text: str) -> None:
+    """Refuse JSON that is nested more deeply than any file of ours."""
+    outside_strings = re.sub(_STRING, "", text).encode("ascii", "ignore")
+    steps = array("b", outside_strings.translate(_STEPS, _NOT_BRACKETS))
+    if max(accumulate(steps), default=0) > _MAX_DEPTH:
+        raise TooDeepError(f"it is nested too deeply, over {_MAX_DEPTH} levels")
+
+
 def parsed(text: str) -> object:
     """Return the value of strict JSON. Every number comes back as a float."""
-    brackets = re.findall(r"[][{}]", re.sub(_STRING, "", text))
-    if max(accumulate(1 if b in "[{" else -1 for b in brackets), default=0) > _MAX_DEPTH:
-        raise TooDeepError(f"it is nested too deeply, over {_MAX_DEPTH} levels")
+    if not text or text.isspace():
+        raise BayesRefError("it is empty")
+    check_depth(text)
     try:
         return json.loads(
             text, parse_int=float, parse_constant=_no_constant, object_pairs_hook=_distinct_keys

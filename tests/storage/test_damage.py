@@ -33,7 +33,7 @@ BAD_FILES = [
     ("[1, 2]", "not a model file"),
     (NORMAL, "not a model file"),
     (file(NORMAL) + "{}", "not JSON"),
-    (file('{"type": "from the future"}', 4), "newer format, version 4; upgrade"),
+    (file('{"type": "from the future"}', 99), "newer format, version 99; upgrade"),
     (file(NORMAL, 0), "at version: expected 1"),
     (file(NORMAL, 1.5), "at version: expected 1"),
     (file(TIES, 1, SEARCH), "'ties' is unknown"),
@@ -74,6 +74,27 @@ def test_a_bad_file_gets_a_clear_error(text, message):
     with pytest.raises(br.BayesRefError, match=f"^cannot load the text: .*{message}") as caught:
         loads(text)
     assert len(str(caught.value)) < 300
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (json.dumps([{"id": 12345}] * 100_000), 'without "format"'),
+        (file(json.dumps([[]] * 300_000)), "little but brackets"),
+    ],
+    ids=["other JSON", "empty lists"],
+)
+def test_long_text_that_is_no_model_is_refused_unparsed(monkeypatch, text, message):
+    monkeypatch.setattr(json, "loads", None)
+    with pytest.raises(br.BayesRefError, match=f"limit of 1,000,000 characters .*{message}"):
+        loads(text)
+
+
+def test_a_long_model_opens_even_without_its_layout(monkeypatch):
+    monkeypatch.setattr("bayes_ref.storage.text._MOST_UNSEEN", 100)
+    model = br.KernelDensity([i % 10 for i in range(500)], 1)
+    reordered = dict(reversed(json.loads(dumps(model)).items()))
+    assert loads(dumps(model)) == loads(json.dumps(reordered, separators=(",", ":"))) == model
 
 
 def test_brackets_in_text_are_not_nesting():

@@ -24,10 +24,12 @@ def test_a_file_holds_the_text_in_utf_8(old):
     assert list(old.parent.iterdir()) == [old]
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_that_passed_through_windows_opens(old, encoding):
-    old.write_bytes(dumps(MODEL).replace("\n", "\r\n").encode(encoding))
+def test_a_file_that_passed_through_windows_opens_if_it_is_still_utf_8(old):
+    old.write_bytes(dumps(MODEL).replace("\n", "\r\n").encode("utf-8-sig"))
     assert load(old) == MODEL
+    old.write_bytes(dumps(MODEL).encode("utf-16"))
+    with pytest.raises(br.BayesRefError, match=r"not UTF-8 .* give a file in UTF-8"):
+        load(old)
 
 
 def test_a_refused_model_leaves_the_old_file(old):
