@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -16,6 +17,7 @@ from ..densities.joints import LogJoints, is_possible
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import AnyLabel, Label, checks
+from ..inputs.notation import Notation
 from ..numerics.arithmetic import INFINITY, FloatRows, Floats
 from . import rule
 from .priors_and_loss import (
@@ -62,6 +64,8 @@ class BayesClassifier(Frozen, Generic[Class]):
     classes: tuple[Class, ...] = field(init=False, repr=False, compare=False)
     # The densities in class order, as the library evaluates them.
     class_densities: tuple[Density, ...] = field(init=False, repr=False, compare=False)
+    # How the table of ``bayes-ref fit`` was written. Only ``bayes-ref predict`` heeds it.
+    notation: Notation | None = field(default=None, init=False, repr=False, compare=False)
 
     @overload
     def __init__(
@@ -235,7 +239,7 @@ class BayesClassifier(Frozen, Generic[Class]):
             feature_names=self.feature_names and [self.feature_names[j] for j in chosen],
             ignored=[i for i, j in enumerate(chosen) if j not in place],
         )
-        return cast("BayesClassifier[Class]", model)
+        return cast("BayesClassifier[Class]", with_notation(model, self.notation))
 
     # What it takes and gives
 
@@ -365,7 +369,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         model = BayesClassifier(
             priors, self.densities, loss, feature_names=self.feature_names, ignored=self.ignored
         )
-        return cast("BayesClassifier[Class]", model)
+        return cast("BayesClassifier[Class]", with_notation(model, self.notation))
 
     @cached_property
     def _log_joints(self) -> LogJoints:
@@ -409,6 +413,15 @@ class BayesClassifier(Frozen, Generic[Class]):
     def _plain_width(self) -> int | None:
         """The length of a row that needs no check beyond being finite floats, if any does."""
         return self.dimension if {c.read for c in self._readers} == {inputs.number} else None
+
+
+def with_notation(
+    model: BayesClassifier[Class], notation: Notation | None
+) -> BayesClassifier[Class]:
+    """Return a copy that carries the notation of a training table."""
+    noted = copy(model)
+    vars(noted).update(notation=notation)
+    return noted
 
 
 def checked_model(model: object) -> BayesClassifier:
