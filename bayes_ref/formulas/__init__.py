@@ -1,8 +1,8 @@
 """The lectures' formulas, corrected, as plain functions in the slides' own symbols.
 
 There is one module for each section, and ``notation`` has all that they are written with.
-Arguments may be plain lists, and decisions are class indices from 0. In floats the formulas are as
-fragile as the slides. Under ``precise()`` they are the truth that the models are tested against.
+Arguments may be plain lists, and decisions are class indices from 0. A formula of numbers runs
+in 64 digits, and rounds its result once. They are the truth that the models are tested against.
 
 >>> from fractions import Fraction as F
 >>> from . import bayes_rule
@@ -12,7 +12,7 @@ fragile as the slides. Under ``precise()`` they are the truth that the models ar
 
 from importlib.util import find_spec
 
-_TOOLS = ("Matrix", "Vector", "det", "inverse", "outer", "integral")
+_TOOLS = ("Matrix", "Vector", "outer", "integral")
 
 
 def _load() -> dict[str, object]:

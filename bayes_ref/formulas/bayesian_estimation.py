@@ -4,6 +4,8 @@
 a Gaussian's mean is 𝒩(μ₀, σ₀²). ``dp`` and ``dprior`` are the derivatives with respect to θ.
 """
 
+from __future__ import annotations
+
 from .gaussian_classes import gaussian_density_1d
 from .maximum_likelihood import likelihood_function, log_likelihood, log_likelihood_gradient
 from .notation import *

@@ -3,6 +3,8 @@
 ``q[j]`` is qᵢⱼ = P(xⱼ = 1 | Cᵢ), for one class i.
 """
 
+from __future__ import annotations
+
 from .notation import *
 
 

@@ -6,25 +6,29 @@ even that one. A formula that takes a function runs in the caller's precision, w
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import cache, wraps
+from inspect import Signature
 from typing import TypeVar, cast
 
 from ..errors import BayesRefError, show
+from ..numerics.arithmetic import epsilon
 from ..numerics.matrix import Matrix, Vector, as_number, common_type
 from ..numerics.precision import Precise, is_precise, precise
 from ..numerics.signatures import signature_of
-from .arguments import Symbol, check_sizes, symbols_of
+from .arguments import Declaration
 from .results import check_defined, has_floats, rounded
 
 _T = TypeVar("_T")
 _Decorated = TypeVar("_Decorated")
 _Function = Callable[..., object]
 
-# The type of number in which the running formula computes. Outside all formulas it is None.
-_NUMBER_TYPE: ContextVar[type | None] = ContextVar("bayes_ref.number_type", default=None)
+# The type of number in which the running formula computes, and the relative error of the floats
+# that its caller gave. Outside all formulas it is None.
+_RUNNING: ContextVar[tuple[type, float] | None] = ContextVar("bayes_ref.running", default=None)
 _REPLACEMENTS: ContextVar[Mapping[_Function, _Function]] = ContextVar(
     "bayes_ref.replacements",
     default={},  # noqa: B039
@@ -37,42 +41,42 @@ class UnmetConditionError(BayesRefError):
 
 def formula(body: Callable[..., _T]) -> Callable[..., _T]:
     """Give the body what its annotations ask for, and raise BayesRefError where it is undefined."""
-    name = body.__name__
+    signature = signature_of(body)
 
     @cache  # reading annotations is slow, and most programs call few formulas
-    def declared() -> tuple[list[Symbol], list[int], bool]:
-        symbols = symbols_of(body)
-        reals = [i for i, symbol in enumerate(symbols) if symbol.is_real]
-        return symbols, reals, any(symbol.kind is Callable for symbol in symbols)
+    def declared() -> Declaration:
+        return Declaration(body)
 
-    def evaluate(values: list[object], reals: list[int]) -> _T:
-        number = common_type(*[_type_of(values[i]) for i in reals])
+    def evaluate(declaration: Declaration, args: Sequence[object], rounding: float) -> _T:
+        values, reals = declaration.read(args, rounding), declaration.reals
+        types = {_type_of(values[i]) for i in reals}
+        number = common_type(*types)
+        if types == {int}:  # whole numbers have not been rounded
+            rounding = epsilon()
         for i in reals:
             values[i] = _converted(values[i], number)
-        result = _run(call, body, number, values, {})
+        result = _run(call, body, values, {}, (number, rounding))
         # A Fraction that meets an irrational number is rounded to a float, so start again.
         if number is not Precise and is_precise() and has_floats(result):
             for i in reals:
                 values[i] = _converted(values[i], Precise)
-            return _run(call, body, Precise, values, {})
+            return _run(call, body, values, {}, (Precise, epsilon()))
         return result
 
     @wraps(body)
     def call(*args: object, **kwargs: object) -> _T:
-        symbols, reals, takes_function = declared()
-        if kwargs or len(args) != len(symbols):
-            bound = signature().bind(*args, **kwargs)
+        declaration = declared()
+        if kwargs or len(args) != len(declaration.symbols):
+            bound = signature.bind(*args, **kwargs)
             bound.apply_defaults()
             args = bound.args
-        values = _read(name, symbols, args)
-        if is_precise() or takes_function or _NUMBER_TYPE.get() is not None:
-            return evaluate(values, reals)
+        if is_precise() or declaration.takes_function or _RUNNING.get():
+            return evaluate(declaration, args, epsilon())
         with precise():
-            result = evaluate(values, reals)
-        return rounded(result, name)
+            result = evaluate(declaration, args, sys.float_info.epsilon)
+        return rounded(result, body.__name__)
 
-    signature = cache(lambda: signature_of(body))
-    vars(call)["is_formula"] = True
+    vars(call).update(is_formula=True, __signature__=_as_written(signature))
     return call
 
 
@@ -86,7 +90,7 @@ def in_full_digits(function: _Decorated) -> _Decorated:
     @wraps(body)
     def call(*args: object, **options: object) -> object:
         with precise():
-            result = _run(call, body, Precise, args, options)
+            result = _run(call, body, args, options, (Precise, epsilon()))
         return result if is_precise() else rounded(result, body.__name__)
 
     return cast(_Decorated, call)
@@ -117,9 +121,40 @@ def _replacing(replacements: Mapping[_Function, _Function]) -> Iterator[None]:
         _REPLACEMENTS.reset(token)
 
 
+def replaceable(operation: _Decorated) -> _Decorated:
+    """Let ``replaced`` reach an operation on a list of values, although it is no formula."""
+    body = cast(_Function, operation)
+
+    @wraps(body)
+    def call(values: Iterable[object]) -> object:
+        return _own_or_replaced(call, body, [list(values)], {})
+
+    return cast(_Decorated, call)
+
+
+@contextmanager
+def computing_in(number: type) -> Iterator[None]:
+    """Run as a formula's body does, so that no formula inside changes the precision."""
+    token = _RUNNING.set((number, epsilon()))
+    try:
+        yield
+    finally:
+        _RUNNING.reset(token)
+
+
 def running_number_type() -> type:
     """Return the type of number in which the running formula computes."""
-    return _NUMBER_TYPE.get() or common_type()
+    running = _RUNNING.get()
+    return running[0] if running else common_type()
+
+
+def arguments_rounding() -> float:
+    """Return the relative error of a float that was given to the running formula.
+
+    Under ``precise()`` a float counts as exact, and the error is that of 64 digits.
+    """
+    running = _RUNNING.get()
+    return running[1] if running else epsilon()
 
 
 def provided(
@@ -145,20 +180,13 @@ def provided(
 def _run(
     call: _Function,
     body: Callable[..., _T],
-    number: type,
     values: Sequence[object],
     options: Mapping[str, object],
+    running: tuple[type, float],
 ) -> _T:
-    """Return the result of the body, or of what replaces the formula ``call``."""
-    replacements = _REPLACEMENTS.get()
-    token = _NUMBER_TYPE.set(number)
+    token = _RUNNING.set(running)
     try:
-        if call in replacements:
-            others = {key: value for key, value in replacements.items() if key is not call}
-            with _replacing(others):
-                result = cast(_T, replacements[call](*values, **options))
-        else:
-            result = body(*values, **options)
+        result = _own_or_replaced(call, body, values, options)
         if hasattr(call, "is_formula"):  # a whole classifier's table of logarithms may hold −∞
             check_defined(result)
         return result
@@ -171,20 +199,40 @@ def _run(
             f"{remedy}, or compare log discriminants"
         ) from error
     finally:
-        _NUMBER_TYPE.reset(token)
+        _RUNNING.reset(token)
 
 
-def _read(name: str, symbols: list[Symbol], args: tuple[object, ...]) -> list[object]:
-    values = []
-    try:
-        for symbol, given in zip(symbols, args):
-            place = f"{name}, {symbol.name}"
-            values.append(symbol.read(given))
-        place = name
-        check_sizes(symbols, values)
-    except BayesRefError as error:
-        raise type(error)(f"{place}: {error}") from None
-    return values
+def _own_or_replaced(
+    call: _Function,
+    body: Callable[..., _T],
+    values: Sequence[object],
+    options: Mapping[str, object],
+) -> _T:
+    replacements = _REPLACEMENTS.get()
+    if call not in replacements:
+        return body(*values, **options)
+    with _replacing({key: other for key, other in replacements.items() if key is not call}):
+        return cast(_T, replacements[call](*values, **options))
+
+
+class _Unquoted(str):
+    __slots__ = ()
+    __repr__ = str.__str__
+
+
+def _as_written(signature: Signature) -> Signature:
+    """Return the signature for ``help``, with no quotes around the annotations that are text."""
+
+    def unquoted(annotation: object) -> object:
+        return _Unquoted(annotation) if isinstance(annotation, str) else annotation
+
+    return signature.replace(
+        parameters=[
+            parameter.replace(annotation=unquoted(parameter.annotation))
+            for parameter in signature.parameters.values()
+        ],
+        return_annotation=unquoted(signature.return_annotation),
+    )
 
 
 def _type_of(value: object) -> type:

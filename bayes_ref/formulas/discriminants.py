@@ -1,5 +1,7 @@
 """3. Discriminant functions."""
 
+from __future__ import annotations
+
 from .notation import *
 
 

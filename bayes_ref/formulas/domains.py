@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from ..errors import BayesRefError, SingularCovarianceError, show
 from ..numerics.arithmetic import INFINITY, SUM_TOLERANCE
 from ..numerics.elimination import is_positive_definite, is_symmetric
-from ..numerics.matrix import Matrix, Vector
+from ..numerics.matrix import Matrix, Vector, extremes, is_finite, stored
+from ..numerics.precision import in_context
 
 
 class Axis(Enum):
@@ -21,6 +22,8 @@ class Axis(Enum):
     DECISIONS = "decisions"
     MEMBERS = "members"  # one class's samples, so that its size may differ from class to class
 
+    __hash__ = object.__hash__  # an Enum's own is slow, and every call of a formula needs it
+
 
 class Domain(NamedTuple):
     """The values that a symbol may take: the ``wanted`` ones, for which ``holds`` is true."""
@@ -28,34 +31,49 @@ class Domain(NamedTuple):
     wanted: str
     holds: Callable[[float], bool]
 
-    def check(self, value: float | Vector | Matrix) -> None:
-        """Refuse a value that is outside the domain."""
-        if isinstance(value, Matrix):
-            value.remember(self.wanted, lambda: self._check_rows(value))
-        elif isinstance(value, Vector):
-            if not all(map(self.holds, value)):
-                self.check(next(x for x in value if not self.holds(x)))
-            if self is DISTRIBUTION and abs((mass := sum(map(float, value))) - 1) > SUM_TOLERANCE:
-                raise BayesRefError(f"they add up to {mass:.9g}; divide them by their sum")
-        elif not self.holds(value):
+    def __repr__(self) -> str:
+        return f"<{self.wanted}>"
+
+    def check(self, value: float | Vector | Matrix, rounding: float | None = None) -> None:
+        """Refuse a value that is outside the domain. Its floats are known to this ``rounding``."""
+        if type(value) is Matrix:
+            value.remember((self.wanted, rounding), lambda: self._check_matrix(value, rounding))
+        elif type(value) is Vector:
+            self._check_entries(value)
+        elif not self.holds(cast(float, value)):
             raise BayesRefError(f"{show(value)} is not allowed; give {self.wanted}")
 
-    def _check_rows(self, A: Matrix) -> None:
+    def _check_entries(self, x: Vector) -> None:
+        if self is BINARY or not is_finite(x):
+            doubtful: Iterable[float] = x
+        else:  # every other domain is an interval
+            doubtful = () if self.holds is REAL.holds else extremes(x)
+        for entry in doubtful:
+            self.check(entry)
+        if self is DISTRIBUTION:
+            mass = float(in_context(sum, stored(x)))
+            if abs(mass - 1) > SUM_TOLERANCE:
+                raise BayesRefError(f"they add up to {mass:.9g}; divide them by their sum")
+
+    def _check_matrix(self, A: Matrix, rounding: float | None) -> None:
         for row in A:
-            self.check(row)
-        if self is not COVARIANCE or is_positive_definite(A):
+            self._check_entries(row)
+        if self in (COVARIANCE, SQUARE) and len(A) != len(A[0]):
+            raise BayesRefError(f"the matrix is {len(A)} by {len(A[0])}; give a square one")
+        if self is not COVARIANCE or is_positive_definite(A, rounding):
             return
         if not is_symmetric(A):
             raise BayesRefError("a covariance must be symmetric; check its entries")
         raise SingularCovarianceError(
-            "the covariance is singular to the digits in use, or not positive definite; drop a "
-            "dependent column, add to the diagonal, or work inside `with precise():`"
+            "the covariance is not positive definite, or is singular to the digits of its entries; "
+            "drop a dependent column, or add to the diagonal"
         )
 
 
 REAL = Domain("finite numbers", lambda x: -INFINITY < x < INFINITY)
 LOSS = Domain("finite costs", REAL.holds)
 COVARIANCE = Domain("finite covariances", REAL.holds)
+SQUARE = Domain("finite entries", REAL.holds)
 LOGARITHM = Domain("finite numbers, or −∞ for a class that is ruled out", lambda x: x < INFINITY)
 POSITIVE = Domain("a finite number above 0", lambda x: 0 < x < INFINITY)
 VARIANCE = Domain("a finite variance above 0", POSITIVE.holds)

@@ -6,6 +6,8 @@ error probability of the Bayes rule.
 
 # A type checker cannot tell that a power of floats is real.
 # mypy: no-warn-return-any
+from __future__ import annotations
+
 from .notation import *
 
 

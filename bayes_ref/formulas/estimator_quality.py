@@ -4,6 +4,8 @@ An estimator θ̂ is a random variable. It is given as the ``estimates`` that it
 ``probabilities``, which for a simulation are all equal.
 """
 
+from __future__ import annotations
+
 from .notation import *
 
 

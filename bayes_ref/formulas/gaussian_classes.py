@@ -5,6 +5,8 @@
 
 # A type checker cannot tell that a power of floats is real.
 # mypy: no-warn-return-any
+from __future__ import annotations
+
 from .notation import *
 
 

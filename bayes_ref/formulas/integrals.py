@@ -16,7 +16,7 @@ from typing import cast
 from ..errors import BayesRefError
 from ..numerics.arithmetic import INFINITY, dot, epsilon, real, sqrt, total
 from ..numerics.golden import golden_sections
-from ..numerics.matrix import Matrix, as_tuple
+from ..numerics.matrix import Matrix, in_order
 from ..numerics.precision import is_precise
 from .operations import argmax
 from .symbols import Function, Interval, Region
@@ -118,7 +118,7 @@ def _open(f: Function, a: float, b: float, otherwise: float) -> Function:
 
 def _intervals(R: Region) -> list[Interval]:
     """Return the region as intervals that do not overlap. Their ends stay where it was split."""
-    given = as_tuple(cast("Sequence[Interval]", R), "an interval (a, b) or a list of intervals")
+    given = list(in_order(cast("Sequence[Interval]", R), "an interval (a, b) or a list of those"))
     if not given:
         return []
     ends = Matrix(given if hasattr(given[0], "__len__") else [cast(Interval, given)])

@@ -4,6 +4,8 @@
 labels. ``p(x, theta)`` is a family of densities p(x; θ), and ``dp(x, theta)`` is ∂p(x; θ)/∂θ.
 """
 
+from __future__ import annotations
+
 from .notation import *
 
 
@@ -49,7 +51,7 @@ def entropy(p: Function, R: Region = REAL_LINE) -> float:
 
 
 @formula
-def maximum_entropy(x: float, f: list[Function], eta: Vector, R: Region = REAL_LINE) -> float:
+def maximum_entropy(x: float, f: Statistics, eta: Point, R: Region = REAL_LINE) -> float:
     """p(x) = exp(∑ⱼ ηⱼ fⱼ(x)) / ∫ exp(∑ⱼ ηⱼ fⱼ(x′)) dx′
 
     Of all densities on R with the same E[fⱼ(x)], this has the greatest entropy.

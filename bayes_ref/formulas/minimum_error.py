@@ -4,6 +4,8 @@
 an index from 0, so C₁ is 0. A region R is an interval (a, b) or a list of intervals.
 """
 
+from __future__ import annotations
+
 from .notation import *
 
 

@@ -3,12 +3,14 @@
 ``loss[k][i]`` is λₖᵢ, the cost of deciding Cᵢ when the truth is Cₖ.
 """
 
+from __future__ import annotations
+
 from .notation import *
 
 
 @formula
 @provided(lambda R: are_disjoint(R), "regions that do not overlap; check their ends")
-def class_risk(p_k: Function, loss_k: Vector, R: Partition) -> float:
+def class_risk(p_k: Function, loss_k: Costs, R: Partition) -> float:
     """rₖ = ∑ᵢ λₖᵢ ∫_Rᵢ p(x|Cₖ) dx
 
     >>> round(class_risk(lambda x: 1, [0, 8], [(0, 0.75), (0.75, 1)]), 9)  # 8 × 1/4

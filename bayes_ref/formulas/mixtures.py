@@ -4,6 +4,8 @@
 ``z`` and ``gamma`` have a row for each sample n, so their columns belong to the components m.
 """
 
+from __future__ import annotations
+
 from .notation import *
 
 

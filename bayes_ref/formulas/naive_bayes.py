@@ -4,6 +4,8 @@
 smoothing, which the slides call I; with 0 an estimate is the ML one.
 """
 
+from __future__ import annotations
+
 from .notation import *
 
 

@@ -6,6 +6,8 @@ order. Of samples at the same distance, the earlier row counts as nearer.
 
 # A type checker cannot tell that a power of floats is real.
 # mypy: no-warn-return-any
+from __future__ import annotations
+
 from .minimum_error import bayes_rule, evidence
 from .notation import *
 

@@ -6,6 +6,8 @@ of a bin or a window, and ``w`` is the window, a function of a Vector.
 
 # A type checker cannot tell that a power of floats is real.
 # mypy: no-warn-return-any
+from __future__ import annotations
+
 from .minimum_error import multiclass_rule
 from .notation import *
 

@@ -12,6 +12,17 @@ Like the slides, it has its own ``sum``, ``zip``, ``exp`` and ``pi``.
 
 from .calling import formula as formula, provided as provided
 from .integrals import *
+from .linear_algebra import (
+    A_is_invertible as A_is_invertible,
+    cholesky as cholesky,
+    det as det,
+    eigenvalues as eigenvalues,
+    inverse as inverse,
+    log_det as log_det,
+    solve as solve,
+    zero_if_singular as zero_if_singular,
+)
+from .matrices import *
 from .operations import *
 from .symbols import *
 

@@ -8,19 +8,19 @@ from __future__ import annotations
 
 import builtins
 import math
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterable, Iterator, Sequence, Sized
+from contextlib import nullcontext
 from typing import TypeVar, cast
 
 from ..errors import BayesRefError
 from ..numerics import arithmetic, special
 from ..numerics.arithmetic import INFINITY, exp, real, tau, total
-from ..numerics.elimination import det, inverse
-from ..numerics.matrix import Matrix, Vector, as_number, outer
-from ..numerics.precision import Precise, precise
-from .calling import running_number_type
+from ..numerics.matrix import Matrix, Vector, as_number, outer, sum_of_arrays
+from ..numerics.precision import DIGITS, Precise, is_precise, more_digits, precise
+from .calling import replaceable, running_number_type
 from .symbols import Label
 
-__all__ = ["Matrix", "Vector", "det", "inverse", "norm", "outer"]
+__all__ = ["Matrix", "Vector", "dot", "identity", "norm", "outer"]
 __all__ += ["INFINITY", "Gamma", "Phi_inverse", "comb", "exp", "floor", "ln", "pi", "sqrt"]
 __all__ += ["argmax", "argmin", "classes", "count", "indicator", "prod", "sum", "zip"]
 
@@ -28,7 +28,6 @@ _A = TypeVar("_A")
 _B = TypeVar("_B")
 _Term = TypeVar("_Term", float, Vector, Matrix)
 
-Phi_inverse = special.normal_quantile
 comb = math.comb
 
 
@@ -63,11 +62,25 @@ class _Root(float):
 
 def norm(x: Vector) -> float:
     """Return ‖x‖. The norms of Fractions are ranked exactly."""
+    if x.number_type is Precise and is_precise():
+        return arithmetic.sqrt(x @ x)
     if issubclass(x.number_type, (float, int)):
         return arithmetic.norm(x)
     root = _Root(math.hypot(*x))
     root.square = x @ x
     return root
+
+
+def dot(a: Sequence[float], b: Sequence[float]) -> float:
+    """Return ∑ₖ aₖbₖ, which is 0 if there are no terms."""
+    if issubclass(running_number_type(), float):
+        return arithmetic.dot(a, b)
+    return sum(a_k * b_k for a_k, b_k in zip(a, b))
+
+
+def identity(D: int) -> Matrix:
+    """Return I, with D rows."""
+    return Matrix([[int(i == j) for j in range(D)] for i in range(D)])
 
 
 def ln(x: float) -> float:
@@ -82,7 +95,12 @@ def sqrt(x: float) -> float:
 
 def Gamma(x: float) -> float:
     """Return Γ(x) for x > 0."""
-    return exp(special.log_gamma(x))
+    return exp(_in_full_range(special.log_gamma, x))
+
+
+def Phi_inverse(p: float) -> float:
+    """Return Φ⁻¹(p)."""
+    return _in_full_range(special.normal_quantile, p)
 
 
 def floor(x: float) -> float:
@@ -102,10 +120,11 @@ def indicator(condition: object) -> float:
 
 def sum(terms: Iterable[_Term]) -> _Term:
     """Return ∑ terms, for numbers, vectors or matrices."""
-    listed = list(terms)
-    if listed and (type(listed[0]) is Vector or type(listed[0]) is Matrix):
-        return type(listed[0])(map(sum, builtins.zip(*listed)))
-    numbers = cast("Iterable[float]", listed)
+    others: Iterator[_Term] = iter(terms)
+    first = next(others, 0)
+    if isinstance(first, (Vector, Matrix)):
+        return sum_of_arrays(first, others)
+    numbers = cast("list[float]", [first, *others])
     in_floats = issubclass(running_number_type(), float) or any(
         isinstance(x, float) for x in numbers
     )
@@ -127,6 +146,7 @@ def zip(a: Iterable[_A], b: Iterable[_B]) -> Iterator[tuple[_A, _B]]:
     return builtins.zip(a, b)
 
 
+@replaceable
 def argmax(values: Iterable[float]) -> int:
     """Return the index of the greatest value. A tie goes to the first."""
     listed = list(values)
@@ -135,6 +155,7 @@ def argmax(values: Iterable[float]) -> int:
     return listed.index(max(listed))
 
 
+@replaceable
 def argmin(values: Iterable[float]) -> int:
     """Return the index of the least value. A tie goes to the first."""
     listed = list(values)
@@ -149,6 +170,12 @@ def classes(t: Iterable[Label]) -> list[Label]:
         return list(sorted(set(cast("Iterable[str]", t))))  # noqa: C413
     except TypeError:
         raise BayesRefError("the labels cannot be sorted; make all text, or all numbers") from None
+
+
+def _in_full_range(function: Callable[[float], float], x: float) -> float:
+    """Call a special function, the terms of whose series are no part of the formula's range."""
+    with more_digits(DIGITS) if is_precise() else nullcontext():
+        return function(x)
 
 
 def _not_negative(x: float, operation: str) -> float:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator
 from typing import TypeVar, cast
 
 from ..errors import BayesRefError
 from ..numerics.arithmetic import INFINITY
-from ..numerics.matrix import Matrix, Vector
+from ..numerics.matrix import Matrix, Vector, extremes, is_finite
 from ..numerics.precision import Precise
 
 _T = TypeVar("_T")
@@ -15,16 +16,20 @@ _T = TypeVar("_T")
 
 def check_defined(result: object) -> None:
     """Raise an ArithmeticError if a number in the result is infinite or NaN."""
-    if isinstance(result, float) and result == -INFINITY:
-        return  # the logarithm of a zero density or prior
-    for x in _floats_in(result):
-        if not -INFINITY < x < INFINITY:
-            raise OverflowError if abs(x) == INFINITY else FloatingPointError
+    # A lone −∞ is the logarithm of a zero density or prior.
+    if isinstance(result, float) and (math.isfinite(result) or result == -INFINITY):
+        return
+    for part in _inexact_parts(result):
+        if isinstance(part, float):
+            if not -INFINITY < part < INFINITY:
+                raise OverflowError if abs(part) == INFINITY else FloatingPointError
+        elif not is_finite(part):
+            check_defined(list(part))
 
 
 def has_floats(result: object) -> bool:
     """Tell whether the result holds a number that is not exact."""
-    return any(True for _ in _floats_in(result))
+    return any(True for _ in _inexact_parts(result))
 
 
 def rounded(result: _T, name: str) -> _T:
@@ -40,20 +45,26 @@ def _rounded(result: object, name: str) -> object:
                 "inside `with precise():` it keeps that value"
             )
         return float(result)
+    if isinstance(result, (Vector, Matrix)) and result.number_type is Precise:
+        floats = result.converted(float)
+        if not is_finite(floats):
+            _rounded(extremes(result), name)
+        return floats
     if isinstance(result, dict):
         return {key: _rounded(part, name) for key, part in result.items()}
-    if isinstance(result, (list, tuple, Vector, Matrix)):
+    if isinstance(result, (list, tuple)):
         # A named tuple is built from a list by its _make.
         build: Callable[..., object] = getattr(result, "_make", type(result))
         return build([_rounded(part, name) for part in result])
     return result
 
 
-def _floats_in(result: object) -> Iterator[float]:
+def _inexact_parts(result: object) -> Iterator[float | Vector | Matrix]:
     if isinstance(result, float):
         yield result
-    elif type(result) is Vector:
-        yield from result if issubclass(result.number_type, float) else ()
-    elif isinstance(result, (list, tuple, Matrix)):
+    elif type(result) is Vector or type(result) is Matrix:
+        if issubclass(result.number_type, float):
+            yield result
+    elif isinstance(result, (list, tuple)):
         for part in result:
-            yield from _floats_in(part)
+            yield from _inexact_parts(part)

@@ -11,6 +11,7 @@ from . import (
     error_bounds,
     estimator_quality,
     gaussian_classes,
+    linear_algebra,
     maximum_likelihood,
     minimum_error,
     minimum_risk,
@@ -23,7 +24,7 @@ from . import (
 SECTIONS = (
     *(minimum_error, minimum_risk, discriminants, gaussian_classes, binary_features),
     *(maximum_likelihood, estimator_quality, bayesian_estimation, mixtures),
-    *(nonparametric, nearest_neighbors, naive_bayes, error_bounds),
+    *(nonparametric, nearest_neighbors, naive_bayes, error_bounds, linear_algebra),
 )
 FORMULAS: dict[str, Callable[..., object]] = {
     name: value

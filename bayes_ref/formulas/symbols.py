@@ -31,6 +31,7 @@ Variances = Annotated[Vector, domains.VARIANCE, Axis.FEATURES]
 Bits = Annotated[Vector, domains.BINARY, Axis.FEATURES]
 Marginals = Annotated[Vector, domains.LIKELIHOOD, Axis.FEATURES]
 Rates = Annotated[Vector, domains.PROBABILITY, Axis.FEATURES]
+Square = Annotated[Matrix, domains.SQUARE, Axis.FEATURES, Axis.FEATURES]
 Covariance = Annotated[Matrix, domains.COVARIANCE, Axis.FEATURES, Axis.FEATURES]
 
 # One entry or row for each class, or for each component of a mixture
@@ -42,6 +43,7 @@ ClassCounts = Annotated[Vector, domains.FREQUENCY, Axis.CLASSES]
 Means = Annotated[Matrix, Axis.CLASSES, Axis.FEATURES]
 FeatureLikelihoods = Annotated[Matrix, domains.LIKELIHOOD, Axis.CLASSES, Axis.FEATURES]
 Loss = Annotated[Matrix, domains.LOSS, Axis.CLASSES, Axis.DECISIONS]
+Costs = Annotated[Vector, domains.LOSS, Axis.DECISIONS]  # one row of a loss
 SamplesByClass = Annotated[list[Matrix], Axis.CLASSES, Axis.MEMBERS, Axis.FEATURES]
 
 # One entry or row for each sample
@@ -62,6 +64,7 @@ Three = Annotated[_T, 3]
 Observation = object  # whatever the caller's own density takes: a number, a row or a category
 Function = Callable[[float], float]
 Densities = Annotated[list[Function], Axis.CLASSES]
+Statistics = Annotated[list[Function], Axis.FEATURES]
 Model = Callable[..., float]  # p(x, θ), for any kind of x and θ
 Window = Callable[[Vector], float]
 Interval = tuple[float, float]
@@ -70,10 +73,10 @@ Partition = Annotated[list[Region], Axis.DECISIONS]
 
 __all__ = ["Count", "Discriminant", "Label", "Likelihood", "NotNegative", "Order", "Positive"]
 __all__ += ["Probability", "Size", "Variance"]
-__all__ += ["Bits", "Covariance", "Marginals", "Point", "Rates", "Variances"]
+__all__ += ["Bits", "Covariance", "Marginals", "Point", "Rates", "Square", "Variances"]
 __all__ += ["ClassCounts", "Discriminants", "FeatureLikelihoods", "Likelihoods", "Loss", "Means"]
-__all__ += ["Posteriors", "Priors", "SamplesByClass"]
+__all__ += ["Costs", "Posteriors", "Priors", "SamplesByClass"]
 __all__ += ["Counts", "Documents", "Indicators", "Labels", "Probabilities", "Responsibilities"]
 __all__ += ["Samples", "Three", "Two", "Values"]
 __all__ += ["Densities", "Function", "Interval", "Model", "Observation", "Partition", "Region"]
-__all__ += ["Window"]
+__all__ += ["Statistics", "Window"]

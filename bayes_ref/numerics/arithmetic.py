@@ -10,12 +10,22 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterable, Sequence
-from decimal import Decimal
+from decimal import Context, Decimal
 from functools import reduce
 from itertools import islice, repeat
 from operator import mul, sub
 
-from .precision import Precise, as_decimal, context, context_with, is_precise, precise
+from .precision import (
+    Precise,
+    as_decimal,
+    as_precise,
+    cached,
+    context,
+    context_with,
+    in_context,
+    is_precise,
+    precise,
+)
 
 Floats = Sequence[float]
 FloatRows = Sequence[Floats]
@@ -37,7 +47,9 @@ _LOG_TAU = Precise(context().ln(_TAU.digits))
 
 def real(x: float) -> float:
     """Return x as a number of the current precision."""
-    return Precise(as_decimal(x)) if is_precise() else float(x)
+    if is_precise():
+        return x if type(x) is Precise else as_precise(as_decimal(x))
+    return float(x)
 
 
 def epsilon() -> float:
@@ -58,7 +70,8 @@ def log_tau() -> float:
 def log(x: float) -> float:
     """Return ln x, with ln 0 = −∞."""
     if is_precise():
-        return Precise(context().ln(context().plus(as_decimal(x))))
+        within = context()
+        return as_precise(within.plus(cached(Context.ln, within.prec, within.plus(as_decimal(x)))))
     return math.log(x) if x else -INFINITY
 
 
@@ -94,7 +107,7 @@ def log_product(factors: Iterable[float]) -> float:
 def exp(x: float) -> float:
     """Return eˣ."""
     if is_precise():
-        return Precise(context().exp(as_decimal(x)))
+        return as_precise(context().exp(as_decimal(x)))
     try:
         return math.exp(x)
     except OverflowError:
@@ -103,7 +116,7 @@ def exp(x: float) -> float:
 
 def sqrt(x: float) -> float:
     """Return √x."""
-    return Precise(context().sqrt(as_decimal(x))) if is_precise() else math.sqrt(x)
+    return as_precise(context().sqrt(as_decimal(x))) if is_precise() else math.sqrt(x)
 
 
 def total(terms: Iterable[float]) -> float:
@@ -114,7 +127,7 @@ def total(terms: Iterable[float]) -> float:
     """
     if is_precise():
         wider = context_with(2 * context().prec)
-        return Precise(context().plus(reduce(wider.add, map(as_decimal, terms), Decimal(0))))
+        return as_precise(context().plus(reduce(wider.add, _decimals(terms), Decimal(0))))
     if iter(terms) is terms:
         terms = tuple(terms)  # they may be needed twice
     try:
@@ -126,7 +139,7 @@ def total(terms: Iterable[float]) -> float:
 def dot(a: Iterable[float], b: Iterable[float]) -> float:
     """Return aᵀb, or NaN where floats overflow."""
     if is_precise():
-        return Precise(_add(map(context().multiply, map(as_decimal, a), map(as_decimal, b))))
+        return as_precise(_dot(_decimals(a), _decimals(b)))
     try:
         return math.fsum(map(mul, a, b))
     except (OverflowError, ValueError):
@@ -144,7 +157,7 @@ def long_dot(a: Floats, b: Floats) -> float:
 def norm(a: Iterable[float]) -> float:
     """Return ‖a‖, even where the squares of its entries would overflow or underflow."""
     if is_precise():
-        return Precise(_norm(map(as_decimal, a)))
+        return as_precise(_norm(_decimals(a)))
     return math.hypot(*a)
 
 
@@ -192,10 +205,14 @@ def exponentials(logs: Iterable[float], shift: float) -> list[float]:
     return [math.exp(value - shift) for value in logs]
 
 
-def _add(terms: Iterable[Decimal]) -> Decimal:
-    return reduce(context().add, terms, Decimal(0))
+def _decimals(numbers: Iterable[float]) -> list[Decimal]:
+    return [x.digits if type(x) is Precise else as_decimal(x) for x in numbers]
+
+
+def _dot(a: Sequence[Decimal], b: Sequence[Decimal]) -> Decimal:
+    return Decimal(in_context(sum, map(mul, a, b)))
 
 
 def _norm(entries: Iterable[Decimal]) -> Decimal:
     values = list(entries)
-    return context().sqrt(_add(map(context().multiply, values, values)))
+    return context().sqrt(_dot(values, values))

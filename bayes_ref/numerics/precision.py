@@ -4,22 +4,27 @@ from __future__ import annotations
 
 import decimal
 import inspect
+import math
 import operator
 import re
 import sys
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
-from decimal import Context, Decimal
-from functools import cache, wraps
+from decimal import Context, Decimal, getcontext, setcontext
+from functools import cache, lru_cache, wraps
 from numbers import Rational
-from typing import TypeVar, cast
+from typing import SupportsIndex, TypeVar, cast
 
 from ..errors import BayesRefError
 
 Decorated = TypeVar("Decorated")
+_T = TypeVar("_T")
 
 DIGITS = 64
+_NOISY_DIGITS = 2  # at the end of a result, which the roundings on the way to it may have changed
+_LONGEST_INTEGER = 10_000  # digits: a longer one is too slow to work with
+_ZERO, _HALF = Decimal(0), Decimal("0.5")
 
 
 @cache
@@ -43,8 +48,10 @@ is_precise, context = _SWITCH.get, _CONTEXT.get
 class precise:
     """Run the library's formulas in 64 digits. Build and evaluate models inside the block.
 
-    It also decorates a function, or an ``async def``, but not a generator. It holds for this
-    thread or task only, and ``precise(False)`` turns it off inside a block.
+    It also decorates a function, or an ``async def``, but not a generator. ``precise(False)``
+    turns it off inside a block. It is a context variable, so it leaves other threads and tasks
+    alone, but a task that starts in the block inherits it. So does a thread, on free-threaded
+    Python 3.14 and wherever else ``sys.flags.thread_inherit_context`` is set.
 
     >>> from .arithmetic import real
     >>> with precise():
@@ -86,8 +93,7 @@ class precise:
         return cast(Decorated, wraps(call)(wrapper))
 
 
-@contextmanager
-def more_digits(count: int) -> Iterator[None]:
+def more_digits(count: int) -> AbstractContextManager[None]:
     """Run as under ``precise()``, with at least this many digits.
 
     Arithmetic, exp, ln and roots get them all. π, Φ and Γ stay good to about 64.
@@ -97,12 +103,57 @@ def more_digits(count: int) -> Iterator[None]:
     ...     real(1e150) + 1 - 1e150
     1.0
     """
-    token = _CONTEXT.set(context_with(max(count, context().prec)))
+    return _precise_in(context_with(max(count, context().prec)))
+
+
+def within_range(tiny: float, huge: float) -> AbstractContextManager[None]:
+    """Run as under ``precise()``, but raise an ArithmeticError where a result leaves this range.
+
+    The limits count to the nearest power of ten inside them. ``more_digits`` lifts them.
+
+    >>> from .arithmetic import real
+    >>> with within_range(1e-38, 3e38), suppress(ArithmeticError):
+    ...     print(real(1e-30) * 1e-30 * 1e30)
+    """
+    return _precise_in(_narrow_context(context().prec, tiny, huge))
+
+
+@cache
+def _narrow_context(digits: int, tiny: float, huge: float) -> Context:
+    narrow = context_with(digits).copy()
+    narrow.Emin, narrow.Emax = math.ceil(math.log10(tiny)), math.floor(math.log10(huge)) - 1
+    narrow.traps[decimal.Overflow] = narrow.traps[decimal.Subnormal] = True
+    return narrow
+
+
+@contextmanager
+def _precise_in(within: Context) -> Iterator[None]:
+    token = _CONTEXT.set(within)
     try:
         with precise():
             yield
     finally:
         _CONTEXT.reset(token)
+
+
+def in_context(function: Callable[..., _T], *arguments: object) -> _T:
+    """Call a function in which Python's operators on Decimals work to the current digits."""
+    callers = getcontext()
+    setcontext(context())
+    try:
+        return function(*arguments)
+    finally:
+        setcontext(callers)
+
+
+def listed(results: Iterable[_T], within: Context | None = None) -> list[_T]:
+    """Return the results of a lazy ``map`` of operators, which are worked out ``in_context``."""
+    callers = getcontext()
+    setcontext(within or context())
+    try:
+        return list(results)
+    finally:
+        setcontext(callers)
 
 
 def as_decimal(x: object) -> Decimal:
@@ -121,43 +172,121 @@ def as_decimal(x: object) -> Decimal:
 digits = as_decimal  # the name that the manual gives it
 
 
+def as_precise(digits: Decimal) -> Precise:
+    """Return ``Precise(digits)``, without asking what type they are."""
+    number = float.__new__(Precise, digits)
+    number.digits = digits
+    return number
+
+
+def difference(within: Context, a: Decimal, b: Decimal) -> Decimal:
+    """Return a − b, which is 0 if they differ only in the digits that rounding has touched.
+
+    A float can have more than 64 digits. Without this rule, the mean of equal floats would
+    differ from them, and a sample that lies on a bin's edge could fall to either side.
+    """
+    d = within.subtract(a, b)
+    is_noise = d.adjusted() - a.adjusted() < _NOISY_DIGITS - within.prec + 1
+    return _ZERO if is_noise and a and d.is_finite() else d
+
+
+def differences(a: Sequence[Decimal], b: Sequence[Decimal]) -> list[Decimal]:
+    """Return the ``difference`` of each pair. Call it ``in_context``."""
+    within = context()
+    clear = _NOISY_DIGITS - within.prec
+    return [
+        d if not (d := x - y) or d.adjusted() - x.adjusted() > clear else difference(within, x, y)
+        for x, y in zip(a, b)
+    ]
+
+
 def _arithmetic(
     operation: Callable[[Context, Decimal, Decimal], Decimal], *, swap: bool = False
 ) -> Callable[[Precise, float], Precise]:
     def method(self: Precise, other: float) -> Precise:
         try:
-            a, b = self.digits, as_decimal(other)
+            a, b = self.digits, other.digits if type(other) is Precise else as_decimal(other)
         except TypeError:
             return NotImplemented  # type: ignore[no-any-return]
-        return Precise(operation(context(), b, a) if swap else operation(context(), a, b))
+        return as_precise(operation(context(), b, a) if swap else operation(context(), a, b))
 
     return method
 
 
 def _comparison(holds: Callable[[float, float], bool]) -> Callable[[Precise, object], bool]:
     def method(self: Precise, other: object) -> bool:
+        # Rounding keeps the order, so floats that differ have settled it.
+        if isinstance(other, float) or (type(other) is int and -(2**53) < other < 2**53):
+            mine, theirs = float(self), float(other)
+            if mine != theirs:
+                return holds(mine, theirs)
         try:
-            return holds(float(context().compare(self.digits, as_decimal(other))), 0.0)
+            a, b = self.digits, as_decimal(other)
         except TypeError:
             return NotImplemented  # type: ignore[no-any-return]
+        order = context().compare(a, b)
+        if order and not difference(context_with(context().prec), a, b):
+            return holds(0, 0)
+        return holds(float(order), 0)
 
     return method
 
 
+def _divmod(within: Context, a: Decimal, b: Decimal) -> tuple[Decimal, Decimal]:
+    """Return the floor of a/b and the remainder, in as many more digits as the quotient has."""
+    if not b:
+        raise ZeroDivisionError("division by zero")
+    length = max(a.adjusted() - b.adjusted(), 0) if a else 0
+    if length > _LONGEST_INTEGER:
+        raise OverflowError("the quotient has too many digits")
+    nearest = within.to_integral_value(within.divide(a, b))
+    if length < within.prec / 2 and not difference(within, a, within.multiply(nearest, b)):
+        return nearest, _ZERO  # only rounding keeps b from dividing a
+    wide = context_with(within.prec + length)
+    quotient, remainder = wide.divmod(a, b)  # which rounds toward 0
+    if remainder and remainder.is_signed() != b.is_signed():
+        return wide.subtract(quotient, 1), wide.add(remainder, b)
+    return quotient, remainder
+
+
 def _floor_divide(within: Context, a: Decimal, b: Decimal) -> Decimal:
-    return within.divide(a, b).to_integral_value(decimal.ROUND_FLOOR, within)
+    return _divmod(within, a, b)[0]
 
 
 def _modulo(within: Context, a: Decimal, b: Decimal) -> Decimal:
-    return within.subtract(a, within.multiply(b, _floor_divide(within, a, b)))
+    return _divmod(within, a, b)[1]
 
 
 def _power(within: Context, a: Decimal, b: Decimal) -> Decimal:
-    return within.power(a, b) if b else Decimal(1)  # 0⁰ is 1, as for floats
+    whole = b.to_integral_value(decimal.ROUND_FLOOR, within)
+    if b == whole:
+        return within.power(a, b) if b else Decimal(1)  # 0⁰ is 1, as for floats
+    if a and a.is_finite() and within.subtract(b, whole) == _HALF:  # a root is 30 times quicker
+        return within.multiply(within.power(a, whole), within.sqrt(a))
+    return within.plus(cached(Context.power, within.prec, a, b))
+
+
+@lru_cache(maxsize=2048)
+def cached(operation: Callable[..., Decimal], digits: int, *operands: Decimal) -> Decimal:
+    """Return a slow operation's result, with spare digits for the caller's context to round."""
+    return operation(context_with(digits + 8), *operands)
+
+
+def _to_integer(rounding: str) -> Callable[[Precise], int]:
+    def method(self: Precise) -> int:
+        whole = self.digits.to_integral_value(rounding, context())
+        if whole and whole.adjusted() > _LONGEST_INTEGER:
+            raise OverflowError("the integer has too many digits")
+        return int(whole)
+
+    return method
 
 
 class Precise(float):
-    """A float that also carries ``digits``, and hands them on through every operator."""
+    """A float that also carries ``digits``, and hands them on through every operator.
+
+    Two that differ only in their last two digits are equal, and their ``difference`` is 0.
+    """
 
     __slots__ = ("digits",)
     digits: Decimal
@@ -170,13 +299,16 @@ class Precise(float):
 
     def as_integer_ratio(self) -> tuple[int, int]:
         """Return the digits as a fraction, by which ``statistics`` and ``Fraction`` keep them."""
-        # Beyond this range the integers would have too many digits to work with.
-        in_range = self.digits.is_finite() and abs(self.digits.adjusted()) < 10_000
+        in_range = self.digits.is_finite() and abs(self.digits.adjusted()) < _LONGEST_INTEGER
         return self.digits.as_integer_ratio() if in_range else float(self).as_integer_ratio()
+
+    def is_integer(self) -> bool:
+        """Tell whether the digits are those of a whole number."""
+        return self.digits.is_finite() and self.digits == self.digits.to_integral_value()
 
     __add__ = __radd__ = _arithmetic(Context.add)
     __mul__ = __rmul__ = _arithmetic(Context.multiply)
-    __sub__, __rsub__ = _arithmetic(Context.subtract), _arithmetic(Context.subtract, swap=True)
+    __sub__, __rsub__ = _arithmetic(difference), _arithmetic(difference, swap=True)
     __truediv__ = _arithmetic(Context.divide)
     __rtruediv__ = _arithmetic(Context.divide, swap=True)
     __floordiv__, __rfloordiv__ = _arithmetic(_floor_divide), _arithmetic(_floor_divide, swap=True)
@@ -188,6 +320,18 @@ class Precise(float):
     __lt__, __le__ = _comparison(operator.lt), _comparison(operator.le)
     __gt__, __ge__ = _comparison(operator.gt), _comparison(operator.ge)
 
+    __floor__, __ceil__ = _to_integer(decimal.ROUND_FLOOR), _to_integer(decimal.ROUND_CEILING)
+    __int__ = __trunc__ = _to_integer(decimal.ROUND_DOWN)
+    _nearest_integer = _to_integer(decimal.ROUND_HALF_EVEN)
+
+    def __round__(self, places: SupportsIndex | None = None) -> float:  # type: ignore[override]
+        """Round the digits, to an int or to a plain float."""
+        if places is None:
+            return self._nearest_integer()
+        exact, shift = context_with(decimal.MAX_PREC), operator.index(places)
+        whole = exact.to_integral_value(exact.scaleb(self.digits, shift))
+        return float(exact.scaleb(whole, -shift))
+
     def __divmod__(self, other: float) -> tuple[Precise, Precise]:
         return self // other, self % other
 
@@ -195,13 +339,13 @@ class Precise(float):
         return self.__rfloordiv__(other), self.__rmod__(other)
 
     def __neg__(self) -> Precise:
-        return Precise(self.digits.copy_negate())
+        return as_precise(self.digits.copy_negate())
 
     def __pos__(self) -> Precise:
         return self
 
     def __abs__(self) -> Precise:
-        return Precise(self.digits.copy_abs())
+        return as_precise(self.digits.copy_abs()) if self.digits.is_signed() else self
 
     def __bool__(self) -> bool:
         return bool(self.digits)

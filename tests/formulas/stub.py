@@ -19,7 +19,6 @@ HEAD = """\
 from collections.abc import Callable, Hashable, Iterable
 from typing import Protocol, SupportsFloat, SupportsIndex
 
-from ..numerics.elimination import det as det, inverse as inverse
 from ..numerics.matrix import Matrix as Matrix, Vector as Vector, outer as outer
 from .integrals import integral as integral
 

@@ -1,7 +1,9 @@
 """A reader's own formulas, written with the notation."""
 
 import math
+import pydoc
 import runpy
+import sys
 from fractions import Fraction as F
 
 import pytest
@@ -35,13 +37,33 @@ def test_annotations_count_however_they_are_spelled(tmp_path, first):
         own([0, 0], [[1]], [0])
 
 
-def test_an_annotation_that_cannot_be_read_is_refused():
-    @formula
-    def lost(x: "Nowhere"):  # noqa: F821
-        return x
+TYPED = """
+from typing import TYPE_CHECKING
+from bayes_ref.formulas.notation import formula
 
-    with pytest.raises(BayesRefError, match=r"Nowhere.*import"):
-        lost(1)
+if TYPE_CHECKING:
+    from bayes_ref.formulas.notation import Variance
+    from nowhere import Note
+
+@formula
+def third(sigma2: Variance, note: list[Note]) -> Note:
+    return sigma2 / 3, note
+"""
+
+
+@pytest.mark.parametrize("first", ["", "from __future__ import annotations"])
+def test_an_annotation_may_name_what_only_a_type_checker_imports(first):
+    if not first and sys.version_info < (3, 14):
+        pytest.skip("Python itself evaluates these annotations")
+    exec(first + TYPED, names := {})
+    assert names["third"](F(1), "as given") == (F(1, 3), "as given")
+    with pytest.raises(BayesRefError, match="variance above 0"):
+        names["third"](-1, None)
+
+
+def test_help_names_each_symbols_kind():
+    text = pydoc.render_doc(formulas.gaussian_density, renderer=pydoc.plaintext)
+    assert "gaussian_density(x: Point, mu: Point, Sigma: Covariance) -> float" in text
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_the_page_is_current(page):
 
 
 def test_every_id_has_its_function_or_something_else_to_run():
-    assert len(formulas()) == 99
+    assert len(formulas()) == 105
     for formula in formulas().values():
         assert formula.functions or formula.test or formula.examples or formula.runs, formula.id
         assert not formula.functions or formula.id.replace("-", "_") in formula.functions
@@ -29,7 +29,7 @@ def test_every_id_has_its_function_or_something_else_to_run():
 
 def test_every_function_is_in_the_index_in_the_order_of_its_module():
     listed = [name for formula in formulas().values() for name in formula.functions]
-    tools = ["Matrix", "Vector", "det", "inverse", "outer", "integral"]
+    tools = ["Matrix", "Vector", "outer", "integral"]
     assert sorted(listed + tools) == sorted(bayes_ref.formulas.__all__)
     for _, own in groupby(formulas().values(), lambda formula: formula.chapter):
         functions = [function for formula in own for function in formula.definitions()]

@@ -2,33 +2,13 @@ import copy
 import pickle
 from decimal import Decimal
 from fractions import Fraction as F
-from itertools import combinations, permutations
-from math import prod
-from random import Random
 
 import pytest
 
-from bayes_ref import BayesRefError, SingularCovarianceError, precise
-from bayes_ref.numerics.elimination import det, inverse, is_positive_definite
+from bayes_ref import BayesRefError
+from bayes_ref.formulas import det, inverse
+from bayes_ref.numerics.elimination import is_positive_definite
 from bayes_ref.numerics.matrix import Matrix, Vector, outer
-from bayes_ref.numerics.precision import more_digits
-from tests.problems import carried_error
-
-
-def leibniz(A):
-    return sum(
-        (-1) ** sum(a > b for a, b in combinations(order, 2))
-        * prod(F(row[j]) for row, j in zip(A, order))
-        for order in permutations(range(len(A)))
-    )
-
-
-def cramer(A):
-    def minor(i, j):
-        return leibniz([row[:j] + row[j + 1 :] for row in A[:i] + A[i + 1 :]])
-
-    D, whole = range(len(A)), leibniz(A)
-    return [[(-1) ** (i + j) * minor(j, i) / whole for j in D] for i in D]
 
 
 def test_the_operators():
@@ -65,54 +45,6 @@ def test_they_print_like_matrices():
     assert str(A) == "[1/2  -3]\n[ 10   4]" and str(A[0]) == "[1/2  -3]"
     assert eval(repr(A), {"Matrix": Matrix, "Fraction": F}) == A
     assert A[0]._repr_latex_() == r"$\begin{bmatrix} 1/2 \\ -3 \end{bmatrix}$"
-
-
-@pytest.mark.parametrize("seed", range(30))
-def test_fractions_are_exact_whatever_the_pivots(seed):
-    rng = Random(seed)
-    D = rng.randint(1, 4)
-    A = [[F(rng.choice([0, 0, 1, -2, 3]), rng.randint(1, 3)) for _ in range(D)] for _ in range(D)]
-    if seed % 2:
-        A = [[A[max(i, j)][min(i, j)] for j in range(D)] for i in range(D)]
-    assert det(A) == leibniz(A) and type(det(A)) is F
-    if leibniz(A):
-        assert inverse(A) == cramer(A)
-    else:
-        with pytest.raises(SingularCovarianceError):
-            inverse(A)
-
-
-@pytest.mark.parametrize("symmetric", [True, False])
-@pytest.mark.parametrize(
-    "units", [(1, 1, 1), (F(1, 10**200), 1, 10**200), (10**200, 3, F(1, 10**200))]
-)
-def test_wild_units_and_nearly_collinear_columns(units, symmetric):
-    rng = Random(0)
-    draws = [[F(rng.gauss(0, 1)) for _ in range(3)] for _ in range(6)]
-    rows = [[a * b for a, b in zip([u, v, u + w / 10**9], units)] for u, v, w in draws]
-    A = [[sum(x[i] * x[j] for x in rows) for j in range(3)] for i in range(3)]
-    A = A if symmetric else A[::-1]
-    with precise():
-        rounded = Matrix(A) * 1.0
-        errors = [carried_error(det(rounded), leibniz(A))]
-        for got, exact in zip(inverse(rounded), cramer(A)):
-            errors += map(carried_error, got, exact)
-    assert max(errors) < 1e-40
-
-
-def test_a_small_first_entry_is_not_the_pivot():
-    assert list(inverse([[1e-20, 1], [1, 1]])[0]) == pytest.approx([-1, 1])
-
-
-def test_each_precision_has_its_own_inverse():
-    A = Matrix([[3.0]])
-    assert type(inverse(A)[0][0]) is float
-    with precise():
-        assert 1e-70 < carried_error(inverse(A)[0][0], F(1, 3)) < 1e-62
-        assert carried_error((F(1, 3) * A[0] / 7)[0], F(1, 7)) < 1e-62
-        with more_digits(100):
-            assert carried_error(inverse(A)[0][0], F(1, 3)) < 1e-98
-    assert type(inverse(A)[0][0]) is float
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref.numerics.arithmetic import exp, log, log1p, real, sqrt, tau
-from bayes_ref.numerics.precision import is_precise, more_digits
+from bayes_ref.numerics.precision import is_precise, more_digits, within_range
 from bayes_ref.numerics.special import log_gamma, normal_cdf, normal_quantile
 from tests.problems import carried_error
 
@@ -77,7 +77,8 @@ def test_the_switch_is_local_and_ignores_the_callers_decimal_settings():
         context.prec = 3
         context.traps[decimal.FloatOperation] = context.traps[decimal.Inexact] = True
         variance = br.Normal.fit([0, 1.0, 2]).variance
-        assert not pool.submit(is_precise).result()
+        inherits = bool(getattr(sys.flags, "thread_inherit_context", False))
+        assert pool.submit(is_precise).result() == inherits
     assert carried_error(variance, Fraction(2, 3)) < 1e-60
     assert not is_precise()
 
@@ -144,3 +145,50 @@ def test_more_digits_end_with_their_block():
         assert (real(1e200) + 1) - 1e200 == 1
     with br.precise():
         assert (real(1e200) + 1) - 1e200 != 1
+
+
+@pytest.mark.parametrize("x", [1e70, -1e70, 1e300, 7.5, -7.5, 1e-70])
+@pytest.mark.parametrize("y", [7, -7, 0.1])
+def test_a_remainder_is_exact_however_long_the_quotient(x, y):
+    with br.precise():
+        quotient, remainder = divmod(real(x), y)
+    assert Fraction(quotient.digits) == Fraction(x) // Fraction(y)
+    assert carried_error(remainder, Fraction(x) % Fraction(y)) < 1e-60
+
+
+def test_whole_numbers_are_taken_from_the_digits():
+    with br.precise():
+        below, above, large = real(1) - 1e-30, real(1) + 1e-30, real(1e20) + 1
+        half = real(0.5) + 1e-30
+    assert (math.floor(below), int(below), math.trunc(-below), math.ceil(above)) == (0, 0, 0, 2)
+    assert (round(half), round(half / 4, 2), int(large)) == (1, 0.13, 10**20 + 1)
+    assert large.is_integer() and not above.is_integer()
+
+
+@pytest.mark.parametrize("power", [0.5, 1.5, -0.5, -2.5, 0.25])
+def test_a_fractional_power_keeps_the_digits(power):
+    with br.precise():
+        assert carried_error((real(7) ** power) ** 4, Fraction(7) ** int(4 * power)) < 1e-61
+
+
+def test_rounding_alone_makes_no_difference():
+    with br.precise():
+        x = real(1e-5)  # which has 69 digits
+        mean = (x + x + x) / 3
+        assert (mean - x, mean == x, mean < x, mean > x, 2 * x // x) == (0, True, False, False, 2)
+        assert (0 - x**20, x - math.inf) == (-(x**20), -math.inf) and x + 1e-60 > x
+
+
+def test_a_narrow_range_is_left_with_an_error_whatever_is_cached():
+    tiny = [[1e-20, 0], [0, 1e-20]]
+    with br.precise():
+        Sigma = br.Matrix(tiny)
+        assert br.formulas.det(Sigma) > 0 and real(1e-20) ** 2.25 > 0
+    with within_range(1e-38, 3e38):
+        assert br.formulas.ball_volume(1, 2) == pytest.approx(math.pi)
+        with pytest.raises(br.BayesRefError):
+            br.formulas.det(Sigma)
+        with pytest.raises(ArithmeticError):
+            real(1e-20) ** 2.25
+        with pytest.raises(ArithmeticError):
+            br.Vector([1e20]) @ [1e20]
