@@ -1,5 +1,7 @@
 import math
 import pickle
+import sys
+from array import array
 from collections import namedtuple
 from contextlib import closing
 from dataclasses import asdict, replace
@@ -67,8 +69,8 @@ def test_names_need_not_be_text(keys):
     expected = model.predict_proba([[3, 4]])
     assert model.predict_proba(Frame(keys[::-1], [(4, 3)])) == expected
     assert model.predict_proba([dict(zip(keys[::-1], (4, 3)))]) == expected
-    with pytest.warns(UserWarning, match="by position"):
-        assert model.predict_proba(Frame([keys[0], "other"], [(3, 4)])) == expected
+    with pytest.raises(br.BayesRefError, match="one column named"):
+        model.predict_proba(Frame([keys[0], "other"], [(3, 4)]))
 
 
 def numbered(keys):
@@ -78,48 +80,34 @@ def numbered(keys):
 Pair = namedtuple("Pair", "u v")
 
 
-@pytest.mark.parametrize(
-    ("model", "keys"),
-    [
-        *((numbered(NAMES), keys) for keys in ([0, 1], [1, 3], [1, 0], [7, 7], [0.5, 1.5])),
-        *((numbered([2019, 2020]), keys) for keys in ([0, 1], [2021, 2022], NAMES)),
-        (numbered([1, 2]), [0, 1]),
-        (numbered([5, 5]), NAMES),
-        (numbered([("a", 1), ("a", 2)]), NAMES),
-        (br.loads(br.dumps(numbered([1, 2]))), NAMES),
-        (br.fit_qda([Pair(*x) for x in X], Y).with_loss(None), NAMES),
-    ],
-)
-def test_numbers_and_fields_that_match_no_name_go_by_position(model, keys):
-    expected = br.fit_qda(X, Y).predict_proba(X)
-    assert model.predict_proba(Frame(keys, X)) == expected
+@pytest.mark.parametrize("names", [NAMES, [2019, 2020], [1, 2], ["0", "1"]])
+def test_columns_that_count_from_zero_go_by_position(names):
+    assert numbered([0, 1]).feature_names is None
+    assert numbered(names).predict_proba(Frame([0, 1], X)) == br.fit_qda(X, Y).predict_proba(X)
 
 
-def test_columns_that_count_from_zero_or_repeat_a_number_have_no_names():
-    assert numbered([0, 1]).feature_names is numbered([5, 5]).feature_names is None
+def test_a_wider_frame_that_counts_from_zero_can_only_go_by_name():
+    model = numbered([2, 1])
+    assert model.predict_proba(Frame([0, 1, 2], [(9, 4, 3)])) == model.predict_proba([[3, 4]])
 
 
 @pytest.mark.parametrize(
-    ("model", "table", "chosen", "order"),
+    ("model", "table"),
     [
-        (numbered([2019, 2020]), Frame([2020, 2021], X), "position", 1),
-        (br.fit_qda(X, Y, feature_names=["u", "w"]), [Pair(*x) for x in X], "position", 1),
-        (numbered([1, 0]), Frame([0, 1], X), "name", -1),
+        *((numbered(NAMES), Frame(keys, X)) for keys in ([1, 3], [1, 0], [7, 7], [0.5, 1.5])),
+        (numbered(NAMES), [namedtuple("Row", "Height Width")(*x) for x in X]),
+        (numbered(["2019", "2020"]), Frame(["price", "age"], X)),
+        (numbered([2019, 2020]), Frame([2020, 2021], X)),
+        (br.fit_qda([Pair(*x) for x in X], Y), Frame(["price", "age"], X)),
+        (numbered([1, 0]), Frame([0, 1], X)),  # names and positions disagree
     ],
 )
-def test_two_plausible_readings_give_a_warning_by_every_route(model, table, chosen, order):
-    rows = [x[::order] for x in X]
-
-    def statistics(table):
-        sums = br.SufficientStatistics("qda", feature_names=model.feature_names)
-        sums.update(table, Y)
-        return sums
-
-    for route in (model.predict_proba, lambda table: br.score(model, table, Y), statistics):
-        with pytest.warns(UserWarning, match=f"matched by {chosen}.*plain rows.*as text") as seen:
-            found = route(table)
-        assert found == route(rows)
-        assert seen[0].filename == __file__
+def test_other_names_are_refused_by_every_route(model, table):
+    statistics = br.SufficientStatistics("qda", feature_names=model.feature_names)
+    routes = [model.predict, lambda X: br.score(model, X, Y), lambda X: statistics.update(X, Y)]
+    for route in routes:
+        with pytest.raises(br.BayesRefError, match=r"pass plain rows|two columns are named"):
+            route(table)
 
 
 def test_a_mapping_has_no_positions_and_text_is_never_guessed_at():
@@ -130,23 +118,84 @@ def test_a_mapping_has_no_positions_and_text_is_never_guessed_at():
     assert numbered([1, 0]).posterior({0: 4, 1: 3}) == numbered([1, 0]).posterior([3, 4])
 
 
-def test_a_database_row_goes_by_name_or_else_by_position():
+def test_a_database_row_goes_by_name():
     model = numbered(NAMES)
     sqlite3 = pytest.importorskip("sqlite3")
     with closing(sqlite3.connect(":memory:")) as database:
         database.row_factory = sqlite3.Row
-        for columns in ("4 as height, 3 as width", "3 as a, 4 as b"):
-            row = database.execute(f"select {columns}").fetchone()
-            assert model.posterior(row) == model.posterior([3, 4])
+        rows = database.execute("select 4 as height, 3 as width")
+        assert model.predict_proba(rows) == model.predict_proba([[3, 4]])
+        with pytest.raises(br.BayesRefError, match="one column named 'width'"):
+            model.predict(database.execute("select 3 as a, 4 as b"))
 
 
 def test_surfaces_and_discriminants_match_a_row_by_name():
     model = br.fit_lda(X, Y, feature_names=NAMES)
     linear, quadratic = br.linear_discriminants(model), br.quadratic_discriminants(model)
-    for g in (br.hyperplane(model), linear["a"] - linear["b"], quadratic["a"] - quadratic["b"]):
-        assert g({"height": 4, "width": 3}) == g(Pair(3, 4)) == g([3, 4]) != g([4, 3])
+    differences = [linear["a"] - linear["b"], quadratic["a"] - quadratic["b"]]
+    for g in (br.hyperplane(model), br.decision_surface(model), *differences):
+        assert g({"height": 4, "width": 3}) == g([3, 4]) != g([4, 3])
+        with pytest.raises(br.BayesRefError, match="one column named 'width'"):
+            g(Pair(3, 4))
+        with pytest.raises(br.BayesRefError, match="not among the model's"):
+            br.assess_rule(br.fit_lda(X, Y, feature_names=["u", "v"]), g)
     with pytest.raises(br.BayesRefError, match="different columns"):
         linear["a"] - br.linear_discriminants(model.marginal(NAMES[::-1]))["b"]
+
+
+@pytest.mark.parametrize(
+    ("seen", "asked"),
+    [(["True", "False"], True), (["3", "4"], 3), ([3, 4], "3"), (["x", "y"], 0), (["3", 4], 3)],
+)
+def test_a_category_of_another_type_is_refused(seen, asked):
+    model = br.fit_categorical_nb({"kind": seen}, ["a", "b"])
+    routes = [model.posterior, model.log_evidence, model.explain, lambda x: model.predict([x] * 20)]
+    for route in (*routes, br.linear_discriminants(model)["a"]):
+        with pytest.raises(br.BayesRefError, match=r"column 'kind': .* another type"):
+            route([asked])
+
+
+@pytest.mark.parametrize(("seen", "new"), [(["3", "4"], "5"), ([3, 4], 5), (["3", 4], 5)])
+def test_a_new_category_of_the_same_type_is_skipped(seen, new):
+    model = br.fit_categorical_nb(seen, ["a", "b"], priors=[0.25, 0.75])
+    assert model.posterior([new])["a"] == pytest.approx(0.25)
+
+
+@pytest.mark.parametrize(
+    "view", [lambda row: row, memoryview, iter], ids=["array", "memoryview", "iterator"]
+)
+def test_a_generator_may_refill_one_buffer(view):
+    def refilled():
+        row = array("d", [0, 0])
+        for row[0], row[1] in X:
+            yield view(row)
+
+    model = br.fit_qda(X, Y)
+    assert br.fit_qda(refilled(), Y) == model
+    assert model.predict_proba(refilled()) == model.predict_proba(X)
+
+
+@pytest.mark.parametrize("fit", [br.fit_qda, br.fit_lda, br.fit_predictive])
+def test_a_covariance_of_too_many_columns_is_refused_before_it_is_built(fit):
+    rows = [[float(k * j % 7 + k) for j in range(10_000)] for k in range(6)]
+    with pytest.raises(br.BayesRefError, match="5,000 columns, not 10,000"):
+        fit(rows, Y)
+    with pytest.raises(br.BayesRefError, match="5,000 columns, not 10,000"):
+        br.SufficientStatistics("lda").add(rows[0], "a")
+    with pytest.raises(br.SingularCovarianceError, match="too few rows, 6 for 5,000"):
+        br.fit_lda([row[:5000] for row in rows], Y)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 14), reason="annotations are lazy from Python 3.14")
+def test_a_function_may_be_annotated_with_a_name_that_only_checkers_import():
+    def fit(X: Unimported, y):  # noqa: F821
+        return br.fit_min_distance(X, y)
+
+    def rising(x: Unimported):  # noqa: F821
+        return 2 * x
+
+    assert br.cross_validate(fit, X, Y, folds=3).errors == 0
+    assert br.as_density(rising).pdf(0.25) == 0.5
 
 
 @pytest.mark.parametrize("kind", [list, dict])
@@ -172,11 +221,10 @@ def test_named_tuples_are_matched_by_name():
     model = br.fit_qda(X, Y, feature_names=NAMES)
     expected = model.posterior([3, 4])
     assert model.posterior(row("height id width", 4, "x", 3)) == expected
-    assert model.posterior(row("u v", 3, 4)) == expected
-    with pytest.raises(br.BayesRefError, match="'width'"):
-        model.posterior(row("height depth id", 4, 3, 0))
-    spaced = ["full width", "height"]
-    assert br.fit_qda(X, Y, feature_names=spaced).posterior(row(spaced, 3, 4)) == expected
+    assert model.posterior(row("0 1", 3, 4)) == expected  # these fields only count from 0
+    for fields in (["height", "depth"], ["full depth", "height"]):
+        with pytest.raises(br.BayesRefError, match="'width'"):
+            model.posterior(row(fields, 4, 3))
 
 
 def test_named_training_rows_are_matched_by_name():
@@ -308,9 +356,8 @@ def test_a_row_of_weight_zero_is_not_even_read():
 def test_names_cannot_be_moved_to_other_columns():
     with pytest.raises(br.BayesRefError, match="reorder the frame"):
         br.fit_qda(Frame(NAMES, X), Y, feature_names=NAMES[::-1])
-    with pytest.warns(UserWarning, match="reorder the frame"):
-        model = br.fit_qda(Frame([1, 2], X), Y, feature_names=["2", "3"])
-    assert model == br.fit_qda(X, Y, feature_names=["2", "3"])
+    with pytest.raises(br.BayesRefError, match="reorder the frame"):
+        br.fit_qda(Frame([1, 2], X), Y, feature_names=["2", "3"])
 
 
 def test_widths_are_matched_by_name():

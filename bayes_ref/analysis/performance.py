@@ -43,12 +43,8 @@ class Performance:
     class_risks: Mapping[Label, float]
     confusion: Mapping[Label, Mapping[Label | None, float]]
     method: Method
-    rejected: Estimate = _NEVER
-    wrong: Estimate = _NEVER
-
-    def __post_init__(self) -> None:
-        if self.wrong is self.rejected is _NEVER:  # neither was given
-            object.__setattr__(self, "wrong", self.error)
+    rejected: Estimate
+    wrong: Estimate
 
 
 def assess_rule(

@@ -11,7 +11,7 @@ from ..decision.forms import LinearDiscriminant, QuadraticDiscriminant
 from ..decision.surface import DecisionSurface
 from ..decision.two_classes import Hyperplane
 from ..errors import BayesRefError, ImpossiblePointError
-from ..inputs import Label, Point, WeakNames, cells, checks, positions, widened
+from ..inputs import Label, Point, cells, checks, positions, widened
 from .domain import without_ignored
 
 Rule = Union[Callable[..., Label], BayesClassifier]
@@ -39,10 +39,8 @@ def as_seen_by(rule: Rule | None, model: BayesClassifier) -> BayesClassifier:
     owner, own = getattr(rule, "__self__", rule), checked_model(model).feature_names
     if not (own and isinstance(owner, (BayesClassifier, *_SURFACES)) and owner.feature_names):
         return model
-    # A function is given tuples, so like a named tuple's cells they may go by position.
-    keys = own if isinstance(rule, BayesClassifier) else WeakNames(own)
     try:
-        places = positions(keys, owner.feature_names)
+        places = positions(own, owner.feature_names)
     except BayesRefError:
         raise BayesRefError(
             f"the rule's features {checks.show(owner.feature_names)} are not among the model's "

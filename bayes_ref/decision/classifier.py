@@ -344,7 +344,12 @@ class BayesClassifier(Frozen, Generic[Class]):
         """Return the row with each category that no class has seen marked as missing."""
         if not (seen := self._seen_categories):
             return row
-        return [None if j in seen and v not in seen[j] else v for j, v in enumerate(row)]
+        known = list(row)
+        for j, categories in seen.items():
+            if known[j] not in categories and known[j] is not None:
+                with error_context(column=self.used_columns[j], names=self.feature_names):
+                    known[j] = checks.known_category(known[j], categories)
+        return known
 
     def each_row(self, X: object, answer: Callable[[Floats], Answer]) -> list[Answer]:
         """Return ``answer(g)`` for the discriminants g of each row of a table."""

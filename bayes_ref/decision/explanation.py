@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from ..densities.base import Density, Row
@@ -59,12 +59,12 @@ class Explanation:
     decision: Label
     ties: tuple[Label, ...]
     note: str
-    deviation: Mapping[Label, Mapping[str, float]] = field(default_factory=dict)
-    squared_distance: ByLabel = field(default_factory=dict)
-    log_det: ByLabel = field(default_factory=dict)
-    neighbors: tuple[Voter, ...] = ()
-    votes: Mapping[Label, int] = field(default_factory=dict)
-    log_components: Mapping[Label, tuple[float, ...]] = field(default_factory=dict)
+    deviation: Mapping[Label, Mapping[str, float]]
+    squared_distance: ByLabel
+    log_det: ByLabel
+    neighbors: tuple[Voter, ...]
+    votes: Mapping[Label, int]
+    log_components: Mapping[Label, tuple[float, ...]]
 
     def __repr__(self) -> str:
         return as_text([*{**self.prior, **self.risk}], list(self._lines()), self._remarks())

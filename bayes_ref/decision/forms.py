@@ -19,7 +19,7 @@ from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
 from ..errors import BayesRefError, error_context
-from ..inputs import Label
+from ..inputs import Label, checks
 from ..numerics.arithmetic import INFINITY, Floats, dot, log, log_tau, minus, real, total
 from ..numerics.linalg import apply, diagonal
 from .classifier import BayesClassifier, checked_model
@@ -43,8 +43,7 @@ class LinearDiscriminant:
     def __call__(self, x: inputs.Point) -> float:
         x = inputs.by_name(x, self.feature_names)
         if self.one_hot:
-            cells = inputs.cells(x, self.one_hot[-1][0] + 1)
-            x = [float(cells[j] == value) for j, value in self.one_hot]
+            x = self._in_one_hot_coding(x)
         return dot(self.w, inputs.vector(x, len(self.w))) + self.w0
 
     def __sub__(self, other: LinearDiscriminant) -> LinearDiscriminant:
@@ -52,6 +51,17 @@ class LinearDiscriminant:
         if not isinstance(other, LinearDiscriminant):
             return NotImplemented
         return _difference(self, other, self.one_hot == other.one_hot)
+
+    def _in_one_hot_coding(self, x: object) -> list[float]:
+        categories: dict[int, list[Label]] = {}
+        for j, value in self.one_hot:
+            categories.setdefault(j, []).append(value)
+        cells = inputs.cells(x, self.one_hot[-1][0] + 1)
+        known = {}
+        for j, own in categories.items():
+            with error_context(column=j, names=self.feature_names):
+                known[j] = checks.known_category(inputs.any_value(cells[j]), own)
+        return [float(known[j] == value) for j, value in self.one_hot]
 
 
 @dataclass(frozen=True)
@@ -113,7 +123,7 @@ def quadratic_discriminants(model: BayesClassifier) -> dict[Label, QuadraticDisc
         c = -D * log_tau() / 2 - gaussian.log_sqrt_det + log(model.priors[label])
         rows = tuple(widened(row, model) for row in inputs.widened(W, model.ignored, [real(0)] * D))
         w0 = -dot(mu, w) / 2 + c
-        forms[label] = QuadraticDiscriminant(rows, widened(w, model), w0, weak_names(model))
+        forms[label] = QuadraticDiscriminant(rows, widened(w, model), w0, model.feature_names)
     return forms
 
 
@@ -143,7 +153,7 @@ def linear_discriminants(model: BayesClassifier) -> dict[Label, LinearDiscrimina
                 )
             if not all(abs(w) < INFINITY for w in g.w):
                 raise BayesRefError("a weight is beyond the range of floats; rescale the features")
-        forms[label] = replace(_on_all_columns(g, model), feature_names=weak_names(model))
+        forms[label] = replace(_on_all_columns(g, model), feature_names=model.feature_names)
     return forms
 
 
@@ -209,11 +219,6 @@ def required_gaussian(model: BayesClassifier, label: Label, purpose: str) -> Ell
         return gaussian
     family = type(model.densities[label]).__name__
     raise BayesRefError(f"{purpose} needs Gaussian densities, not {family}")
-
-
-def weak_names(model: BayesClassifier) -> inputs.Names:
-    """Return the model's names for a function of x, which takes any other row by position."""
-    return model.feature_names and inputs.WeakNames(model.feature_names)
 
 
 def widened(w: Floats, model: BayesClassifier) -> tuple[float, ...]:

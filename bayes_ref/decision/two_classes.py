@@ -11,7 +11,7 @@ from ..inputs import Label
 from ..numerics.arithmetic import INFINITY, dot, exp, log, minus, real
 from ..numerics.precision import precise
 from .classifier import BayesClassifier, checked_model
-from .forms import required_gaussian, weak_names, widened
+from .forms import required_gaussian, widened
 
 
 @dataclass(frozen=True)
@@ -117,4 +117,4 @@ def hyperplane(
     distance, delta = i.distance(j.mean), minus(i.mean, j.mean)  # √(δᵀΣ⁻¹δ), and δ
     x0 = [m + log(threshold) / distance * (d / distance) for m, d in zip(midpoint, delta)]
     first, second = _answers(model, first, second)
-    return Hyperplane(widened(w, model), widened(x0, model), first, second, weak_names(model))
+    return Hyperplane(widened(w, model), widened(x0, model), first, second, model.feature_names)

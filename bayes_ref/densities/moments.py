@@ -34,6 +34,8 @@ Weight = TypeVar("Weight")
 
 # A spread below this fraction of the values' size could be their rounding alone.
 RESOLUTION = 1e-14
+# A covariance of more columns has over 25 million entries, which take gigabytes and many minutes.
+MOST_CORRELATED = 5000
 
 REGULARIZE = "remove the column, or give the classifier regularization=1e-6"
 
@@ -58,6 +60,7 @@ def covariance(
     """
     rows, ws = inputs.weighted(inputs.matrix(X), weights)
     columns, N = transpose(rows), divisor(ws, ddof)
+    check_covariance_size(len(columns))
     # Centring before squaring is what survives a large offset.
     centred = [[x - mu for x in xs] for xs, mu in zip(columns, _column_averages(columns, ws))]
     return [[_weighted_sum(map(mul, a, b), ws, N) for b in centred] for a in centred]
@@ -155,11 +158,26 @@ def checked_variance(variance: float, size: float) -> float:
     return variance
 
 
+def check_covariance_size(columns: int) -> None:
+    """Refuse a full covariance of too many columns, before it fills the memory."""
+    if columns > MOST_CORRELATED:
+        raise BayesRefError(
+            f"a full covariance may have {MOST_CORRELATED:,} columns, not {columns:,}; "
+            "use naive Bayes or fewer columns"
+        )
+
+
 def fitted_factor(A: FloatRows, ridge: Floats, centre: Floats) -> FloatRows:
     """Return the L with LLᵀ = AᵀA + diag(ridge²), if data about ``centre`` show it not singular.
 
     Factoring A, and never forming AᵀA, keeps twice the digits when columns are nearly collinear.
     """
+    check_covariance_size(len(A))
+    if len(A[0]) < len(A) and not any(ridge):
+        raise SingularCovarianceError(
+            f"the covariance is singular: there are too few rows, {len(A[0]):,} for {len(A):,} "
+            "columns; use naive Bayes, or give the classifier regularization=1e-6"
+        )
     L = gram_factor(A, diagonal(ridge) if any(ridge) else None)
     sizes = [norm([*row, c]) for row, c in zip(L, centre)]  # those of the uncentred columns
     if not total(sizes) < INFINITY:

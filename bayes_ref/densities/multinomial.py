@@ -42,6 +42,8 @@ class Multinomial(Density):
     def log_density(self, x: Row) -> float:
         counts = {j: n for j, n in _entries(x) if n}
         ns, theta = list(counts.values()), [self.probabilities[j] for j in counts]
+        if min(ns, default=0) < 0:  # beside another family, x is read as any numbers
+            return log(0)
         return log_multinomial(ns, theta) - total(ns) * self._excess
 
     def feature_terms(self, x: Row) -> Floats:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from .. import inputs
 from ..densities.base import NUMBER, Row
+from ..densities.moments import check_covariance_size
 from ..errors import BayesRefError, error_context
 from ..inputs import Label, checks
 from ..numerics.precision import is_precise
@@ -130,6 +131,8 @@ class Accumulator:
             return keys, usual, []
         cells = inputs.cells(x, len(keys) if keys else None) if keys != () else []
         keys = tuple(range(len(cells))) if keys is None else keys
+        if self.layout.correlated:
+            check_covariance_size(len(keys))
         with error_context(names=keys):
             kinds = inputs.read_row(cells, [partial(self._kind, key) for key in keys])
             readers = [KINDS[kind or "gaussian"] for kind in kinds]

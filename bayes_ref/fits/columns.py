@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Optional, TypeVar, Union
 
 from .. import inputs
@@ -46,16 +46,15 @@ def by_column(given: object, option: str, names: inputs.Names, width: int) -> li
 
 
 def column_kinds(
-    X: object,
+    coded: Collection[int],
     table: Sequence[Sequence[object]],
     kinds: str | ByColumn[str],
     categories: Sequence[object],
     names: inputs.Names,
 ) -> list[str]:
-    """Return each column's kind: as given, as a frame declares it, or as its values show."""
+    """Return each column's kind: as given, as a frame has ``coded`` it, or as its values show."""
     width = len(table[0])
     given = [kinds] * width if isinstance(kinds, str) else by_column(kinds, "kinds", names, width)
-    coded = inputs.categorical_columns(X)
     found = []
     for j, (kind, declared) in enumerate(zip(given, categories)):
         with error_context(column=j, names=names):

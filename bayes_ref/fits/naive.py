@@ -18,7 +18,7 @@ from ..densities.independent import Independent
 from ..densities.moments import checked_variance, divisor
 from ..densities.multinomial import Multinomial
 from ..densities.normal import Normal
-from ..errors import BayesRefError, error_context, warn
+from ..errors import BayesRefError, error_context
 from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import total
 from .accumulator import BITS, COUNTS, exact_summary
@@ -192,7 +192,7 @@ def independent_features(
     """Give each class a density for each kept column, of that column's kind."""
     alpha = checks.number(smoothing, "smoothing", least=0)
     values = _categories(data, by_column(categories, "categories", data.names, data.width))
-    _warn_of_flags(data, values)
+    _refuse_flags(data, values)
     gaussian = [j for j, kind in enumerate(data.kinds) if kind == "gaussian"]
     ridges = data.regularize(regularization, gaussian)
 
@@ -231,10 +231,11 @@ def _data(
     """Return the checked data, and the declared categories in a form that can still be read."""
     if isinstance(kinds, str) and kinds == "bernoulli":
         return exact_summary(BITS, X, y, weights, feature_names), categories
+    coded = inputs.categorical_columns(X)  # before a series becomes a list
     X = inputs.rereadable(X)
     table, names = inputs.named_table(X, feature_names)
     declared = by_column(categories, "categories", names, len(table[0]))
-    found = column_kinds(X, table, kinds, declared, names)
+    found = column_kinds(coded, table, kinds, declared, names)
     if set(found) == {"bernoulli"}:  # that is Bernoulli naive Bayes, where an absent key is 0
         return exact_summary(BITS, inputs.mapping_rows(X) or table, y, weights, names), declared
     data = Training(table, y, weights, names, [KINDS[kind] for kind in found])
@@ -259,17 +260,19 @@ def _categories(data: Summary, declared: Sequence[object]) -> Mapping[int, Seque
     return seen
 
 
-def _warn_of_flags(data: Summary, values: Mapping[int, Sequence[Label]]) -> None:
-    """Warn of keys that are True or else absent, or of keys that all have one value only."""
+def _refuse_flags(data: Summary, values: Mapping[int, Sequence[Label]]) -> None:
+    """Refuse keys that tell something only by their absence, which this model skips."""
     lone = [j for j, own in values.items() if len(own) == 1]
-    for j in lone if len(lone) == data.width else [j for j in lone if values[j][0] == 1]:
+    flags = lone if len(lone) == data.width else [j for j in lone if values[j][0] is True]
+    for j in flags:
         present = total(n for label in data.classes for n in data.counts(label, j).values())
         if data.names and not isclose(present, total(data.sizes.values())):
-            warn(
-                f"column {data.names[j]!r} is {values[j][0]!r} wherever it is not missing, so it "
-                "tells nothing; use fit_bernoulli_nb, for which an absent key is 0"
+            raise BayesRefError(
+                f"it is {checks.show(values[j][0])} wherever it is not missing, so it tells "
+                "nothing; fill in the other value, or use fit_bernoulli_nb, for which an absent "
+                "key is 0",
+                column=data.names[j],
             )
-            return
 
 
 def _normal(N: float, mu: float, variance: float, ddof: int, ridge: float) -> Normal:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Loss, Priors
-from ..densities.moments import average
+from ..densities.moments import average, check_covariance_size
 from ..densities.student import StudentT
 from ..errors import BayesRefError
 from ..estimation.wishart import NormalInverseWishart
@@ -40,6 +40,7 @@ def fit_predictive(
     data = training(X, y, weights, feature_names)
     if belief is None:
         sigmas = data.regularize(1)
+        check_covariance_size(len(sigmas))
         centre = [average(column, data.weights) for column in zip(*data.rows)]
         belief = NormalInverseWishart(
             centre, diagonal(sigmas), strength=1 / real(100), dof=len(centre) + 2

@@ -177,7 +177,8 @@ def cross_validate(
     2
     """
     call = checks.function(fit, "fit", "X", "y")
-    table = X if hasattr(X, "shape") or isinstance(X, Mapping) else inputs.raw_rows(X)
+    keeps_its_kind = hasattr(X, "shape") or hasattr(X, "to_pylist") or isinstance(X, Mapping)
+    table = X if keeps_its_kind else inputs.raw_rows(X)
     labels = _labels(y, len(_rows(table)))
     fold_of = _folds(folds, labels, checks.seed(seed))
     if len(set(fold_of)) < 2:

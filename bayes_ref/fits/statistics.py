@@ -86,8 +86,9 @@ class SufficientStatistics:
         given = inputs.table_keys(X)
         keys = inputs.checked_names(inputs.names_of(given), None)
         # A frame's types may declare categories, as they do in a fit, unless numbers came first.
-        if given and not part.layout.kind and (coded := inputs.categorical_columns(X)):
-            places = inputs.positions(given, part.names) if part.names else range(len(given))
+        if not part.layout.kind and (coded := inputs.categorical_columns(X)):
+            own = given or [0]  # a series is one column
+            places = inputs.positions(own, part.names) if part.names else range(len(own))
             columns: Iterable[tuple[ColumnKey, int]] = zip(part.names or keys or places, places)
             told = [key for key, j in columns if j in coded and part.columns.get(key) != "gaussian"]
             part.kinds = dict.fromkeys(told, "categorical") | part.kinds

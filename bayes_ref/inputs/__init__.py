@@ -3,7 +3,6 @@
 from .checks import AnyLabel as AnyLabel, Label as Label
 from .names import (
     Names as Names,
-    WeakNames as WeakNames,
     by_text as by_text,
     checked_names as checked_names,
     names_of as names_of,

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Set
 from contextlib import suppress
-from copy import copy
 from decimal import Decimal
 from numbers import Rational
 from typing import TypeVar, Union, cast
 
 from ..errors import BayesRefError, show as show
 from ..numerics.arithmetic import INFINITY, SUM_TOLERANCE, real, total
-from ..numerics.containers import is_time, method, plain as plain
+from ..numerics.containers import is_time, method, plain as plain, snapshot
 from ..numerics.signatures import signature_of
 
 Label = Union[str, int, float]
@@ -117,15 +116,7 @@ def sequence(values: object, name: str) -> list[object]:
     """Return the entries of something with an order: a list, an array, a generator."""
     if isinstance(values := plain(values), (list, tuple)):
         return list(values)
-    found = entries(values, name)
-    return list(found if isinstance(values, Sequence) else map(_as_it_is_now, found))
-
-
-def _as_it_is_now(entry: object) -> object:
-    """Copy a mapping, a list or an array, which a generator may refill for its next entry."""
-    if isinstance(entry, Mapping) and not hasattr(entry, "shape"):  # as a sparse row has
-        return dict(entry)
-    return copy(entry) if isinstance(entry, list) or hasattr(entry, "__array__") else entry
+    return list(map(snapshot, entries(values, name)))
 
 
 def collection(values: object, name: str) -> list[object]:
@@ -169,6 +160,23 @@ def label(value: object, name: str = "a label") -> Label:
         f"{name} must be a string, an integer, a boolean or a whole-number float, "
         f"got {show(value)}; {remedy}"
     )
+
+
+def known_category(value: Label | None, categories: Collection[Label]) -> Label | None:
+    """Return a value that is among the categories, or None for one that is missing or new.
+
+    A value of another type is refused, since 3 may well mean the category "3".
+    """
+    if value is None or value in categories:
+        return value
+    is_text = isinstance(value, str)
+    others = [known for known in categories if isinstance(known, str) != is_text]
+    if len(others) == len(categories) or str(value) in map(str, others):
+        raise BayesRefError(
+            f"{show(value)} is of another type than the categories {show(in_order(others))}; "
+            "convert it, or give None to skip it"
+        )
+    return None
 
 
 def in_order(values: Iterable[Label]) -> list[Label]:

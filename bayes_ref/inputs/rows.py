@@ -13,7 +13,7 @@ from ..numerics.containers import Keys, column_keys, method, plain
 from ..numerics.precision import is_precise
 from . import checks
 from .checks import Label, is_missing, show
-from .names import Names, WeakNames, by_text, positions
+from .names import Names, by_text, positions
 
 Cell = Optional[Label]
 Row = tuple[Cell, ...]
@@ -137,14 +137,15 @@ def row_keys(x: object) -> Keys:
     if type(x) is list or type(x) is tuple or isinstance(x, type) or method(x, "toarray"):
         return None
     if keys := method(x, "keys"):
-        return list(keys()) if method(x, "items") else WeakNames(map(str, keys()))
-    return WeakNames(getattr(x, "_fields", ())) or frame_keys(x)
+        return list(keys())
+    if fields := getattr(x, "_fields", ()):
+        return None if len(lost_names(fields)) == len(fields) else list(fields)
+    return column_keys(x)
 
 
-def frame_keys(X: object) -> Keys:
-    """Return what a frame calls its columns, or NumPy's records their fields."""
-    keys = column_keys(X)
-    return WeakNames(map(str, keys)) if keys and hasattr(type(X), "dtype") else keys
+def lost_names(fields: Sequence[object]) -> list[object]:
+    """Return each "_j" that a named tuple has in place of a name that was no identifier."""
+    return [field for j, field in enumerate(fields) if field == f"_{j}"]
 
 
 def by_name(x: Raw, names: Names, *, may_lack: bool = False) -> Raw | list[object]:
@@ -159,10 +160,6 @@ def by_name(x: Raw, names: Names, *, may_lack: bool = False) -> Raw | list[objec
         if may_lack and len(x) < len(names) and (given := by_text(x)).keys() <= set(names):
             return [given.get(name) for name in names]
         values: Sequence[object] = list(x.values())
-    elif isinstance(x, tuple):
-        # A named tuple calls its field j "_j" where the name given was no identifier.
-        unnamed = {f"_{j}": name for j, name in enumerate(names)}
-        keys, values = WeakNames(unnamed.get(key, key) for key in map(str, keys)), x
     else:
         values = cells(x, len(keys))
     places = positions(keys, names, ordered=not isinstance(x, Mapping))

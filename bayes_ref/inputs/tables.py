@@ -7,14 +7,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, compress
 from typing import Optional, cast
 
-from ..errors import BayesRefError, error_context, warn
+from ..errors import BayesRefError, error_context
 from ..numerics.arithmetic import INFINITY, real, total
 from ..numerics.containers import Keys, column_at, column_keys, method, plain
 from ..numerics.precision import is_precise
 from . import checks
 from .checks import show
-from .names import Names, WeakNames, by_text, checked_names, names_of, positions, sorted_names
-from .rows import Entry, Raw, Reader, by_name, cells, clean_floats, frame_keys, row_keys, vector
+from .names import Names, by_text, checked_names, names_of, positions, sorted_names
+from .rows import Entry, Raw, Reader, by_name, cells, clean_floats, lost_names, row_keys, vector
 from .sparse import is_mapping
 
 Table = Iterable[object]
@@ -34,9 +34,7 @@ def column_names(X: object) -> Names:
     """Return the names that a table gives its columns, or that a list's first row does."""
     if isinstance(X, (list, tuple)) and X:
         keys = row_keys(X[0])
-        # A named tuple calls its field j "_j" where it has lost a name that was no identifier.
-        stand_ins = (key == f"_{j}" for j, key in enumerate(keys or ()))
-        return None if isinstance(X[0], tuple) and any(stand_ins) else names_of(keys)
+        return None if keys and isinstance(X[0], tuple) and lost_names(keys) else names_of(keys)
     return names_of(table_keys(X))
 
 
@@ -74,13 +72,11 @@ def named_table(
         keys = checked_names(feature_names, None) or _names_in(mappings)
         return read_rows(mappings, lambda row: cells(by_name(row, keys, may_lack=True))), keys
     rows, own = table(source), column_names(source)
-    own = WeakNames(own) if own and isinstance(source, list) else own  # taken from a first row
     names = checked_names(own if feature_names is None else feature_names, len(rows[0]))
     if own and names and not {b for a, b in zip(own, names) if a != b}.isdisjoint(own):
-        problem = "feature_names moves a name to another column; reorder the frame"
-        if not isinstance(own, WeakNames):
-            raise BayesRefError(problem)
-        warn(f"{problem}, or pass plain rows to go by position")
+        raise BayesRefError(
+            "feature_names moves a name to another column; reorder the frame, or pass plain rows"
+        )
     return rows, names
 
 
@@ -102,12 +98,11 @@ def _names_in(rows: Iterable[Mapping[object, object]]) -> tuple[str, ...]:
 
 def categorical_columns(X: object) -> set[int]:
     """Return the positions of the columns whose type says that they hold categories."""
-    if (keys := table_keys(X)) is None:
-        return set()
+    keys = table_keys(X)
     if method(X, "itertuples"):
         types = list(getattr(X, "dtypes", ()))
     else:
-        columns = (column_at(X, key) for key in keys)
+        columns = [X] if keys is None else [column_at(X, key) for key in keys]  # a series is one
         types = [getattr(column, "dtype", getattr(column, "type", "")) for column in columns]
     words = ("categor", "enum", "dictionary")  # of pandas and polars, polars, and Arrow
     return {j for j, kind in enumerate(types) if str(kind).lower().startswith(words)}
@@ -209,7 +204,7 @@ def weighted(rows: list[Entry], given: Weights) -> tuple[list[Entry], list[float
 
 def table_keys(X: object) -> Keys:
     """Return the columns' keys, if the table is held by columns."""
-    return list(X) if is_mapping(X) else frame_keys(X)
+    return list(X) if is_mapping(X) else column_keys(X)
 
 
 def _rows_of_columns(X: Mapping[object, object]) -> list[object]:

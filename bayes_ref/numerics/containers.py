@@ -19,7 +19,7 @@ _PLAIN = {float, int, str, bool, list, tuple, dict, type(None)}
 _USUAL, _NUMBER_CODES = {"ndarray", "float64", "float32", "int64"}, set("?bhilqBHILQefd")
 # SciPy's sparse types; NumPy, pandas and torch; polars; pyarrow's arrays; pyarrow's scalars.
 _CONVERSIONS = ("toarray", "tolist", "to_list", "to_pylist", "as_py")
-# How Arrow and Parquet start the name of a column that was a pandas frame's unnamed index.
+# How Arrow starts the name of a pandas frame's unnamed index. Polars keeps no other trace of it.
 _PANDAS_INDEX = "__index_level_"
 
 
@@ -48,7 +48,7 @@ def column_keys(X: object) -> Keys:
         return _listed(X, "columns")
     for attribute in ("column_names", "columns"):
         if hasattr(type(X), attribute):
-            return [key for key in _listed(X, attribute) if not str(key).startswith(_PANDAS_INDEX)]
+            return _without_index(X, _listed(X, attribute))
     return _listed(getattr(X, "dtype", None), "names") or None
 
 
@@ -66,6 +66,30 @@ def method(value: object, name: str) -> Callable[..., Iterable[object]] | None:
 def is_time(value: object) -> bool:
     """Tell whether these are NumPy's dates or durations, which can pass for integers."""
     return getattr(getattr(value, "dtype", None), "kind", None) in ("m", "M")
+
+
+def snapshot(entry: object) -> object:
+    """Return a row as it is now, since a generator may refill it for its next entry."""
+    is_container = isinstance(entry, Iterable) or hasattr(entry, "__array__")
+    if not is_container or isinstance(entry, (str, bytes, tuple, type)):
+        return entry
+    has_shape = hasattr(entry, "shape")  # as has a sparse row, which may look like a mapping
+    if isinstance(entry, Mapping) and not has_shape:
+        return dict(entry)
+    if duplicate := method(entry, "clone") or method(entry, "copy"):  # which keep names and types
+        return duplicate()
+    if method(entry, "keys") or column_keys(entry):  # a database's row, or an Arrow table
+        return entry
+    values = plain(entry)
+    return list(values) if isinstance(values, Iterable) else values
+
+
+def _without_index(X: object, keys: Sequence[object]) -> list[object]:
+    """Leave out the columns in which Arrow keeps the index of a pandas frame."""
+    is_arrow = hasattr(type(X), "column_names")
+    metadata = is_arrow and getattr(getattr(X, "schema", None), "pandas_metadata", None)
+    index = metadata.get("index_columns", ()) if metadata else ()
+    return [key for key in keys if key not in index and not str(key).startswith(_PANDAS_INDEX)]
 
 
 def _converted(value: object) -> object:

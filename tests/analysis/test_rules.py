@@ -4,7 +4,6 @@ import pytest
 from pytest import approx
 
 import bayes_ref as br
-from bayes_ref.analysis.performance import Performance
 from tests.analysis.test_error import N, Phi, model
 
 TRUTH = model(
@@ -45,8 +44,6 @@ def test_rejections_stand_beside_wrong_decisions():
     assert parts == approx([wrong, error - wrong, error], rel=1e-12)
     with pytest.raises(br.BayesRefError, match="answered 'reject'"):
         br.assess_rule(TRUTH, RULE.with_loss(loss))
-    released = Performance(found.error, found.risk, found.class_risks, found.confusion, "sum")
-    assert (released.wrong, released.rejected.value) == (found.error, 0)
 
 
 def test_rejections_between_gaussians_of_different_covariances():
@@ -120,5 +117,5 @@ def test_a_rule_is_matched_by_name_by_every_route():
         for route in (rule, *routes(rule)):
             assert br.assess_rule(truth, route).error.value == approx(Phi(-distance / 2))
     for route in routes(br.BayesClassifier("equal", classes, feature_names=["u", "w"])):
-        with pytest.warns(UserWarning, match="by position"):
-            assert br.assess_rule(truth, route).error.value == approx(Phi(-(3**0.5)))
+        with pytest.raises(br.BayesRefError, match="not among the model's"):
+            br.assess_rule(truth, route)

@@ -1,5 +1,4 @@
 import math
-from dataclasses import fields
 from xml.etree import ElementTree
 
 from pytest import approx
@@ -93,9 +92,3 @@ def test_actions_have_columns_of_their_own_and_labels_stay_text():
     assert rows[0] == [None, odd, "z", "</p>", "wait"]
     assert rows[-1] == ["risk", None, None, "3", "10"]
     assert page.find("p").text == "decision: </p>"
-
-
-def test_the_first_sixteen_fields_build_one():
-    working = PLANE.explain([3, 1])
-    plain = br.Explanation(*(getattr(working, field.name) for field in fields(working)[:16]))
-    assert cells(plain, "posterior") == cells(working, "posterior")

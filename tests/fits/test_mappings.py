@@ -166,8 +166,8 @@ def test_a_marginal_reads_an_absent_key_as_its_model_does():
         [{"prize": True, "from": "bank"}, {"from": "Ann"}],
     ],
 )
-def test_keys_that_are_only_ever_present_or_absent_give_a_warning(rows):
-    with pytest.warns(UserWarning, match="tells nothing; use fit_bernoulli_nb"):
+def test_keys_that_are_only_ever_present_or_absent_are_refused(rows):
+    with pytest.raises(br.BayesRefError, match=r"tells nothing; .* use fit_bernoulli_nb"):
         br.fit_naive_bayes(rows, ["spam", "ham"])
 
 

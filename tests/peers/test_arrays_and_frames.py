@@ -392,43 +392,51 @@ def test_a_loss_in_a_frame_is_keyed_by_rows():
         br.Categorical(pd.Series([0.5, 0.5, 0.5], ["a", "b", "a"]))
 
 
-def test_records_with_numpys_own_field_names_go_by_position():
-    records, plain = np.rec.fromrecords(X.tolist()), br.fit_qda(X, Y)
-    named = br.fit_qda(FRAME, Y)
-    assert named.predict_proba(records) == plain.predict_proba(X)
-    assert named.posterior(records[0]) == plain.posterior(X[0])
-    assert br.fit_qda(records, Y).predict_proba(FRAME) == plain.predict_proba(X)
+def test_records_and_series_with_other_names_are_refused():
+    records, model = np.rec.fromrecords(X.tolist()), br.fit_lda(FRAME, Y % 2)
+    of_series = br.fit_lda([row for _, row in FRAME.iterrows()], Y)
+    other = FRAME.add_prefix("mean ")
+    for route, given in [
+        (model.predict, records),
+        (model.posterior, records[0]),
+        (br.fit_lda(records, Y).predict, FRAME),
+        (of_series.predict, other),
+        (br.hyperplane(model), other.iloc[0]),
+        (br.linear_discriminants(model)[0], other.iloc[0]),
+    ]:
+        with pytest.raises(br.BayesRefError, match="exactly one column named"):
+            route(given)
 
 
-def test_names_taken_from_a_list_of_series_do_not_refuse_another_frame():
-    model = br.fit_qda([row for _, row in FRAME.iterrows()], Y)
-    assert model.predict_proba(FRAME.add_prefix("mean ")) == model.predict_proba(X)
-
-
-def test_numbered_columns_in_another_order_go_by_name_with_a_warning():
-    model = br.fit_qda(pd.DataFrame(X)[[2, 0, 1]], Y)
-    expected = model.predict_proba(X[:, [2, 0, 1]])
-    with pytest.warns(UserWarning, match="matched by name"):
-        assert model.predict_proba(pd.DataFrame(X)) == expected
-    with pytest.warns(UserWarning, match="matched by name"):
-        assert list(model.posterior(pd.Series(X[0])).values()) == expected[0]
-
-
-def test_the_index_that_arrow_keeps_is_no_feature():
-    frame = FRAME.iloc[SHUFFLED]
+@pytest.mark.parametrize("name", [None, "id"])
+def test_the_index_that_arrow_keeps_is_no_feature(name):
+    frame = FRAME.iloc[SHUFFLED].rename_axis(name)
     table = pa.Table.from_pandas(frame)
-    assert "__index_level_0__" in table.column_names
-    for held in (table, pl.from_arrow(table)):
+    assert table.num_columns == frame.shape[1] + 1
+    for held in (table, table.to_batches()[0], *([] if name else [pl.from_arrow(table)])):
         assert br.fit_lda(held, Y) == br.fit_lda(frame, Y)
 
 
-def test_a_generator_may_refill_one_array():
+@pytest.mark.parametrize("hold", [pd.Series, pd.Categorical, pa.array])
+def test_a_lone_column_keeps_its_declared_categories(hold):
+    codes, y = pd.Series([1, 2, 1, 1, 3, 3, 2, 3], dtype="category"), list("aaaabbbb")
+    expected = br.fit_categorical_nb(codes.tolist(), y)
+    statistics = br.SufficientStatistics("naive-bayes")
+    statistics.update(hold(codes), y)
+    assert br.fit_naive_bayes(hold(codes), y) == statistics.fit() == expected
+    folded = br.cross_validate(br.fit_naive_bayes, hold(codes), y, folds=2)
+    assert folded == br.cross_validate(br.fit_categorical_nb, codes.tolist(), y, folds=2)
+
+
+@pytest.mark.parametrize("hold", [np.array, pd.Series, tensor])
+def test_a_generator_may_refill_one_array(hold):
     def refilled():
-        row = np.empty(3)
-        for row[:] in X:
+        row = hold(X[0].tolist())
+        for x in X:
+            row[:] = hold(x.tolist())
             yield row
 
-    assert br.fit_lda(refilled(), Y) == br.fit_lda(X, Y)
+    assert br.fit_lda(refilled(), Y) == br.fit_lda([hold(x.tolist()).tolist() for x in X], Y)
 
 
 def test_declared_categories_follow_their_names_into_statistics():
