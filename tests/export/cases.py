@@ -150,6 +150,10 @@ def _edge_cases():
             for fit in (br.fit_multinomial_nb, br.fit_bernoulli_nb)
             for alpha in (0, 1)
         },
+        "categories as text": (
+            br.fit_categorical_nb([["True", "3"], ["False", "4"]], ["a", "b"]),
+            [["True", "5"], [True, "3"], ["True", 3], [None, 5.0]],
+        ),
         "words by number": (EVERY_KIND["multinomial-nb"][0], [{1: 2}, {"win": 1}]),
         "by name": (
             br.fit_qda(line, halves, feature_names=["x"]),
@@ -197,7 +201,7 @@ def _families():
     for name, (density, queries) in densities().items():
         D = density.dimension
         rival = br.Gaussian([1] * D, [[4 * (i == j) for j in range(D)] for i in range(D)])
-        ends = [[v] * D for v in (-1, 0, 0.5, 1, 7, 40)][name == "multinomial" :]
+        ends = [[v] * D for v in (-1, 0, 0.5, 1, 7, 40)]
         model = br.BayesClassifier([0.4, 0.6], {"own": density, "rival": rival})
         found[f"family {name}"] = model, [*queries, *ends]
     rng = Random(8)

@@ -62,6 +62,11 @@ def test_close_decisions(name, x, decision):
         ("qda", {"width": 1}, "no column 'höhe'"),
         ("qda", {1, 2}, "must be a list"),
         ("bernoulli-nb", [2, 1], "takes a 0 or 1, got 2"),
+        ("categories as text", [True, "3"], "True is of another type than the category 'False'"),
+        ("categories as text", ["True", 3], "3 is of another type"),
+        ("categorical-nb", ["low", "True"], "'True' is of another type"),
+        ("odd-categories", ["2"], "'2' is of another type"),
+        ("kernel naive Bayes", [2, 1], "1 is of another type"),
     ],
 )
 def test_errors_say_why(name, x, message):
@@ -194,6 +199,9 @@ def test_a_named_tuple_is_matched_by_name(fit):
     X = [[0, 7], [1, 9], [2, 6], [8, 1], [9, 3], [6, 1]]
     module = exported(fit(X, list("aaabbb"), feature_names=["u", "v"]))
     assert module.decide(namedtuple("Row", "v u")(1, 8)) == "b"
+    assert module.decide(namedtuple("Row", "1 2", rename=True)(8, 1)) == "b"
+    with pytest.raises(ValueError, match="no column 'v'"):
+        module.decide(namedtuple("Row", "u 2", rename=True)(8, 1))
     with pytest.raises(ValueError, match="no column 'u'"):
         module.decide(namedtuple("Row", "V U")(1, 8))
 

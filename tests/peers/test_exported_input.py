@@ -41,6 +41,7 @@ READ_ALIKE = [
     np.ma.array([3, 1], mask=[True, False]),
     *(pd.Series([3, 1], index) for index in (None, ["v", "u"], ["V", "U"], [1, 0], ["u", "u"])),
     pd.Series({"v": 3}),
+    pd.Series([3, 1, 2]),
     pd.Series([3, 1], dtype="M8[ns]"),
     pl.Series([3, 1]),
     *(record(names, [3, 1]) for names in ("vu", "VU")),
@@ -62,7 +63,7 @@ def answer(posterior, x):
         return None
 
 
-@pytest.mark.parametrize("names", [None, ["u", "v"]])
+@pytest.mark.parametrize("names", [None, ["u", "v"], ["0", "1"], ["1", "0"]])
 @pytest.mark.parametrize(
     "fit", [br.fit_lda, br.fit_gaussian_nb, br.fit_multinomial_nb, br.fit_categorical_nb]
 )

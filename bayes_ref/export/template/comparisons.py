@@ -9,7 +9,7 @@ from .arithmetic import INFINITY, log_quotient, solve, total
 from .densities import DENSITIES
 from .interface import CLASSES, Floats, Rows
 from .neighbors import OWNERS, SIZES, voters
-from .reading import numbers, read_entries, read_row
+from .reading import is_known, numbers, read_entries, read_row
 
 
 class SharedCovariance:
@@ -45,7 +45,7 @@ class NaiveBayes:
         for (family, table), v in zip(COLUMNS, read_row(x)):
             if family == "normal" and isinstance(v, float):
                 self.normals.append((v, table["mu"], table["sigma"]))
-            elif family == "table" and v in table:
+            elif family == "table" and is_known(v, table):
                 self.factors.append(table[v])
         self.possible = [i for i in range(len(CLASSES)) if all(p[i] for p in self.factors)]
 

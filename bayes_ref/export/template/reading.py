@@ -2,7 +2,7 @@
 
 import math
 
-from .interface import FEATURE_NAMES, IGNORED, KINDS, POSITIONS, SKIPS_MISSING
+from .interface import FEATURE_NAMES, IGNORED, KINDS, POSITIONS, SKIPS_MISSING, Floats
 
 
 def read_row(x: object) -> "list[object]":
@@ -38,8 +38,18 @@ def read_known(x: object) -> "list[object]":
     """Return a row in which a category that no class has is missing."""
     row = read_row(x)
     for j, seen in CATEGORIES.items():
-        row[j] = row[j] if row[j] in seen else None
+        row[j] = row[j] if is_known(row[j], seen) else None
     return row
+
+
+def is_known(value: object, seen: "set[object] | dict[object, Floats]") -> bool:
+    """Tell whether a category was seen. One of another type is refused, as 3 may mean "3"."""
+    if value is None or value in seen:
+        return value is not None
+    others = [known for known in seen if isinstance(known, str) != isinstance(value, str)]
+    if len(others) == len(seen) or str(value) in map(str, others):
+        raise ValueError("%r is of another type than the category %r" % (value, others[0]))
+    return False
 
 
 def by_feature_names(x: object) -> "list[object]":
@@ -63,13 +73,12 @@ def by_name(x: object) -> "dict[str, object] | None":
     if type(x) in (list, tuple) or hasattr(x, "tocsr"):
         return None
     keys = getattr(x, "_fields", None) or getattr(getattr(x, "dtype", None), "names", None)
-    if keys:  # a named tuple calls its field j "_j" where the name given was no identifier
-        unnamed = {"_%d" % j: name for j, name in enumerate(FEATURE_NAMES or ())}
-        keys, values = [unnamed.get(key, key) for key in keys], in_order(x)
+    if keys:
+        if all(key == "_%d" % j for j, key in enumerate(keys)):  # a named tuple that lost its names
+            return None
+        values = in_order(x)
     elif hasattr(x, "keys") and hasattr(x, "__getitem__"):
         keys = list(x.keys())
-        if not is_mapping(x) and list(map(repr, keys)) == list(map(repr, range(len(keys)))):
-            return None  # a series that only counts its values
         values = [x[key] for key in keys]
     elif isinstance(x, tuple):  # as on MicroPython, whose named tuples have no _fields
         raise ValueError("cannot tell the names of x's fields; give a dict or a list")
@@ -78,7 +87,10 @@ def by_name(x: object) -> "dict[str, object] | None":
     named = dict(zip(map(str, keys), values))
     if len(named) < len(keys):
         raise ValueError("two of x's columns have the same name; rename one")
-    return named
+    only_counts = not is_mapping(x) and keys == list(range(len(KINDS)))  # as a series may
+    if only_counts and tuple(named) != FEATURE_NAMES and set(named) == set(POSITIONS):
+        raise ValueError("x counts from 0, and FEATURE_NAMES in another order; give a list")
+    return None if only_counts else named
 
 
 def in_order(x: object) -> "list[object]":
