@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..errors import BayesRefError
 from ..storage.atomic import copy_access, draft_beside
+from .output import unwinding_when_stopped
 from .terminal import listed
 
 _CHECKSUMS = "bayes-ref.sha256"
@@ -24,7 +25,7 @@ def write_copy(output: Path, files: Mapping[str, bytes]) -> list[Path]:
     _check_replaceable(output)
     checksums = b"".join(_checksum(*file) + b"\n" for file in sorted(files.items()))
     markers = []
-    with ExitStack() as undo:
+    with unwinding_when_stopped(), ExitStack() as undo:
         for parent in reversed(_parents_to_mark(output)):
             if not parent.is_dir():
                 parent.mkdir()

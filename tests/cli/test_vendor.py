@@ -3,6 +3,7 @@
 import errno
 import hashlib
 import re
+import signal
 import stat
 from pathlib import Path
 
@@ -176,6 +177,17 @@ def test_a_failure_leaves_all_as_it_was(tmp_path, monkeypatch, is_update, stop, 
     assert done.status in (2, 130) and ".tmp" not in done.err
     assert (sorted(tmp_path.rglob("*")), contents(tmp_path)) == before
     assert "numerics/matrix.py" in contents(vendor(tmp_path, "Matrix"))
+
+
+def test_a_request_to_stop_leaves_no_draft(tmp_path, monkeypatch):
+    def stopped(*_):
+        assert signal.getsignal(signal.SIGTERM) != signal.SIG_DFL
+        signal.raise_signal(signal.SIGTERM)
+
+    monkeypatch.setattr(Path, "write_bytes", stopped)
+    with pytest.raises(SystemExit):
+        vendor(tmp_path, "precise")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_an_update_keeps_a_link_to_the_folder_and_its_permissions(tmp_path):
