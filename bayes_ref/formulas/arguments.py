@@ -91,7 +91,9 @@ class Declaration:
     def __init__(self, function: Callable[..., object]) -> None:
         self.name, self.symbols = function.__name__, symbols_of(function)
         self.reals = [i for i, symbol in enumerate(self.symbols) if symbol.is_real]
+        self.has_lists = any(self.symbols[i].listed for i in self.reals)
         self.takes_function = any(symbol.kind is Callable for symbol in self.symbols)
+        self._last_shapes: list[tuple[int, ...]] = []  # which passed, as the next are likely to
 
     def read(self, arguments: Sequence[object], rounding: float) -> list[object]:
         """Return the arguments, converted and checked."""
@@ -99,17 +101,20 @@ class Declaration:
         try:
             for symbol, given in zip(self.symbols, arguments):
                 values.append(symbol.read(given, rounding))
-            self._check_sizes(values)
+            shapes = list(map(_shape, values))
+            if shapes != self._last_shapes:
+                self._check_sizes(shapes)
+                self._last_shapes = shapes
         except BayesRefError as error:
             failed = [symbol.name for symbol in self.symbols[len(values) :]][:1]
             raise type(error)(f"{', '.join([self.name, *failed])}: {error}") from None
         return values
 
-    def _check_sizes(self, values: Sequence[object]) -> None:
+    def _check_sizes(self, shapes: Sequence[tuple[int, ...]]) -> None:
         """Refuse arguments that give one axis two sizes."""
         first: dict[Axis, tuple[str, int]] = {}
-        for symbol, value in zip(self.symbols, values):
-            for axis, size in zip(symbol.axes, _shape(value)) if symbol.axes else ():
+        for symbol, shape in zip(self.symbols, shapes):
+            for axis, size in zip(symbol.axes, shape):
                 if symbol.size and size != symbol.size:
                     raise BayesRefError(
                         f"{symbol.name} has {size} {axis.value}, but this formula is for "

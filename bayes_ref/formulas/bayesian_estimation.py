@@ -95,6 +95,7 @@ def parameter_posterior(
 
 
 @formula
+@provided(lambda posterior, Theta: integrate_to_1([posterior], Theta), WHOLE_MASS)
 def predictive_density(
     x: Observation, p: Model, posterior: Function, Theta: Region = REAL_LINE
 ) -> float:

@@ -53,8 +53,9 @@ def formula(body: Callable[..., _T]) -> Callable[..., _T]:
         number = common_type(*types)
         if types == {int}:  # whole numbers have not been rounded
             rounding = epsilon()
-        for i in reals:
-            values[i] = _converted(values[i], number)
+        if types != {number} or declaration.has_lists:
+            for i in reals:
+                values[i] = _converted(values[i], number)
         result = _run(call, body, values, {}, (number, rounding))
         # A Fraction that meets an irrational number is rounded to a float, so start again.
         if number is not Precise and is_precise() and has_floats(result):

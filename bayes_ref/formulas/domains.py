@@ -39,7 +39,8 @@ class Domain(NamedTuple):
         if type(value) is Matrix:
             value.remember((self.wanted, rounding), lambda: self._check_matrix(value, rounding))
         elif type(value) is Vector:
-            self._check_entries(value)
+            if not (self is REAL and is_finite(value)):
+                value.remember(self.wanted, lambda: self._check_entries(value))
         elif not self.holds(cast(float, value)):
             raise BayesRefError(f"{show(value)} is not allowed; give {self.wanted}")
 

@@ -23,6 +23,7 @@ def conditional_error(posteriors: Two[Posteriors], decision: Count) -> float:
 
 
 @formula
+@provided(lambda p, R: integrate_to_1([p], R), WHOLE_MASS)
 def average_error(P_error: Function, p: Function, R: Region = REAL_LINE) -> float:
     """Pₑ = ∫ P(error|x) p(x) dx
 
@@ -33,6 +34,8 @@ def average_error(P_error: Function, p: Function, R: Region = REAL_LINE) -> floa
 
 
 @formula
+@priors_add_up
+@provided(lambda p_1, p_2, R: integrate_to_1([p_1, p_2], R), WHOLE_MASS)
 def bayes_error(
     p_1: Function, p_2: Function, P_1: Probability, P_2: Probability, R: Region = REAL_LINE
 ) -> float:
@@ -55,6 +58,8 @@ def min_inequality(a: NotNegative, b: NotNegative, beta: Probability) -> float:
 
 
 @formula
+@priors_add_up
+@provided(lambda p_1, p_2, R: integrate_to_1([p_1, p_2], R), WHOLE_MASS)
 def chernoff_inequality(
     p_1: Function,
     p_2: Function,
@@ -93,6 +98,7 @@ def chernoff_exponent(
 
 
 @formula
+@priors_add_up
 def chernoff_bound(
     mu_1: Point,
     Sigma_1: Covariance,
@@ -120,6 +126,7 @@ def chernoff_bound(
 
 
 @formula
+@priors_add_up
 def bhattacharyya_bound(
     mu_1: Point,
     Sigma_1: Covariance,

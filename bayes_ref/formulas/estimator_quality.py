@@ -70,7 +70,7 @@ def sample_variance(xs: Values) -> float:
 def sample_variance_from_squares(xs: Values) -> float:
     """σ̂² = (∑ₖ xₖ² − N μ̂²) / N
 
-    This form suits the proof of the bias. In floats it loses its digits far from 0.
+    This form suits the proof of the bias. A copy of it in floats loses its digits far from 0.
 
     >>> sample_variance_from_squares([1, 5])  # (26 − 18)/2
     4.0
@@ -91,6 +91,7 @@ def sample_variance_bias(sigma2: Variance, N: Size) -> float:
 
 
 @formula
+@provided(lambda p, R: integrate_to_1([p], R), WHOLE_MASS)
 def fisher_information(score: Function, p: Function, R: Region = REAL_LINE) -> float:
     """I(θ) = E[score(x)²], where score(x) = ∂ ln p(x; θ) / ∂θ
 

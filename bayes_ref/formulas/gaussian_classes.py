@@ -35,6 +35,7 @@ def gaussian_density(x: Point, mu: Point, Sigma: Covariance) -> float:
 
 
 @formula
+@provided(lambda p, R: integrate_to_1([p], R), WHOLE_MASS)
 def gaussian_moments(p: Function, R: Region = REAL_LINE) -> tuple[float, float]:
     """μ = ∫ x p(x) dx and σ² = ∫ (x − μ)² p(x) dx
 

@@ -1,8 +1,8 @@
 """The slides' ∫ and their argmax over a parameter, on a line, in the current precision.
 
 Both sample the function, so they can miss a peak that is narrow for its distance from the ends
-of the interval and from 0. Split the region near such a peak. The function may be undefined at
-an end, as a Gaussian is at σ² = 0.
+of the interval and from 0. A formula that is given a whole density therefore checks that it finds
+all of the mass. The function may be undefined at an end, as a Gaussian is at σ² = 0.
 """
 
 from __future__ import annotations
@@ -14,19 +14,27 @@ from functools import cache
 from typing import cast
 
 from ..errors import BayesRefError
-from ..numerics.arithmetic import INFINITY, dot, epsilon, real, sqrt, total
+from ..numerics.arithmetic import INFINITY, SUM_TOLERANCE, dot, epsilon, real, sqrt, total
 from ..numerics.golden import golden_sections
-from ..numerics.matrix import Matrix, in_order
+from ..numerics.matrix import Matrix, common_type, in_order
 from ..numerics.precision import is_precise
+from .calling import computing_in
 from .operations import argmax
 from .symbols import Function, Interval, Region
 
 __all__ = ["REAL_LINE", "are_disjoint", "argmax_over", "argmin_over", "integral"]
+__all__ += ["WHOLE_MASS", "integrate_to_1"]
 
 REAL_LINE = (-INFINITY, INFINITY)
+WHOLE_MASS = (
+    "densities that each integrate to 1; check that they do, that the regions cover them, and that "
+    "a region is split near any peak that is narrow for its distance from 0"
+)
 _FLOAT_ORDER, _PRECISE_ORDER = 12, 24  # of the rule: a higher one reaches 40 digits in fewer splits
 _GRID_STEPS = 64  # from which a search starts
 _MOST_SPLITS = 1000  # a bounded function settles in far fewer
+_BLIND_HALVINGS = 5  # of every piece, while f is 0 at each sample: enough for 𝒩(10⁴, 1) in floats
+_FINEST_SEARCH = 1e-20  # of a place, relatively: more than enough to round it to the right float
 _SETTLED = 1e-9  # an integral that is left less certain than this, relatively, is refused
 
 # A piece's error, negated so that a heap gives the worst first; the number of the part that it
@@ -42,6 +50,11 @@ def integral(f: Function, R: Region) -> float:
     >>> round(integral(lambda x: 1 / (1 + x * x), REAL_LINE), 10)  # π
     3.1415926536
     """
+    with computing_in(common_type()):
+        return _integral(f, R)
+
+
+def _integral(f: Function, R: Region) -> float:
     nodes, weights = _lobatto(_PRECISE_ORDER if is_precise() else _FLOAT_ORDER, epsilon())
     parts = [part for a, b in _intervals(R) for part in _finite_parts(_open(f, a, b, 0), a, b)]
 
@@ -53,15 +66,23 @@ def integral(f: Function, R: Region) -> float:
         left, right = rule(i, a, (a + b) / 2), rule(i, (a + b) / 2, b)
         return -abs(left + right - unsplit), i, a, b, left, right
 
-    pieces = sorted(piece(i, a, b, rule(i, a, b)) for i, (_, a, b) in enumerate(parts))
+    def halves(whole: _Piece) -> tuple[_Piece, _Piece]:
+        _, i, a, b, left, right = whole
+        return piece(i, a, (a + b) / 2, left), piece(i, (a + b) / 2, b, right)
+
+    pieces = [piece(i, a, b, rule(i, a, b)) for i, (_, a, b) in enumerate(parts)]
+    for _ in range(0 if is_precise() else _BLIND_HALVINGS):  # in 64 digits no tail underflows
+        if any(error or left or right for error, _, _, _, left, right in pieces):
+            break
+        pieces = [half for whole in pieces for half in halves(whole)]
+    heapq.heapify(pieces)
     for _ in range(_MOST_SPLITS):
         error = -total(negated for negated, _, _, _, _, _ in pieces)
         size = total(abs(left + right) for _, _, _, _, left, right in pieces)
         if not error > epsilon() ** 0.75 * size / 10:  # three quarters of the digits, and one more
             break
-        _, i, a, b, left, right = heapq.heappop(pieces)
-        heapq.heappush(pieces, piece(i, a, (a + b) / 2, left))
-        heapq.heappush(pieces, piece(i, (a + b) / 2, b, right))
+        for half in halves(heapq.heappop(pieces)):
+            heapq.heappush(pieces, half)
     if not error <= _SETTLED * size < INFINITY:
         raise BayesRefError(
             "the integral does not settle; check that it is finite, and that the function is "
@@ -70,10 +91,17 @@ def integral(f: Function, R: Region) -> float:
     return total(left + right for _, _, _, _, left, right in pieces)
 
 
+def integrate_to_1(densities: Sequence[Function], *regions: Region) -> bool:
+    """Tell whether the regions together hold all of each density's mass."""
+    masses = (total(integral(p, R) for R in regions) for p in densities)
+    return all(abs(mass - 1) <= SUM_TOLERANCE for mass in masses)
+
+
 def argmax_over(f: Function, interval: Interval) -> float:
     """Return where f is greatest: the best of a grid, then golden sections.
 
-    A maximum is flat, so its place is known to about half the digits of its height.
+    A maximum is flat, so its place is known to about 8 digits in floats, and 20 under
+    ``precise()``.
 
     >>> round(argmax_over(lambda x: x * (3 - x), (0, 10)), 6)
     1.5
@@ -84,9 +112,10 @@ def argmax_over(f: Function, interval: Interval) -> float:
     f = _open(f, low, high, -INFINITY)
     xs = [low + (high - low) * i / _GRID_STEPS for i in range(_GRID_STEPS)] + [high]
     i = argmax(map(f, xs))
+    resolution = max(float(sqrt(epsilon())) / 100, _FINEST_SEARCH)  # half the digits, and two more
     for a, best, b in golden_sections(f, xs[max(i - 1, 0)], xs[i], xs[min(i + 1, _GRID_STEPS)]):
-        # Stop at half the digits, and two more. At 0 they count from the interval's own rounding.
-        if not b - a > sqrt(epsilon()) * max(abs(best), (high - low) * epsilon()) / 100:
+        # At 0 the digits count from a sliver of the interval.
+        if not b - a > resolution * max(abs(best), (high - low) * resolution**2):
             break
     return best
 

@@ -102,18 +102,18 @@ class SingularityGuards:
         return call
 
     def _is_singular(self, A: Matrix, rounding: float) -> bool:
-        invert = eliminating(inspect.unwrap(self._inverse()))
-        error, sensitivity = A.remember("singularity", lambda: _singularity(A, invert))
+        error, sensitivity = A.remember("singularity", lambda: _singularity(A, self._inverse()))
         return error + rounding * sensitivity > 1 / 2
 
 
-def _singularity(A: Matrix, invert: Callable[[Matrix], Matrix]) -> tuple[float, float]:
+def _singularity(A: Matrix, inverse: Callable[..., Matrix]) -> tuple[float, float]:
     """Return how far the trace of A A⁻¹ is from D, and the sum of the sizes of its terms.
 
     If A is singular, then whatever elimination makes of its inverse, the trace misses by about 1.
     Otherwise the terms are Aᵢⱼ ∂ ln |A| / ∂Aᵢⱼ. So if each entry may be off by a fraction ε, then
     ln |A| may be off by ε times the sum of their sizes, whatever the units of rows and columns.
     """
+    invert = eliminating(inspect.unwrap(inverse))  # without its guard, or any replacement
     try:
         with more_digits(context().prec):
             S = A.converted(Precise) if A.number_type is float else A

@@ -41,6 +41,7 @@ def plug_in_density(x: Observation, p: Model, theta_hat: object) -> float:
 
 
 @formula
+@provided(lambda p, R: integrate_to_1([p], R), WHOLE_MASS)
 def entropy(p: Function, R: Region = REAL_LINE) -> float:
     """H = −∫ p(x) ln p(x) dx, where 0 ln 0 = 0
 

@@ -48,6 +48,8 @@ def two_class_rule(likelihoods: Likelihoods, priors: Two[Priors]) -> int:
 @provided(
     lambda R_1, R_2: are_disjoint([R_1, R_2]), "regions that do not overlap; check their ends"
 )
+@priors_add_up
+@provided(lambda p_1, p_2, R_1, R_2: integrate_to_1([p_1, p_2], R_1, R_2), WHOLE_MASS)
 def error_probability(
     p_1: Function, p_2: Function, P_1: Probability, P_2: Probability, R_1: Region, R_2: Region
 ) -> float:
@@ -61,6 +63,7 @@ def error_probability(
 
 
 @formula
+@priors_add_up
 def bayes_optimality(
     p_1: Function, p_2: Function, P_1: Probability, P_2: Probability, R_1: Region
 ) -> float:

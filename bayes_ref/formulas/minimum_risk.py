@@ -10,6 +10,7 @@ from .notation import *
 
 @formula
 @provided(lambda R: are_disjoint(R), "regions that do not overlap; check their ends")
+@provided(lambda p_k, R: integrate_to_1([p_k], *R), WHOLE_MASS)
 def class_risk(p_k: Function, loss_k: Costs, R: Partition) -> float:
     """rₖ = ∑ᵢ λₖᵢ ∫_Rᵢ p(x|Cₖ) dx
 

@@ -52,6 +52,7 @@ def knn_rule(x: Point, X: Samples, t: Labels, k: Size) -> int:
 
 
 @formula
+@provided(lambda p, R: integrate_to_1(p, R), WHOLE_MASS)
 def nn_error(p: Densities, priors: Priors, R: Region = REAL_LINE) -> float:
     """P_NN = ∫ (1 − ∑ᵢ P(Cᵢ|x)²) p(x) dx, the error of the rule with k = 1 as N → ∞
 

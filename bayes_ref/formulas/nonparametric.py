@@ -77,6 +77,7 @@ def empirical_cdf(x: float, xs: Values) -> float:
 
 
 @formula
+@as_typed
 def cdf_difference_density(x: float, xs: Values, h: Positive) -> float:
     """p̂(x) = (P̂(x + h) − P̂(x)) / h
 
@@ -87,6 +88,7 @@ def cdf_difference_density(x: float, xs: Values, h: Positive) -> float:
 
 
 @formula
+@as_typed
 def histogram_density(x: float, xs: Values, h: Positive, x0: float) -> float:
     """p̂(x) = #{xₖ in Rₘ} / (Nh), where Rₘ = [x₀ + mh, x₀ + (m + 1)h) is the bin that holds x
 
@@ -98,6 +100,7 @@ def histogram_density(x: float, xs: Values, h: Positive, x0: float) -> float:
 
 
 @formula
+@as_typed
 def naive_estimator(x: float, xs: Values, h: Positive) -> float:
     """p̂(x) = #{x − h/2 ≤ xₖ < x + h/2} / (Nh)
 
@@ -143,6 +146,7 @@ def cube_window(u: Point) -> float:
 
 
 @formula
+@as_typed
 def window_count(x: Point, X: Samples, h: Positive) -> float:
     """k = ∑ᵢ w((x − xᵢ) / h), which with the cube window counts the samples in the cube
 

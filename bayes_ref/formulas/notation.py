@@ -10,7 +10,9 @@ Like the slides, it has its own ``sum``, ``zip``, ``exp`` and ``pi``.
 12.5664
 """
 
+from ..numerics.arithmetic import SUM_TOLERANCE as _SUM_TOLERANCE
 from .calling import formula as formula, provided as provided
+from .edges import as_typed as as_typed
 from .integrals import *
 from .linear_algebra import (
     A_is_invertible as A_is_invertible,
@@ -31,6 +33,10 @@ x_is_possible = provided(
     lambda likelihoods, priors: any(p_k * P_k > 0 for p_k, P_k in zip(likelihoods, priors)),
     "an evidence above 0; if it has underflowed, work inside `with precise():` "
     "or compare log discriminants",
+)
+priors_add_up = provided(
+    lambda P_1, P_2: abs(P_1 + P_2 - 1) <= _SUM_TOLERANCE,
+    "P(C₁) + P(C₂) = 1; divide the priors by their sum",
 )
 k_samples_exist = provided(lambda k, X: k <= len(X), "1 ≤ k ≤ N; choose such a k")
 k_of_N = provided(lambda k, N: k <= N, "k ≤ N; give the count in the region first")

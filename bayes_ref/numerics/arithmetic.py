@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 import sys
 from collections.abc import Iterable, Sequence
-from decimal import Context, Decimal
+from decimal import Decimal
 from functools import reduce
 from itertools import islice, repeat
 from operator import mul, sub
@@ -19,12 +19,12 @@ from .precision import (
     Precise,
     as_decimal,
     as_precise,
-    cached,
     context,
     context_with,
     in_context,
     is_precise,
     precise,
+    wide_ln,
 )
 
 Floats = Sequence[float]
@@ -71,7 +71,7 @@ def log(x: float) -> float:
     """Return ln x, with ln 0 = −∞."""
     if is_precise():
         within = context()
-        return as_precise(within.plus(cached(Context.ln, within.prec, within.plus(as_decimal(x)))))
+        return as_precise(within.plus(wide_ln(within.plus(as_decimal(x)), within.prec)))
     return math.log(x) if x else -INFINITY
 
 

@@ -31,6 +31,7 @@ from .precision import (
 )
 
 _T = TypeVar("_T")
+_Kept = TypeVar("_Kept")
 _Given = TypeVar("_Given")
 _Result = TypeVar("_Result")
 _Summed = TypeVar("_Summed", "Vector", "Matrix")
@@ -100,9 +101,10 @@ class _Array(Sequence[_T], Generic[_T, _Given, _Result]):
     Operators work on the ``stored`` numbers, row after row. Entries are made when they are read.
     """
 
-    __slots__ = ("_entries", "_shape", "_stored", "_type")
+    __slots__ = ("_entries", "_remembered", "_shape", "_stored", "_type")
     __array_ufunc__ = None  # so that a numpy scalar times a Vector is a Vector
     _entries: tuple[_T, ...] | None
+    _remembered: dict[object, object]
     _shape: tuple[int, ...]
     _stored: Stored
     _type: type
@@ -111,7 +113,8 @@ class _Array(Sequence[_T], Generic[_T, _Given, _Result]):
     def _of(cls, stored: Stored, number: type, shape: tuple[int, ...]) -> _Result:
         """Build one from numbers that are known to be of this type, and to fill this shape."""
         self = object.__new__(cls)
-        self._stored, self._type, self._shape, self._entries = stored, number, shape, None
+        self._stored, self._type, self._shape = stored, number, shape
+        self._entries, self._remembered = None, {}
         return cast(_Result, self)
 
     @staticmethod
@@ -141,7 +144,16 @@ class _Array(Sequence[_T], Generic[_T, _Given, _Result]):
         """Return it with numbers of the given type."""
         if number is self._type:
             return cast(_Result, self)
-        return self._of(_stored_as(self._stored, number), number, self._shape)
+        return self.remember(
+            number, lambda: self._of(_stored_as(self._stored, number), number, self._shape)
+        )
+
+    def remember(self, name: object, compute: Callable[[], _Kept]) -> _Kept:
+        """Return ``compute()``, which is called once for each name and precision."""
+        key = name, is_precise() and context()
+        if key not in self._remembered:
+            self._remembered[key] = compute()
+        return cast(_Kept, self._remembered[key])
 
     def _stored_in(self, number: type) -> Stored:
         if number is self._type:
@@ -250,7 +262,7 @@ class Vector(_Array[float, SupportsFloat, "Vector"]):
         counted = set(map(number_type, map(type, given)))
         self._type = int if counted == {int} else common_type(*counted)
         self._stored, self._shape = _stored_as(given, self._type), (len(given),)
-        self._entries = None
+        self._entries, self._remembered = None, {}
 
     @staticmethod
     def _read(given: Iterable[SupportsFloat]) -> Vector:
@@ -298,8 +310,7 @@ class Matrix(_Array[Vector, Iterable[SupportsFloat], "Matrix"]):
     [14.0  20.0]
     """
 
-    __slots__ = ("_remembered",)
-    _remembered: dict[object, object]
+    __slots__ = ()
 
     def __init__(self, rows: Iterable[Iterable[SupportsFloat]]) -> None:
         vectors = list(map(Vector._read, in_order(rows, "a sequence of rows")))
@@ -309,7 +320,7 @@ class Matrix(_Array[Vector, Iterable[SupportsFloat], "Matrix"]):
         self._type = int if types == {int} else common_type(*types)
         self._entries = tuple([row.converted(self._type) for row in vectors])
         self._stored = list(chain.from_iterable(row._stored for row in self._entries))
-        self._shape = len(vectors), len(vectors[0])
+        self._shape, self._remembered = (len(vectors), len(vectors[0])), {}
 
     @staticmethod
     def _read(given: Iterable[Iterable[SupportsFloat]]) -> Matrix:
@@ -319,25 +330,6 @@ class Matrix(_Array[Vector, Iterable[SupportsFloat], "Matrix"]):
         width = self._shape[1]
         starts = range(0, len(self._stored), width)
         return [Vector._of(self._stored[i : i + width], self._type, (width,)) for i in starts]
-
-    def converted(self, number: type) -> Matrix:
-        """Return this matrix with entries of the given type."""
-        if number is self._type:
-            return self
-        convert = super().converted
-        return self.remember(number, lambda: convert(number))
-
-    def remember(self, name: object, compute: Callable[[], _T]) -> _T:
-        """Return ``compute()``, which is called once for each name and precision."""
-        key = name, is_precise() and context()
-        try:
-            return cast(_T, self._remembered[key])
-        except AttributeError:  # most matrices are terms of a sum, which remember nothing
-            self._remembered = {}
-        except KeyError:
-            pass
-        result = self._remembered[key] = compute()
-        return result
 
     @property
     def T(self) -> Matrix:
@@ -435,7 +427,9 @@ def _stored_as(numbers: Sequence[object], target: type) -> Stored:
     if target is Precise:
         if types <= {float, int}:
             return cast(Stored, list(map(Decimal.from_float, cast(Stored, numbers))))
-        return list(map(attrgetter("digits"), map(as_number, numbers, repeat(Precise))))
+        if types != {Precise}:
+            numbers = list(map(as_number, numbers, repeat(Precise)))
+        return list(map(attrgetter("digits"), numbers))
     if types == {target} and target in (float, int):
         return cast(Stored, numbers)
     return list(map(as_number, numbers, repeat(target)))

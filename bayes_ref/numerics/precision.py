@@ -23,6 +23,7 @@ _T = TypeVar("_T")
 
 DIGITS = 64
 _NOISY_DIGITS = 2  # at the end of a result, which the roundings on the way to it may have changed
+_SPARE_DIGITS = 12  # of a logarithm, so that a power up to 10^(10^10) keeps all of its own
 _LONGEST_INTEGER = 10_000  # digits: a longer one is too slow to work with
 _ZERO, _HALF = Decimal(0), Decimal("0.5")
 
@@ -263,13 +264,14 @@ def _power(within: Context, a: Decimal, b: Decimal) -> Decimal:
         return within.power(a, b) if b else Decimal(1)  # 0⁰ is 1, as for floats
     if a and a.is_finite() and within.subtract(b, whole) == _HALF:  # a root is 30 times quicker
         return within.multiply(within.power(a, whole), within.sqrt(a))
-    return within.plus(cached(Context.power, within.prec, a, b))
+    wide = context_with(within.prec + _SPARE_DIGITS)
+    return within.plus(wide.exp(wide.multiply(b, wide_ln(a, within.prec))))
 
 
 @lru_cache(maxsize=2048)
-def cached(operation: Callable[..., Decimal], digits: int, *operands: Decimal) -> Decimal:
-    """Return a slow operation's result, with spare digits for the caller's context to round."""
-    return operation(context_with(digits + 8), *operands)
+def wide_ln(x: Decimal, digits: int) -> Decimal:
+    """Return ln x with spare digits, for the caller to round. It is slow, and constants recur."""
+    return context_with(digits + _SPARE_DIGITS).ln(x)
 
 
 def _to_integer(rounding: str) -> Callable[[Precise], int]:

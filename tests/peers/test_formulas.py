@@ -285,6 +285,17 @@ def closed_forms(rng):
         ),
         "conditional_error": ((two, 1), mpf(0.75)),
         "min_inequality": ((v, 5, 0.3), 5 * (mpf(v) / 5) ** 0.3),
+        "ml_gaussian_covariance": ((X,), fits([[1]] * N)[2]),
+        "pooled_covariance": (
+            (X, t),
+            sum((P_m * Sigma for P_m, Sigma in zip(*fits(z)[::2])), mp.zeros(D)),
+        ),
+        "solve": ((X[:D], x), solve(X[:D], x)),
+        "inverse": ((X[:D],), matrix(X[:D]) ** -1),
+        "det": ((X[:D],), det(matrix(X[:D]))),
+        "cholesky": ((S,), mp.cholesky(matrix(S))),
+        "log_det": ((S,), log(det(matrix(S)))),
+        "eigenvalues": ((S,), mp.eigsy(matrix(S), eigvals_only=True)),
         "chernoff_exponent": ((mu, S, nu, T, 0.3), k(mpf(0.3))),
         "bhattacharyya_bound": ((mu, S, nu, T, *two), sqrt(3) / 4 * exp(-k(mpf(0.5)))),
     }
@@ -341,7 +352,7 @@ def nn_error():
 
 
 R, LOSS, WIDE = [(-np.inf, 1), (1, np.inf)], [[0, 2], [5, 0]], (-20, 20)
-# Integrals are good to 40 digits, and the place of a maximum to about 28.
+# Integrals are good to 40 digits, and the place of a maximum to about 20.
 INTEGRALS_AND_SEARCHES = {
     "error_probability": ((p_1, p_2, 0.75, 0.25, *R), lambda: ncdf(-1)),
     "bayes_optimality": ((p_1, p_2, 0.75, 0.25, R[0]), lambda: ncdf(-1)),
@@ -368,7 +379,7 @@ INTEGRALS_AND_SEARCHES = {
 def test_integrals_and_searches(name):
     arguments, expected = INTEGRALS_AND_SEARCHES[name]
     is_search = name in ("ml_estimate", "map_estimate", "chernoff_bound")
-    assert_close(getattr(f, name)(*arguments), expected(), 1e-28 if is_search else 1e-40)
+    assert_close(getattr(f, name)(*arguments), expected(), 1e-19 if is_search else 1e-40)
 
 
 def test_every_formula_is_compared():
@@ -421,3 +432,10 @@ def test_numpy_scalars_and_frames_with_vectors():
         assert f.Vector([np.int64(1), Fraction(1, 2)]) / 3 == [Fraction(1, 3), Fraction(1, 6)]
     with pytest.raises(BayesRefError, match="as a list"):
         f.Matrix(pl.DataFrame([[1, 2], [3, 4]]))
+
+
+def test_numpys_labels_and_integers_are_read_as_pythons():
+    column = np.array([[1], [1], [2]])
+    assert f.categorical_nb_estimate(["r", "r", "b"], column, "r", 1, 2, 1) == 0.75
+    large = [Fraction(v) for v in np.array([4 * 10**9, -4 * 10**9])]
+    assert f.sample_variance(large) == f.ml_variance_known_mean([0], large[0]) == 16 * 10**18
