@@ -5,7 +5,7 @@ from decimal import Decimal
 from fractions import Fraction
 
 from bayes_ref.fits.names import MODELS
-from bayes_ref.numerics.precision import digits
+from bayes_ref.numerics.precision import as_decimal
 
 OPTIONS = {"mixtures": {"restarts": 1, "regularization": 1e-3}}
 # The second column is constant in every class, and the same in two of them.
@@ -52,4 +52,4 @@ def flat(table):
 def carried_error(got, exact):
     """Return the relative error of all the digits that a precise result carries."""
     truth = Fraction(Decimal(exact)) if isinstance(exact, str) else Fraction(exact)
-    return abs(Fraction(digits(got)) / truth - 1)
+    return abs(Fraction(as_decimal(got)) / truth - 1)

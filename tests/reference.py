@@ -17,7 +17,7 @@ from bayes_ref.cli import commands
 from bayes_ref.cli.main import main
 from bayes_ref.densities.base import Density
 from bayes_ref.lecture.iris import load_iris
-from bayes_ref.numerics.precision import digits
+from bayes_ref.numerics.precision import as_decimal
 from tests.lecture.pages import table
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -81,7 +81,7 @@ def api_page():
         for name in tool.__all__:
             yield from entry(getattr(tool, name))
     yield "## Other imports"
-    for function in (load_iris, digits, main):
+    for function in (load_iris, as_decimal, main):
         yield from entry(function, f"{function.__module__}.")
 
 

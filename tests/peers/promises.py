@@ -13,7 +13,7 @@ from typing import NamedTuple
 from mpmath import mp, mpf
 
 import bayes_ref as br
-from bayes_ref.numerics.precision import digits
+from bayes_ref.numerics.precision import as_decimal
 
 mp.dps = 150
 TRIALS = 5
@@ -73,7 +73,7 @@ def measure(ours, true, *args, scale=logarithm, **options):
                 error,
                 error / (100 * max(sensitivity, 1e-15)),
                 gap(map(float, fine), truth, ulps),
-                gap([mpf(str(digits(x)).lower().replace("inity", "")) for x in fine], truth, sizes),
+                gap([mpf(str(as_decimal(x)).lower().replace("inity", "")) for x in fine], truth, sizes),
             )
         )
     return worst(found)
