@@ -5,23 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal, Union, get_args
 
-from ..errors import BayesRefError, SingularCovarianceError, warn
+from ..errors import BayesRefError, SingularCovarianceError
 from ..inputs import checks
-from ..numerics.arithmetic import (
-    FloatRows,
-    Floats,
-    distances,
-    dot,
-    exp,
-    log,
-    log_sum_exp,
-    norm,
-    sqrt,
-    total,
-)
-from ..numerics.calculus import peak
+from ..numerics.arithmetic import FloatRows, Floats, dot, exp, log, norm, total
 from ..numerics.linalg import transpose
-from ..numerics.precision import precise
+from .leave_one_out import most_likely_width
 from .moments import REGULARIZE, RESOLUTION, spread
 
 Width = Union[float, Iterable[float]]
@@ -46,19 +34,27 @@ def by_rule(rule: str, rows: FloatRows, weights: Floats, ridge: Floats = ()) -> 
     [0.5]
     """
     sigmas = column_spreads(rows, weights, ridge)
-    N, D = total(weights), len(sigmas)
-    if N < 2 <= len(rows):
-        warn(
-            f"weights are frequencies, so the bandwidth rule sees these {len(rows)} rows as "
-            f"{float(N):.3g}, about one row or less; scale the weights to sum to the number of rows"
-        )
+    N, D = effective_size(weights), len(sigmas)
     if checks.choice(rule, "a bandwidth rule", get_args(BandwidthRule)) == "leave-one-out":
         standardised = [[float(x / s) for x, s in zip(row, sigmas)] for row in rows]
-        with precise(False):
-            c = _most_likely_width(standardised, list(map(float, weights)))
+        c = most_likely_width(standardised, list(map(float, weights)))
     else:
         c = exp(-log(N if rule == "scott" else N * (D + 2) / 4) / (D + 4))
     return [c * sigma for sigma in sigmas]
+
+
+def effective_size(weights: Floats) -> float:
+    """Return the N of a rule for a width: the greater of ∑w and Kish's (∑w)²/∑w².
+
+    The first counts frequencies. The second counts weights that only give proportions, as those
+    that sum to 1 do.
+
+    >>> effective_size([2.0, 3.0]), effective_size([0.25] * 4)
+    (5.0, 4.0)
+    """
+    heaviest = max(weights)
+    relative = [w / heaviest for w in weights]  # whose squares stay in the range of floats
+    return max(total(weights), total(relative) * total(relative) / dot(relative, relative))
 
 
 def column_spreads(rows: FloatRows, weights: Floats, ridge: Floats = ()) -> list[float]:
@@ -73,29 +69,3 @@ def column_spreads(rows: FloatRows, weights: Floats, ridge: Floats = ()) -> list
                 column=j,
             )
     return sigmas
-
-
-def _most_likely_width(rows: FloatRows, weights: Floats) -> float:
-    """Return the h that maximises ∑ₖ ln p̂(xₖ), each xₖ left out of its own estimate."""
-    others = []  # for each row, (ln weight, squared distance) of the rows that remain
-    for k, row in enumerate(rows):
-        remaining = [*weights[:k], weights[k] - 1, *weights[k + 1 :]]
-        others.append([(log(w), d * d) for w, d in zip(remaining, distances(row, rows)) if w > 0])
-    N, D = total(weights), len(rows[0])
-    # At a maximum, Dh² is an average of squared distances, which brackets it.
-    nearest = [min((square for _, square in pairs), default=0) for pairs in others]
-    if not any(nearest):
-        raise BayesRefError(
-            "every row has a duplicate, so the leave-one-out likelihood grows without limit as "
-            "the bandwidth shrinks; use 'scott' or give a number"
-        )
-    least = sqrt(dot(weights, nearest) / (N * D))
-    most = sqrt(max(square for pairs in others for _, square in pairs) / D)
-
-    def likelihood(log_h: float) -> float:
-        rate = exp(-2 * log_h) / 2
-        sums = [log_sum_exp([w - rate * square for w, square in pairs]) for pairs in others]
-        return dot(weights, sums) - N * D * log_h
-
-    # Each value costs N², so the search is short. It still places h to six digits of a grid step.
-    return exp(peak(likelihood, log(least), log(most), steps=12, rounds=30))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from .. import inputs
 from ..inputs import checks
 from ..numerics.arithmetic import real
+from .edges import edge_slack
 from .frozen import Frozen, abridged
 
 
@@ -36,7 +37,9 @@ class EmpiricalCDF(Frozen):
         0.375
         """
         x, h = inputs.vector(x, 1)[0], checks.positive(h, "h")
-        k = self._count_up_to(float(x) + float(h)) - self._count_up_to(x)
+        start, width = float(x), float(h)
+        end = start + width + edge_slack(abs(start) + width, width)
+        k = self._count_up_to(end) - self._count_up_to(x)
         return k / len(self.values) / h
 
     def _count_up_to(self, x: float) -> float:

@@ -13,9 +13,10 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import FloatRows, Floats, exp, log, log_product, log_ratio, total
 from ..numerics.calculus import Estimate
-from .bandwidth import Width, column_spreads, per_column
+from .bandwidth import Width, column_spreads, effective_size, per_column
 from .base import Density, random_source
 from .counts import tally
+from .edges import edge_slack
 from .frozen import FrozenDict, abridged
 from .line import Span, mixed_mass, uniform_mass
 
@@ -25,6 +26,7 @@ class Histogram(Density[float]):
     """The density p̂(x) = (count in x's bin) / (N·V), where V is a bin's volume.
 
     Bin m is [x₀ + mh, x₀ + (m + 1)h) in each column. ``counts`` holds the occupied bins only.
+    With ``snap``, a value within rounding of an edge lies on it.
 
     >>> h = Histogram.fit([-0.5, 0.0, 1.5, 2.0], width=2)
     >>> h.counts, round(h.pdf(1), 12)
@@ -34,8 +36,16 @@ class Histogram(Density[float]):
     counts: Mapping[tuple[int, ...], float]
     width: tuple[float, ...]
     origin: tuple[float, ...]
+    snap: bool
 
-    def __init__(self, counts: Mapping[tuple[int, ...], float], width: Width, origin: Width = 0):
+    def __init__(
+        self,
+        counts: Mapping[tuple[int, ...], float],
+        width: Width,
+        origin: Width = 0,
+        *,
+        snap: bool = True,
+    ) -> None:
         bins = {}
         for key, count in checks.mapping(counts, "counts").items():
             m = tuple(checks.whole(i, "a bin", least=-math.inf) for i in inputs.cells(key))
@@ -47,12 +57,13 @@ class Histogram(Density[float]):
             counts=FrozenDict(sorted(bins.items())),
             width=per_column(width, D, "width"),
             origin=per_column(origin, D, "origin", positive=False),
+            snap=bool(snap),
         )
 
     __repr__ = abridged
 
     def log_density(self, x: Floats) -> float:
-        k = self.counts.get(bin_of(x, self.width, self.origin), 0)
+        k = self.counts.get(bin_of(x, self.width, self.origin, self.snap), 0)
         return log_ratio(k, self.size) - self._log_volume
 
     @cached_property
@@ -87,7 +98,7 @@ class Histogram(Density[float]):
     def marginal_of(self, columns: Sequence[int]) -> Histogram:
         bins = [tuple(m[j] for j in columns) for m in self.counts]
         h, x0 = ([own[j] for j in columns] for own in (self.width, self.origin))
-        return Histogram(tally(bins, self.counts.values()), h, x0)
+        return Histogram(tally(bins, self.counts.values()), h, x0, snap=self.snap)
 
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)
@@ -113,15 +124,24 @@ class Histogram(Density[float]):
         return [(x0 + m[j] * h, x0 + (m[j] + 1) * h) for m in self.counts]
 
 
-def bin_of(x: Iterable[float], width: Floats, origin: Floats) -> tuple[int, ...]:
-    """Return m = floor((x − x₀)/h) for each column, decided in floats in both precisions."""
-    places = [(float(v) - float(x0)) / float(h) for v, h, x0 in zip(x, width, origin)]
-    if not all(map(math.isfinite, places)):
-        raise BayesRefError("a value is too many bins from the origin; use a larger width")
-    return tuple(map(math.floor, places))
+def bin_of(x: Iterable[float], width: Floats, origin: Floats, snap: bool = True) -> tuple[int, ...]:
+    """Return m = floor((x − x₀)/h) for each column, decided in floats in both precisions.
+
+    >>> bin_of([0.3], [0.1], [0.0])
+    (3,)
+    """
+    m = []
+    for v, h, x0 in zip(x, width, origin):
+        v, h, x0 = float(v), float(h), float(x0)
+        slack = edge_slack(abs(v) + abs(x0), h) if snap else 0
+        place = (v - x0 + slack) / h
+        if not math.isfinite(place):
+            raise BayesRefError("a value is too many bins from the origin; use a larger width")
+        m.append(math.floor(place))
+    return tuple(m)
 
 
 def scott_width(rows: FloatRows, weights: Floats, ridge: Floats = ()) -> list[float]:
     """Return hⱼ = 3.5·σ̂ⱼ·N^(−1/(D + 2))."""
-    shrink = exp(-log(total(weights)) / (len(rows[0]) + 2))
+    shrink = exp(-log(effective_size(weights)) / (len(rows[0]) + 2))
     return [3.5 * sigma * shrink for sigma in column_spreads(rows, weights, ridge)]

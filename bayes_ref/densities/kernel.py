@@ -27,6 +27,7 @@ from ..numerics.arithmetic import (
 from ..numerics.calculus import Estimate
 from .bandwidth import BandwidthRule, Width, by_rule, per_column
 from .base import Density, bare, random_source
+from .edges import edge_slack
 from .frozen import abridged
 from .line import Span, mixed_mass, normal_landmarks, normal_mass, survey, uniform_mass
 
@@ -41,7 +42,7 @@ class KernelDensity(Density[float]):
     gets a bare u for one feature, and else a tuple. ``bandwidth`` holds one h per column.
     A bandwidth rule multiplies each column's σ̂ (divisor N) by one factor, and for a box also by
     √12. Leave-one-out needs the Gaussian kernel and a row with no duplicate, and costs N² in time
-    and memory.
+    and memory. With ``snap``, a row within rounding of a box's edge lies on it.
 
     >>> round(KernelDensity.fit([0, 1], bandwidth=1).pdf(0.5), 6)
     0.352065
@@ -51,6 +52,7 @@ class KernelDensity(Density[float]):
     bandwidth: tuple[float, ...]
     kernel: Kernel
     weights: tuple[float, ...]
+    snap: bool
 
     def __init__(
         self,
@@ -58,11 +60,14 @@ class KernelDensity(Density[float]):
         bandwidth: Width,
         kernel: Kernel = "gaussian",
         weights: inputs.Weights = None,
+        *,
+        snap: bool = True,
     ) -> None:
         kept, ws = inputs.weighted(inputs.matrix(rows), weights)
         h = per_column(bandwidth, len(kept[0]), "bandwidth")
         w = kernel if callable(kernel) else checks.choice(kernel, "kernel", ("gaussian", "box"))
-        self.set_fields(rows=tuple(kept), bandwidth=h, kernel=w, weights=tuple(ws))
+        snap = bool(snap) and w == "box"  # no other window has edges that we know of
+        self.set_fields(rows=tuple(kept), bandwidth=h, kernel=w, weights=tuple(ws), snap=snap)
 
     __repr__ = abridged
 
@@ -77,7 +82,8 @@ class KernelDensity(Density[float]):
             return log_gaussian_window(self._distances(x), self.dimension)
         if self.kernel == "box":
             inside, outside = log(1), log(0)
-            return [inside if hit else outside for hit in in_box(x, self.rows, self.bandwidth)]
+            hits = in_box(x, self.rows, self.bandwidth, self.snap)
+            return [inside if hit else outside for hit in hits]
         us = ([(a - b) / h for a, b, h in zip(x, row, self.bandwidth)] for row in self.rows)
         values = (self.kernel(bare(u)) for u in us)
         return [log(checks.number(w, "the kernel's value", least=0)) for w in values]
@@ -126,7 +132,7 @@ class KernelDensity(Density[float]):
         if callable(self.kernel):
             raise BayesRefError("a window of your own has no known marginal; fit those columns")
         h, *rows = ([row[j] for j in columns] for row in (self.bandwidth, *self.rows))
-        return KernelDensity(rows, h, self.kernel, self.weights)
+        return KernelDensity(rows, h, self.kernel, self.weights, snap=self.snap)
 
     def sample(self, rng: Random) -> tuple[float, ...]:
         rng = random_source(rng)
@@ -170,7 +176,7 @@ def log_gaussian_window(lengths: Floats, D: int) -> list[float]:
     return [-u * u / 2 - constant for u in lengths]
 
 
-def in_box(x: Floats, rows: FloatRows, h: Floats) -> list[bool]:
+def in_box(x: Floats, rows: FloatRows, h: Floats, snap: bool = True) -> list[bool]:
     """Tell for each row whether x − h/2 ≤ xₖ < x + h/2, decided in floats in both precisions.
 
     With this window the kernel estimate is the naive estimator, k/(N·h^D).
@@ -178,8 +184,12 @@ def in_box(x: Floats, rows: FloatRows, h: Floats) -> list[bool]:
     >>> in_box([0.5], [[0.0], [1.0]], [1.0])
     [True, False]
     """
-    box = [(float(v) - float(side) / 2, float(v) + float(side) / 2) for v, side in zip(x, h)]
-    return [all(low <= float(v) < high for v, (low, high) in zip(row, box)) for row in rows]
+    hits = [True] * len(rows)
+    for j, (centre, side) in enumerate(zip(map(float, x), map(float, h))):
+        slack = edge_slack(abs(centre) + side, side) if snap else 0
+        low, high = centre - side / 2 - slack, centre + side / 2 - slack
+        hits = [hit and low <= float(row[j]) < high for hit, row in zip(hits, rows)]
+    return hits
 
 
 def fit_kernel_density(

@@ -65,8 +65,8 @@ class NeighborLikelihood(_FromNeighbors):
     """The k-NN likelihood: the fraction kᵢ/Nᵢ of one class's rows, its ``members``, in the ball.
 
     That is p̂ᵢ(x) = kᵢ/(NᵢV) without the volume V, which all classes share. With the priors
-    Nᵢ/N, Bayes rule then gives P̂(Cᵢ|x) = kᵢ/k. With ``ties="all"`` the ball also holds
-    every row as near as the k-th.
+    Nᵢ/N, Bayes rule then gives P̂(Cᵢ|x) = kᵢ/k. The ball holds every row as near as the k-th,
+    or with ``ties="first"`` only the earliest of them.
 
     >>> round(NeighborLikelihood(NeighborSearch([0, 1, 4, 9]), 3, [2, 3]).pdf(0), 12)
     0.5
@@ -76,7 +76,7 @@ class NeighborLikelihood(_FromNeighbors):
     ties: Ties
 
     def __init__(
-        self, search: NeighborSearch, k: int, members: Iterable[int], ties: Ties = "first"
+        self, search: NeighborSearch, k: int, members: Iterable[int], ties: Ties = "all"
     ) -> None:
         rule = checks.choice(ties, "ties", ("first", "all"))
         rows = frozenset(checks.whole(i, "a member") for i in members)

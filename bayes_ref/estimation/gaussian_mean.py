@@ -11,9 +11,9 @@ from ..densities.normal import Normal
 from ..densities.spherical import SphericalGaussian
 from ..errors import BayesRefError
 from ..formulas import bayesian_estimation as formulas
+from ..formulas.linear_algebra import inverse
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, real, total
-from ..numerics.elimination import inverse
 from ..numerics.linalg import diagonal
 from ..numerics.matrix import Matrix
 from ..numerics.precision import precise

@@ -93,7 +93,7 @@ def fit_knn(
     k: int = 5,
     p: float = 2,
     metric: Metric | None = None,
-    ties: Ties = "first",
+    ties: Ties = "all",
     priors: Priors | None = None,
     prior_smoothing: float = 0,
     loss: Loss[Decision] = None,
@@ -102,7 +102,8 @@ def fit_knn(
     """Answer by the k rows nearest x under Lₚ, or under your own ``metric(a, b)``.
 
     With the default priors P̂(Cᵢ|x) = kᵢ/k, a plain vote. Other priors make it ∝ Pᵢkᵢ/Nᵢ.
-    Among rows as near as the k-th, the first in the table vote, or with ``ties="all"`` all do.
+    Every row as near as the k-th votes, so there may be more than k votes. With ``ties="first"``
+    there are exactly k, and the order of the rows settles a tie.
 
     >>> model = fit_knn([0, 1, 2, 6], ["a", "a", "b", "b"], k=3)
     >>> round(model.posterior(0.5)["a"], 6)

@@ -62,18 +62,19 @@ class _Reader(NamedTuple):
     def density(self, entry: Entry) -> Density:
         name = entry.field("type").text()
         family = next((family for family in FAMILIES if family.name == name), None)
-        if family is None or family.version > self.version:
+        if family is None:
             entry.field("type").expected("the name of a built-in density")
-        fields = [
-            field
-            for field in family.fields
-            if field.name not in family.added
-            or (family.added[field.name] <= self.version and entry.has(field.name))
-        ]
+        absent = {
+            key: added.without
+            for key, added in family.added.items()
+            if added.version > self.version or not entry.has(key)
+        }
+        fields = [field for field in family.fields if field.name not in absent]
         entry.fields(*(key for field in fields for key in keys_of(field)), besides=["type"])
         if family.density is KernelDensity and entry.field("weights").value is None:
             fields = [field for field in fields if field.name != "weights"]
-        return entry.built(family.density, **{f.name: self._field(f, entry) for f in fields})
+        stored = {field.name: self._field(field, entry) for field in fields}
+        return entry.built(family.density, **stored, **absent)
 
     def _field(self, field: Parameter, density: Entry) -> object:
         entry = density.field(keys_of(field)[-1])

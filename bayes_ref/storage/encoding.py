@@ -78,9 +78,12 @@ class _Writer:
         entries: Object = {"type": family.name}
         for field in family.fields:
             value = getattr(p, field.name)
-            if field.name not in family.added or value != field.default:
-                self.version = max(self.version, family.added.get(field.name, family.version))
-                entries.update(zip(keys_of(field), self._field(field, value)))
+            if field.name in family.added:
+                added = family.added[field.name]
+                if value == added.without:
+                    continue
+                self.version = max(self.version, added.version)
+            entries.update(zip(keys_of(field), self._field(field, value)))
         if isinstance(p, KernelDensity) and set(p.weights) == {1}:
             entries["weights"] = None  # the constructor's default, and shorter by N numbers
         return entries

@@ -12,7 +12,7 @@ from collections.abc import Mapping
 from functools import cached_property
 from inspect import Parameter, signature
 from types import SimpleNamespace
-from typing import get_type_hints
+from typing import NamedTuple, get_type_hints
 
 from ..densities.base import Density
 from ..densities.bernoulli import Bernoulli
@@ -44,18 +44,27 @@ def keys_of(field: Parameter) -> tuple[str, ...]:
     return ("bins",) if field.annotation == BY_BIN else (field.name,)
 
 
+class Added(NamedTuple):
+    """A field that came with a later ``version``, and its value in a file that is ``without`` it.
+
+    That value is the format's, and stays when the constructor's default changes.
+    """
+
+    version: int
+    without: object
+
+
 @dataclasses.dataclass(frozen=True)
 class StoredFamily:
-    """A density's ``type`` in a file, and the first ``version`` of the format that has it.
+    """A density's ``type`` in a file.
 
-    ``added`` gives the version of each later field, whose default is not written. ``order`` is for
-    files that list the fields otherwise than the class does.
+    ``added`` holds the fields that version 1 lacks. ``order`` is for files that list the fields
+    otherwise than the class does.
     """
 
     name: str
     density: type[Density]
-    version: int = 1
-    added: Mapping[str, int] = dataclasses.field(default_factory=dict)
+    added: Mapping[str, Added] = dataclasses.field(default_factory=dict)
     order: tuple[str, ...] = ()
 
     @cached_property
@@ -84,14 +93,21 @@ FAMILIES = [
     StoredFamily("multinomial", Multinomial),
     StoredFamily("beta", Beta),
     StoredFamily("dirichlet", Dirichlet),
-    StoredFamily("independent", Independent, added={"absent_is_missing": 3}),
+    StoredFamily("independent", Independent, added={"absent_is_missing": Added(3, False)}),
     StoredFamily("mixture", Mixture),
-    StoredFamily("histogram", Histogram, order=("width", "origin")),
-    StoredFamily("kernel-density", KernelDensity, order=("kernel", "bandwidth")),
+    StoredFamily(
+        "histogram", Histogram, added={"snap": Added(4, False)}, order=("width", "origin")
+    ),
+    StoredFamily(
+        "kernel-density",
+        KernelDensity,
+        added={"snap": Added(4, False)},
+        order=("kernel", "bandwidth"),
+    ),
     StoredFamily("neighbor-density", NeighborDensity),
-    StoredFamily("neighbor-share", NeighborLikelihood, added={"ties": 2}),
+    StoredFamily("neighbor-share", NeighborLikelihood, added={"ties": Added(2, "first")}),
 ]
 
 ACTIONS_VERSION = 2  # the first with a loss whose decisions are not the classes
 NOTATION_VERSION = 3  # the first that can say how the training table wrote its cells
-VERSION = max(NOTATION_VERSION, *(v for f in FAMILIES for v in (f.version, *f.added.values())))
+VERSION = 4  # the latest, which is the last that this release can read

@@ -182,12 +182,3 @@ def test_the_neighbour_density_measures_its_ball(p, volume):
 def test_bad_parameters(call, words):
     with pytest.raises(br.BayesRefError, match=words):
         call()
-
-
-def test_a_bandwidth_rule_warns_of_weights_that_sum_to_one_row():
-    xs, shares = [-1, 1] * 16, [1 / 32] * 32
-    with pytest.warns(UserWarning, match="32 rows as 1, about one row"):
-        assert br.KernelDensity.fit(xs, weights=shares).bandwidth == pytest.approx([1])
-    with pytest.warns(UserWarning, match="about one row"):
-        br.fit_parzen(xs, [0, 0, 1, 1] * 8, weights=shares)
-    assert br.KernelDensity.fit(xs[:2], weights=[16, 16]).bandwidth == pytest.approx([0.5])

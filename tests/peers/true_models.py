@@ -95,7 +95,7 @@ def parzen(data, bandwidth="scott", kernel="gaussian"):
         hs = bandwidth if isinstance(bandwidth, list) else [bandwidth] * data.D
         if isinstance(bandwidth, str):
             spreads = [v + more for v, more in zip(truth.variances(rows, ws), data.added)]
-            hs = truth.rule_widths(bandwidth, fsum(ws), spreads)
+            hs = truth.rule_widths(bandwidth, ws, spreads)
         if kernel == "box":
             return truth.window(rows, ws, hs, truth.in_box)
         return truth.parzen(rows, ws, hs)
@@ -105,7 +105,7 @@ def parzen(data, bandwidth="scott", kernel="gaussian"):
 
 def histogram(data, width=None):
     spreads = [v + more for v, more in zip(truth.variances(data.rows, data.ws), data.added)]
-    hs = width or truth.rule_widths("histogram", data.N, spreads)
+    hs = width or truth.rule_widths("histogram", data.ws, spreads)
     return [truth.window(*own, hs, truth.same_bin) for own in data.classes]
 
 
@@ -115,8 +115,8 @@ def knn(data, k=5, p=2):
     def share(label, x):
         if tuple(x) not in votes:
             distances = [truth.minkowski(x, row, p) for row in data.rows]
-            order = sorted(range(len(distances)), key=distances.__getitem__)
-            votes[tuple(x)] = [data.y[i] for i in order[:k]]
+            radius = sorted(distances)[k - 1]
+            votes[tuple(x)] = [c for c, d in zip(data.y, distances) if d <= radius]
         return ln(mpf(votes[tuple(x)].count(label)) / data.y.count(label))
 
     return [partial(share, label) for label in sorted(set(data.y))]

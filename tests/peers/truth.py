@@ -4,6 +4,7 @@ Nothing here calls the library. A density is a function from a row to its logari
 """
 
 import math
+from fractions import Fraction
 
 from mpmath import fdot, fsum, log, loggamma, mp, mpf, pi, sqrt
 
@@ -133,8 +134,8 @@ def mixture(weights, parts):
     return lambda x: log_sum([ln(w) + p(x) for w, p in zip(weights, parts)])
 
 
-def rule_widths(rule, N, column_variances):
-    D = len(column_variances)
+def rule_widths(rule, ws, column_variances):
+    N, D = max(fsum(ws), fsum(ws) ** 2 / fdot(ws, ws)), len(column_variances)
     c = {
         "scott": N ** (mpf(-1) / (D + 4)),
         "silverman": (N * (D + 2) / 4) ** (mpf(-1) / (D + 4)),
@@ -163,11 +164,17 @@ def window(rows, ws, hs, together):
     return log_pdf
 
 
+def as_written(x):
+    """Return the decimal that a float stands for, so that 0.3 lies on an edge of tenths."""
+    return Fraction(repr(x))
+
+
 def same_bin(x, v, h):
-    return math.floor(x / h) == math.floor(v / h)
+    return math.floor(as_written(x) / as_written(h)) == math.floor(as_written(v) / as_written(h))
 
 
 def in_box(x, v, h):
+    x, v, h = map(as_written, (x, v, h))
     return x - h / 2 <= v < x + h / 2
 
 

@@ -25,6 +25,7 @@ TABLES = {
     "mixed": [[u, "tall" if v > 1.4 else "short"] for u, v in NUMBERS],
 }
 CONSTANT_FIRST = [[7.0, *row] for row in NUMBERS]
+TENTHS = [i / 10 for i in range(len(LABELS))]  # on the edges of bins, but for rounding
 ODD_LABELS = [
     [False, True],
     [0, 1],
@@ -60,6 +61,16 @@ def classifiers():
         "knn-all-ties": (
             br.fit_knn(TABLES["counts"], LABELS, k=2, ties="all"),
             TABLES["counts"][::3],
+        ),
+        "knn-tied-rows": (br.fit_knn(TABLES["counts"], LABELS, k=2), TABLES["counts"][::3]),
+        "bernoulli-marginal": (
+            br.fit_naive_bayes(
+                [[u > 2.2, v] for u, v in NUMBERS],
+                LABELS,
+                kinds={"width": "bernoulli"},
+                feature_names=NAMES,
+            ).marginal(["width"]),
+            [{"width": 1}, {"width": 0}, {"width": None}],
         ),
         "parzen-box": (
             br.fit_parzen(NUMBERS, LABELS, kernel="box", bandwidth=[2, 3], weights=range(32)),
@@ -100,6 +111,8 @@ def densities():
         "independent": (naive, [[1.0, 2.0], [None, 2.0]]),
         "mixture": (br.Mixture([0.3, 0.7], [gaussian, br.Mixture([1], [naive])]), [[1.0, 2.0]]),
         "histogram-density": (br.Histogram.fit(NUMBERS, width=[2, 3], origin=0.5), plane),
+        "histogram-edges": (br.Histogram.fit(TENTHS, width=0.1, weights=range(1, 33)), TENTHS),
+        "box-edges": (br.KernelDensity(TENTHS, 0.2, "box", weights=range(1, 33)), TENTHS),
         "kernel-density": (br.KernelDensity.fit(NUMBERS[:6]), plane),
         "neighbor-density": (br.NeighborDensity.fit(NUMBERS[:6], k=2, p=3), plane),
     }

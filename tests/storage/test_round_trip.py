@@ -113,6 +113,12 @@ def test_a_file_takes_version_2_only_if_it_must(ties, version, first):
     assert loads(text).posterior(1)["a"] == pytest.approx(first)
 
 
+def test_a_file_of_an_earlier_version_cannot_snap():
+    text = dumps(br.Histogram.fit([0.3], width=0.1))
+    with pytest.raises(br.BayesRefError, match="'snap' is unknown"):
+        loads(text.replace('"version": 4', '"version": 3'))
+
+
 def test_a_new_family_takes_one_entry(monkeypatch):
     @dataclass(frozen=True, init=False)
     class Steps(Density):
@@ -125,12 +131,8 @@ def test_a_new_family_takes_one_entry(monkeypatch):
 
     model = Steps([0.5, 2.0], 3, br.Normal(1, 2))
     for module in (decoding, encoding):
-        monkeypatch.setattr(
-            module, "FAMILIES", [*FAMILIES, StoredFamily("steps", Steps, version=2)]
-        )
+        monkeypatch.setattr(module, "FAMILIES", [*FAMILIES, StoredFamily("steps", Steps)])
     assert loads(dumps(model)) == model
-    with pytest.raises(br.BayesRefError, match="the name of a built-in density"):
-        loads(dumps(model).replace('"version": 2', '"version": 1'))
 
 
 def test_each_class_can_have_its_own_neighbours():
