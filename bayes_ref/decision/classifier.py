@@ -2,23 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
+from ..densities import batch
 from ..densities.base import OVERFLOW, Density, Row, SupportsLogPdf, checked_columns, read_row
 from ..densities.common import common_readers
+from ..densities.factorised import Factorised
 from ..densities.frozen import Frozen, FrozenDict
-from ..densities.joints import LogJoints, is_possible
+from ..densities.joints import BLOCK, FEW_ROWS, LogJoints, is_possible
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import AnyLabel, Label, checks
 from ..inputs.notation import Notation
 from ..numerics.arithmetic import INFINITY, FloatRows, Floats
+from ..numerics.precision import is_precise
 from . import rule
 from .priors_and_loss import (
     Class,
@@ -138,12 +141,11 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     def risk(self, x: inputs.Point) -> dict[Class, float]:
         """Return the expected loss of each decision, given x. With no loss, that is P(error|x)."""
-        posterior = rule.posteriors(self.discriminants_of(self.read(x)))
-        return dict(zip(self.decisions, rule.expected_losses(posterior, self.loss_matrix)))
+        return self._risks(self.discriminants_of(self.read(x)))
 
     def decide(self, x: inputs.Point) -> Class:
         """Return the decision of least risk, or else the likeliest class. Ties go to the first."""
-        return self.best_decisions(self.discriminants_of(self.read(x)))[0]
+        return self._decisions_for([self.discriminants_of(self.read(x))])[0]
 
     def log_evidence(self, x: inputs.Point) -> float:
         """Return ln p(x) = ln ∑ᵢ pᵢ(x)Pᵢ, which is low for a row unlike the training rows.
@@ -163,15 +165,15 @@ class BayesClassifier(Frozen, Generic[Class]):
         row = self.read(x)
         g, used = self.discriminants_of(row), self.used_columns or range(len(row))
         names = [self.feature_names[j] if self.feature_names else f"x{j + 1}" for j in used]
-        risks = rule.expected_losses(rule.posteriors(g), self.loss_matrix)
+        seen = list(self._without_unseen(row))
         return explanation(
             dict(zip(names, row)),
-            list(self._without_unseen(row)),
+            seen,
             dict(zip(self.classes, self.class_densities)),
             dict(self.priors.items()),
-            is_naive=self._log_joints.is_naive,
+            terms=[p.feature_terms(seen) for p in self._log_joints.factorised],
             g=g,
-            risk=dict(zip(self.decisions, risks)),
+            risk=dict(self._risks(g).items()),
             best=self.best_decisions(g),
         )
 
@@ -179,11 +181,11 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     def predict(self, X: inputs.Table) -> list[Class]:
         """Return each row's decision."""
-        return self.each_row(X, lambda g: self.best_decisions(g)[0])
+        return self._in_blocks(X, self._decisions_for)
 
     def predict_proba(self, X: inputs.Table) -> list[list[float]]:
         """Return each row's posteriors, in the order of ``classes``."""
-        return self.each_row(X, rule.posteriors)
+        return self._in_blocks(X, rule.posteriors_for_each)
 
     def predict_log_proba(self, X: inputs.Table) -> list[list[float]]:
         """Return each row's log posteriors, in the order of ``classes``."""
@@ -231,7 +233,9 @@ class BayesClassifier(Frozen, Generic[Class]):
             with error_context(label=label):
                 part = p.marginal(used)
             # A key that a mapping lacks must mean what it does to this model.
-            densities[label] = part if self._sparse_reader else part.with_absent_as_missing()
+            if isinstance(part, Factorised) and not self._sparse_reader:
+                part = part.with_absent_as_missing()
+            densities[label] = part
         model = BayesClassifier(
             self.priors,
             densities,
@@ -308,6 +312,16 @@ class BayesClassifier(Frozen, Generic[Class]):
         """Return the best decision for these discriminants, and then any tied with it."""
         return [self.decisions[i] for i in rule.minimum_error(self.decision_scores(g))]
 
+    def _decisions_for(self, gs: Iterable[Floats]) -> list[Class]:
+        scores = map(self.decision_scores, gs) if self.loss else gs
+        return list(map(self.decisions.__getitem__, map(rule.first_best, scores)))
+
+    def _risks(self, g: Floats) -> dict[Class, float]:
+        posterior = rule.posteriors(g)
+        if not self.loss:  # whose matrix would grow as the square of the classes
+            return dict(zip(self.decisions, rule.error_probabilities(posterior)))
+        return dict(zip(self.decisions, rule.expected_losses(posterior, self.loss_matrix)))
+
     def _refuse(self, row: Row, g: Floats) -> NoReturn:
         if all(g_i == -INFINITY for g_i in g):
             raise ImpossiblePointError(
@@ -351,8 +365,13 @@ class BayesClassifier(Frozen, Generic[Class]):
                     known[j] = checks.known_category(known[j], categories)
         return known
 
+    # Tables, which go by blocks of rows
+
     def each_row(self, X: object, answer: Callable[[Floats], Answer]) -> list[Answer]:
         """Return ``answer(g)`` for the discriminants g of each row of a table."""
+        return self._in_blocks(X, lambda gs: inputs.read_rows(gs, answer))
+
+    def _in_blocks(self, X: object, answers: Callable[[FloatRows], list[Answer]]) -> list[Answer]:
         rows = inputs.sparse_rows(X) or inputs.raw_rows(X, self.feature_names)
         if self.dimension > 1 and rows and checks.is_number(rows[0]):
             raise BayesRefError(
@@ -360,14 +379,49 @@ class BayesClassifier(Frozen, Generic[Class]):
                 "for one observation pass [x], or call decide(x) or posterior(x)"
             )
         self.check_precision()
-        if not (table := inputs.clean_table(rows, self._plain_width)):
-            return inputs.read_rows(rows, lambda x: answer(self.discriminants_of(self.read(x))))
-        if self.ignored:
-            table = [[row[j] for j in self.used_columns] for row in table]
+        answered: list[Answer] = []
+        for start in range(0, len(rows), BLOCK):
+            block = rows[start : start + BLOCK]
+            with error_context(rows=range(start, len(rows))):
+                answered += answers(self._discriminants_of_block(block))
+        return answered
+
+    def _discriminants_of_block(self, rows: Sequence[object]) -> FloatRows:
+        found = self._by_columns(rows) or [None] * len(rows)
+        if all(found):
+            return cast("FloatRows", found)
         return inputs.read_rows(
-            zip(table, self._log_joints.for_each(table)),
-            lambda pair: answer(pair[1]) if is_possible(pair[1]) else self._refuse(*pair),
+            zip(found, rows), lambda pair: pair[0] or self.discriminants_of(self.read(pair[1]))
         )
+
+    def _by_columns(self, rows: Sequence[object]) -> batch.Found:
+        """Return the discriminants that whole columns settle, if the model has such a route."""
+        joints = self._log_joints
+        if len(rows) < FEW_ROWS or is_precise():
+            return ()
+        if joints.gaussians or not joints.factorised:
+            table = inputs.clean_table(rows, self._plain_width)
+            if table and self.ignored:
+                table = [[row[j] for j in self.used_columns] for row in table]
+            return batch.of_numbers(joints, table) if table else ()
+        if not inputs.are_plain(rows[:FEW_ROWS], self.dimension):
+            return ()
+        listed, is_sparse = cast("Sequence[Row]", rows), bool(self._sparse_reader)
+        if is_sparse and batch.are_mostly_zeros(listed[:FEW_ROWS]):
+            return ()
+        if not inputs.are_plain(rows, self.dimension):
+            return ()
+        columns = list(zip(*listed))
+        if self.ignored and not inputs.clean_matrix([columns[j] for j in self.ignored]):
+            return ()
+        readers = [partial(self._read_cell, j) for j in range(len(self.used_columns))]
+        used = [columns[j] for j in self.used_columns]
+        return batch.of_features(joints, used, readers, is_sparse=is_sparse)
+
+    def _read_cell(self, j: int, cell: object) -> inputs.Cell:
+        """Return the value in the j-th of the ``used_columns``, or None if it is to be skipped."""
+        value, seen = self._used_readers[j](cell), self._seen_categories.get(j)
+        return value if seen is None else checks.known_category(value, seen)
 
     def _with(self, priors: Priors, loss: Loss[Label]) -> BayesClassifier[Class]:
         self.check_precision()
@@ -387,14 +441,14 @@ class BayesClassifier(Frozen, Generic[Class]):
     @cached_property
     def _seen_categories(self) -> dict[int, set[Label]]:
         """For each column of categories in naive Bayes, the values that some class can give."""
-        each = [p.categories for p in self.class_densities]
+        each = [p.categories if isinstance(p, Factorised) else {} for p in self.class_densities]
         columns = set(each[0]).intersection(*each)
         return {j: {value for own in each for value in own[j]} for j in columns}
 
     @cached_property
     def _sparse_reader(self) -> inputs.CellReader | None:
         """How every column is read, if this is multinomial or Bernoulli naive Bayes."""
-        if any(p.absent_is_missing for p in self.class_densities):
+        if any(isinstance(p, Factorised) and p.absent_is_missing for p in self.class_densities):
             return None
         readers = set(self._readers)
         return next((r for r in (inputs.COUNT, inputs.BIT) if readers == {r}), None)

@@ -139,19 +139,21 @@ def explanation(
     densities: Mapping[Label, Density],
     priors: ByLabel,
     *,
-    is_naive: bool,
+    terms: Sequence[Sequence[float]],
     g: Sequence[float],
     risk: ByLabel,
     best: Sequence[Label],
 ) -> Explanation:
-    """Return the working for x, given its usable values ``seen`` and its discriminants g."""
+    """Return the working for x, given its usable values ``seen`` and its discriminants g.
+
+    For naive Bayes, ``terms`` has each class's ln p(xⱼ|C).
+    """
 
     def by_label(values: Iterable[float]) -> dict[Label, float]:
         return dict(zip(densities, values))
 
     names, parts = list(x), densities.values()
     present = [j for j, value in enumerate(seen) if value is not None]
-    terms = [p.feature_terms(seen) for p in parts if is_naive]
     log_likelihoods = [p.log_density(seen) for p in parts]
     log_joints = [log_p + log(P) for log_p, P in zip(log_likelihoods, priors.values())]
     log_evidence = rule.log_evidence(log_joints)

@@ -6,7 +6,8 @@ from logarithms, since the slides' products underflow far from the data.
 
 from __future__ import annotations
 
-from operator import add
+import math
+from operator import add, sub, truediv
 
 from ..numerics.arithmetic import (
     INFINITY,
@@ -20,6 +21,7 @@ from ..numerics.arithmetic import (
     total,
 )
 from ..numerics.linalg import transpose
+from ..numerics.precision import is_precise
 
 TIE_ULPS = 16
 # Far from the data a few ulps of a discriminant are a lot; the posteriors must be close too.
@@ -46,6 +48,16 @@ def posteriors(g: Floats) -> list[float]:
     return [joint / evidence for joint in joints]
 
 
+def posteriors_for_each(gs: FloatRows) -> list[list[float]]:
+    """Return ``posteriors`` for each row of discriminants, by whole columns for speed."""
+    if is_precise():
+        return list(map(posteriors, gs))
+    tops = list(map(max, gs))
+    joints = [list(map(math.exp, map(sub, column, tops))) for column in transpose(gs)]
+    evidence = list(map(math.fsum, zip(*joints)))
+    return list(map(list, zip(*[map(truediv, column, evidence) for column in joints])))
+
+
 def log_posteriors(g: Floats) -> list[float]:
     """Return ln P(Cᵢ|x), which stays finite where the posterior itself underflows.
 
@@ -67,6 +79,13 @@ def minimum_error(g: Floats) -> list[int]:
     top = max(g)
     slack = min(TIE_ULPS * epsilon() * max(1, abs(top)), WIDEST_TIE)
     return [i for i, g_i in enumerate(g) if g_i == top or top - g_i <= slack]
+
+
+def first_best(g: Floats) -> int:
+    """Return the first index of ``minimum_error``, which a clear lead gives at once."""
+    ranked = sorted(g)
+    leads_clearly = len(g) > 1 and ranked[-1] - ranked[-2] > WIDEST_TIE
+    return g.index(ranked[-1]) if leads_clearly else minimum_error(g)[0]
 
 
 def log_regrets(loss: FloatRows) -> FloatRows:
@@ -100,12 +119,21 @@ def risk_scores(g: Floats, regrets: FloatRows) -> list[float]:
 def expected_losses(posterior: Floats, loss: FloatRows) -> list[float]:
     """Return ℓᵢ(x)/p(x) = ∑ₖ λₖᵢ P(Cₖ|x) for each decision i.
 
-    Under the zero-one loss it is P(error|x): the posterior of the classes not chosen.
-
     >>> expected_losses([0.75, 0.25], [[0, 1], [2, 0]])
     [0.5, 0.75]
     """
     return [dot(column, posterior) for column in transpose(loss)]
+
+
+def error_probabilities(posterior: Floats) -> list[float]:
+    """Return ``expected_losses`` under the zero-one loss: P(error|x) = 1 − P(Cᵢ|x) for each i.
+
+    Near 1 that difference would cancel, so there the other posteriors are added up.
+
+    >>> error_probabilities([1.0, 1e-20])
+    [1e-20, 1.0]
+    """
+    return [least_error(posterior) if P > 0.5 else 1 - P for P in posterior]
 
 
 def least_error(posterior: Floats) -> float:

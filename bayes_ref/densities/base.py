@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
@@ -144,22 +144,6 @@ class Density(Frozen, Generic[Value]):
         return own_fit(self, rows, weights)
 
     # What a family may improve on
-
-    is_naive = False  # whether ``feature_terms`` has one term for each feature, as in naive Bayes
-    absent_is_missing = False  # whether a bit that a mapping lacks is missing, and not 0
-
-    def with_absent_as_missing(self) -> Density:
-        """Return it with ``absent_is_missing``, if a classifier would take an absent key as 0."""
-        return self
-
-    def feature_terms(self, x: Sequence[Value]) -> Floats:
-        """Return terms that add up to ln p(x), less any that the whole family has in common."""
-        return [self.log_density(x)]
-
-    @property
-    def categories(self) -> Mapping[int, Sequence[Label]]:
-        """For each column of categories that may be skipped, the values that it gives mass."""
-        return {}
 
     def working(self, x: Sequence[Value]) -> DensitySteps:
         """Return what ``explain`` should show beside the likelihood of a checked row."""

@@ -17,13 +17,14 @@ from .base import Density, Outcomes, Row, SupportsLogPdf, random_source
 from .bernoulli import Bernoulli, IndependentBits
 from .common import all_gaussian, all_of
 from .ellipsoid import Ellipsoid
+from .factorised import Factorised
 from .line import Span
 from .moments import observed
 from .user import UserDensity, as_compatible_densities
 
 
 @dataclass(frozen=True, init=False)
-class Independent(Density):
+class Independent(Factorised):
     """The density p(x) = ∏ⱼ pⱼ(xⱼ), with one part per feature. A missing feature drops out.
 
     ``features`` holds the parts as the library evaluates them. In a mapping, a classifier
@@ -45,8 +46,6 @@ class Independent(Density):
         features = as_compatible_densities(given, 1)
         self.set_fields(parts=given, features=features, absent_is_missing=bool(absent_is_missing))
 
-    is_naive = True
-
     def log_density(self, x: Row) -> float:
         if self.gaussian and None not in x:  # by ``diagonal_factorisation``, in fewer steps
             return self.gaussian.log_density(cast("Floats", x))
@@ -57,6 +56,9 @@ class Independent(Density):
         if isinstance(x, inputs.SparseRow) and self._bits:
             return self._bits.terms(x.entries)
         return [real(0) if v is None else p.log_density((v,)) for p, v in zip(self.features, x)]
+
+    def term(self, j: int, value: inputs.Cell) -> float:
+        return real(0) if value is None else self.features[j].log_density((value,))
 
     @cached_property
     def _bits(self) -> IndependentBits | None:

@@ -20,12 +20,13 @@ from ..numerics.arithmetic import HUGE, INFINITY, Floats, dot, log, norm, real, 
 from ..numerics.precision import DIGITS, context, is_precise, more_digits
 from .base import Density, Row
 from .common import all_gaussian, with_one_covariance
+from .factorised import Factorised
 
 # How many times larger than their difference (or than 1) two joints may be. Floats then leave
 # an error near 1e-14 in the difference, and 64 digits one near 1e-57.
 FLOAT_CANCELLATION, PRECISE_CANCELLATION = 128, 10**6
-_BLOCK = 500  # rows whose columns stay in the processor's cache
-_FEW = 8  # fewer rows do not repay turning them into columns
+BLOCK = 500  # rows whose columns stay in the processor's cache
+FEW_ROWS = 8  # fewer rows do not repay turning them into columns
 
 
 class LogJoints:
@@ -37,17 +38,18 @@ class LogJoints:
         self.cancellation = PRECISE_CANCELLATION if is_precise() else FLOAT_CANCELLATION
         self.gaussians = gaussians = all_gaussian(densities)
         self.is_linear = bool(with_one_covariance(densities))
-        one_family = len({type(p).feature_terms for p in densities}) == 1
-        self.is_naive = one_family and densities[0].is_naive
-        self._first, *self._others = [i for i, P in enumerate(priors) if P]
-        self._boundary = cache(lambda i, j: gaussians[i].boundary_with(gaussians[j]))
+        naive = [p for p in densities if isinstance(p, Factorised)]
+        is_one_family = len({type(p).feature_terms for p in naive}) == 1
+        self.factorised = naive if is_one_family and len(naive) == len(densities) else []
+        self.likely = [i for i, P in enumerate(priors) if P]  # the classes whose prior is not 0
+        self.boundary = cache(lambda i, j: gaussians[i].boundary_with(gaussians[j]))
         self._finer: dict[int, LogJoints] = {}
 
     def __call__(self, x: Row) -> Floats:
-        if self.gaussians and not (self.is_naive and None in x):
+        if self.gaussians and not (self.factorised and None in x):
             route = self._by_hyperplanes if self.is_linear else self._by_ellipsoids
             g, trusted = route(cast("Floats", x))
-        elif self.is_naive:
+        elif self.factorised:
             g, trusted = self._by_features(x)
         else:
             g = self.in_full(x)
@@ -61,9 +63,9 @@ class LogJoints:
 
     def in_full_for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:
         """Return ``in_full`` of each row. Gaussians work by columns, to the very same floats."""
-        if len(rows) < _FEW or not self.gaussians or is_precise():
+        if len(rows) < FEW_ROWS or not self.gaussians or is_precise():
             return map(self.in_full, rows)
-        blocks = (rows[start : start + _BLOCK] for start in range(0, len(rows), _BLOCK))
+        blocks = (rows[start : start + BLOCK] for start in range(0, len(rows), BLOCK))
         return chain.from_iterable(map(self._in_full_by_columns, blocks))
 
     def _in_full_by_columns(self, rows: Sequence[Row]) -> Iterable[Floats]:
@@ -73,13 +75,6 @@ class LogJoints:
         except TypeError:  # a value is missing
             return map(self.in_full, rows)
         return zip(*[map(add, own, repeat(log_P)) for own, log_P in zip(logs, self.log_priors)])
-
-    def for_each(self, rows: Sequence[Row]) -> Iterable[Floats]:
-        """Return the discriminants gᵢ(x) of each checked row."""
-        if self.is_linear or not self.gaussians:
-            return map(self, rows)
-        joints = self.in_full_for_each(rows)
-        return (g if self.is_resolved(g) else self(x) for x, g in zip(rows, joints))
 
     def is_resolved(self, g: Floats) -> bool:
         """Tell whether joints in full are small enough, or far enough apart, to be compared."""
@@ -96,15 +91,15 @@ class LogJoints:
         g = [p.log_density(x) + log_P for p, log_P in zip(self.gaussians, self.log_priors)]
         if self.is_resolved(g):
             return g, True
-        return self._by_features(x) if self.is_naive else (g, False)
+        return self._by_features(x) if self.factorised else (g, False)
 
     def _by_hyperplanes(self, x: Floats) -> tuple[Floats, bool]:
         """Compare Gaussians with one Σ by ``shared_covariance_hyperplane``, against the nearest.
 
         A fixed class would lose the digits when it lies far from the rest.
         """
-        nearest = self._first
-        for i in self._others:
+        nearest, *others = self.likely
+        for i in others:
             if self._log_ratio(i, nearest, x) > 0:
                 nearest = i
         g = [self._log_ratio(i, nearest, x) + log_P for i, log_P in enumerate(self.log_priors)]
@@ -114,20 +109,23 @@ class LogJoints:
         """Return ln pᵢ(x) − ln pⱼ(x) = wᵀ(x − x₀), with w = Σ⁻¹(μᵢ − μⱼ) and x₀ = ½(μᵢ + μⱼ)."""
         if i == j:
             return 0.0
-        w, x0 = self._boundary(i, j)
+        w, x0 = self.boundary(i, j)
         return dot(w, map(sub, x, x0))
 
     def _by_features(self, x: Row) -> tuple[Floats, bool]:
-        """Return ``naive_bayes_rule``'s sums less the greatest.
+        each = zip(self.factorised, self.log_priors)
+        return self.by_terms([(*p.feature_terms(x), log_P) for p, log_P in each])
+
+    def by_terms(self, terms: Sequence[tuple[float, ...]]) -> tuple[Floats, bool]:
+        """Return ``naive_bayes_rule``'s sums less the greatest, given each class's terms.
 
         Each difference is one exact sum, so that only the terms' own roundings count.
         """
-        terms = [[*p.feature_terms(x), log_P] for p, log_P in zip(self.densities, self.log_priors)]
         g = list(map(total, terms))
         if not is_possible(g):
             return g, False
         best = terms[g.index(max(g))]
-        less_best, size = list(map(neg, best)), norm(best)
+        less_best, size = tuple(map(neg, best)), norm(best)
         g = [0.0 if own is best else total(own + less_best) for own in terms]
         for own, g_i in zip(terms, g):
             # The roundings are independent and one to a term, so they grow as the terms' norm.

@@ -13,13 +13,14 @@ from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, dot, epsilon, log, real, total
 from ..numerics.special import digits_for_log_gammas, log_gamma
-from .base import Density, DensitySteps, Row, random_source
+from .base import DensitySteps, Row, random_source
 from .counts import log_power, smoothed
+from .factorised import Factorised
 from .line import Span
 
 
 @dataclass(frozen=True, init=False)
-class Multinomial(Density):
+class Multinomial(Factorised):
     """The probabilities P(x) = n! ∏ⱼ θⱼ^xⱼ / xⱼ! of counts x, given their total n.
 
     Counts need not be whole, and a missing one counts nothing.
@@ -32,7 +33,7 @@ class Multinomial(Density):
     # How far rounding alone has moved ∑θ from 1, which n would multiply.
     _excess = 0.0  # not annotated, so that it is no field of the dataclass
 
-    is_naive, is_normalised = True, False
+    is_normalised = False
 
     def __init__(self, probabilities: Iterable[float]) -> None:
         theta = checks.probabilities(probabilities, "the probabilities")

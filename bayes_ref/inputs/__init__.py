@@ -38,6 +38,7 @@ from .sparse import (
 from .tables import (
     Table as Table,
     Weights as Weights,
+    are_plain as are_plain,
     categorical_columns as categorical_columns,
     clean_matrix as clean_matrix,
     clean_table as clean_table,

@@ -28,6 +28,8 @@ _MISSING = "the value is missing; fill it in, leave the row out, or use a naive 
 
 def number(cell: object) -> float:
     """Read a cell that must hold a finite number."""
+    if type(cell) is float and math.isfinite(cell) and not is_precise():  # the usual case, quickly
+        return cell
     if is_missing(plain(cell)):
         raise BayesRefError(_MISSING)
     return checks.number(cell, "the value")

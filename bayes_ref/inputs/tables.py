@@ -27,6 +27,8 @@ def raw_rows(X: object, names: Names = None) -> list[object]:
     if names is None or (keys := table_keys(X)) is None:
         return rows
     places = positions(keys, names)
+    if places == list(range(len(keys))) and set(map(type, rows)) <= {list, tuple}:
+        return rows
     return [[row[j] for j in places] for row in cast("list[Sequence[object]]", rows)]
 
 
@@ -149,8 +151,18 @@ def clean_matrix(rows: Sequence[Sequence[object]]) -> Sequence[Sequence[float]] 
 def clean_table(rows: Sequence[object], dimension: int | None) -> Sequence[Sequence[float]] | None:
     """Return ``clean_matrix`` of rows, if they are lists or tuples of this length."""
     listed = cast("Sequence[Sequence[object]]", rows)
-    plain_rows = set(map(type, rows)) <= {list, tuple} and set(map(len, listed)) == {dimension}
-    return clean_matrix(listed) if plain_rows else None
+    return clean_matrix(listed) if _are_lists(listed, dimension) else None
+
+
+def are_plain(rows: Sequence[object], dimension: int) -> bool:
+    """Tell whether these are lists or tuples of this length, of Python's own simple values."""
+    listed = cast("Sequence[Sequence[object]]", rows)
+    simple = {float, int, bool, str, type(None)}
+    return _are_lists(listed, dimension) and set(map(type, chain.from_iterable(listed))) <= simple
+
+
+def _are_lists(rows: Sequence[Sequence[object]], dimension: int | None) -> bool:
+    return set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) == {dimension}
 
 
 def matrix(X: object, dimension: int | None = None) -> list[tuple[float, ...]]:

@@ -73,7 +73,11 @@ def measure(ours, true, *args, scale=logarithm, **options):
                 error,
                 error / (100 * max(sensitivity, 1e-15)),
                 gap(map(float, fine), truth, ulps),
-                gap([mpf(str(as_decimal(x)).lower().replace("inity", "")) for x in fine], truth, sizes),
+                gap(
+                    map(_carried, fine),
+                    truth,
+                    sizes,
+                ),
             )
         )
     return worst(found)
@@ -102,3 +106,7 @@ def convert(value, read):
     if isinstance(value, list | tuple):
         return [convert(part, read) for part in value]
     return read(value) if isinstance(value, float) and math.isfinite(value) else value
+
+
+def _carried(x):
+    return mpf(str(as_decimal(x)).lower().replace("inity", ""))
