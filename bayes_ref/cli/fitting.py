@@ -1,16 +1,18 @@
-"""Fit a named model to a table: its options, the columns it takes, and the obvious remedies."""
+"""Fit a named model to a table: its options, and the rows and columns that it can take."""
 
 from __future__ import annotations
 
 import argparse
 import inspect
 import warnings
-from collections.abc import Callable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TypeVar
 
 from ..decision.classifier import BayesClassifier
+from ..densities.counts import smoothed
 from ..errors import (
     BayesRefError,
     CollapsedComponentError,
@@ -19,20 +21,18 @@ from ..errors import (
 )
 from ..fits.names import MODELS
 from ..fits.statistics import LAYOUTS, SufficientStatistics
-from ..inputs import Cell, Label, Row
+from ..inputs import Cell, Label, Row, checks
+from ..inputs.notation import BINARY, CATEGORIES, NUMBERS
 from .cost import LONG, Work, duration
 from .dataset import Dataset
 from .priors_and_loss import PriorsAndLoss, read_priors_and_loss
 from .settings import read_setting
-from .tables.columns import BINARY, CATEGORIES, NUMBERS, Column
+from .tables.columns import Column
 from .tables.spelling import TRUTH, folded
 from .terminal import MOST_CHOICES, MOST_EXAMPLES, Progress, counted, listed, say
 
-REGULARIZATION = 0.001
 # Up to this size a fit holds the rows, and gives the very model that Python's fit_* does.
 MOST_CELLS = 500_000
-
-Result = TypeVar("Result")
 
 _NOT_SETTINGS = {"priors", "loss", "weights", "feature_names", "kinds", "categories", "belief"}
 _KINDS = {NUMBERS: "gaussian", BINARY: "bernoulli", CATEGORIES: "categorical"}
@@ -101,80 +101,71 @@ def fit_named(
 ) -> tuple[BayesClassifier, Dataset]:
     """Fit as ``add_model_options`` says. Return the model, and the rows and columns it took."""
     settings = read_settings(args, [name])[name]
-    fitter = Fitter(name, settings, read_priors_and_loss(args, data.classes))
+    fitter = Fitter(name, settings, read_priors_and_loss(args, data.classes, data.notation))
     seconds = Work(1, len(data.lines), len(data.columns), len(data.classes), 0).seconds(name)
     if seconds > LONG:
         say(f"note: fitting {name} may take about {duration(seconds)}")
-    with Progress(f"fitting {name}"):
-        fitted = fitter.with_remedies(data, lambda used: (fitter.fit_all(used), used))
+    with Progress(f"fitting {name}"), fitter.explaining():
+        used = fitter.usable(data)
+        model = fitter.fit_all(used)
     say_notes([fitter])
-    return fitted
+    return model, used
 
 
 def say_notes(fitters: Sequence[Fitter]) -> None:
-    """Say each remedy once, with the names of the models that needed it."""
+    """Say each note once, with the names of the models that it concerns."""
     for note in dict.fromkeys(note for fitter in fitters for note in fitter.notes):
         names = ", ".join(fitter.name for fitter in fitters if note in fitter.notes)
         say(f"note: {names}: {note}")
 
 
-class _UnobservedError(BayesRefError):
-    """A class has no value at all in some column."""
-
-    def concerns(self, column: Column) -> bool:
-        return column.name == self.column
+class NoEstimateError(BayesRefError):
+    """The likelihood has no maximum on this table, so the model as it was asked for has no fit."""
 
 
 @dataclass
 class Fitter:
-    """A model's name and options, and in ``notes`` the remedies that it has needed so far."""
+    """A model's name and options, and in ``notes`` what it has left out of a table so far."""
 
     name: str
     settings: dict[str, object]
     priors_and_loss: PriorsAndLoss
     notes: list[str] = field(default_factory=list)
-    _sums: tuple[Dataset, SufficientStatistics] | None = None
 
-    def with_remedies(self, data: Dataset, work: Callable[[Dataset], Result]) -> Result:
-        """Do work that calls ``fit``, from the start again after each new remedy.
-
-        The loop ends, as each round either sets the regularization or loses a column.
-        """
-        used = self._trimmed(data)
-        while True:
-            try:
-                return work(used)
-            except (SingularCovarianceError, CollapsedComponentError) as error:
-                if "regularization" not in set(settings_of(self.name)) - set(self.settings):
-                    raise BayesRefError(f"{self.name}: {error}") from None
-                self.settings["regularization"] = REGULARIZATION
-                collapsed = isinstance(error, CollapsedComponentError)
-                cause = "a component collapsed" if collapsed else "a covariance is singular"
-                where = "" if error.label is None else f" (class {error.label!r})"
-                self.notes.append(f"{cause}{where}, so used --set regularization={REGULARIZATION}")
-            except _UnobservedError as error:
-                used = self._without(used, "empty in one class", error.concerns)
-            except BayesRefError as error:
-                raise BayesRefError(f"{self.name}: {error}") from None
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Give an error the model's name, and flags in place of Python's remedies."""
+        try:
+            yield
+        except (SingularCovarianceError, CollapsedComponentError) as error:
+            remedies = [f"--drop {error.column!r}"] if isinstance(error.column, str) else []
+            if isinstance(error, CollapsedComponentError):
+                remedies.append("a smaller --set components")
+            if "regularization" in settings_of(self.name) and not self.settings.get(
+                "regularization"
+            ):
+                remedies.append("--set regularization=1e-6")
+            error.problem = error.problem.partition("; ")[0]
+            choices = ", or ".join([*remedies, "another --model"])
+            raise NoEstimateError(f"{self.name}: {error}; give {choices}") from None
+        except BayesRefError as error:
+            raise BayesRefError(f"{self.name}: {error}") from None
 
     def fit_all(self, data: Dataset) -> BayesClassifier:
-        """Fit to all the rows that ``with_remedies`` hands out: from their sums, if many."""
+        """Fit to all the ``usable`` rows: from their sums, if they are many."""
         rows, columns = len(data.lines), len(data.columns)
         if self.name not in LAYOUTS or rows * columns <= MOST_CELLS or rows < columns:
             return self.fit(data, data.rows, data.labels)
-        if self._sums is None or self._sums[0] is not data:  # a remedy may need them again
-            sums = SufficientStatistics(self.name, **self._column_options(data))
-            sums.update(data.each_row(), data.labels)
-            self._sums = data, sums
-        fit = partial(self._sums[1].fit, **self.settings)
-        return self._model_from(fit, data.names, zip(data.each_row(), data.labels))
+        sums = SufficientStatistics(self.name, **self._column_options(data))
+        sums.update(data.each_row(), data.labels)
+        return self._model_from(partial(sums.fit, **self.settings), data, data.labels)
 
     def fit(self, data: Dataset, rows: Sequence[Row], labels: Sequence[Label]) -> BayesClassifier:
-        """Fit to some of the rows that ``with_remedies`` hands out, such as all but one fold."""
+        """Fit to some of the ``usable`` rows, such as all but one fold."""
         fit = partial(
             MODELS[self.name].fit, rows, labels, **self.settings, **self._column_options(data)
         )
-        return self._model_from(fit, data.names, zip(rows, labels))
+        return self._model_from(fit, data, labels)
 
     def _column_options(self, data: Dataset) -> dict[str, list[str]]:
         mixed = MODELS[self.name].columns == "mixed"
@@ -182,23 +173,20 @@ class Fitter:
         return {"feature_names": data.names, **kinds}
 
     def _model_from(
-        self,
-        fit: Callable[[], BayesClassifier],
-        names: Sequence[str],
-        labelled: Iterable[tuple[Row, Label]],
+        self, fit: Callable[[], BayesClassifier], data: Dataset, labels: Sequence[Label]
     ) -> BayesClassifier:
         """Run a fit, keep its warnings as notes, and give its model the priors and the loss."""
         with warnings.catch_warnings(record=True) as caught:
             warnings.simplefilter("always", ConvergenceWarning)
-            try:
-                model = fit()
-            except BayesRefError as error:
-                if isinstance(error.column, str) and error.column in names:
-                    j = names.index(error.column)
-                    if all(x[j] is None for x, y in labelled if error.label in (None, y)):
-                        raise _UnobservedError(error.problem, column=error.column) from None
-                raise
+            model = fit()
         self.notes.extend(str(warning.message) for warning in caught)
+        alpha = checks.number(self.settings.get("prior_smoothing", 0), "prior_smoothing")
+        has_equal_priors = self.name == "min-distance" and not alpha
+        if data.left_out and not has_equal_priors:
+            # An incomplete row still shows how common its class is. A fold gets its share of them.
+            counts, share = Counter(labels), len(labels) / len(data.lines)
+            sizes = [counts[c] + share * data.left_out.get(c, 0) for c in model.classes]
+            model = model.with_priors(smoothed(sizes, alpha))
         return self.priors_and_loss.applied(model)
 
     def shaped(self, data: Dataset, names: Sequence[str]) -> Dataset:
@@ -208,13 +196,15 @@ class Fitter:
         if MODELS[self.name].columns == "binary" and any(c.kind == CATEGORIES for c in columns):
             self.notes.append("read yes and true as 1, and no and false as 0")
             columns = [_as_binary(c) if c.kind == CATEGORIES else c for c in columns]
+        if MODELS[self.name].columns == "categories":
+            columns = [c if c.kind == CATEGORIES else _as_integers(c) for c in columns]
         data = replace(data, columns=columns)
         if MODELS[self.name].skips_missing or not any(column.missing for column in columns):
             return data
         complete = [i for i, row in enumerate(data.each_row()) if None not in row]
         if not complete:
             raise BayesRefError(
-                f"{self.name} needs complete rows, and {data.table.source} has none; "
+                f"it needs complete rows, and {data.table.source} has none; "
                 "fill in the cells, --drop the columns that have gaps, or use naive-bayes"
             )
         lost = [line for line, row in zip(data.lines, data.each_row()) if None in row]
@@ -222,10 +212,14 @@ class Fitter:
             f"left out {counted(len(lost), 'incomplete row')} of {data.table.source} "
             f"(line{'s' * (len(lost) > 1)} {listed(lost, MOST_EXAMPLES)})"
         )
-        return data.select(complete)
+        used = data.select(complete)
+        return replace(used, left_out=Counter(data.labels) - Counter(used.labels))
 
-    def _trimmed(self, data: Dataset) -> Dataset:
-        """Return the table without the columns and rows that the model cannot use."""
+    def usable(self, data: Dataset, folds: Mapping[int, int] | None = None) -> Dataset:
+        """Return the table without the columns and rows that the model cannot use.
+
+        ``folds`` has the fold of each line, if each fold is to be left out in turn.
+        """
         model = MODELS[self.name]
 
         def is_constant(column: Column) -> bool:
@@ -239,31 +233,54 @@ class Fitter:
         if not model.skips_missing:
             half = len(data.lines) / 2
             data = self._without(data, "mostly empty", lambda c: c.missing > half)
+        elif model.columns in ("numbers", "mixed", "categories"):
+            groups = [(y, folds[line] if folds else 0) for y, line in zip(data.labels, data.lines)]
+            data = self._without(data, "empty in one class", partial(self._is_unobserved, groups))
         used = self.shaped(data, data.names)
         if lost := [label for label in data.classes if label not in used.classes]:
-            if len(used.classes) < 2:
-                raise BayesRefError(
-                    f"{self.name} needs complete rows, and only class {used.classes[0]!r} has any; "
-                    "--drop the columns that have gaps, or use naive-bayes"
-                )
-            self.notes.append(
-                f"left out class {listed(map(repr, lost))}, which has no complete row"
+            raise BayesRefError(
+                f"it needs complete rows, and class {lost[0]!r} has none; "
+                "--drop the columns that have gaps, or use naive-bayes"
             )
         return self._without(used, "constant", is_constant)
 
+    def _is_unobserved(self, groups: Sequence[tuple[Label, int]], column: Column) -> bool:
+        """Tell whether some fit would find no value of a column where it needs one.
+
+        ``groups`` has each row's class and fold. A Gaussian needs values in each class.
+        """
+        if not column.missing:
+            return False
+        filled = {group for group, cell in zip(groups, column.cells) if cell is not None}
+        needs = MODELS[self.name].columns
+        is_gaussian = needs == "numbers" or (needs, column.kind) == ("mixed", NUMBERS)
+        if not is_gaussian:
+            return len({fold for _, fold in filled}) == 1 < len({fold for _, fold in groups})
+        folds_with_values = Counter(label for label, _ in filled)
+        folds_with_rows = Counter(label for label, _ in set(groups))
+        # Values that all lie in one fold are gone when that fold is left out.
+        return any(folds_with_values[label] < min(n, 2) for label, n in folds_with_rows.items())
+
     def _without(self, data: Dataset, reason: str, unfit: Callable[[Column], bool]) -> Dataset:
-        names = [column.name for column in data.columns if unfit(column)]
+        names = dict.fromkeys(column.name for column in data.columns if unfit(column))
         if len(names) == len(data.columns):
             raise BayesRefError(
-                f"{self.name}: every column that is left ({listed(names, 4)}) is {reason}; "
+                f"every column that is left ({listed(names, 4)}) is {reason}; "
                 "choose another model, or other columns"
             )
         if not names:
             return data
         self.notes.append(f"left out {listed(map(repr, names))} ({reason})")
-        return replace(data, columns=[column for column in data.columns if not unfit(column)])
+        return replace(
+            data, columns=[column for column in data.columns if column.name not in names]
+        )
 
 
 def _as_binary(column: Column) -> Column:
     truths: dict[Cell, Cell] = {value: TRUTH.get(folded(value)) for value in column.values}
     return replace(column, kind=BINARY, cells=list(map(truths.get, column.cells)))
+
+
+def _as_integers(column: Column) -> Column:
+    whole: dict[Cell, Cell] = {x: int(x) for x in column.values if float(x).is_integer()}
+    return replace(column, cells=[whole.get(cell, cell) for cell in column.cells])

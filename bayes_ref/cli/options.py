@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Mapping, Sequence
 
+from ..inputs.notation import Notation
 from .tables.numbers import DECIMAL_MARKS
 from .tables.spelling import MISSING
 from .tables.table import Reading
 
 
-def add_table_options(parser: argparse.ArgumentParser) -> None:
+def add_table_options(parser: argparse.ArgumentParser, *, later: bool = False) -> None:
     """Add TABLE and what ``load_dataset`` needs to read it."""
     parser.add_argument(
         "table",
@@ -31,12 +31,15 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         group.add_argument(
             flag, metavar="COL", action="append", default=[], help=f"{text}; repeatable"
         )
-    add_reading_options(parser)
+    add_reading_options(parser, later=later)
 
 
-def add_reading_options(parser: argparse.ArgumentParser) -> None:
-    """Add what ``reading`` needs."""
+def add_reading_options(parser: argparse.ArgumentParser, *, later: bool) -> None:
+    """Add what ``reading`` needs, and --any-unit if the command reads a ``later`` table."""
     group = parser.add_argument_group("reading", "For ambiguous tables. `fit --help` has more.")
+    group.add_argument(
+        "--encoding", metavar="NAME", default="UTF-8", help="such as cp1252 (default: UTF-8)"
+    )
     header = group.add_mutually_exclusive_group()
     for flag, value, text in (("--header", True, "names"), ("--no-header", False, "data")):
         header.add_argument(
@@ -56,18 +59,25 @@ def add_reading_options(parser: argparse.ArgumentParser) -> None:
         help="a cell that stands for no value, beside empty, NA and ?; repeatable; "
         "--missing '' makes NA and ? plain text",
     )
+    if later:
+        group.add_argument(
+            "--any-unit",
+            metavar="COL",
+            action="append",
+            default=[],
+            help="take this column's numbers as written, though their %% or currency sign is not "
+            "the training table's; repeatable",
+        )
 
 
-def reading(args: argparse.Namespace, notation: Mapping[str, Sequence[str]]) -> Reading:
+def reading(args: argparse.Namespace, notation: Notation | None = None) -> Reading:
     """Return what the options say of a table, or else the notation of the training table."""
-    marks = {
-        c: mark for name, mark in DECIMAL_MARKS.items() for c in notation.get(f"decimal_{name}", ())
-    }
-    given = frozenset(text.strip() for text in args.missing)
-    missing = given if "" in given else given | MISSING
-    if notation.get("missing") and not given:
-        missing = frozenset(notation["missing"])
-    return Reading(args.header, DECIMAL_MARKS.get(args.decimal), missing, args.quotes, marks)
+    named = frozenset(text.strip() for text in args.missing)
+    missing = named if "" in named else named | MISSING
+    if notation and notation.missing and not named:
+        missing = notation.missing
+    decimal = DECIMAL_MARKS.get(args.decimal)
+    return Reading(args.header, decimal, missing, args.quotes, args.encoding, named)
 
 
 def add_model_options(parser: argparse.ArgumentParser, *, decides: bool = True) -> None:
@@ -87,8 +97,8 @@ def add_model_options(parser: argparse.ArgumentParser, *, decides: bool = True) 
         parser.add_argument(
             "--ties",
             choices=("first", "all"),
-            help="for knn, which of the rows as near as the k-th vote: the first in the table "
-            "(default, with a warning if it changes a score), or all",
+            help="for knn, which of the rows as near as the k-th vote: all (default), or "
+            "the first in the table, so that exactly k do",
         )
     else:
         parser.set_defaults(ties=None, loss=None, reject=None)

@@ -1,88 +1,103 @@
-"""The rows of a table as a fitted model takes them, one at a time."""
+"""The rows of a table as a fitted model takes them, a block at a time."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import islice
 
 from ..decision.classifier import BayesClassifier
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
 from ..densities.independent import Independent
-from ..errors import BayesRefError
-from ..inputs import Cell, Label
+from ..inputs import Cell, Label, Row
+from ..inputs.notation import BINARY, NUMBERS, Notation
+from .tables.columns import TextColumn, text_columns
 from .tables.header import Expected
+from .tables.later import match_columns, number_readers
 from .tables.records import Record
 from .tables.spelling import TRUTH, Vocabulary, folded
 from .tables.table import TextTable
 from .terminal import say
 
+_BLOCK = 200  # rows: enough to read and decide by whole columns, and little to hold even if wide
+
 
 def expected_by(model: BayesClassifier) -> Expected:
     """Return the names and categories that a table for this model should show."""
-    categories = [v for j in range(len(model.feature_kinds)) for v in _categories(model, j)]
+    categories = [value for parts in _parts(model) for value in _categories(parts)]
     return Expected(model.feature_names or (), categories)
 
 
-def queries(
-    model: BayesClassifier, table: TextTable, spare: Collection[int]
-) -> Iterator[tuple[Record, list[Cell]]]:
-    """Match the columns now, and then yield each record with its observation."""
-    are_numbers = [kind == "number" for kind in model.feature_kinds]
-    numbered = [f"column {j + 1}" for j in range(len(are_numbers))]
-    positions = table.match_columns(model.feature_names or numbered, spare)
-    readers: dict[int, Callable[[str], Cell]] = {
-        j: _number_reader(model, feature, table, j)
-        if are_numbers[feature]
-        else Vocabulary(_categories(model, feature)).get  # None for a new category
-        for feature, j in enumerate(positions)
-    }
-    zero = None if "0" in table.reading.missing else 0.0
-    warned: set[int] = set()
+class Queries:
+    """Matches a table's columns to a model's. Iterating yields records and their observations."""
 
-    def cell(record: Record, j: int) -> Cell:
-        text = record.cells[j]
-        if text in table.reading.missing:
-            return None
-        try:
-            value = readers[j](text)
-        except BayesRefError as error:
-            raise BayesRefError(f"{table.place(record.line, j)}: {error}") from None
-        if value is None and j not in warned:
-            warned.add(j)
-            say(
-                f"warning: {table.place(record.line, j)}: the model has not seen {text!r}; "
-                "this and any other new value in the column count as missing"
-            )
-        return text if value is None else value
+    def __init__(
+        self,
+        model: BayesClassifier,
+        table: TextTable,
+        spare: Collection[int],
+        any_unit: Sequence[str],
+    ) -> None:
+        notation, kinds = model.notation or Notation(), model.feature_kinds
+        names = model.feature_names or [f"column {j + 1}" for j in range(len(kinds))]
+        positions = match_columns(table, names, notation, spare)
+        # A model may have taken whole numbers as its categories. They are still written as numbers.
+        numeric = {name for name, kind in zip(names, kinds) if kind == "number"}
+        if notation.is_complete:
+            numeric.update(c.name for c in notation.columns if c.kind in (NUMBERS, BINARY))
+        numeric_positions = {name: j for name, j in positions.items() if name in numeric}
+        numbers = number_readers(table, numeric_positions, notation, any_unit)
 
-    def observation(record: Record) -> list[Cell]:
-        cells = record.cells  # of a text's thousands of counts, nearly all are 0
-        return [
-            zero if cells[j] == "0" and numeric else cell(record, j)
-            for j, numeric in zip(positions, are_numbers)
-        ]
+        self._table = table
+        self._readers: dict[int, Callable[[str], Cell]] = {}
+        self._categories: dict[int, Vocabulary] = {}
+        self._warned: set[int] = set()
+        for (name, j), kind, parts in zip(positions.items(), kinds, _parts(model)):
+            if kind != "number":
+                self._categories[j] = Vocabulary(_categories(parts))
+            if name not in numbers:
+                self._readers[j] = self._categories[j].cell
+            elif any(isinstance(part, Bernoulli) for part in parts):
+                self._readers[j] = _with_yes_and_no(numbers[name])
+            else:
+                self._readers[j] = numbers[name]
 
-    return ((record, observation(record)) for record in table.rows())
+    def __iter__(self) -> Iterator[tuple[list[Record], list[Row]]]:
+        records = self._table.without_totals(self._table.rows(), self._starts_with_a_category)
+        while block := list(islice(records, _BLOCK)):
+            texts = text_columns(self._table, iter(block))
+            yield block, list(zip(*(self._cells(texts[j]) for j in self._readers)))
 
+    def _starts_with_a_category(self, record: Record) -> bool:
+        return 0 in self._categories and self._categories[0].get(record.cells[0]) is not None
 
-def _number_reader(
-    model: BayesClassifier, feature: int, table: TextTable, j: int
-) -> Callable[[str], float]:
-    name = model.feature_names[feature] if model.feature_names else ""
-    number = table.number_reader(j, feature=name)
-    if any(isinstance(part, Bernoulli) for part in _parts(model, feature)):
-        return lambda text: TRUTH[folded(text)] if folded(text) in TRUTH else number(text)
-    return number
-
-
-def _parts(model: BayesClassifier, feature: int) -> Sequence[object]:
-    """Return each class's density of one feature, or of all where it does not factorise."""
-    if feature in model.ignored:
-        return []
-    j = model.used_columns.index(feature)
-    return [p.parts[j] if isinstance(p, Independent) else p for p in model.densities.values()]
+    def _cells(self, text: TextColumn) -> list[Cell]:
+        j, read = text.j, self._readers[text.j]
+        cells = text.read_by(read)
+        if j in self._categories and j not in self._warned:
+            known = self._categories[j]
+            new = next((cell for cell in text if known.get(str(read(cell))) is None), None)
+            if new is not None:
+                self._warned.add(j)
+                say(
+                    f"warning: {text.place(new)}: the model has not seen {new!r}; "
+                    "this and any other new value in the column count as missing"
+                )
+        return cells
 
 
-def _categories(model: BayesClassifier, feature: int) -> list[Label]:
-    parts = _parts(model, feature)
+def _with_yes_and_no(number: Callable[[str], float]) -> Callable[[str], float]:
+    return lambda text: TRUTH[folded(text)] if folded(text) in TRUTH else number(text)
+
+
+def _parts(model: BayesClassifier) -> list[Sequence[object]]:
+    """For each column, return each class's density of it, or of all where it does not factorise."""
+    densities = list(model.densities.values())
+    parts: list[Sequence[object]] = [[] for _ in model.feature_kinds]
+    for i, j in enumerate(model.used_columns):
+        parts[j] = [p.parts[i] if isinstance(p, Independent) else p for p in densities]
+    return parts
+
+
+def _categories(parts: Sequence[object]) -> list[Label]:
     return [v for part in parts if isinstance(part, Categorical) for v in part.probabilities]

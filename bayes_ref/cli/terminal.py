@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
+import re
 import shutil
 import sys
 import threading
 import time
-import unicodedata
 from collections.abc import Iterable
 
 # How many values a message lists: of those that the user must choose from, and of mere examples.
 MOST_CHOICES, MOST_EXAMPLES = 20, 3
 # Seconds until progress first shows, so that quick work draws nothing, and then between drawings.
 _FIRST_WAIT, _LATER_WAIT = 0.5, 0.2
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff]")  # controls, and lone surrogates
 
 
 def escaped(text: object) -> str:
@@ -22,15 +23,13 @@ def escaped(text: object) -> str:
     a\x1b[2Jb
 
     """
-    return "".join(
-        ascii(c)[1:-1] if unicodedata.category(c) in ("Cc", "Cs") else c for c in str(text)
-    )
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], str(text))
 
 
 def say(message: str) -> None:
-    """Write a note, a warning or an error to standard error."""
+    """Write a note, a warning or an error to standard error, as one line."""
     erase = "\r\x1b[K" if sys.stderr.isatty() else ""
-    print(erase + "\n".join(map(escaped, message.split("\n"))), file=sys.stderr)
+    print(erase + escaped(message), file=sys.stderr)
 
 
 def counted(count: int, noun: str) -> str:

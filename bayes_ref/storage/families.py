@@ -109,5 +109,4 @@ FAMILIES = [
 ]
 
 ACTIONS_VERSION = 2  # the first with a loss whose decisions are not the classes
-NOTATION_VERSION = 3  # the first that can say how the training table wrote its cells
 VERSION = 4  # the latest, which is the last that this release can read

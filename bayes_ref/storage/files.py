@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Union
 
-from ..decision.classifier import BayesClassifier
+from ..decision.classifier import BayesClassifier, with_notation
 from ..densities.base import Density, SupportsLogPdf
 from ..errors import BayesRefError, show
 from ..fits.statistics import SufficientStatistics
 from .atomic import replacing
 from .decoding import decoded
 from .encoding import encoded
-from .families import NOTATION_VERSION, VERSION
+from .families import VERSION
+from .notation import MARKS_VERSION, decoded_notation, encoded_notation
 from .text import TooDeepError, checksum, laid_out, parsed, screened
-from .values import Entry, tagged
+from .values import Entry
 
 FORMAT = "bayes-ref"
 _ENVELOPE = ("format", "version", "checksum")  # the checksum covers every other key
-
-# How a training table wrote its cells, for ``bayes-ref predict``: texts under each of these keys.
-_NOTATION = ("decimal_comma", "decimal_point", "missing")
-Notation = Mapping[str, Sequence[str]]
-_Contents = tuple[Union[BayesClassifier, Density, SufficientStatistics], Notation]
 
 
 def dumps(model: BayesClassifier | SupportsLogPdf | SufficientStatistics) -> str:
@@ -44,16 +38,11 @@ def dumps(model: BayesClassifier | SupportsLogPdf | SufficientStatistics) -> str
       "searches": []
     }
     """
-    return file_text(model, {})
-
-
-def file_text(model: object, notation: Notation) -> str:
-    """Return a model's file, which keeps the notation of its training table if there is any."""
     try:
         version, body = encoded(model)
-        if any(notation.values()):
-            version = max(version, NOTATION_VERSION)
-            body["notation"] = {key: list(map(tagged, notation[key])) for key in _NOTATION}
+        if isinstance(model, BayesClassifier) and model.notation:
+            needed, body["notation"] = encoded_notation(model.notation)
+            version = max(version, needed)
         crc = checksum(parsed(laid_out(body)))
     except (RecursionError, TooDeepError):
         raise BayesRefError("cannot save a model nested so deeply; flatten its mixtures") from None
@@ -76,7 +65,7 @@ def loads(text: str | bytes) -> BayesClassifier | Density | SufficientStatistics
         raise BayesRefError(
             f"loads takes a model file's text, got {show(text)}; for a path use load"
         )
-    return _read(text, "the text")[0]
+    return _read(text, "the text")
 
 
 def save(
@@ -90,24 +79,20 @@ def save(
 
 def load(path: str | PathLike[str]) -> BayesClassifier | Density | SufficientStatistics:
     """Return the model in a file, as ``loads`` does. A file that won't open raises OSError."""
-    return _read_file(path)[0]
+    file = Path(_checked_path(path, "loads"))
+    return _read(file.read_bytes(), str(file))
 
 
 def load_classifier(path: str | PathLike[str]) -> BayesClassifier:
     """Return the classifier in a file, and refuse a file that holds anything else."""
-    return load_with_notation(path)[0]
-
-
-def load_with_notation(path: str | PathLike[str]) -> tuple[BayesClassifier, Notation]:
-    """Return the classifier in a file, and the notation of its training table."""
-    model, notation = _read_file(path)
+    model = load(path)
     if not isinstance(model, BayesClassifier):
         held = "a density" if isinstance(model, Density) else "statistics"
         raise BayesRefError(
             f"{fspath(path)} holds {held}, not a classifier; read it with load, "
             "or make a classifier with `bayes-ref fit`"
         )
-    return model, notation
+    return model
 
 
 def _checked_path(path: object, other: str) -> str:
@@ -117,12 +102,7 @@ def _checked_path(path: object, other: str) -> str:
     return name
 
 
-def _read_file(path: object) -> _Contents:
-    file = Path(_checked_path(path, "loads"))
-    return _read(file.read_bytes(), str(file))
-
-
-def _read(content: str | bytes, source: str) -> _Contents:
+def _read(content: str | bytes, source: str) -> BayesClassifier | Density | SufficientStatistics:
     remedy = "give a file in UTF-8, as save and `bayes-ref fit` write it"
     try:
         text = screened(content, FORMAT)
@@ -138,16 +118,16 @@ def _read(content: str | bytes, source: str) -> _Contents:
             raise BayesRefError(f"it is in a newer format, version {version:g}")
         if version not in range(1, VERSION + 1):
             root.field("version").expected(f"1 to {VERSION}")
-        others = [*_ENVELOPE, "notation"] if version >= NOTATION_VERSION else _ENVELOPE
+        others = [*_ENVELOPE, "notation"] if version >= MARKS_VERSION else _ENVELOPE
         model = decoded(int(version), *root.fields("model", "searches", besides=others))
-        lists = root.field("notation").fields(*_NOTATION) if root.has("notation") else []
-        notation = {key: texts.each(Entry.text) for key, texts in zip(_NOTATION, lists)}
+        if root.has("notation") and isinstance(model, BayesClassifier):
+            model = with_notation(model, decoded_notation(int(version), root.field("notation")))
         body = {key: value for key, value in document.items() if key not in _ENVELOPE}
         found = checksum(body)
         stored = document.get("checksum", found)
         if stored != found and stored != checksum(body, signed_zeros=True):
             remedy += '; after an edit of your own, delete "checksum"'
             raise BayesRefError("it is damaged or was edited, as its checksum does not match")
-        return model, notation
+        return model
     except BayesRefError as error:
         raise BayesRefError(f"cannot load {source}: {error}; {remedy}") from None

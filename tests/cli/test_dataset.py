@@ -57,9 +57,8 @@ VARIANTS = {
     "no header": BODY,
     "no header, semicolons": SEMICOLONS.partition("\n")[2],
     "byte-order mark": CLEAN.encode("utf-8-sig"),
-    "utf-16": CLEAN.encode("utf-16"),
-    "utf-16 unmarked": CLEAN.encode("utf-16-le"),
-    "windows-1252": CLEAN.encode("cp1252"),
+    "byte-order mark and quotes": ('"leaf size"' + CLEAN[9:]).encode("utf-8-sig"),
+    "padding of zeros": CLEAN.replace("Bern", "Bern\0\0"),
     "crlf": CLEAN.replace("\n", "\r\n"),
     "cr": CLEAN.replace("\n", "\r"),
     "titles": "Trees,,,\n# exported 2024-01-31\n\n" + CLEAN,
@@ -153,12 +152,6 @@ def test_whole_labels_are_integers_and_codes_keep_their_zeros(load):
     assert load("x,c\n1,007\n2,7\n").labels == ["007", "7"]
 
 
-def test_na_can_be_a_class(load):
-    text = "x,c\n1,NA\n2,EU\n3,AS\n"
-    assert load(text).classes == ["AS", "EU"]
-    assert load(text, "--missing", "").classes == ["AS", "EU", "NA"]
-
-
 @pytest.mark.parametrize(
     ("cells", "warning"),
     [
@@ -239,13 +232,13 @@ def test_arff_declares_names_and_kinds(load, line_end):
     assert data.names == ["leaf size", "flag", "code", "town"]
     assert [c.kind for c in data.columns] == ["numbers"] * 2 + ["categories"] * 2
     assert data.rows == [
-        (1.234, 0, "1", "St. John's, NL"),
-        (None, 1, "2", "NA"),
+        (1.234, 0, 1, "St. John's, NL"),
+        (None, 1, 2, "NA"),
         (-20, 1, None, "?"),
-        (4, 0, "2", None),
+        (4, 0, 2, None),
     ]
     assert (data.labels, [*data.lines]) == (["oak", "Oak"] * 2, [10, 12, 13, 14])
-    assert load(ARFF, "--numbers", "code").rows[0][2] == 1
+    assert load(ARFF, "--numbers", "code").columns[2].kind == "numbers"
 
 
 @pytest.mark.parametrize(
@@ -294,7 +287,8 @@ def test_orange_declares_kinds_and_roles(load, top):
     text = top + "oak,1,0,Al\nelm,2,1,Bo\n".replace(",", top[4])
     data = load(text)
     assert (data.names, data.labels) == (["code", "x"], ["oak", "elm"])
-    assert (data.rows, data.columns[1].kind) == ([("1", 0), ("2", 1)], "numbers")
+    assert data.columns[0].kind == "categories"
+    assert (data.rows, data.columns[1].kind) == ([(1, 0), (2, 1)], "numbers")
     assert load(text, "--header", "--categories", "name").names == ["code", "x", "name"]
 
 
@@ -320,7 +314,7 @@ def test_letters_that_are_data_are_not_oranges(load):
 def test_each_way_in_which_orange_declares_categories(load, top):
     data = load(top + "red oak,p,1\nelm,~,2\nelm,q,.\n".replace(",", "\t" if "\t" in top else ","))
     assert (data.names, data.label.name) == (["site", "soil"], "kind")
-    assert data.rows == [("p", "1"), (None, "2"), ("q", None)]
+    assert data.rows == [("p", 1), (None, 2), ("q", None)]
 
 
 def test_orange_may_list_every_columns_values_and_give_no_role(load):
@@ -339,7 +333,7 @@ def test_oranges_header_of_one_line_drops_what_is_no_feature(load):
     for options in [], ["--label", "cD#kind"]:
         data = load(text, *options)
         assert (data.label.name, data.names) == ("kind", ["x", "site"])
-        assert data.rows == [(0, "1"), (1, "2")]
+        assert data.rows == [(0, 1), (1, 2)]
     assert load("C#years,c\n3,a\n5,b\n").names == ["C#years"]
 
 

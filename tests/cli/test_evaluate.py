@@ -1,6 +1,5 @@
 import math
 import random
-import re
 
 import pytest
 
@@ -30,6 +29,11 @@ def blobs(extra=lambda i, rng: "", header=""):
     return f"x,y,{header}c\n" + "".join(rows)
 
 
+def no_flag(name):
+    """A fold or a component may have only one value of a flag, which gives it no variance."""
+    return ["--drop", "flag"] if MODELS[name].columns == "numbers" else []
+
+
 def test_iris_on_its_training_rows():
     result, _ = evaluate("iris", "--test", "iris", "--model", "lda", "--model", "qda")
     assert result["rows"] == 150
@@ -47,7 +51,7 @@ def test_the_default_is_every_model_that_suits(tmp_path):
 @pytest.mark.parametrize("name", MODELS)
 def test_every_model_can_be_named(tmp_path, name):
     table = blobs(lambda i, rng: f"{int(rng.random() < 0.3 + i % 3 / 5)},", "flag,")
-    result, _ = evaluate(write(tmp_path, table), "--model", name, "--folds", 2)
+    result, _ = evaluate(write(tmp_path, table), "--model", name, "--folds", 2, *no_flag(name))
     assert result["models"][name]["tested"] == 45
 
 
@@ -79,18 +83,6 @@ def test_the_rows_of_a_loss_are_the_truth(on_line, tmp_path, loss):
     loss = write(tmp_path, files[loss], "loss.csv") if loss in files else loss
     lda = on_line("x,c\n2.5,a\n0,a\n", "--loss", loss)["models"]["lda"]
     assert (lda["errors"], lda["mean_loss"]) == (1, 1.0)
-
-
-@pytest.mark.parametrize(
-    "options",
-    [("--loss", "0,10;1,0"), ("--loss", "[[0,10],[1,0]]"), ("--priors", "0.25,0.75")],
-)
-def test_numbers_without_their_classes_get_a_note_of_the_order(tmp_path, options):
-    top = "@relation r\n@attribute x numeric\n@attribute c {b,a}\n@data\n"
-    table = write(tmp_path, top + LINE.partition("\n")[2])
-    note = f"{options[0]}: took the classes in their sorted order: a, b"
-    assert note in evaluate(table, "--model", "lda", *options)[1]
-    assert "sorted" not in evaluate(table, "--model", "lda", "--priors", "b=0.25,a=0.75")[1]
 
 
 def test_a_rejection_is_a_loss_and_not_an_error(on_line):
@@ -132,14 +124,6 @@ def test_a_constant_column_changes_nothing(tmp_path):
     padded, notes = evaluate(write(tmp_path, blobs(lambda *_: "7,", "k,")), "--model", "qda")
     assert padded == plain
     assert "left out 'k' (constant)" in notes
-
-
-def test_a_singular_covariance_is_regularized_unless_the_user_says_otherwise(tmp_path):
-    path = write(tmp_path, blobs(lambda i, rng: f"{rng.random() if i % 3 else 0},", "z,"))
-    remedied, notes = evaluate(path, "--model", "qda")
-    assert "singular (class 'a'), so used --set regularization=0.001" in notes
-    assert remedied == evaluate(path, "--model", "qda", "--set", "regularization=0.001")[0]
-    assert "class 'a'" in refusal("evaluate", path, "--model", "qda", "--set", "regularization=0")
 
 
 def test_gaps_cost_columns_then_rows_and_the_ranking_uses_shared_rows(tmp_path):
@@ -196,17 +180,11 @@ def test_turning_words_into_0_and_1_is_announced(tmp_path):
         assert ("read yes and true as 1" in notes) == said
 
 
-def test_long_work_is_announced_and_reported_model_by_model(tmp_path, monkeypatch):
-    options = write(tmp_path, blobs()), "--model", "mixtures", "--model", "lda", "--folds", 2
-    monkeypatch.setattr("bayes_ref.cli.commands.evaluate.LONG", math.inf)
-    assert not re.search("restarts=1|may take|errors in", evaluate(*options)[1])
+def test_long_work_is_announced(tmp_path, monkeypatch):
+    options = write(tmp_path, blobs()), "--model", "qda", "--model", "lda", "--folds", 2
+    assert "may take" not in evaluate(*options)[1]
     monkeypatch.setattr("bayes_ref.cli.commands.evaluate.LONG", 0)
-    monkeypatch.setattr("bayes_ref.cli.commands.evaluate._LONG_FILE", 0)
-    result, notes = evaluate(*options)
-    assert notes.startswith("note: reading")
-    assert "2 models may take about" in notes and "--set restarts=1" in notes
-    assert f"[2/2] lda: {result['models']['lda']['errors']} errors in 45 rows" in notes
-    assert "restarts=1" not in evaluate(*options, "--set", "restarts=2")[1]
+    assert "2 models may take about" in evaluate(*options)[1]
 
 
 def test_a_slow_model_runs_only_if_it_is_asked_for(tmp_path, monkeypatch):
@@ -286,7 +264,7 @@ def test_bad_options(options, message):
 )
 def test_published_vowel_results(public_data, test, errors):
     folder = public_data / "vowel"
-    options = ["--label", "y", "--drop", "row.names", "--set", "k=1"]
+    options = ["--label", "y", "--set", "k=1"]
     options += [f"--model={name}" for name in errors]
     result, _ = evaluate(folder / "vowel.train", "--test", folder / test, *options)
     assert {name: found["errors"] for name, found in result["models"].items()} == errors
@@ -295,15 +273,16 @@ def test_published_vowel_results(public_data, test, errors):
 @pytest.mark.parametrize(
     ("table", "options", "rows", "said"),
     [
-        ("playtennis/PlayTennis.csv", ["--label", "PlayTennis"], 14, "a row number"),
+        ("playtennis/PlayTennis.csv", ["--label", "PlayTennis"], 14, "left out 'column 1'"),
         ("penguins/penguins.csv", ["--label", "species"], 344, "11 missing"),
         ("penguins/penguins_raw.csv", ["--label", "Species"], 344, "'Individual ID' looks like"),
+        ("arff/labor.arff", ["--set", "regularization=1e-6"], 57, "in ARFF"),
         ("ripley/synth.tr", [], 250, "separated by spaces, with a header"),
         ("house-votes/house-votes-84.data", ["--label", "1"], 435, "no header"),
-        ("messy/winequality-red.csv", ["--model", "qda"], 1599, "singular (class 3)"),
+        ("messy/winequality-red.csv", ["--model", "lda"], 1599, "by semicolons"),
         ("messy/iris.data", [], 150, "no header"),
         ("messy/breast-cancer-wisconsin.data", [], 699, "'column 1' looks like an ID"),
-        ("messy/PlayTennis-bom.csv", ["--label", "Play Tennis"], 14, "categories: false, true"),
+        ("messy/PlayTennis-bom.csv", ["--label", "Play Tennis"], 14, "categories: False, True"),
     ],
 )
 def test_public_tables(public_data, table, options, rows, said):
@@ -312,21 +291,10 @@ def test_public_tables(public_data, table, options, rows, said):
     assert said in notes
 
 
-def test_row_order_gets_a_warning_and_ties_all_ends_it(tmp_path):
+def test_all_tied_rows_vote_unless_the_user_says_otherwise(tmp_path):
     rows = "".join(f"{x},rare\n" * 6 + f"{x},common\n" * 24 for x in (0, 1))
     knn = write(tmp_path, "x,kind\n" + rows), "--model", "knn", "--set", "k=5"
-    # The first five rows at either x are rare, so every common row is wrong.
-    first, notes = evaluate(*knn, "--test", knn[0])
-    assert first["models"]["knn"]["errors"] == 48
-    assert "60 of 60 decisions" in notes and "--ties all" in notes and "no model beats" not in notes
-    assert "--ties all" in evaluate(*knn)[1]
-    for ties, errors in (("all", 12), ("first", 48)):
-        result, notes = evaluate(*knn, "--test", knn[0], "--ties", ties)
-        assert result["models"]["knn"]["errors"] == errors and "--ties" not in notes
-    assert '"ties": "all"' in succeed("fit", *knn, "--ties", "all", "-o", "-").out
+    # The first five rows at either x are rare, so by them every common row is wrong.
+    for options, errors in ([], 12), (["--ties", "all"], 12), (["--ties", "first"], 48):
+        assert evaluate(*knn, "--test", knn[0], *options)[0]["models"]["knn"]["errors"] == errors
     assert "--ties is for knn" in refusal("evaluate", knn[0], "--model", "lda", "--ties", "all")
-
-
-def test_ties_that_change_no_decision_get_no_warning(tmp_path):
-    table = write(tmp_path, "x,kind\n" + "0,a\n" * 9 + "5,b\n" * 9)
-    assert "--ties" not in evaluate(table, "--model", "knn")[1]

@@ -25,7 +25,8 @@ def test_a_long_table_is_fitted_from_its_sums_to_the_same_effect(tmp_path, monke
     table, model = write(tmp_path, untidy_table()), tmp_path / "model.json"
 
     def outcome():
-        said = succeed("fit", table, "--model", name, "--reject", 0.4, "-o", model).err
+        options = ["--drop", "double"] * (name in ("qda", "lda"))  # which follows from x
+        said = succeed("fit", table, "--model", name, "--reject", 0.4, "-o", model, *options).err
         rows = [row.split(",") for row in succeed("predict", model, table).out.splitlines()[1:]]
         refused = run("fit", table, "--model", name, "--set", "prior_smoothing=-1", "-o", "-")
         words = said, refused, [row[0] for row in rows]
@@ -69,7 +70,7 @@ def test_a_long_fit_is_announced_before_it_starts(tmp_path, monkeypatch, command
     def interrupt(*_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("bayes_ref.cli.fitting.Fitter.with_remedies", interrupt)
+    monkeypatch.setattr("bayes_ref.cli.fitting.Fitter.usable", interrupt)
     rows = "".join(f"{i}.5," * 2000 + "ab"[i % 2] + "\n" for i in range(12))
     assert "fitting qda may take about" in run(*command, write(tmp_path, rows), "--model=qda").err
     assert "may take" not in run(*command, "iris", "--model=qda").err

@@ -45,6 +45,10 @@ def test_bad_arguments_and_paths_get_one_message(tmp_path):
     assert str(tmp_path) in refusal("evaluate", tmp_path)
 
 
+def test_a_file_name_cannot_start_a_line_of_its_own():
+    assert refusal("evaluate", "no\nerror: such").startswith(r"error: no\nerror: such: ")
+
+
 def test_ctrl_c(monkeypatch):
     def interrupt(args):
         raise KeyboardInterrupt

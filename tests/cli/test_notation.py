@@ -1,6 +1,6 @@
 """A later table is read as the training table was."""
 
-import json
+import pickle
 import re
 
 import pytest
@@ -51,7 +51,7 @@ def decide(tmp_path):
         (COMMAS, [], "load,fuel\n2,41.500\n"),
         (COMMAS, [], "FUEL;Load\n41.500;2\n"),
         (COMMAS, [], "2,41.500\n"),
-        (COMMAS, [], "load,fuel\n2,$41.500\n"),
+        (COMMAS, [], "load;fuel;version\n2;41.500;1.5\n"),  # an unused column has no say
         (COMMAS, ["--drop", "load"], "fuel\n41.500\n"),
         (re.sub('.*[d"],', "", COMMAS), ["--decimal", "comma"], "fuel\n41.500\n"),
         (POINTS, [], 'fuel,id\n"41,500",u\n'),
@@ -69,13 +69,108 @@ def test_each_column_keeps_its_own_mark(fit, decide):
     assert decide(model, 'load,fuel\n"2,5",12.500\n') == ["van"]
 
 
-def test_a_flag_or_a_tables_own_numbers_overrule_the_mark(tmp_path, fit, decide):
-    model = fit(COMMAS)
-    assert decide(model, "load,fuel\n2,41.500\n", "--decimal", "point") == ["van"]
-    late = "load,fuel\n" + "2,12000\n" * 1200 + "2,41500.5\n"
-    assert decide(model, late)[-2:] == ["van", "bus"]
-    result = succeed("predict", model, write(tmp_path, "load,fuel\n2.5,41.500\n"))
-    assert "\nvan," in result.out and "not the training table's" in result.err
+def test_only_a_flag_overrules_the_mark(tmp_path, fit, decide):
+    model, points = fit(COMMAS), "load,fuel\n2.5,41.500\n"
+    message = refusal("predict", model, write(tmp_path, points))
+    assert "'2.5' is not written with a decimal comma, as the training table's" in message
+    assert "--decimal" in message and decide(model, points, "--decimal", "point") == ["van"]
+
+
+def test_plain_numbers_bind_a_later_table_to_no_mark(tmp_path, fit, decide):
+    model = fit("x,c\n1.5,a\n2.5,a\n3000.5,b\n3001.5,b\n")
+    assert decide(model, "x;id\n1,5;u\n3.000,5;v\n") == ["a", "b"]
+    for doubtful in "x;id\n3,000;u\n", "x;version\n3.000;1,5\n":
+        assert "--decimal" in refusal("predict", model, write(tmp_path, doubtful))
+
+
+FRACTIONS = "x,c\n0.1,low\n0.2,low\n0.7,high\n0.9,high\n"
+PERCENTS = "x,c\n10%,low\n20%,low\n70%,high\n90%,high\n"
+
+
+@pytest.mark.parametrize(
+    ("train", "same", "other", "as_written"),
+    [
+        (FRACTIONS, "0.15", "15%", "high"),
+        (PERCENTS, "15 %", "0.8", "low"),
+        (PERCENTS, "15%", "$80", "high"),
+    ],
+)
+def test_a_unit_must_be_that_of_training(tmp_path, fit, decide, train, same, other, as_written):
+    model = fit(train)
+    assert decide(model, f"x\n{same}\n") == ["low"]
+    later = write(tmp_path, f"x,c\n{other},low\n", "later.csv")
+    for command in ("predict", model), ("evaluate", tmp_path / "train.csv", "--test"):
+        message = refusal(*command, later)
+        assert "the training table's numbers have" in message and "--any-unit" in message
+        succeed(*command, later, "--any-unit", "x")
+    assert decide(model, f"x\n{other}\n", "--any-unit", "x") == [as_written]
+
+
+def test_the_notation_survives_python(fit, decide):
+    path = fit(COMMAS, "--missing=-99")
+    written, model = path.read_bytes(), br.load(path)
+    br.save(model, path)
+    assert path.read_bytes() == written
+    copies = model.with_priors("equal"), model.with_loss(None), model.marginal(["fuel"])
+    for copy in *copies, pickle.loads(pickle.dumps(model)):
+        br.save(copy, path)
+        assert decide(path, "load,fuel\n-99,41.500\n") == ["bus"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "yes", "options"),
+    [
+        (("True", "False"), True, []),
+        (("TRUE", "FALSE"), True, []),
+        (("3", "4"), 3, ["--categories", "x"]),
+        (("3", "4"), 3, ["--model", "categorical-nb"]),
+        (("2.5", "4"), "2.5", ["--categories", "x"]),
+        (("007", "7"), "007", ["--categories", "x"]),
+    ],
+)
+def test_categories_are_saved_as_what_they_are(fit, decide, cells, yes, options):
+    table = "x,c\n{0},a\n{0},a\n{1},b\n{1},b\n{1},b\n".format(*cells)
+    path = fit(table, "--model", "naive-bayes", *options)
+    model = br.load(path)
+    # (2/5)(3/4) against (3/5)(1/5).
+    assert model.posterior([yes])["a"] == pytest.approx(5 / 7)
+    assert set(map(type, model.densities["a"].parts[0].probabilities)) == {type(yes)}
+    assert decide(path, f"x\n{cells[0]}\n{cells[1]}\n99\n") == ["a", "b", "b"]
+    exported = {}
+    exec(succeed("export", path).out, exported)
+    assert exported["decide"]([yes]) == "a"
+
+
+def test_whole_numbers_that_became_categories_keep_their_notation(fit, decide):
+    model = fit("x;c\n1.000;a\n1.000;a\n1;b\n1;b\n", "--decimal=comma", "--model=categorical-nb")
+    assert decide(model, "x\n1.000\n1\n") == ["a", "b"]
+
+
+def test_a_unit_in_another_case_is_another_unit(tmp_path, fit, decide):
+    model = fit("unit,c\nmW,small\nmW,small\nkW,big\nkW,big\nwatt,small\n", "--model=naive-bayes")
+    out, err = succeed("predict", model, write(tmp_path, "unit\nKW\nWATT\n"))[1:]
+    # The priors alone; and then (2/5)(1/5) against (3/5)(2/6).
+    assert [float(row.split(",")[1]) for row in out.split()[1:]] == pytest.approx([2 / 5, 2 / 7])
+    assert "has not seen 'KW'" in err
+
+
+@pytest.mark.parametrize("rows", ["2,6\n8,1\n", "7,2,6\n8,8,1\n", "7,2,6,b\n8,8,1,a\n"])
+def test_a_table_with_no_header_may_have_the_training_tables_columns(fit, decide, rows):
+    assert decide(fit("id,x,z,c\n1,1,5,a\n2,3,7,a\n3,7,0,b\n4,9,2,b\n"), rows) == ["a", "b"]
+
+
+def test_a_row_of_totals_gets_no_decision(fit, decide):
+    assert decide(fit(SENTINEL), "name,x,z\np,2,6\nq,8,9\nTotal:,10,15\n,,\n") == ["a", "b"]
+    assert decide(fit(SENTINEL), "name,x,z\np,2,6\nSum,2,6\nq,8,9\n") == ["a", "a", "b"]
+    graded = fit("grade,c\naverage,a\naverage,a\ngood,b\ngood,b\n", "--model=naive-bayes")
+    assert decide(graded, "grade\ngood\naverage\n") == ["b", "a"]
+
+
+def test_a_test_table_does_not_change_a_columns_kind(tmp_path):
+    train = write(tmp_path, "x,c\n0,a\n1,a\n0,a\n1,b\n1,b\n0,b\n")
+    argv = train, "--test", write(tmp_path, "x,c\n2,b\n", "test.csv"), "--model", "naive-bayes"
+    assert "give --numbers 'x'" in refusal("evaluate", *argv)
+    assert evaluate(*argv, "--numbers", "x")[0]["models"]["naive-bayes"]["errors"] == 0
 
 
 def test_a_test_table_has_the_training_tables_mark(tmp_path):
@@ -111,26 +206,26 @@ def test_a_header_of_numbers_is_known_again(fit, decide):
     assert decide(model, "500,400\n8,1\n") == ["0"]
 
 
-@pytest.mark.parametrize(
-    ("table", "options", "version"),
-    [
-        (SENTINEL, [], 1),
-        (SENTINEL.replace(",", ";"), [], 1),
-        (SENTINEL.replace("-99", "0.5"), ["--decimal", "point", "--missing", "NA"], 1),
-        ("x\tc\nc\td\n\tclass\n1.5\ta\n~\ta\n2\ta\n3\tb\n4\tb\n", [], 1),
-        (SENTINEL, ["--missing=-99"], 3),
-        (COMMAS, [], 3),
-    ],
-)
-def test_only_a_file_that_needs_it_takes_version_3(fit, table, options, version):
-    assert json.loads(fit(table, *options).read_text())["version"] == version
-
-
 def test_a_file_of_version_3_opens_for_good(decide):
     path = FIXTURES / "notation" / "comma-and-missing.json"
     assert decide(path, "load,fuel\n2,41.500\n-99,12.000\n") == ["bus", "van"]
     assert br.load(path).decide([2, 41_500]) == "bus"
     assert "def decide" in succeed("export", path).out
+    assert br.dumps(br.load(path)) == path.read_text(encoding="utf-8")
+
+
+def test_a_file_of_version_3_binds_neither_marks_nor_units(decide):
+    path = FIXTURES / "notation" / "comma-and-missing.json"
+    assert decide(path, "load,fuel\n2,$41.500\n") == ["bus"]
+    assert decide(path, "load,fuel\n2.5,41.500\n") == ["van"]
+    assert decide(path, "load,fuel\n" + "2,12000\n" * 1200 + "2,41500.5\n")[-2:] == ["van", "bus"]
+
+
+def test_a_file_of_version_4_opens_for_good(tmp_path, decide):
+    path = FIXTURES / "notation" / "units-and-kinds.json"
+    assert decide(path, "1;41.500 €;TRUE\n2;12.000 €;-\n") == ["bus", "van"]
+    assert "--any-unit" in refusal("predict", path, write(tmp_path, "price;diesel\n5;true\n"))
+    assert br.load(path).decide([41_500, True]) == "bus"
 
 
 @pytest.mark.parametrize(
@@ -138,7 +233,10 @@ def test_a_file_of_version_3_opens_for_good(decide):
     [
         ('"-99"', '"-98"', "checksum does not match"),
         ('"-99"', "-99", "at notation.missing[2]: expected text"),
-        ('"version": 3', '"version": 2', "the key 'notation' is unknown"),
+        ('"label", "decimal": null', '"label", "decimal": ";"', "at notation.columns[2].decimal"),
+        ('"kind": "label"', '"kind": "class"', "at notation.columns[2].kind"),
+        ('"version": 4', '"version": 3', "the key 'decimal_comma' is missing"),
+        ('"version": 4', '"version": 2', "the key 'notation' is unknown"),
     ],
 )
 def test_a_damaged_notation_is_refused(tmp_path, fit, old, new, message):

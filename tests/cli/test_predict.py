@@ -5,11 +5,12 @@ import sys
 
 import pytest
 
+from bayes_ref.cli.main import main
 from bayes_ref.fits.naive import fit_categorical_nb
 from bayes_ref.fits.names import MODELS
 from bayes_ref.storage import save
 from tests.cli.running import evaluate, refusal, succeed, write
-from tests.cli.test_evaluate import LINE, blobs
+from tests.cli.test_evaluate import LINE, blobs, no_flag
 
 
 @pytest.fixture
@@ -43,6 +44,12 @@ def test_one_column_with_decimal_commas_is_not_two(fitted, predict):
     assert [float(row[1]) for row in rows[1:]] == pytest.approx(expected, rel=1e-14)
 
 
+def test_one_column_with_spaces_is_not_two(fitted, predict):
+    model = fitted("sky,c\npale blue,p\npale blue,p\nblue,q\nblue,q\n", "categorical-nb")
+    assert predict(model, "sky\npale blue\n")[0][1][0] == "p"
+    assert not predict(model, "sky\npale blue\n")[1]
+
+
 def test_a_header_that_is_one_name_short_is_announced(fitted, predict):
     rows, notes = predict(fitted(LINE, "lda"), "x\n1,0.5\n2,5.5\n")
     assert [row[0] for row in rows[1:]] == ["a", "b"]
@@ -59,9 +66,9 @@ def test_a_row_of_bare_separators_keeps_its_place(fitted, predict, name):
 @pytest.mark.parametrize("name", MODELS)
 def test_a_saved_model_decides_as_evaluate_does(tmp_path, fitted, predict, name):
     table = blobs(lambda i, rng: f"{int(rng.random() < 0.3 + i % 3 / 5)},", "flag,")
-    rows, _ = predict(fitted(table, name), table, "--keep", "c")
+    rows, _ = predict(fitted(table, name, *no_flag(name)), table, "--keep", "c")
     train = tmp_path / "train.csv"
-    scored = evaluate(train, "--test", train, "--model", name)[0]["models"][name]
+    scored = evaluate(train, "--test", train, "--model", name, *no_flag(name))[0]["models"][name]
     assert (sum(row[0] != row[1] for row in rows[1:]), len(rows)) == (scored["errors"], 46)
 
 
@@ -124,6 +131,18 @@ def test_text_stays_text_in_a_spreadsheet(fitted, predict):
     ]
 
 
+def test_a_terminal_gets_no_control_characters(tmp_path, fitted, monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    argv = "predict", fitted(LINE, "lda"), write(tmp_path, "x,note\n0,a\x1b[2Jb\n"), "--keep", 2
+    assert "a\x1b[2Jb,a," in succeed(*argv).out  # a file keeps the cell as it was
+    monkeypatch.setattr(sys, "stdout", Terminal())
+    assert main(list(map(str, argv))) == 0
+    assert r"a\x1b[2Jb,a," in sys.stdout.getvalue()
+
+
 def test_explain_prints_the_working(tmp_path, fitted):
     table = write(tmp_path, "x\n2.5\nNA\n")
     out = succeed("predict", fitted(LINE, "lda"), table, "--explain").out
@@ -165,7 +184,7 @@ def test_a_table_is_not_a_model(tmp_path):
 def test_standard_input_streams_in_bounded_memory(tmp_path, fitted, monkeypatch):
     tracemalloc = pytest.importorskip("tracemalloc")  # PyPy has none
     model, peaks = fitted(LINE, "lda"), []
-    for rows in (1200, 4800):
+    for rows in (1600, 5200):
         path = write(tmp_path, "x,note\n" + f"2.5,{'w' * 200}\n" * rows)
         with path.open() as stdin:
             monkeypatch.setattr(sys, "stdin", stdin)
@@ -179,7 +198,7 @@ def test_standard_input_streams_in_bounded_memory(tmp_path, fitted, monkeypatch)
 
 def test_play_tennis(public_data, tmp_path, predict):
     table, model = public_data / "playtennis" / "PlayTennis.csv", tmp_path / "model.json"
-    options = "--label", "PlayTennis", "--drop", 1, "--set", "smoothing=0"
+    options = "--label", "PlayTennis", "--set", "smoothing=0"
     succeed("fit", table, "--model", "categorical-nb", "-o", model, *options)
     rows, _ = predict(model, "Sunny,Cool,High,Strong\n")
     assert float(rows[1][1]) == pytest.approx(486 / 611, rel=1e-14)

@@ -4,29 +4,24 @@ from __future__ import annotations
 
 import argparse
 import json
-import sys
-import time
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from pathlib import Path
 
 from ...errors import BayesRefError
 from ...fits.names import MODELS
 from ...fits.scoring import Score, stratified_folds
 from ...inputs import checks
+from ...inputs.notation import CATEGORIES, NUMBERS
 from ..cost import LONG, Work, duration
-from ..dataset import MOST_BYTES, Dataset, load_dataset, load_test
-from ..fitting import Fitter, read_settings, say_notes, suits
+from ..dataset import Dataset, load_dataset, load_test
+from ..fitting import Fitter, NoEstimateError, read_settings, say_notes, suits
 from ..options import add_model_options, add_table_options
 from ..priors_and_loss import read_priors_and_loss
 from ..ranking import Ranking
-from ..tables.columns import BINARY, CATEGORIES, NUMBERS
 from ..terminal import MOST_CHOICES, Progress, counted, listed, say
 from ..trial import Scored, score_model
 
 _TOO_LONG = 60  # seconds, beyond which a model is not run unasked
-_LONG_FILE = 10_000_000  # bytes that take some seconds to read
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -37,7 +32,7 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         "cross-validation, and print errors, log loss and the best model's confusion matrix.",
         epilog="Example: bayes-ref evaluate iris --model lda --model knn --set k=3",
     )
-    add_table_options(parser)
+    add_table_options(parser, later=True)
     on_request = [name for name, model in MODELS.items() if model.on_request]
     parser.add_argument(
         "--model",
@@ -58,9 +53,6 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 def run(args: argparse.Namespace) -> None:
     folds = checks.whole(10 if args.folds is None else args.folds, "--folds", least=2)
-    size = Path(args.table).stat().st_size if Path(args.table).is_file() else 0
-    if _LONG_FILE < size <= MOST_BYTES:
-        say(f"note: reading the {size / 1e6:.0f} MB of {args.table}")
     data = load_dataset(args)
     rows, columns, classes = len(data.lines), len(data.columns), len(data.classes)
     test: Dataset | dict[int, int]
@@ -71,19 +63,17 @@ def run(args: argparse.Namespace) -> None:
         method = f"Scored by stratified {folds}-fold cross-validation, with seed {args.seed}."
     else:
         test = load_test(args, args.test, data)
-        data = _binary_in_both(data, test)
         work = Work(1, rows, columns, classes, tested=len(test.lines))
         method = f"Scored on the {counted(len(test.lines), 'row')} of the test table."
     names = list(dict.fromkeys(args.model or _suitable(data)))
     settings = read_settings(args, names)
-    priors_and_loss = read_priors_and_loss(args, data.classes)
+    priors_and_loss = read_priors_and_loss(args, data.classes, data.notation)
     slow = [] if args.model else _too_slow(settings, work)
     fitters = [Fitter(name, settings[name], priors_and_loss) for name in names if name not in slow]
     scores, skipped = _score_all(fitters, data, test, work, by_name=bool(args.model))
     ranking = Ranking(scores, with_loss=priors_and_loss.loss is not None)
-    tied = "knn" in scores and "ties" not in settings["knn"] and _warn_of_ties(ranking.own["knn"])
-    # Each of these can make a model err more often than a constant decision, whatever the label.
-    excused = args.priors or priors_and_loss.loss or (tied and ranking.best == "knn")
+    # Either can make a model err more often than a constant decision, whatever the label.
+    excused = args.priors or priors_and_loss.loss
     if args.label is None and data.label.j > data.columns[-1].j and not excused:
         _warn_of_label(ranking.shared[ranking.best], data.label.name)
     if args.json:
@@ -94,17 +84,6 @@ def run(args: argparse.Namespace) -> None:
         print(ranking.as_text(method))
 
 
-def _warn_of_ties(knn: Score) -> bool:
-    """Warn if the order of the rows settled any decision, and tell whether it did."""
-    if settled := sum(o.by_row_order for o in knn.outcomes):
-        say(
-            f"warning: knn: the order of the rows settled {settled:,} of "
-            f"{counted(knn.tested, 'decision')}, where several rows were as near as the k-th; "
-            '--ties all (ties="all" in Python) lets all of them vote'
-        )
-    return bool(settled)
-
-
 def _warn_of_label(best: Score, name: str) -> None:
     ((commonest, count),) = Counter(o.truth for o in best.outcomes).most_common(1)
     if best.errors and best.errors >= best.tested - count:
@@ -112,18 +91,6 @@ def _warn_of_label(best: Score, name: str) -> None:
             f"warning: no model beats always deciding {commonest!r}; if the classes are not in "
             f"the last column, {name!r}, name theirs with --label"
         )
-
-
-def _binary_in_both(data: Dataset, test: Dataset) -> Dataset:
-    columns = list(data.columns)
-    for j, (column, other) in enumerate(zip(columns, test.columns)):
-        if column.kind == BINARY and not set(other.values) <= {0, 1}:
-            say(
-                f"note: read {column.name!r} as numbers, "
-                f"as {test.table.source} has more than 0 and 1"
-            )
-            columns[j] = replace(column, kind=NUMBERS)
-    return replace(data, columns=columns)
 
 
 def _suitable(data: Dataset) -> list[str]:
@@ -159,31 +126,25 @@ def _score_all(
     *,
     by_name: bool,
 ) -> tuple[dict[str, Scored], dict[str, str]]:
-    """A model that fails stops the command if the user named it or set one of its options."""
+    """Return the scores, and why the other models were skipped.
+
+    A model with no estimate is always skipped. Any other failure may be the user's mistake, so it
+    stops the command if they named the model or set one of its options.
+    """
     seconds = sum(work.seconds(fitter.name) for fitter in fitters)
     if seconds > LONG:
         say(f"note: scoring {counted(len(fitters), 'model')} may take about {duration(seconds)}")
         if any(f.name == "mixtures" and "restarts" not in f.settings for f in fitters):
             say("note: for mixtures, --set restarts=1 does a third of the work")
-    scores, skipped, unsaid, start = {}, {}, [], time.monotonic()
+    scores, skipped = {}, {}
     with Progress() as progress:
-        for number, fitter in enumerate(fitters, 1):
-            chosen = by_name or bool(fitter.settings)
+        for fitter in fitters:
             try:
                 scores[fitter.name] = score_model(fitter, data, test, progress)
-                found = scores[fitter.name].score
-                result = f"{counted(found.errors, 'error')} in {counted(found.tested, 'row')}"
-                if fitter.priors_and_loss.loss:
-                    result = f"mean loss {found.mean_loss:.4g}"
             except BayesRefError as error:
-                if chosen:
+                if (by_name or fitter.settings) and not isinstance(error, NoEstimateError):
                     raise
-                skipped[fitter.name], result = str(error), "skipped"
-            elapsed = time.monotonic() - start
-            unsaid.append(f"[{number}/{len(fitters)}] {fitter.name}: {result}, at {elapsed:.0f} s")
-            if max(seconds, elapsed) > LONG and not sys.stderr.isatty():
-                say("\n".join(unsaid))
-                unsaid.clear()
+                skipped[fitter.name] = str(error)
     if not scores:
         raise BayesRefError(next(iter(skipped.values())))
     say_notes([fitter for fitter in fitters if fitter.name in scores])

@@ -5,14 +5,15 @@ from __future__ import annotations
 import argparse
 import pkgutil
 
+from ...decision.classifier import with_notation
 from ...fits.names import MODELS
-from ...storage.files import file_text
+from ...storage.files import dumps
 from .. import tables
 from ..dataset import load_dataset
 from ..fitting import fit_named
 from ..options import add_model_options, add_table_options
 from ..output import check_output, writing
-from ..terminal import counted, say
+from ..terminal import Progress, counted, say
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -37,7 +38,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 def run(args: argparse.Namespace) -> None:
     check_output(args.output, [args.table, args.loss])
     model, used = fit_named(args.model, load_dataset(args), args)
+    with Progress("saving"):
+        text = dumps(with_notation(model, used.notation))
     with writing(args.output) as output:
-        output.write(file_text(model, used.notation))
+        output.write(text)
     size = f"{counted(len(used.lines), 'row')} and {counted(len(used.columns), 'column')}"
     say(f"fitted {args.model} to {size}" + ("" if args.output == "-" else f"; wrote {args.output}"))

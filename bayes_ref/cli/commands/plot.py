@@ -12,12 +12,13 @@ from dataclasses import replace
 from ...errors import BayesRefError
 from ...fits.names import MODELS
 from ...inputs import Cell, Label, Row
+from ...inputs.notation import CATEGORIES, NUMBERS
 from ..dataset import Dataset, load_dataset
 from ..fitting import can_take, fit_named
 from ..options import add_model_options, add_table_options
 from ..output import check_output, writing
-from ..tables.columns import CATEGORIES, NUMBERS, Column
-from ..tables.description import identifier_kind
+from ..tables.columns import Column
+from ..tables.identifiers import identifier_kind
 from ..terminal import Progress, say
 
 _BINS = 8  # quantiles: enough to part a few classes, while a pair's 64 cells still hold rows
@@ -64,7 +65,8 @@ def run(args: argparse.Namespace) -> None:
     check_suffix(args.output or "")
     check_output(args.output, [args.table, args.loss])
     data = load_dataset(args)
-    chosen = list(map(data.column, args.column)) or _choose(data, args.model)
+    with Progress("choosing columns"):
+        chosen = list(map(data.column, args.column)) or _choose(data, args.model)
     if len({column.name for column in chosen}) < len(chosen):
         raise BayesRefError(f"--column gives {chosen[0].name!r} twice; name two columns")
     name = args.model or ("qda" if {c.kind for c in chosen} == {NUMBERS} else "naive-bayes")

@@ -5,21 +5,26 @@ from __future__ import annotations
 import argparse
 import re
 from collections import Counter
-from collections.abc import Iterable
-from typing import TextIO
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import TextIO, Union
 
 from ...decision import rule
 from ...decision.classifier import BayesClassifier
 from ...errors import BayesRefError, ImpossiblePointError
-from ...inputs import Cell
-from ...storage.files import load_with_notation
+from ...inputs import Row
+from ...numerics.arithmetic import Floats
+from ...storage.files import load_classifier
 from ..options import add_prior_and_loss_options, add_reading_options, reading
 from ..output import check_output, writing
 from ..priors_and_loss import read_priors_and_loss
-from ..queries import expected_by, queries
+from ..queries import Queries, expected_by
 from ..tables.numbers import is_number
+from ..tables.records import Record
 from ..tables.table import open_table
 from ..terminal import Progress, counted, escaped, say
+
+_Answer = Union[Sequence[object], str]  # a row's decision and posteriors, or why it has none
 
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
@@ -46,42 +51,42 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         "--explain", action="store_true", help="print each row's working in place of CSV"
     )
     add_prior_and_loss_options(parser)
-    add_reading_options(parser)
+    add_reading_options(parser, later=True)
 
 
 def run(args: argparse.Namespace) -> None:
     check_output(args.output, [args.file, args.table, args.loss])
-    model, notation = load_with_notation(args.file)
-    model = read_priors_and_loss(args, model.classes, model.loss).applied(model)
+    with Progress(f"loading {args.file}"):
+        model = load_classifier(args.file)
+    model = read_priors_and_loss(args, model.classes, model.notation, model.loss).applied(model)
     undecided: Counter[str] = Counter()
     first_lines: dict[str, int] = {}
     with (
-        open_table(args.table, reading(args, notation), expected_by(model)) as table,
+        open_table(args.table, reading(args, model.notation), expected_by(model)) as table,
         writing(args.output) as output,
         Progress() as progress,
     ):
         kept = [table.position(column) for column in args.keep]
-        rows = queries(model, table, kept)
+        blocks = Queries(model, table, kept, args.any_unit)
         if not args.explain:
             posteriors = [f"P({label})" for label in model.classes]
-            _write_row(output, [*(table.names[j] for j in kept), "decision", *posteriors])
-        for count, ((line, cells), x) in enumerate(rows):
+            _write_rows(output, [[*(table.names[j] for j in kept), "decision", *posteriors]])
+        blank = [""] * (1 + len(model.classes))
+        for records, rows in blocks:
             if not output.isatty():
-                progress.show(f"{count:,} rows")
-            copied = [cells[j] for j in kept]
-            try:
-                answer, problem = _answer(model, cells, x, explain=args.explain)
-            except BayesRefError as error:
-                raise BayesRefError(f"{table.source}, line {line}: {error}") from None
-            if problem:
-                undecided[problem] += 1
-                first_lines.setdefault(problem, line)
-            if args.explain:
-                title = escaped(", ".join([f"line {line}", *copied]))
-                working = str(answer[0]) if answer else f"no decision: {problem}"
-                print(title, *map(escaped, working.split("\n")), "", sep="\n", file=output)
-            else:
-                _write_row(output, [*copied, *(answer or [""] * (1 + len(model.classes)))])
+                progress.show(f"line {records[0].line:,}")
+            results = []
+            answers = _answers(model, records, rows, table.source, explain=args.explain)
+            for (line, cells), answer in zip(records, answers):
+                copied = [cells[j] for j in kept]
+                if isinstance(answer, str):
+                    undecided[answer] += 1
+                    first_lines.setdefault(answer, line)
+                if args.explain:
+                    _write_working(output, [f"line {line}", *copied], answer)
+                else:
+                    results.append([*copied, *(blank if isinstance(answer, str) else answer)])
+            _write_rows(output, results)
     for problem, count in undecided.items():
         say(
             f"warning: no decision for {counted(count, 'row')}, "
@@ -89,25 +94,55 @@ def run(args: argparse.Namespace) -> None:
         )
 
 
-def _answer(
-    model: BayesClassifier, cells: list[str], x: list[Cell], *, explain: bool
-) -> tuple[list[object], str]:
-    """Return a row's decision and posteriors, or its working alone; or else why it has none."""
-    if not any(cells):
-        return [], "every cell is empty"
-    if None in x and not model.skips_missing:
-        return [], "a value is missing, and the model needs complete rows"
-    try:
-        if explain:
-            return [model.explain(x)], ""
-        g = model.discriminants_of(model.read(x))
-        return [model.best_decisions(g)[0], *rule.posteriors(g)], ""
-    except ImpossiblePointError:
-        return [], "every class has density zero there"
+def _answers(
+    model: BayesClassifier, records: list[Record], rows: list[Row], source: str, *, explain: bool
+) -> Iterator[_Answer]:
+    """Yield each row's answer. With ``explain``, its working stands for the numbers."""
+
+    def decided(g: Floats) -> _Answer:
+        return [model.best_decisions(g)[0], *rule.posteriors(g)]
+
+    problems = [_problem(model, record, x) for record, x in zip(records, rows)]
+    at_once = None
+    if not explain:
+        with suppress(BayesRefError):  # a block is quicker, but only one row can say what failed
+            answerable = [x for x, problem in zip(rows, problems) if not problem]
+            at_once = iter(model.each_row(answerable, decided))
+    for record, x, problem in zip(records, rows, problems):
+        try:
+            if problem:
+                yield problem
+            elif at_once:
+                yield next(at_once)
+            else:
+                yield (
+                    [model.explain(x)]
+                    if explain
+                    else decided(model.discriminants_of(model.read(x)))
+                )
+        except ImpossiblePointError:
+            yield "every class has density zero there"
+        except BayesRefError as error:
+            raise BayesRefError(f"{source}, line {record.line}: {error}") from None
 
 
-def _write_row(output: TextIO, cells: Iterable[object]) -> None:
-    output.write(",".join(map(_csv_cell, cells)) + "\n")
+def _problem(model: BayesClassifier, record: Record, x: Row) -> str:
+    """Return why the model is not to be asked about a row, if there is a reason."""
+    if not any(record.cells):
+        return "every cell is empty"
+    if not model.skips_missing and None in x:
+        return "a value is missing, and the model needs complete rows"
+    return ""
+
+
+def _write_working(output: TextIO, title: Iterable[str], answer: _Answer) -> None:
+    working = f"no decision: {answer}" if isinstance(answer, str) else str(answer[0])
+    print(*map(escaped, [", ".join(title), *working.split("\n")]), "", sep="\n", file=output)
+
+
+def _write_rows(output: TextIO, rows: Iterable[Iterable[object]]) -> None:
+    lines = [",".join(map(_csv_cell, cells)) for cells in rows]
+    output.writelines(f"{line}\n" for line in (map(escaped, lines) if output.isatty() else lines))
 
 
 def _csv_cell(cell: object) -> str:

@@ -6,23 +6,29 @@ import math
 import re
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
+from typing import cast
 
 from ...errors import BayesRefError
 from ...inputs import Cell, Label, checks
-from ..terminal import say
-from .numbers import is_dressed_number, is_number, not_a_number
+from ...inputs.notation import CATEGORIES, NUMBERS
+from ..terminal import MOST_EXAMPLES, listed, say
+from .numbers import (
+    NumberReader,
+    common_unit,
+    is_dressed_number,
+    is_number,
+    not_a_number,
+    plain_floats,
+)
 from .records import UNIT_SEPARATOR, Record
-from .spelling import as_integer, folded
+from .spelling import SHORT_WORDS, TRUTH, as_integer, folded, is_symbol, tidied
 from .table import TextTable
 
-NUMBERS, BINARY, CATEGORIES = "numbers", "0 or 1", "categories"
-
 _BLOCK = 50_000  # cells that are held as separate strings at one time
-_MOST_SPELLINGS = 3  # that get a warning each
 # Up to so many different values, such as 1 kg and 2 kg, may be categories that look like numbers.
 FEW_VALUES = 10
 _MOST_UNITS = 2  # a measurement may mix two, as g and kg; more suggest codes such as 12A and 7C
@@ -31,30 +37,40 @@ _MOST_UNITS = 2  # a measurement may mix two, as g and kg; more suggest codes su
 class Numbers:
     """Floats, and None for the missing, in a quarter of the memory that a list takes."""
 
-    def __init__(self, cells: Iterable[Cell]) -> None:
-        self._packed = array("d", (math.nan if x is None else float(x) for x in cells))
+    def __init__(self, blocks: Iterable[Sequence[Cell]]) -> None:
+        self._packed, self._has_gaps = array("d"), False
+        for block in blocks:
+            if None in block:
+                self._has_gaps = True
+                block = [math.nan if x is None else x for x in block]
+            self._packed.extend(map(float, cast("Sequence[float]", block)))
 
     def __iter__(self) -> Iterator[Cell]:
+        if not self._has_gaps:
+            return iter(self._packed)
         return (x if x == x else None for x in self._packed)
 
 
 @dataclass(frozen=True)
 class Column:
-    """One column's cells. ``j`` is its position in the file, and ``mark`` its decimal mark."""
+    """One column's cells. ``j`` is its position in the file. Numbers have a mark and a unit."""
 
     name: str
     j: int
     kind: str
     cells: list[Cell] | Numbers
     mark: str | None = None
+    unit: str = ""
 
     def present(self) -> Iterator[Label]:
+        if not self.missing:
+            return cast("Iterator[Label]", iter(self.cells))
         return (cell for cell in self.cells if cell is not None)
 
     @cached_property
     def values(self) -> list[Label]:
         """The distinct values, sorted."""
-        return checks.in_order(self.present())
+        return checks.in_order(set(self.present()))
 
     @cached_property
     def missing(self) -> int:
@@ -70,8 +86,8 @@ class Column:
         return any(cell != first for cell in self.present())
 
     def select(self, rows: Sequence[int]) -> Column:
-        cells = map(list(self.cells).__getitem__, rows)
-        return replace(self, cells=list(cells) if self.kind == CATEGORIES else Numbers(cells))
+        cells = list(map(list(self.cells).__getitem__, rows))
+        return replace(self, cells=cells if self.kind == CATEGORIES else Numbers([cells]))
 
 
 def text_columns(table: TextTable, records: Iterator[Record]) -> dict[int, TextColumn]:
@@ -100,23 +116,24 @@ class TextColumn:
         for block in self.blocks:
             yield from self._distinct(block.split(UNIT_SEPARATOR))
 
-    def _cells(self) -> Iterator[str]:
+    def cells(self) -> Iterator[str]:
         return chain.from_iterable(block.split(UNIT_SEPARATOR) for block in self.blocks)
 
     @cached_property
     def counts(self) -> Mapping[str, int]:
         """How often each text occurs, in order of first appearance, without the missing cells."""
         missing = self.table.reading.missing
-        return {text: n for text, n in Counter(self._cells()).items() if text not in missing}
+        return {text: n for text, n in Counter(self.cells()).items() if text not in missing}
 
     def place(self, text: str) -> str:
         """Return where the text first occurs."""
-        line = next(line for line, cell in zip(self.lines, self._cells()) if cell == text)
+        line = next(line for line, cell in zip(self.lines, self.cells()) if cell == text)
         return self.table.place(line, self.j)
 
     def holds_numbers(self) -> bool:
         """Tell numbers from categories. A column that is nearly all numbers is neither."""
-        if all(map(is_number, self)):
+        blocks = (self._distinct(block.split(UNIT_SEPARATOR)) for block in self.blocks)
+        if all(plain_floats(texts) or all(map(is_number, texts)) for texts in blocks):
             return True
         words = [text for text in self.counts if not is_number(text)]
         otherwise = f"--categories {self.name!r} if the column holds categories"
@@ -137,45 +154,93 @@ class TextColumn:
             )
         return False
 
-    def numbers(self, name: str) -> Column:
-        """Return the feature of that name, with floats for its cells and None for the missing."""
-        read = self.table.number_reader(self.j, self, name)
+    def numbers(self) -> Column:
+        """Return a training table's column, with floats for its cells and None for the missing."""
+        table, unit = self.table, common_unit(self)
+        if unit:
+            say(f"note: {table.source}: read {self.name!r} as written, without its {unit}")
+        read = table.number_reader(self, unit, table.marks)
         cells = Numbers(self.mapped(read))
-        return Column(name, self.j, NUMBERS, cells, read.mark)
+        return Column(self.name, self.j, NUMBERS, cells, read.mark, unit)
 
-    def categories(self, *, as_written: bool = False) -> list[Cell]:
-        """Return the cells as text, each in the commonest of its spellings."""
+    def spellings(self, *, as_written: bool) -> dict[str, str]:
+        """Return the category of each text, which is the commonest of its spellings."""
+        if self.j in self.table.declared.values:
+            return {text: text for text in self.counts}
         usual: dict[str, str] = {}
         for text in sorted(self.counts, key=self.counts.__getitem__, reverse=True):
             usual.setdefault(folded(text), text)
+        spellings = {}
+        for text in self.counts:
+            if as_integer(text) is not None:
+                spellings[text] = str(as_integer(text))
+            else:
+                spellings[text] = text if as_written else usual[folded(text)]
+        merged = {t: s for t, s in spellings.items() if t != s and as_integer(t) is None}
+        if merged:
+            self._check_merging(merged)
+        return spellings
 
-        def spelled(text: str) -> Label:
-            chosen = text if as_written else usual[folded(text)]
-            return chosen if (integer := as_integer(chosen)) is None else str(integer)
+    def _check_merging(self, merged: Mapping[str, str]) -> None:
+        """Refuse to merge symbols that differ in case, such as AA and Aa, and announce the rest."""
+        apart = f"--categories {self.name!r}"
+        values = set(map(folded, self.counts))
+        are_initials = values == {"f", "m"} or set(map(TRUTH.get, values)) == {0, 1}
+        for text, usual in merged.items():
+            case_may_matter = (is_symbol(text) or is_symbol(usual)) and not are_initials
+            if case_may_matter and tidied(text) != tidied(usual):
+                raise BayesRefError(
+                    f"{self.place(text)}: {text!r} and {usual!r} may be one category or two; "
+                    f"give {apart} to keep them apart, or spell them alike"
+                )
+        readings = listed(
+            (f"{text!r} as {usual!r}" for text, usual in merged.items()), MOST_EXAMPLES
+        )
+        say(f"note: {self.place(next(iter(merged)))}: read {readings}; {apart} keeps them apart")
 
-        odd = [t for t in self.counts if usual[folded(t)] != t and as_integer(t) is None]
-        for text in odd[:_MOST_SPELLINGS]:
-            other = usual[folded(text)]
-            done = (
-                f"kept {text!r} apart from {other!r}"
-                if as_written
-                else f"read {text!r} as {other!r}; --categories {self.name!r} keeps them apart"
-            )
-            say(f"warning: {self.place(text)}: {done}")
-        if more := odd[_MOST_SPELLINGS:]:
-            say(f"warning: and likewise {len(more)} more spellings in {self.name!r}")
-        return list(self.mapped({text: spelled(text) for text in self.counts}.__getitem__))
+    def check_missing(self, lines: Mapping[str, int]) -> None:
+        """Refuse NA beside codes such as EU. ``lines`` says where each missing text stands."""
+        for word in sorted({"NA", "na"}.intersection(lines) - self.table.reading.named_missing):
+            if _are_codes_like(word, self.counts):
+                raise BayesRefError(
+                    f"{self.table.place(lines[word], self.j)}: {word!r} may be a missing value, or "
+                    f"a category like {listed(map(repr, self.counts), MOST_EXAMPLES)}; give "
+                    f"--missing {word} if it is missing, or --missing '' if it is a category"
+                )
+
+    def missing_lines(self) -> dict[str, int]:
+        """Return the first line of each text that stands for a missing cell."""
+        missing = self.table.reading.missing
+        found = [(cell, line) for cell, line in zip(self.cells(), self.lines) if cell in missing]
+        return dict(reversed(found))
 
     def _distinct(self, cells: Iterable[str]) -> list[str]:
-        return [text for text in dict.fromkeys(cells) if text not in self.table.reading.missing]
+        missing = self.table.reading.missing
+        return [text for text in dict.fromkeys(cells) if text not in missing]
 
-    def mapped(self, read: Callable[[str], Label]) -> Iterator[Cell]:
-        """Yield what ``read`` makes of each cell, and None for the missing."""
+    def mapped(self, read: Callable[[str], Cell]) -> Iterator[Sequence[Cell]]:
+        """Yield, block by block, what ``read`` makes of each cell, and None for the missing."""
         for block in self.blocks:
-            cells, values = block.split(UNIT_SEPARATOR), {}
+            cells = block.split(UNIT_SEPARATOR)
+            is_full = self.table.reading.missing.isdisjoint(cells)
+            if is_full and isinstance(read, NumberReader) and (numbers := read.all_at_once(cells)):
+                yield numbers
+                continue
+            values = {}
             for text in self._distinct(cells):
                 try:
                     values[text] = read(text)
                 except BayesRefError as error:
                     raise BayesRefError(f"{self.place(text)}: {error}") from None
-            yield from map(values.get, cells)
+            yield list(map(values.get, cells))
+
+    def read_by(self, read: Callable[[str], Cell]) -> list[Cell]:
+        """Return the blocks of ``mapped`` as one list."""
+        return list(chain.from_iterable(self.mapped(read)))
+
+
+def _are_codes_like(word: str, values: Collection[str]) -> bool:
+    """Tell whether all the values are in the word's case, and the shortest has its two letters."""
+    in_same_case = str.isupper if word.isupper() else str.islower
+    codes = [v for v in values if len(v) == 2 and v.isalpha() and v.lower() not in SHORT_WORDS]
+    return bool(codes) and all(in_same_case(value) and len(value) >= 2 for value in values)

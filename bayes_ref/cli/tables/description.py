@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
+from ...inputs.notation import BINARY, CATEGORIES
 from ..terminal import MOST_EXAMPLES, counted, listed, say
-from .columns import BINARY, CATEGORIES, Column
+from .columns import Column
+from .identifiers import identifier_kind
 from .table import TextTable
 
 # What fits a terminal: lines for columns of numbers, and letters of a name and of a category.
 _MOST_LISTED, _WIDEST_NAME, _WIDEST_VALUE = 60, 30, 24
-_FEWEST_VALUES = 5  # fewer can count upwards by chance, and twice as many can all differ
-_NEARLY_ALL = 0.9  # of the values, since rows may have been deleted or repeated
-_MANY = 0.3  # of the values differ, even if each subject has three rows
-_LEAST_CODE = 10_000  # a first column of such large whole numbers is seldom a measurement
-_ID_NAME = re.compile(r"(?i:(^|[^a-z])(id|index|row|rowid|uuid|unnamed)([^a-z]|$))|[a-z]I[dD]$")
 
 
 def describe(
@@ -69,30 +65,3 @@ def _summary(column: Column, is_label: bool) -> str:
     else:
         how = f"numbers from {min(column.present()):g} to {max(column.present()):g}"
     return how + (f"; {column.missing:,} missing" if column.missing else "")
-
-
-def identifier_kind(column: Column) -> str | None:
-    """Return "a row number" or "an ID" if the column looks like one.
-
-    >>> identifier_kind(Column("n", 0, "numbers", [1.0, 2.0, 3.0, 4.0, 5.0]))
-    'a row number'
-
-    """
-    if any(isinstance(value, float) and value % 1 for value in column.cells):
-        return None
-    present = list(column.present())
-    numbers = [value for value in present if not isinstance(value, str)]
-    if len(present) < _FEWEST_VALUES:
-        return None
-    if sum(b - a == 1 for a, b in zip(numbers, numbers[1:])) >= _NEARLY_ALL * (len(present) - 1):
-        return "a row number"
-    distinct = len(set(present)) / len(present)
-    if _ID_NAME.search(column.name) and distinct > _MANY:
-        return "an ID"
-    if len(present) < 2 * _FEWEST_VALUES or distinct < _NEARLY_ALL:
-        return None
-    if not numbers:
-        return "an ID"
-    if distinct == 1 and max(numbers) - min(numbers) < len(numbers):
-        return "a row number"  # shuffled
-    return "an ID" if column.j == 0 and min(numbers) >= _LEAST_CODE else None

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ...errors import BayesRefError
 from ..terminal import counted, listed
 from .records import Record, cleaned
-from .spelling import ORANGE_PREFIX
+from .spelling import MISSING, ORANGE_PREFIX
 
 _ARFF_WORD = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}]|[^\s,{}%]+""")
+_ARFF_ESCAPES = {"t": "\t", "n": "\n", "r": "\r", **{c: c for c in "'\"%\\"}}
 _LIBSVM_ROW = re.compile(r"[-+]?\d[\d.,]*(\s+(qid|0|[1-9]\d*):[-+.\deE]+)*\s*")
 _TIME_OF_DAY = re.compile(r"[012]?\d:[0-5]\d")
 _ORANGE_NUMBERS, _ORANGE_TEXT = {"c", "continuous", "n", "numeric"}, {"s", "string", "text"}
@@ -29,6 +30,7 @@ class Declared(NamedTuple):
     dropped: Collection[int] = ()
     label: int | None = None
     format: str = ""  # its name, for a message
+    values: Mapping[int, Sequence[str]] = {}  # of the columns that list theirs, in order
 
 
 def refuse_other_formats(lines: Sequence[str], source: str) -> None:
@@ -82,7 +84,12 @@ def _orange_columns(types: Sequence[str], roles: Sequence[set[str]]) -> Declared
         [*text, *(j for j, words in enumerate(roles) if words)],
         labels[-1] if labels else None,
         "Orange's format",
+        {j: _orange_values(kind) for j, kind in enumerate(types) if " " in kind},
     )
+
+
+def _orange_values(listing: str) -> list[str]:
+    return [value.replace("\\ ", " ") for value in re.findall(r"(?:\\ |\S)+", listing)]
 
 
 def is_arff(lines: Sequence[str]) -> bool:
@@ -92,13 +99,16 @@ def is_arff(lines: Sequence[str]) -> bool:
 
 
 class Arff:
-    """Weka's dense format, and KEEL's. Making one reads the header, and iterating the rows."""
+    """Weka's dense format, and KEEL's. Making one reads the header, and iterating the rows.
+
+    A missing cell comes as empty text, since a question mark in quotes is a value like any other.
+    """
 
     def __init__(self, lines: Iterable[str], source: str) -> None:
         self._source = source
         self._rows = (Record(*row) for row in enumerate(map(_arff_words, lines), 1) if row[1])
         self.names: list[str] = []
-        self.values: dict[int, list[str]] = {}
+        values: dict[int, list[str]] = {}
         numbers = []
         inputs: list[int] = []
         outputs: list[int] = []
@@ -111,7 +121,7 @@ class Arff:
                 if kind in ("numeric", "real", "integer"):
                     numbers.append(len(self.names))
                 elif kind == "{" and words[-1] == "}":
-                    self.values[len(self.names)] = list(map(_unquoted, words[2:-1]))
+                    values[len(self.names)] = list(map(_unquoted, words[2:-1]))
                 elif kind not in ("string", "date"):
                     raise self._error(
                         line,
@@ -130,10 +140,10 @@ class Arff:
             raise BayesRefError(f"{source} is ARFF with no @data line; add it above the rows")
         columns, label = set(range(len(self.names))), outputs[-1] if outputs else None
         dropped = columns.difference(inputs) if inputs and outputs else outputs
-        self.declared = Declared(numbers, columns.difference(numbers), dropped, label, "ARFF")
-        self._gaps = ("?", "<null>") if inputs or outputs else ("?",)
-        # In quotes, a question mark can be a value like any other.
-        self.missing = "" if any("?" in values for values in self.values.values()) else "?"
+        categories = columns.difference(numbers)
+        self.declared = Declared(numbers, categories, dropped, label, "ARFF", values)
+        gaps = {"?", "<null>"} if inputs or outputs else {"?"}
+        self._gaps = [gaps if j in categories else gaps | MISSING for j in range(len(columns))]
 
     def __iter__(self) -> Iterator[Record]:
         for line, words in self._rows:
@@ -146,9 +156,11 @@ class Arff:
                     f"the row has {counted(len(words), 'value')} for {len(self.names)} attributes; "
                     "write ? for a missing value, and put quotes around one that has spaces",
                 )
-            cells = [self.missing if word in self._gaps else _unquoted(word) for word in words]
-            for j, values in self.values.items():
-                if cells[j] != self.missing and cells[j] not in values:
+            cells = [
+                "" if word in gaps else _unquoted(word) for word, gaps in zip(words, self._gaps)
+            ]
+            for j, values in self.declared.values.items():
+                if cells[j] and cells[j] not in values:
                     raise self._error(
                         line,
                         f"{cells[j]!r} is not among the values of {self.names[j]!r} "
@@ -167,4 +179,4 @@ def _arff_words(line: str) -> list[str]:
 def _unquoted(word: str) -> str:
     if len(word) < 2 or word[0] != word[-1] or word[0] not in "'\"":
         return cleaned(word)
-    return cleaned(re.sub(r"""\\(['"%\\])""", r"\1", word[1:-1]))
+    return cleaned(re.sub(r"\\(.)", lambda pair: _ARFF_ESCAPES.get(pair[1], pair[0]), word[1:-1]))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from ...errors import BayesRefError, show
@@ -25,6 +26,8 @@ _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 # Short cuts for most cells: plain numbers, whole ones, and those whose point is surely decimal.
 _DECIMAL, _DIGITS = re.compile(r"-?[0-9]+(?:\.[0-9]+)?"), re.compile("-?[0-9]{1,15}")
 _USUAL = re.compile(r"-?[0-9]{1,15}\.(?:[0-9]{1,2}|[0-9]{4,20})")
+_NOT_PLAIN = re.compile("[^-+.0-9eE]")  # without these, float() takes just what _PATTERNS["."] does
+_UNIT_SIGNS = frozenset("%$€£¥₹")
 _UNIT = re.compile(r"^(?P<sign>[-+−]?)(?P<before>[%$€£¥₹]) ?| ?(?P<after>[%$€£¥₹])$")
 _DRESSED = re.compile(r"[-(]?[$€£¥<>~]? ?-?\d[\d.,' ]*(?:[-)%$€£¥]| ?[a-zA-Zµ°/]{1,4})?")
 
@@ -46,6 +49,22 @@ def marks_of(text: str) -> str:
 def is_number(text: str) -> bool:
     """Tell whether the text is a number under either decimal mark."""
     return bool(_DECIMAL.fullmatch(text) or marks_of(text))
+
+
+def plain_floats(texts: Sequence[str]) -> list[float] | None:
+    """Return many cells at once, if all are finite numbers as Python writes them.
+
+    >>> plain_floats(["1.5", "-2e3"]), plain_floats(["1_000"]), plain_floats(["2024-01-31"])
+    ([1.5, -2000.0], None, None)
+
+    """
+    if _NOT_PLAIN.search("".join(texts)):
+        return None
+    try:
+        values = list(map(float, texts))
+    except ValueError:
+        return None
+    return values if math.isfinite(sum(values)) else None
 
 
 def is_dressed_number(text: str) -> bool:
@@ -87,24 +106,30 @@ def proven_marks(texts: Iterable[str]) -> list[str]:
     return [mark for mark, _ in counts.most_common()]
 
 
+@dataclass
 class NumberReader:
     """Reads one column. Where its mark is not yet known, the first telling cell settles it.
 
-    A cell that could have either mark has the ``presumed`` one, if there is any.
+    A cell that could have either mark has the ``presumed`` one, if there is any. The last two
+    fields say, for a message, what comes from the training table.
     """
 
-    def __init__(
-        self, mark: str | None, unit: str, *, presumed: str = "", trust_points: bool = True
-    ) -> None:
-        self.mark, self._unit = mark, unit
-        self._presumed, self._trust_points = presumed, trust_points
+    mark: str | None
+    unit: str
+    presumed: str = ""
+    trust_points: bool = True
+    has_trained_mark: bool = False
+    has_trained_unit: bool = False
+
+    def all_at_once(self, texts: Sequence[str]) -> list[float] | None:
+        """Return what each call would, or None if the cells must be read one by one."""
+        if self.unit or (self.mark != "." and "." in "".join(texts)):
+            return None
+        return plain_floats(texts)
 
     def __call__(self, text: str) -> float:
-        if self._unit:
-            unit, bare = split_unit(text)
-            if unit != self._unit:
-                raise BayesRefError(f"{show(text)} lacks the others' {self._unit}; correct it")
-            text = bare
+        if self.unit or not _UNIT_SIGNS.isdisjoint(text):
+            text = self._without_unit(text)
         if (self.mark == "." and _USUAL.fullmatch(text)) or _DIGITS.fullmatch(text):
             return float(text)
         plain = text if text.isascii() else text.translate(_PLAIN)
@@ -112,8 +137,9 @@ class NumberReader:
         match = _PATTERNS[mark].fullmatch(plain)
         if not match and is_number(text):
             name = "point" if mark == "." else "comma"
+            others = "the training table's" if self.has_trained_mark else "the other"
             raise BayesRefError(
-                f"{text!r} is not written with a decimal {name}, as the other numbers are; "
+                f"{text!r} is not written with a decimal {name}, as {others} numbers are; "
                 "correct it, or set the mark with --decimal"
             )
         if not match:
@@ -123,13 +149,25 @@ class NumberReader:
             raise BayesRefError(f"{text!r} is too large for a float; use a larger unit")
         return value
 
+    def _without_unit(self, text: str) -> str:
+        unit, bare = split_unit(text)
+        if unit == self.unit or not is_number(bare):
+            return bare
+        problem = f"{show(text)} has {f'the unit {unit}' if unit else 'no unit'}"
+        if self.has_trained_unit:
+            raise BayesRefError(
+                f"{problem}, and the training table's numbers have {self.unit or 'none'}; convert "
+                f"the column, or name it with --any-unit if the model should get {bare}"
+            )
+        raise BayesRefError(f"{problem}, and other numbers have {self.unit or 'none'}; correct it")
+
     def _settle(self, text: str) -> str:
         marks = marks_of(text)
         if len(marks) == 1:
             self.mark = marks
-        elif marks and self._presumed and ("," in text or "." in text):
-            self.mark = self._presumed
-        elif marks and ("," in text or ("." in text and not self._trust_points)):
+        elif marks and self.presumed and ("," in text or "." in text):
+            self.mark = self.presumed
+        elif marks and ("," in text or ("." in text and not self.trust_points)):
             raise BayesRefError(
                 f"{text!r} may have a decimal mark or a thousands separator; "
                 "say which mark is decimal with --decimal point or --decimal comma"

@@ -11,7 +11,6 @@ from contextlib import suppress
 from typing import Literal, NamedTuple
 
 from ...errors import BayesRefError
-from ..terminal import say
 from .numbers import is_number
 
 GAPS, SPACES = "  ", " "
@@ -40,7 +39,17 @@ class Record(NamedTuple):
     @property
     def reach(self) -> int:
         """The number of cells up to the last one that is not empty."""
-        return next((j for j in range(len(self.cells), 0, -1) if self.cells[j - 1]), 0)
+        reach = len(self.cells)
+        while reach and not self.cells[reach - 1]:
+            reach -= 1
+        return reach
+
+
+class Shape(NamedTuple):
+    """How many cells a row usually has, without and with its trailing separators."""
+
+    width: int
+    padded_width: int
 
 
 def split(
@@ -93,17 +102,11 @@ def _check_for_rows(lines: Sequence[str], separator: str, widths: set[int], plac
     """Object to a quoted cell if most of its lines would be whole rows without the quotes."""
     records = list(split(lines, separator, place, quotes=False))
     rows = [cells for _, cells in records if len(cells) in widths - {1}]
-    if len(rows) <= max(1, len(records) / 2):
-        return
-    shapes = {tuple(is_number(cell.strip('"')) for cell in row) for row in rows}
-    problem = (
-        f"{place}: a quote opens a cell of {len(lines)} lines, which look like rows; "
-        "give --no-quotes if quotes are plain text, or --quotes if they enclose cells"
-    )
-    # Prose has commas on every line often enough, but not tabs, nor numbers in the same places.
-    if separator == "\t" or (len(shapes) == 1 and any(*shapes)):
-        raise BayesRefError(problem)
-    say(f"warning: {problem}")
+    if len(rows) > max(1, len(records) / 2):
+        raise BayesRefError(
+            f"{place}: a quote opens a cell of {len(lines)} lines, which look like rows; "
+            "give --no-quotes if quotes are plain text, or --quotes if they enclose cells"
+        )
 
 
 def _prepared(line: str, separator: str) -> str:
@@ -126,22 +129,19 @@ def cleaned(cell: str) -> str:
     return cell
 
 
-def usual_shape(records: Sequence[Record]) -> tuple[int, int]:
-    """Return how many cells a row usually has, without and with its trailing separators.
-
-    The first quarter of the records have no say in the usual length, since they may be titles.
-    """
+def usual_shape(records: Sequence[Record]) -> Shape:
+    """Return the commonest shape. The first quarter have no say in it, as they may be titles."""
     counts = Counter(len(record.cells) for record in records[len(records) // 4 :])
     most = max(counts, key=lambda length: (counts[length], length))
-    return max(record.reach for record in records if len(record.cells) == most), most
+    return Shape(max(record.reach for record in records if len(record.cells) == most), most)
 
 
-def find_separator(lines: Sequence[str], *, one_column: bool, quotes: bool) -> str:
+def find_separator(lines: Sequence[str], *, only_name: str | None, quotes: bool) -> str:
     r"""Return the separator that gives the most rows the same number of cells.
 
-    Where ``one_column`` would do, 1,5 under a single name is one number.
+    ``only_name`` names a model's only column. Under it, 1,5 is one number, and spaces are text.
 
-    >>> find_separator(["1,5;2,5;a\n", "0,5;3,5;b\n"], one_column=False, quotes=True)
+    >>> find_separator(["1,5;2,5;a\n", "0,5;3,5;b\n"], only_name=None, quotes=True)
     ';'
 
     """
@@ -150,7 +150,7 @@ def find_separator(lines: Sequence[str], *, one_column: bool, quotes: bool) -> s
     text = "".join(lines)
     if not text.strip(_PADDING + ","):
         return ","
-    if one_column and "," not in lines[0]:
+    if only_name and "," not in lines[0]:
         with_commas = [line.strip() for line in lines if "," in line]
         if with_commas and all(map(is_number, with_commas)):
             return ";"
@@ -161,7 +161,8 @@ def find_separator(lines: Sequence[str], *, one_column: bool, quotes: bool) -> s
         candidates.remove("\t")  # mere padding
     counts = {s: n for s in candidates if (n := _count_regular(lines, s, quotes))}
     # Text is full of spaces, so they separate cells only where no punctuation does.
-    if set(counts) & set(",;|"):
+    is_one_column = only_name is not None and lines[0].strip().lower() == only_name.lower()
+    if set(counts) & set(",;|") or is_one_column:
         counts = {s: n for s, n in counts.items() if s not in (SPACES, GAPS)}
     return max(counts, key=counts.__getitem__, default=";" if "," not in candidates else ",")
 

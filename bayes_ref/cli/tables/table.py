@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice
 
@@ -15,27 +15,29 @@ from .comments import REMARK, Comments
 from .formats import ORANGE_MISSING, Arff, Declared, is_arff, orange_header, refuse_other_formats
 from .header import Expected, StartFinder
 from .lines import open_lines
-from .numbers import NumberReader, common_unit, is_number, proven_marks, split_unit
+from .numbers import NumberReader, proven_marks, split_unit
 from .records import GAPS, SEPARATORS, SPACES, Record, find_separator, split, usual_shape
 from .spelling import MISSING, find_name, folded_name
 
 MOST_COLUMNS = 10_000
 # The lines that settle the layout. A very wide table gives fewer, but enough to compare.
 _SAMPLE_LINES, _SAMPLE_CHARACTERS, _FEWEST_LINES = 1000, 500_000, 10
+_TOTALS = {"total", "totals", "grand total", "sum", "mean", "average"}
 
 
 @dataclass(frozen=True)
 class Reading:
     """What the user says of a table. None leaves the matter to the reader.
 
-    ``trained_marks`` has the decimal mark of each column of the training table, by name.
+    ``missing`` has every text for a missing cell, and ``named_missing`` those that the user gave.
     """
 
     header: bool | None = None
     decimal: str | None = None
     missing: frozenset[str] = MISSING
     quotes: bool | None = None
-    trained_marks: Mapping[str, str] = field(default_factory=dict)
+    encoding: str = "UTF-8"
+    named_missing: frozenset[str] = frozenset()
 
 
 @contextmanager
@@ -48,8 +50,9 @@ def open_table(
 ) -> Iterator[TextTable]:
     """Open a table, having read no more of it than its first thousand lines."""
     source = "standard input" if path == "-" else path
-    with open_lines(path, source, most_bytes) as lines:
-        yield TextTable(lines, source, reading or Reading(), expected or Expected())
+    reading = reading or Reading()
+    with open_lines(path, source, reading.encoding, most_bytes) as lines:
+        yield TextTable(lines, source, reading, expected or Expected())
 
 
 class TextTable:
@@ -72,9 +75,9 @@ class TextTable:
         self._check_width(len(self.names))
 
     def _read_arff(self, arff: Arff) -> tuple[list[str] | None, Iterator[Record]]:
-        in_use = MISSING.intersection(chain.from_iterable(arff.values.values()))
-        missing = self.reading.missing - in_use | {arff.missing}
-        self.reading, self.declared = Reading(decimal=".", missing=missing), arff.declared
+        missing = (self.reading.missing - MISSING) | self.reading.named_missing | {""}
+        self.reading = replace(self.reading, decimal=".", missing=missing)
+        self.declared = arff.declared
         return arff.names, iter(arff)
 
     def _find_layout(
@@ -84,7 +87,7 @@ class TextTable:
         refuse_other_formats(first, source)
         self.separator = find_separator(
             [line for line in first if not REMARK.match(line)] or first,
-            one_column=len(expected.names) == 1,
+            only_name=min(expected.names) if len(expected.names) == 1 else None,
             quotes=reading.quotes is not False,
         )
         records = split(chain(first, rest), self.separator, source, reading.quotes)
@@ -99,7 +102,7 @@ class TextTable:
             sample = [record for record in sample if not comments.holds(record)]
         if not sample:
             raise BayesRefError(f"{source} is empty; give a table with rows of data")
-        self._check_width(usual_shape(sample)[0])  # before the slow search for a header
+        self._check_width(usual_shape(sample).width)  # before the slow search for a header
         header, start = self._find_header(sample, expected)
         self.sample = [record for record in sample if record.line >= start]
         return header, (record for record in records if record.line >= start)
@@ -121,8 +124,6 @@ class TextTable:
         if header is None:
             return None, sample[titles].line
         self._top = sample[titles].cells
-        if len(header) > len(self._top) and not is_number(sample[-1].cells[0]):
-            self.declared = Declared(dropped=[0])  # R's row names
         return header, sample[titles].line + 1
 
     def _check_width(self, width: int) -> None:
@@ -130,7 +131,7 @@ class TextTable:
             raise BayesRefError(f"{self.source} is over the limit of {MOST_COLUMNS:,} columns")
 
     def _names(self, header: list[str] | None) -> list[str]:
-        width = usual_shape(self.sample)[0] if self.sample else 0
+        width = usual_shape(self.sample).width if self.sample else 0
         if header is not None:
             named = Record(0, header).reach
             beyond = sum(record.reach > named for record in self.sample)
@@ -168,7 +169,32 @@ class TextTable:
             elif len(cells) < width or any(cells[width:]):
                 raise self._ragged(record)
             else:
-                yield Record(line, cells[:width])
+                yield record if len(cells) == width else Record(line, cells[:width])
+
+    def without_totals(
+        self, rows: Iterable[Record], is_data: Callable[[Record], bool]
+    ) -> Iterator[Record]:
+        """Leave out a last row that starts with a word such as Total, if no other row does.
+
+        ``is_data`` is asked of that row alone, once all those above it have been taken.
+        """
+        unused, is_first = set(_TOTALS), True
+        held: list[Record] = []  # such a row, and any empty ones below it
+        for row in rows:
+            if held and not any(row.cells):
+                held.append(row)
+                continue
+            yield from held
+            word = row.cells[0].rstrip(":.").lower()
+            held = [row] if word in unused and not is_first else []
+            unused.discard(word)
+            is_first = False
+            if not held:
+                yield row
+        if held and not is_data(held[0]):
+            say(f"note: {self.source}, line {held[0].line}: left out the row of totals")
+        else:
+            yield from held
 
     def _ragged(self, record: Record) -> BayesRefError:
         width, short = len(self.names), len(record.cells) < len(self.names)
@@ -205,74 +231,34 @@ class TextTable:
             )
         return int(column) - 1 if found is None else found
 
-    def match_columns(self, names: Sequence[str], spare: Collection[int] = ()) -> list[int]:
-        """Return each name's position: by name, or in order where either side has no names.
-
-        In matching by order, the ``spare`` columns are passed over.
-        """
-        nameless = all(re.fullmatch(r"column \d+", name) for name in names)
-        free = [j for j in range(len(self.names)) if j not in spare]
-        if (nameless or not self.has_header) and len(free) == len(names):
-            if [self.names[j] for j in free] != list(names):
-                taken = listed(j + 1 for j in free)
-                say(f"note: {self.source}: took its columns {taken}, in order, as {listed(names)}")
-            return free
-        exact = {name: j for j, name in enumerate(self.names)}
-        found = [exact[name] if name in exact else find_name(name, self.names) for name in names]
-        positions = [j for j in found if j is not None]
-        if len(set(positions)) == len(names):
-            return positions
-        if nameless or not self.has_header:
-            raise BayesRefError(
-                f"{self.source} has {counted(len(free), 'column')}, which cannot be matched by "
-                f"name; give exactly these {len(names)}, in order: {listed(names, MOST_CHOICES)}; "
-                "or give both tables a header"
-            )
-        absent = [
-            name
-            for name, j in zip(names, found)
-            if j is None or (self.names[j] != name and found.count(j) > 1)
-        ]
-        raise BayesRefError(
-            f"{self.source} has no column {listed(map(repr, absent))}; its header has "
-            f"{listed(map(repr, self.names), MOST_CHOICES)}; add or rename the columns"
-        )
-
     def place(self, line: int, j: int) -> str:
         """Return where a cell is, for a message."""
         name = "" if self.names[j] == f"column {j + 1}" else f" ({self.names[j]})"
         return f"{self.source}, line {line}, column {j + 1}{name}"
 
-    def number_reader(
-        self, j: int, cells: Iterable[str] | None = None, feature: str = ""
-    ) -> NumberReader:
-        """Return a reader with the column's unit, and its decimal mark.
-
-        If its cells prove no mark, it has that of ``feature`` in training, or else the table's.
-        """
-        if cells is None:
-            cells = [record.cells[j] for record in self.sample if j < len(record.cells)]
-        if unit := common_unit(cell for cell in cells if cell not in self.reading.missing):
-            say(f"note: {self.source}: read {self.names[j]!r} as written, without its {unit}")
-            cells = (split_unit(cell)[1] for cell in cells)
-        if marks := [self.reading.decimal] if self.reading.decimal else proven_marks(cells):
-            return NumberReader(marks[0], unit)
-        trained = self.reading.trained_marks
-        if feature in trained and (len(self._marks) != 1 or self._marks[0] in trained.values()):
-            return NumberReader(None, unit, presumed=trained[feature])
-        if feature in trained:
-            say(
-                f"warning: {self.source}: read {self.names[j]!r} with the other columns' decimal "
-                "mark, which is not the training table's; if that is wrong, give --decimal"
-            )
-        marks = ["."] if unit not in ("", "%", "€") else self._marks  # as in $1,234
-        mark = marks[0] if len(marks) == 1 else None
-        # Where semicolons separate, 1.234 is as likely to be over a thousand.
-        return NumberReader(mark, unit, trust_points=self.separator != ";")
+    def sample_of(self, j: int) -> list[str]:
+        """Return a column's cells in the first lines, without the missing."""
+        cells = (record.cells[j] for record in self.sample if j < len(record.cells))
+        return [cell for cell in cells if cell not in self.reading.missing]
 
     @cached_property
-    def _marks(self) -> list[str]:
+    def marks(self) -> list[str]:
+        """The decimal marks that the first lines prove, commonest first."""
         return proven_marks({cell for record in self.sample for cell in record.cells})
+
+    def number_reader(
+        self, cells: Iterable[str], unit: str, others: Sequence[str], *, presumed: str = ""
+    ) -> NumberReader:
+        """Return a reader with the mark that the cells prove, or else the ``others`` columns."""
+        bare = (split_unit(cell)[1] for cell in cells) if unit else cells
+        own = [self.reading.decimal] if self.reading.decimal else proven_marks(bare)
+        if own or presumed:
+            return NumberReader(own[0] if own else None, unit, presumed)
+        if unit not in ("", "%", "€"):  # as in $1,234
+            return NumberReader(".", unit)
+        # Where semicolons separate, 1.234 is as likely to be over a thousand.
+        trust_points = self.separator != ";"
+        return NumberReader(others[0] if len(others) == 1 else None, unit, "", trust_points)
 
 
 def _first_lines(lines: Iterator[str]) -> list[str]:

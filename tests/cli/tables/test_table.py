@@ -90,11 +90,11 @@ def test_layouts(tmp_path, text, names, first):
         ('x,c\n1,"a\n2,"b"\n3,a\n', "line 2: a quote opens"),
         ("oops,2,a\n3,4,a\n5,6,b\n", "line 1 could be a header .* 'oops' .* column 1"),
         ("a,b,label\n" + "a,b,p\nb,a,q\n" * 3, "line 1 could be a header"),
-        (b"PK\x03\x04....", "Excel workbook"),
-        (bytes(range(1, 200)), "binary data"),
-        (b"x,c\n1,\xc3\xa9\n2,\xe9\n", "line 3 is Windows-1252 but line 2 is UTF-8"),
-        (b"x,c\n1,\x81\n", "line 2 is neither"),
-        ("x,c\n1,a\n".encode("utf-16")[:-1], "line 2 is not valid UTF-16"),
+        (b"PK\x03\x04....", "not UTF-8 text; .* --encoding .* workbook as CSV"),
+        (bytes(range(1, 200)), "not UTF-8 text"),
+        pytest.param(b"x,c\n" + b"1,a\n" * 3000 + b"2,\xe9\n", "not UTF-8 text", id="late byte"),
+        ("x,c\n1,a\n".encode("utf-16"), "not UTF-8 text"),
+        ("x,c\n1,a\n".encode("utf-16-le"), "not UTF-8 text"),
         ('[{"x": 1, "c": "a"},\n{"x": 2, "c": "b"}]', "JSON"),
         ('["a", {"x": 1}]\n["b", {"x": 2, "y": 1}]', "JSON"),
         ("+1 1:0.5 2:1\n-1 2:2e-3 # note\n", "libsvm"),
@@ -121,11 +121,11 @@ def test_stray_quotes_swallow_no_row(tmp_path, separator, closed_in):
     assert read(path, Reading(quotes=False))[1] == rows
 
 
-def test_prose_that_may_be_rows_is_read_with_a_warning(tmp_path, capsys):
+def test_a_cell_whose_lines_could_be_rows_needs_a_flag(tmp_path):
     path = write(tmp_path, 'c,text\na,"Dear Al\nwell, yes"\nb,no\nb,no\n')
-    for quotes, warned in (None, True), (True, False):
-        assert read(path, Reading(True, quotes=quotes))[1][0] == ["a", "Dear Al\nwell, yes"]
-        assert ("--no-quotes" in capsys.readouterr().err) == warned
+    with pytest.raises(BayesRefError, match=r"look like rows; give --no-quotes .* or --quotes"):
+        read(path, Reading(True))
+    assert read(path, Reading(True, quotes=True))[1][0] == ["a", "Dear Al\nwell, yes"]
 
 
 def test_the_user_overrules_the_header(tmp_path):
@@ -150,11 +150,6 @@ def test_lines_are_counted_through_cells_of_several_lines(tmp_path):
         assert [record.line for record in table] == [2, 5]
 
 
-def test_windows_1252_may_first_show_far_down(tmp_path):
-    path = write(tmp_path, ("x,c\n" + "1,a\n" * 3000 + "2,€é\n").encode("cp1252"))
-    assert read(path)[1][-1] == ["2", "€é"]
-
-
 def test_a_file_over_the_limit_is_refused_before_it_is_read(tmp_path):
     with pytest.raises(BayesRefError, match="over the limit"):
         read(write(tmp_path, b"PK\x03\x04" * 30), most_bytes=100)
@@ -175,7 +170,8 @@ def test_whatever_the_csv_module_writes_is_read_back(tmp_path, seed):
         quoting=rng.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),
     ).writerows([["n", "p", "word"], *rows])
     encoding = rng.choice(["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
-    assert read(write(tmp_path, text.getvalue().encode(encoding))) == (["n", "p", "word"], rows)
+    path = write(tmp_path, text.getvalue().encode(encoding))
+    assert read(path, Reading(encoding=encoding.removesuffix("-sig"))) == (["n", "p", "word"], rows)
 
 
 def test_csv_spectrum(public_data):
