@@ -122,7 +122,7 @@ def _package_files() -> Iterator[tuple[str, bytes]]:
 
 def _imports(path: str, package: Files) -> Iterator[tuple[str, str]]:
     """Yield each name that a file imports from the package, even late, and the file that has it."""
-    for node in ast.walk(ast.parse(package[path])):
+    for node in _statements(ast.parse(package[path])):
         if isinstance(node, ast.ImportFrom) and node.level:
             base = PurePosixPath(path).parents[node.level - 1]
             base = base.joinpath(*(node.module or "").split("."))
@@ -130,6 +130,14 @@ def _imports(path: str, package: Files) -> Iterator[tuple[str, str]]:
                 modules = (base / alias.name, base)
                 homes = [home for m in modules for home in (f"{m}.py", str(m / "__init__.py"))]
                 yield alias.name, next(filter(package.__contains__, homes), "")
+
+
+def _statements(tree: ast.AST) -> list[ast.AST]:
+    """Return the statements at every depth. ``ast.walk`` would spend its time in expressions."""
+    nodes = [tree]
+    for node in nodes:
+        nodes += (child for child in ast.iter_child_nodes(node) if not isinstance(child, ast.expr))
+    return nodes
 
 
 def _init_source(names: list[str], chosen: dict[str, str], others: dict[str, str]) -> str:
