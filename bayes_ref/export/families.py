@@ -45,11 +45,12 @@ def exported_density(p: Density) -> Named:
     if isinstance(p, KernelDensity):
         if callable(p.kernel):
             raise own_function("kernel")
-        family = "BoxWindows" if p.kernel == "box" else "GaussianWindows"
-        return _call(family, p.bandwidth, _shares(p.weights), p.rows)
+        if p.kernel == "box":
+            return _call("BoxWindows", p.snap, p.bandwidth, _shares(p.weights), p.rows)
+        return _call("GaussianWindows", p.bandwidth, _shares(p.weights), p.rows)
     if isinstance(p, Histogram):
         shares = dict(zip(p.counts, _shares(p.counts.values())))
-        return _call("Histogram", p.width, p.origin, shares)
+        return _call("Histogram", p.snap, p.width, p.origin, shares)
     if isinstance(p, NeighborDensity):
         rows, order = p.search.rows, p.search.p
         log_at_radius_1 = log(p.k / len(rows)) - log_ball_volume(1.0, p.dimension, order)

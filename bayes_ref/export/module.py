@@ -38,7 +38,7 @@ if TYPE_CHECKING:
 _HOLDS_ROWS = (
     "\nThe model consists of its training rows, so anyone who reads this file sees them.\n"
 )
-_PARTS_WITH_ROWS = {"ROWS", "Windows", "NeighborDensity"}
+_PARTS_WITH_ROWS = {"ROWS", "GaussianWindows", "BoxWindows", "NeighborDensity"}
 _KINDS: dict[object, str] = {
     inputs.any_value: "category",
     inputs.binary: "0 or 1",

@@ -271,7 +271,23 @@ def _far_and_on_edges():
         label: br.Mixture([0.3, 0.7], [br.SphericalGaussian([u, v], 1) for u in (-2, 2)])
         for v, label in enumerate("ab")
     }
+
+    def unsnapped(make):
+        return br.BayesClassifier("equal", {"a": make(tenths[::2]), "b": make(tenths[1::2])})
+
+    def old_bins(xs):
+        return br.Histogram(br.Histogram.fit(xs, width=0.1).counts, 0.1, snap=False)
+
     return {
+        "bins' edges, as in old files": (unsnapped(old_bins), edges),
+        "boxes' edges, as in old files": (
+            unsnapped(lambda xs: br.KernelDensity(xs, 0.2, "box", snap=False)),
+            edges,
+        ),
+        "bins as coarse as floats": (
+            br.fit_histogram([2.0**52 + i for i in range(10)], thirds, width=2),
+            [2.0**52 + i for i in range(10)],
+        ),
         "bins' edges": (br.fit_histogram(tenths, thirds, width=0.1), edges),
         "bins' edges, shifted": (br.fit_histogram(tenths, thirds, width=0.2, origin=-7.1), edges),
         "boxes' edges": (br.fit_parzen(tenths, thirds, kernel="box", bandwidth=0.2), edges),

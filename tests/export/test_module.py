@@ -47,6 +47,9 @@ def test_hard_cases(name):
         ("risk that underflows", -500, "b"),
         ("zero prior", -1e6, "b"),
         ("very far", 1e17, "b"),
+        ("bins' edges", 0.3, "a"),  # in bin 3, and not in c's bin 2
+        ("bins' edges", 0.7, "b"),
+        ("bins' edges, as in old files", 0.3, "a"),  # in bin 2, as 0.3/0.1 < 3
     ],
 )
 def test_close_decisions(name, x, decision):

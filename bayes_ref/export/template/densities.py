@@ -98,15 +98,11 @@ class StudentT(Density):
         return [self.log_peak, -(self.dof + len(x)) / 2 * log_base]
 
 
-class Windows(Density):
-    """A window of width h on each training row. The rows' shares sum to 1."""
+class GaussianWindows(Density):
+    """Parzen's estimate: a Gaussian on each training row, taken against one that is near x."""
 
     def __init__(self, h: "Floats", shares: "Floats", rows: "Rows") -> None:
         self.h, self.shares, self.rows = h, shares, rows
-
-
-class GaussianWindows(Windows):
-    """Parzen's estimate with Gaussian windows, taken against a window that is near x."""
 
     def at(self, row: "list[object]") -> Likelihood:
         x, centre = numbers(row), self.rows[0]
@@ -131,13 +127,17 @@ class GaussianWindows(Windows):
 CANCELLATION = 128  # logarithms up to this size leave an error near 1e-14 in their difference
 
 
-class BoxWindows(Windows):
-    """Parzen's estimate with boxes: the share of the rows from x - h/2 up to x + h/2."""
+class BoxWindows(Density):
+    """Parzen's estimate: the share of the training rows from x - h/2 up to x + h/2."""
+
+    def __init__(self, snap: bool, h: "Floats", shares: "Floats", rows: "Rows") -> None:
+        self.snap, self.h, self.shares, self.rows = snap, h, shares, rows
 
     def logs(self, x: "list[float]") -> "list[float]":
         inside = list(zip(self.shares, self.rows))
         for j, (v, h) in enumerate(zip(x, self.h)):
-            low, high = v - h / 2, v + h / 2
+            slack = edge_slack(abs(v) + h, h) if self.snap else 0.0
+            low, high = v - h / 2 - slack, v + h / 2 - slack
             inside = [(share, row) for share, row in inside if low <= row[j] < high]
         return [log(sum([share for share, _ in inside]))] + [-math.log(h) for h in self.h]
 
@@ -146,16 +146,24 @@ class Histogram(Density):
     """The share of the rows in x's bin, over its volume. Bin m starts at origin + m * h."""
 
     def __init__(
-        self, h: "Floats", origin: "Floats", shares: "dict[tuple[int, ...], float]"
+        self, snap: bool, h: "Floats", origin: "Floats", shares: "dict[tuple[int, ...], float]"
     ) -> None:
-        self.h, self.origin, self.shares = h, origin, shares
+        self.snap, self.h, self.origin, self.shares = snap, h, origin, shares
 
     def logs(self, x: "list[float]") -> "list[float]":
-        places = [(v - x0) / h for v, x0, h in zip(x, self.origin, self.h)]
+        places = []
+        for v, x0, h in zip(x, self.origin, self.h):
+            slack = edge_slack(abs(v) + abs(x0), h) if self.snap else 0.0
+            places.append((v - x0 + slack) / h)
         if not all(map(math.isfinite, places)):
             raise ValueError("x is too many bins from the origin")
         share = self.shares.get(tuple(map(math.floor, places)), 0.0)
         return [log(share)] + [-math.log(h) for h in self.h]
+
+
+def edge_slack(size: float, h: float) -> float:
+    """Return how near an edge a value lies on it: four roundings, but never much of a width."""
+    return min(4 * math.ldexp(size, -52), h / 1024)
 
 
 class NeighborDensity(Density):
