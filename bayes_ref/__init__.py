@@ -55,7 +55,7 @@ _NAMES_BY_MODULE = {
         "BayesRefError CollapsedComponentError ConvergenceWarning ImpossiblePointError "
         "PrecisionError SingularCovarianceError"
     ),
-    "estimation.conjugate": "Beta Dirichlet",
+    "densities.conjugate": "Beta Dirichlet",
     "estimation.em": "e_step em em_step m_step",
     "estimation.entropy": "entropy maximum_entropy maximum_entropy_on",
     "estimation.gaussian_mean": "map_mean mean_posterior mean_predictive prior_from_interval",

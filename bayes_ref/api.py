@@ -32,6 +32,7 @@ from .decision.two_classes import (
 from .densities.bernoulli import Bernoulli as Bernoulli
 from .densities.binomial import Binomial as Binomial
 from .densities.categorical import Categorical as Categorical
+from .densities.conjugate import Beta as Beta, Dirichlet as Dirichlet
 from .densities.empirical import EmpiricalCDF as EmpiricalCDF
 from .densities.exponential import Exponential as Exponential
 from .densities.function import as_density as as_density
@@ -56,7 +57,6 @@ from .errors import (
     PrecisionError as PrecisionError,
     SingularCovarianceError as SingularCovarianceError,
 )
-from .estimation.conjugate import Beta as Beta, Dirichlet as Dirichlet
 from .estimation.em import e_step as e_step, em as em, em_step as em_step, m_step as m_step
 from .estimation.entropy import (
     entropy as entropy,

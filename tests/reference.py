@@ -113,7 +113,7 @@ def result_class(function):
 def public_members(owner):
     names = {*dir(owner), *getattr(owner, "__dataclass_fields__", ())} & MEMBERS
     if issubclass(owner, Density):
-        names -= {*EVERY_DENSITY, "entropy", "outcomes"}  # the last two serve the library
+        names -= {*EVERY_DENSITY, "outcomes"}  # the last serves the library
     return sorted(names)
 
 

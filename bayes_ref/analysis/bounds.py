@@ -10,9 +10,10 @@ from itertools import combinations
 
 from ..decision.classifier import BayesClassifier
 from ..densities.base import Density, SupportsLogPdf
-from ..densities.common import all_of, common_landmarks
+from ..densities.common import all_of
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.independent import Independent
+from ..densities.landmarks import common_landmarks, log_pdf_on_line
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import Label, checks
@@ -181,7 +182,7 @@ def _by_quadrature(p1: Density, p2: Density, marks: list[float]) -> Exponent:
 
     @cache
     def logs(x: float) -> tuple[float, float]:
-        a, b = p1.log_pdf_on_line(x), p2.log_pdf_on_line(x)
+        a, b = log_pdf_on_line(p1, x), log_pdf_on_line(p2, x)
         return (a, b) if max(a, b) < INFINITY else (-INFINITY, -INFINITY)  # a point has no mass
 
     def integrated(beta: float, ends: list[float]) -> tuple[Estimate, list[float]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import repeat
 from random import Random
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from ..densities.base import Density, Row, listed_outcomes
 from ..densities.common import common_outcomes
 from ..densities.function import FunctionDensity
 from ..densities.independent import Independent
+from ..densities.landmarks import landmarks, log_pdf_on_line, mass
 from ..densities.line import integrated_mass
 from ..densities.mixture import Mixture
 from ..densities.user import UserDensity
@@ -77,7 +79,7 @@ def _are_discrete(p: Density) -> list[bool | None]:
     if isinstance(p, Mixture):
         columns = map(set, zip(*map(_are_discrete, p.parts)))
         return [kinds.pop() if len(kinds) == 1 else None for kinds in columns]
-    is_known = p.outcomes or p.landmarks or not isinstance(p, (UserDensity, FunctionDensity))
+    is_known = p.outcomes or landmarks(p) or not isinstance(p, (UserDensity, FunctionDensity))
     return [bool(p.outcomes) if is_known else None] * max(p.dimension, 1)
 
 
@@ -98,12 +100,12 @@ def draws(densities: Sequence[Density], samples: int, seed: int) -> Iterator[Ite
 
 def mass_beyond(p: Density, points: Sequence[float]) -> float:
     """Return the mass outside rising points. Only the heaviest tails have any beyond landmarks."""
-    return p.mass(-math.inf, points[0]).value + p.mass(points[-1], math.inf).value
+    return mass(p, -math.inf, points[0]).value + mass(p, points[-1], math.inf).value
 
 
 def mass_missed(p: Density, points: Sequence[float]) -> float:
     """Return how much of the mass between the points a quadrature over them cannot see."""
-    seen = integrated_mass(p.log_pdf_on_line, points, -math.inf, math.inf)
+    seen = integrated_mass(partial(log_pdf_on_line, p), points, -math.inf, math.inf)
     missed = _beyond_rounding(abs(seen.value + mass_beyond(p, points) - 1) - seen.uncertainty)
     if not missed + seen.uncertainty < _MOST_UNSEEN:
         raise BayesRefError("a density is too narrow for the floats around it; centre the data")

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 
 from ..decision import rule
 from ..decision.classifier import BayesClassifier
-from ..densities.common import all_gaussian, common_landmarks, with_one_covariance
+from ..densities.common import all_gaussian, with_one_covariance
 from ..densities.joints import is_possible
+from ..densities.landmarks import common_landmarks, log_pdf_on_line
 from ..errors import BayesRefError
 from ..formulas.nearest_neighbors import nn_error_bound
 from ..inputs import checks
@@ -94,7 +95,7 @@ def nearest_neighbor_error(
         unseen = sum(mass_missed(p, points) + mass_beyond(p, points) for p in densities)
         thresholds = [region.low for region in Partition(model, None).regions]
         found = integrate(
-            lambda x: weighted([p.log_pdf_on_line(x) for p in densities]),
+            lambda x: weighted([log_pdf_on_line(p, x) for p in densities]),
             points + [t for t in thresholds if points[0] < t < points[-1]],
         )
         uncertainty = found.uncertainty + SUM_ROUNDING * found.value + 2 * unseen

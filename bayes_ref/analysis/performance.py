@@ -10,7 +10,8 @@ from typing import Literal
 
 from ..decision.classifier import BayesClassifier
 from ..densities.base import bare
-from ..densities.common import all_gaussian, common_landmarks
+from ..densities.common import all_gaussian
+from ..densities.landmarks import common_landmarks, mass
 from ..inputs import Label
 from ..numerics.arithmetic import Floats, dot, exp, minus, real, total
 from ..numerics.calculus import MANY_ROUNDINGS, ROUNDING, Estimate
@@ -99,7 +100,7 @@ def exact_confusion(model: BayesClassifier, rule: Rule | None) -> tuple[Confusio
     on_line = common_landmarks(model.class_densities)
     if not (on_line and rule is None) and (found := _linear(model, rule)):
         return found
-    masses = [p.mass for p in model.class_densities]
+    masses = [partial(mass, p) for p in model.class_densities]
     return (between_thresholds(Partition(model, rule), masses), "thresholds") if on_line else None
 
 
@@ -121,17 +122,17 @@ def _sum_over_outcomes(model: BayesClassifier, rule: Rule | None, table: Outcome
 def between_thresholds(partition: Partition, masses: Sequence[Mass]) -> Confusion:
     """Return each class's mass in each decision's intervals."""
 
-    def chance(mass: Mass, decision: Label | None) -> Estimate:
+    def chance(mass_in: Mass, decision: Label | None) -> Estimate:
         intervals = [(low, high) for low, high, given in partition.regions if given == decision]
-        parts = [mass(low, high) for low, high in intervals]
+        parts = [mass_in(low, high) for low, high in intervals]
         # A threshold is known only to the float, so the mass beside it may lie either side.
         ends = {end for ends in intervals for end in ends} - {*partition.poles, -math.inf, math.inf}
         slivers = [(end - 2 * math.ulp(end), end + 2 * math.ulp(end)) for end in ends]
-        unplaced = [mass(low, high).value for low, high in slivers + partition.unknown]
+        unplaced = [mass_in(low, high).value for low, high in slivers + partition.unknown]
         uncertainty = math.fsum([*(m.uncertainty for m in parts), *unplaced])
         return Estimate(math.fsum(m.value for m in parts), uncertainty)
 
-    return [[chance(mass, decision) for decision in _answers(partition.model)] for mass in masses]
+    return [[chance(own, decision) for decision in _answers(partition.model)] for own in masses]
 
 
 def two_gaussians(model: BayesClassifier) -> tuple[Confusion, Method] | None:

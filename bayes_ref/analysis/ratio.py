@@ -9,7 +9,8 @@ from functools import cache, partial
 
 from ..decision.classifier import BayesClassifier
 from ..densities.base import Density, Row, bare
-from ..densities.common import all_gaussian, common_landmarks
+from ..densities.common import all_gaussian
+from ..densities.landmarks import common_landmarks, landmarks, mass
 from ..errors import BayesRefError
 from ..inputs import Label
 from ..numerics.calculus import Estimate
@@ -109,14 +110,14 @@ class LikelihoodRatio:
 
 
 def _remembering_mass(p: Density) -> Mass:
-    """Return ``p.mass``, such that the stretches between landmarks are integrated only once."""
-    stretch = cache(p.mass)
+    """Return the mass of an interval, integrating each stretch between landmarks only once."""
+    stretch = cache(partial(mass, p))
 
-    def mass(low: float, high: float) -> Estimate:
-        ends = [low, *(x for x in p.landmarks if low < x < high), high]
+    def by_stretches(low: float, high: float) -> Estimate:
+        ends = [low, *(x for x in landmarks(p) if low < x < high), high]
         return Estimate(*map(math.fsum, zip(*map(stretch, ends, ends[1:]))))
 
-    return mass
+    return by_stretches
 
 
 def _log_ratio(g: Sequence[float]) -> float:

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from ..decision.classifier import BayesClassifier
 from ..decision.rule import minimum_error
 from ..densities.base import Density
-from ..densities.common import all_gaussian, common_landmarks
+from ..densities.common import all_gaussian
 from ..densities.joints import is_possible
+from ..densities.landmarks import common_landmarks, log_pdf_on_line
 from ..errors import BayesRefError, ImpossiblePointError
 from ..inputs import Label
 from ..numerics.arithmetic import Floats, log, real
@@ -157,7 +158,7 @@ class Partition:
     def _rounding(self, x: float) -> float:
         """Return the lead that rounding could explain. Gaussians' leads outgrow it far out."""
         densities = [] if all_gaussian(self.model.class_densities) else self.model.class_densities
-        size = abs(max((p.log_pdf_on_line(x) for p in densities), default=0))
+        size = abs(max((log_pdf_on_line(p, x) for p in densities), default=0))
         return MANY_ROUNDINGS * max(size, 64)  # a small ln p may be what is left of larger terms
 
     def _where_rivals_gain(
@@ -216,7 +217,7 @@ def _flanks_of_poles(densities: Sequence[Density], marks: Floats) -> list[Flank]
 
 def _has_pole(p: Density, x: float, near: float) -> bool:
     """Tell whether a density grows by the same factor each time the distance to x halves."""
-    a, b, c = (p.log_pdf_on_line(x + k * (near - x)) for k in (1, 2, 4))
+    a, b, c = (log_pdf_on_line(p, x + k * (near - x)) for k in (1, 2, 4))
     return a - b > POLE_SLOPE and _LEAST_RATIO < (b - c) / (a - b) < _MOST_RATIO
 
 
@@ -230,6 +231,6 @@ def discriminants_on_line(model: BayesClassifier, x: float) -> Floats:
     except ImpossiblePointError:
         return []
     except (ArithmeticError, ValueError, TypeError, LookupError):
-        logs = [min(p.log_pdf_on_line(x), _FARTHEST) for p in model.class_densities]
+        logs = [min(log_pdf_on_line(p, x), _FARTHEST) for p in model.class_densities]
         g = [log_p + log(P) for log_p, P in zip(logs, model.priors.values())]
         return g if is_possible(g) else []

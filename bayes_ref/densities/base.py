@@ -4,22 +4,18 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import fields
 from functools import cached_property
-from itertools import accumulate, product
+from itertools import product
 from random import Random
 from typing import TYPE_CHECKING, Generic, NamedTuple, NoReturn, Protocol, TypeVar, cast
 
 from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import Cell, CellReader, Label, checks
-from ..numerics.arithmetic import INFINITY, Floats, exp, log_tau, real, total
-from ..numerics.calculus import Estimate, integrate, refined
-from ..numerics.precision import is_precise
+from ..numerics.arithmetic import Floats, exp, real
 from .ellipsoid import Ellipsoid
 from .frozen import Frozen, FrozenDict
-from .line import Span, integrated_mass, normal_landmarks, normal_mass, survey
 
 # One observation that has passed its density's column readers.
 Row = Sequence[Cell]
@@ -37,9 +33,6 @@ NUMBER = CellReader(inputs.number)
 ANY_VALUE = CellReader(inputs.any_value)
 
 MOST_OUTCOMES = 2**17  # that are summed one by one; a model with more is sampled
-UNSHOWN = 0.002  # the mass that a plot may leave out on each side
-_SHOWN_SIGMAS = 3.2  # a Gaussian has well under that mass beyond them
-_NINE_DIGITS = 1e-9  # the accuracy without which a summed or integrated entropy is refused
 
 OVERFLOW = "x is so far from the model that floats overflow; rescale it, or use precise()"
 
@@ -62,9 +55,8 @@ class Density(Frozen, Generic[Value]):
     """A density or a probability mass function over rows of ``dimension`` values.
 
     A family is a frozen dataclass that defines ``log_density``, and a ``Density[float]`` if its
-    rows hold only numbers. The members of the first two sections are all that its author need
-    read. Those of the third have defaults that follow from the formula, and the last serves the
-    rest of the library.
+    rows hold only numbers. Every other member has a default. The last section serves the rest of
+    the library, and a family's author need not read it.
     """
 
     # What users call
@@ -143,72 +135,9 @@ class Density(Frozen, Generic[Value]):
             raise BayesRefError(f"EM cannot fit a {type(self).__name__}; use a parametric family")
         return own_fit(self, rows, weights)
 
-    # What a family may improve on
-
     def working(self, x: Sequence[Value]) -> DensitySteps:
         """Return what ``explain`` should show beside the likelihood of a checked row."""
         return DensitySteps()
-
-    @cached_property
-    def landmarks(self) -> Sequence[float]:
-        """Rising points that span its mass, and between which it is smooth and changes gently.
-
-        There are none unless it is a density of one continuous feature.
-        """
-        if self.dimension > 1 or self.outcomes or not self.is_normalised:
-            return []
-        if self.gaussian:
-            return normal_landmarks(self.gaussian.mean[0], self.gaussian.scales[0])
-        draws: list[object] = []  # they show where the mass is, or that it is discrete after all
-        with suppress(ValueError, TypeError, AttributeError):  # it need not have sample(rng)
-            draws = [inputs.cells(x, 1)[0] for x in self._draws(32)]
-        xs = [x for x in draws if isinstance(x, float)]
-        return survey(self.log_pdf_on_line, [*self.hints(), *xs]) if xs or not draws else []
-
-    def hints(self) -> Iterable[float]:
-        """Return points at which the search for landmarks should look."""
-        return ()
-
-    def mass(self, low: float, high: float) -> Estimate:
-        """Return ∫ p(x) dx from low to high, in floats, for a density that has landmarks."""
-        if self.gaussian:
-            return normal_mass(self.gaussian.mean[0], self.gaussian.scales[0], low, high)
-        found = integrated_mass(self.log_pdf_on_line, self.landmarks, low, high)
-        return Estimate(found.value, found.uncertainty + self._unseen_mass)
-
-    def extent(self, column: int) -> Sequence[Span | Label]:
-        """Return the intervals, or else the categories, that a plot of this column should show."""
-        if self.outcomes:
-            return self.outcomes[column]
-        if self.gaussian:
-            return [ellipsoid_span(self.gaussian, column)]
-        with suppress(BayesRefError):
-            xs = sorted(float(inputs.vector(x)[column]) for x in self._draws(round(1 / UNSHOWN)))
-            return [Span(xs[1], xs[-2])]
-        xs = refined(self.landmarks, 4)
-        below = list(accumulate(self.mass(a, b).value for a, b in zip(xs, xs[1:])))
-        inner = [i for i, mass in enumerate(below) if UNSHOWN < mass < 1 - UNSHOWN]
-        return [Span(xs[inner[0]], xs[min(inner[-1] + 2, len(below))])] if inner else []
-
-    def entropy(self: Density) -> float:
-        """Return H = −∫ p ln p dx, or that sum over its outcomes."""
-        if self.gaussian:
-            return self.dimension * (log_tau() + 1) / 2 + self.gaussian.log_sqrt_det
-
-        def term(log_p: float) -> float:
-            return -exp(log_p) * log_p if log_p > -INFINITY else 0.0
-
-        logs = list(map(self.log_density, listed_outcomes(self.outcomes)))
-        if abs(total(map(exp, logs)) - 1) < _NINE_DIGITS:
-            return total(map(term, logs))
-        if self.landmarks and not is_precise():
-            found = integrate(lambda x: term(self.log_pdf_on_line(x)), self.landmarks)
-            if found.uncertainty + self._unseen_mass < _NINE_DIGITS * max(1, abs(found.value)):
-                return found.value
-        raise BayesRefError(
-            "this entropy has no formula, and no sum or integral in floats finds it to 9 digits; "
-            "average -log_pdf over a sample instead"
-        )
 
     # What the library asks of any density
 
@@ -216,24 +145,6 @@ class Density(Frozen, Generic[Value]):
         """Return x as a checked row."""
         row = self._takes_any_numbers and inputs.clean_floats(x, self.dimension)
         return row or read_row(x, self.column_readers)
-
-    def log_pdf_on_line(self: Density, x: float) -> float:
-        """Return ln p(x) on a line as a float, and −∞ wherever a formula is not made for x."""
-        try:
-            value = float(self.log_density((real(x),)))
-        except (ArithmeticError, ValueError, TypeError, LookupError):
-            return -INFINITY
-        return value if value == value else -INFINITY
-
-    def _draws(self, count: int) -> list[inputs.Point]:
-        rng = Random(0)
-        return [self.sample(rng) for _ in range(count)]
-
-    @cached_property
-    def _unseen_mass(self) -> float:
-        return abs(
-            integrated_mass(self.log_pdf_on_line, self.landmarks, -INFINITY, INFINITY).value - 1
-        )
 
     @cached_property
     def _takes_any_numbers(self) -> bool:
@@ -305,13 +216,6 @@ def listed_outcomes(columns: Outcomes | None) -> list[Row]:
     """Return every row of these values, or none if they are too many."""
     sizes = [len(values[: MOST_OUTCOMES + 1]) for values in columns or ()]
     return list(product(*columns)) if columns and math.prod(sizes) <= MOST_OUTCOMES else []
-
-
-def ellipsoid_span(ellipsoid: Ellipsoid, column: int) -> Span:
-    """Return the interval about a column's mean that a plot should show."""
-    centre = float(ellipsoid.mean[column])
-    reach = _SHOWN_SIGMAS * math.hypot(*ellipsoid.factor[column])
-    return Span(centre - reach, centre + reach)
 
 
 def _converted(value: object) -> object:

@@ -13,7 +13,6 @@ from ..numerics.arithmetic import FloatRows, Floats, dot, log, log_ratio, real
 from ..numerics.precision import DIGITS, is_precise, more_digits
 from .base import Density, Outcomes, random_source
 from .counts import smoothed, with_complement
-from .line import Span
 from .multinomial import log_multinomial
 
 # Beyond this many trials, counting them one by one or in more digits is too slow.
@@ -88,13 +87,10 @@ class Binomial(Density[float]):
 
     @property
     def outcomes(self) -> Outcomes:
-        return [self._counts_within(40, 500)]  # by Bernstein's inequality the rest is below e⁻⁷⁴⁵
+        return [self.counts_within(40, 500)]  # by Bernstein's inequality the rest is below e⁻⁷⁴⁵
 
-    def extent(self, column: int) -> list[Span]:
-        counts = self._counts_within(4, 2)  # the margin shows a skewed count's long side
-        return [Span(counts[0], counts[-1], integers=True)]
-
-    def _counts_within(self, deviations: float, margin: float) -> range:
+    def counts_within(self, deviations: float, margin: float) -> range:
+        """Return the counts within so many standard deviations of the mean, and a margin."""
         mean = self.trials * float(self.p)
         reach = deviations * math.sqrt(mean * self.q) + max(margin, 4 * math.ulp(mean))
         return range(

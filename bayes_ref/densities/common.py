@@ -37,13 +37,6 @@ def common_outcomes(densities: Iterable[Density]) -> Outcomes | None:
     return columns or None
 
 
-def common_landmarks(densities: Sequence[Density]) -> list[float]:
-    """Return the landmarks of all the densities, or none unless all have some."""
-    if not all(p.landmarks for p in densities):
-        return []
-    return sorted({x for p in densities for x in p.landmarks})
-
-
 def all_gaussian(densities: Sequence[Density]) -> list[Ellipsoid]:
     """Return each density's mean and covariance if all are Gaussian, and else none."""
     found = [p.gaussian for p in densities if p.gaussian]

@@ -19,18 +19,15 @@ from .base import (
     ANY_VALUE,
     MOST_OUTCOMES,
     NUMBER,
-    UNSHOWN,
     Density,
     Outcomes,
     Row,
     bare,
     random_source,
 )
-from .line import Span
 
 UserFunction = Callable[..., object]
 
-_TAILS = (0, 1e-12, 1e-6, 1e-3, 0.05, 0.25, 0.5)
 _MASS_TOLERANCE = 1e-3  # allows for a tail that was cut off, or a table rounded to four places
 
 
@@ -71,10 +68,10 @@ class FunctionDensity(Density):
         if self.draw:
             return cast(inputs.Point, checks.plain(self.draw(rng)))
         if self.quantile:
-            x = _number(self.quantile(rng.random() or 0.5))
+            x = self.quantile_at(rng.random() or 0.5)
             return int(x) if isinstance(self.values, range) else x
         if self.values:
-            return rng.choices(self.values, self._masses)[0]
+            return rng.choices(self.values, self.masses)[0]
         raise BayesRefError("a function cannot be sampled; give as_density sample=lambda rng: ...")
 
     def in_current_precision(self) -> FunctionDensity:
@@ -96,32 +93,18 @@ class FunctionDensity(Density):
     @property
     def is_normalised(self) -> bool:
         is_listed = self.values and not self.quantile
-        return not is_listed or abs(math.fsum(self._masses) - 1) < _MASS_TOLERANCE
+        return not is_listed or abs(math.fsum(self.masses) - 1) < _MASS_TOLERANCE
 
-    def hints(self) -> list[float]:
-        levels = {level for tail in _TAILS for level in (tail, 1 - tail)}
-        return [_number(self.quantile(level)) for level in levels] if self.quantile else []
-
-    def extent(self, column: int) -> Sequence[Span | Label]:
-        if self.quantile and (not self.values or isinstance(self.values, range)):
-            low, high, floor = (
-                _number(self.quantile(level)) for level in (UNSHOWN, 1 - UNSHOWN, 0)
-            )
-            return [Span(low, high, integers=bool(self.values), floor=floor + bool(self.values))]
-        if self.values:
-            least = max(self._masses) / 1000  # a lower bar would not be a pixel high
-            seen = [k for k, P in zip(self.values, self._masses) if least < P]
-            if not (seen and isinstance(self.values, range)):
-                return seen
-            return [Span(int(seen[0]), int(seen[-1]), integers=True)]
-        return super().extent(column)
+    def quantile_at(self, level: float) -> float:
+        """Return the x below which lies this share of the mass, if it has a ``quantile``."""
+        return _number(self.quantile(level)) if self.quantile else math.nan
 
     @cached_property
     def _evaluate(self) -> UserFunction:
         """The function. SciPy is slow on one number, so it is spared repeats and zeros."""
         if not self.quantile:
             return self.function
-        low, high = _number(self.quantile(0)), _number(self.quantile(1))
+        low, high = self.quantile_at(0), self.quantile_at(1)
         remembering = lru_cache(maxsize=2**15)(self.function)
         return lambda x: -INFINITY if x < low or x > high else remembering(x)
 
@@ -131,7 +114,8 @@ class FunctionDensity(Density):
         return {value: value for value in self.values}
 
     @cached_property
-    def _masses(self) -> list[float]:
+    def masses(self) -> list[float]:
+        """The probability of each of its ``values``."""
         return [math.exp(self.log_density([value])) for value in self.values]
 
 

@@ -12,13 +12,11 @@ from .. import inputs
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import FloatRows, Floats, exp, log, log_product, log_ratio, total
-from ..numerics.calculus import Estimate
 from .bandwidth import Width, column_spreads, effective_size, per_column
 from .base import Density, random_source
 from .counts import tally
 from .edges import edge_slack
 from .frozen import FrozenDict, abridged
-from .line import Span, mixed_mass, uniform_mass
 
 
 @dataclass(frozen=True, init=False)
@@ -107,19 +105,8 @@ class Histogram(Density[float]):
             x0 + (m + rng.random()) * h for m, h, x0 in zip(chosen, self.width, self.origin)
         )
 
-    @cached_property
-    def landmarks(self) -> list[float]:
-        return sorted({x for edges in self._edges(0) for x in edges}) if self.dimension == 1 else []
-
-    def mass(self, low: float, high: float) -> Estimate:
-        bins = (uniform_mass(start, end, low, high) for start, end in self._edges(0))
-        return mixed_mass(self.counts.values(), bins)
-
-    def extent(self, column: int) -> list[Span]:
-        starts, ends = zip(*self._edges(column))
-        return [Span(min(starts), max(ends))]
-
-    def _edges(self, j: int) -> list[tuple[float, float]]:
+    def edges(self, j: int) -> list[tuple[float, float]]:
+        """Return where each occupied bin starts and ends in column j."""
         h, x0 = float(self.width[j]), float(self.origin[j])
         return [(x0 + m[j] * h, x0 + (m[j] + 1) * h) for m in self.counts]
 

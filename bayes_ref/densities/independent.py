@@ -12,13 +12,11 @@ from .. import inputs
 from ..errors import BayesRefError, error_context
 from ..inputs import Label, checks
 from ..numerics.arithmetic import INFINITY, Floats, real, total
-from ..numerics.calculus import Estimate
 from .base import Density, Outcomes, Row, SupportsLogPdf, random_source
 from .bernoulli import Bernoulli, IndependentBits
 from .common import all_gaussian, all_of
 from .ellipsoid import Ellipsoid
 from .factorised import Factorised
-from .line import Span
 from .moments import observed
 from .user import UserDensity, as_compatible_densities
 
@@ -118,19 +116,6 @@ class Independent(Factorised):
             for j, part in enumerate(self.features)
             if part.column_readers[0].read is inputs.any_value and (own := part.outcomes)
         }
-
-    @cached_property
-    def landmarks(self) -> Sequence[float]:
-        return self.features[0].landmarks if self.dimension == 1 else []
-
-    def mass(self, low: float, high: float) -> Estimate:
-        return self.features[0].mass(low, high)
-
-    def extent(self, column: int) -> Sequence[Span | Label]:
-        return self.features[column].extent(0)
-
-    def entropy(self) -> float:
-        return total(part.entropy() for part in self.features)
 
     @property
     def is_normalised(self) -> bool:

@@ -24,12 +24,10 @@ from ..numerics.arithmetic import (
     sqrt,
     total,
 )
-from ..numerics.calculus import Estimate
 from .bandwidth import BandwidthRule, Width, by_rule, per_column
 from .base import Density, bare, random_source
 from .edges import edge_slack
 from .frozen import abridged
-from .line import Span, mixed_mass, normal_landmarks, normal_mass, survey, uniform_mass
 
 Kernel = Union[Literal["gaussian", "box"], Callable[..., float]]
 
@@ -141,29 +139,6 @@ class KernelDensity(Density[float]):
         row = rng.choices(self.rows, self.weights)[0]
         u = [rng.random() - 0.5 if self.kernel == "box" else rng.normalvariate(0, 1) for _ in row]
         return tuple(v + h * step for v, h, step in zip(row, self.bandwidth, u))
-
-    @cached_property
-    def landmarks(self) -> list[float]:
-        if self.dimension > 1:
-            return []
-        h, xs = float(self.bandwidth[0]), {float(x) for (x,) in self.rows}
-        if self.kernel == "gaussian":
-            return sorted({point for x in xs for point in normal_landmarks(x, h)})
-        if self.kernel == "box":
-            return sorted({x + side * h / 2 for x in xs for side in (-1, 1)})
-        return survey(self.log_pdf_on_line, (x + h * u for x in xs for u in (-1, -0.5, 0, 0.5, 1)))
-
-    def mass(self, low: float, high: float) -> Estimate:
-        if callable(self.kernel):
-            return super().mass(low, high)
-        h, xs = float(self.bandwidth[0]), [float(x) for (x,) in self.rows]
-        boxes = (uniform_mass(x - h / 2, x + h / 2, low, high) for x in xs)
-        bells = (normal_mass(x, h, low, high) for x in xs)
-        return mixed_mass(self.weights, boxes if self.kernel == "box" else bells)
-
-    def extent(self, column: int) -> list[Span]:
-        xs, h = [float(row[column]) for row in self.rows], float(self.bandwidth[column])
-        return [Span(min(xs) - 2 * h, max(xs) + 2 * h)]
 
 
 def log_gaussian_window(lengths: Floats, D: int) -> list[float]:

@@ -1,10 +1,9 @@
-"""Where a density of one feature has its mass, and how much of it lies in an interval."""
+"""Masses and landmarks on a line: of a bell, of a box, and of any function by its values."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from ..numerics.calculus import (
     FEW_ROUNDINGS,
@@ -26,15 +25,6 @@ _NEGLIGIBLE = -2000  # a peak of lower ln p holds no mass, even if it is as wide
 _MOST_MISSED, _MOST_UNCERTAIN = 1e-6, 1e-4
 # It scans each doubling of |x| in so many steps, and climbs so many of the highest peaks.
 _SCAN_STEPS, _MOST_PEAKS = 16, 100
-
-
-class Span(NamedTuple):
-    """An interval that holds a good part of a density, which cannot reach below ``floor``."""
-
-    low: float
-    high: float
-    integers: bool = False  # whether only its integers count
-    floor: float = -math.inf
 
 
 def normal_landmarks(mean: float, sigma: float) -> list[float]:

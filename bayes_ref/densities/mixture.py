@@ -9,13 +9,11 @@ from random import Random
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import Label, checks
+from ..inputs import checks
 from ..numerics.arithmetic import log_sum_exp
-from ..numerics.calculus import Estimate
 from .base import Density, DensitySteps, Outcomes, Row, SupportsLogPdf, random_source
-from .common import common_landmarks, common_outcomes, common_readers
+from .common import common_outcomes, common_readers
 from .joints import LogJoints
-from .line import Span, mixed_mass
 from .user import as_compatible_densities
 
 
@@ -71,16 +69,6 @@ class Mixture(Density):
     @property
     def outcomes(self) -> Outcomes | None:
         return common_outcomes(self.parts)
-
-    @cached_property
-    def landmarks(self) -> list[float]:
-        return common_landmarks(self.parts)
-
-    def mass(self, low: float, high: float) -> Estimate:
-        return mixed_mass(self.weights, (part.mass(low, high) for part in self.parts))
-
-    def extent(self, column: int) -> list[Span | Label]:
-        return [item for part in self.parts for item in part.extent(column)]
 
     @property
     def is_normalised(self) -> bool:

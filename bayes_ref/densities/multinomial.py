@@ -16,7 +16,6 @@ from ..numerics.special import digits_for_log_gammas, log_gamma
 from .base import DensitySteps, Row, random_source
 from .counts import log_power, smoothed
 from .factorised import Factorised
-from .line import Span
 
 
 @dataclass(frozen=True, init=False)
@@ -72,9 +71,6 @@ class Multinomial(Factorised):
         )
         rows, ws = inputs.weighted(counts, weights)
         return cls.with_parameters_of(_fitted(rows, ws, smoothing))
-
-    def extent(self, column: int) -> list[Span]:
-        return [Span(0, 5, floor=0)]
 
     @property
     def dimension(self) -> int:

@@ -11,7 +11,6 @@ from ..inputs import checks
 from ..numerics.arithmetic import Floats, log, real
 from ..numerics.metrics import log_ball_volume
 from .base import Density, DensitySteps
-from .line import Span
 from .neighbor_search import Neighbor, NeighborSearch, Ties
 
 
@@ -27,10 +26,6 @@ class _FromNeighbors(Density[float]):
     @property
     def dimension(self) -> int:
         return len(self.search.rows[0])
-
-    def extent(self, column: int) -> list[Span]:
-        xs = [float(row[column]) for row in self.search.rows]
-        return [Span(min(xs), max(xs))]
 
 
 @dataclass(frozen=True, init=False)

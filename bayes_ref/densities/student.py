@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,18 +10,12 @@ from random import Random
 from .. import inputs
 from ..inputs import checks
 from ..numerics.arithmetic import HUGE, TINY, Floats, log, log1p, real, sqrt, tau
-from ..numerics.calculus import Estimate, ladder
 from ..numerics.linalg import gram_factor
 from ..numerics.precision import is_precise, precise
 from ..numerics.special import digits_for_log_gammas, log_gamma
-from .base import Density, ellipsoid_span, random_source
+from .base import Density, random_source
 from .ellipsoid import Ellipsoid
 from .gaussian import lower_factor
-from .line import Span, integrated_mass
-
-# Beyond this many scales from the mean, the density is a power of the distance.
-_TAIL = 2.0**60
-_VANISHED = -800  # a ln p well below that of the least float, −745
 
 
 @dataclass(frozen=True, init=False)
@@ -78,32 +71,6 @@ class StudentT(Density[float]):
         return self._ellipsoid.draw(rng, stretch)
 
     @cached_property
-    def landmarks(self) -> list[float]:
-        if self.dimension > 1:
-            return []
-        # Doubling out to the tail, and then squaring, as a power of z needs few points.
-        zs = [0.0, *(2.0**k for k in (*range(-4, 61), 120, 240, 480))]
-        count = sum(self._standard.log_pdf_on_line(z) > _VANISHED for z in zs) + 1
-        mu, scale = float(self.mean[0]), float(self.factor[0][0])
-        points = {mu + side * scale * z for z in zs[:count] for side in (-1, 1)}
-        return sorted(x for x in points if abs(x) < 1e307 or x == mu)  # so that gaps are finite
-
-    def mass(self, low: float, high: float) -> Estimate:
-        log_p, nu = self._standard.log_pdf_on_line, float(self.dof)
-
-        def tail(z: float) -> float:
-            z = max(z, _TAIL)
-            return math.exp(log_p(z) + math.log(z) - math.log(nu)) if z < math.inf else 0.0
-
-        a, b = ((x - float(self.mean[0])) / float(self.factor[0][0]) for x in (low, high))
-        body = integrated_mass(log_p, ladder(0, 1, -_TAIL, _TAIL), a, b)
-        tails = (tail(a) - tail(b)) + (tail(-b) - tail(-a))
-        # The tails are as uncertain as the rounding of ln p leaves them.
-        return Estimate(body.value + tails, body.uncertainty + 1e-12 * tails)
-
-    @cached_property
-    def _standard(self) -> StudentT:
+    def standard(self) -> StudentT:
+        """The density of one feature with this ν, a mean of 0 and a scale of 1."""
         return StudentT([0], [[1]], self.dof)
-
-    def extent(self, column: int) -> list[Span]:
-        return [ellipsoid_span(self._ellipsoid, column)]

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
 from random import Random
 
 from .. import inputs
 from ..errors import SingularCovarianceError
 from ..inputs import checks
 from ..numerics.arithmetic import Floats, log
-from ..numerics.calculus import Estimate
 from .base import Density, random_source
-from .line import Span, uniform_mass
 
 
 @dataclass(frozen=True, init=False)
@@ -43,18 +40,5 @@ class Uniform(Density[float]):
 
     def sample(self, rng: Random) -> float:
         return random_source(rng).uniform(self.low, self.high)
-
-    @cached_property
-    def landmarks(self) -> list[float]:
-        return [float(self.low), float(self.high)]
-
-    def mass(self, low: float, high: float) -> Estimate:
-        return uniform_mass(self.low, self.high, low, high)
-
-    def extent(self, column: int) -> list[Span]:
-        return [Span(float(self.low), float(self.high))]
-
-    def entropy(self) -> float:
-        return log(self.high - self.low)
 
     parameter_count = 2

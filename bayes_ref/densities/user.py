@@ -11,7 +11,7 @@ from typing import cast
 
 from .. import inputs
 from ..errors import BayesRefError
-from ..inputs import CellReader, Label, checks
+from ..inputs import CellReader, checks
 from ..numerics.arithmetic import Floats, real
 from ..numerics.precision import precise
 from .base import (
@@ -24,7 +24,6 @@ from .base import (
     overrides_density,
     own_fit,
 )
-from .line import Span
 
 
 @dataclass(frozen=True, init=False)
@@ -84,15 +83,6 @@ class UserDensity(Density):
     @property
     def outcomes(self) -> Outcomes | None:
         return self.density.outcomes if isinstance(self.density, Density) else None
-
-    def hints(self) -> Iterable[float]:
-        """Any landmarks that it names or inherits are only where the search starts."""
-        named = getattr(self.density, "landmarks", ())
-        return filter(checks.is_number, named) if isinstance(named, Iterable) else ()
-
-    def extent(self, column: int) -> Sequence[Span | Label]:
-        inherited = self.density.extent(column) if isinstance(self.density, Density) else []
-        return inherited if self.outcomes else super().extent(column) or inherited
 
 
 def as_compatible_densities(densities: Iterable[object], dimension: int = 0) -> tuple[Density, ...]:

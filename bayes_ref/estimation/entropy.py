@@ -7,8 +7,10 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
 from .. import inputs
-from ..densities.base import SupportsLogPdf
+from ..densities.base import Density, SupportsLogPdf, listed_outcomes
 from ..densities.exponential import Exponential
+from ..densities.independent import Independent
+from ..densities.landmarks import landmarks, log_pdf_on_line, unseen_mass
 from ..densities.moments import RESOLUTION
 from ..densities.normal import Normal
 from ..densities.uniform import Uniform
@@ -22,12 +24,18 @@ from ..numerics.arithmetic import (
     dot,
     epsilon,
     exp,
+    log,
     log_sum_exp,
+    log_tau,
     norm,
     real,
     sqrt,
+    total,
 )
+from ..numerics.calculus import integrate
+from ..numerics.precision import is_precise
 
+_NINE_DIGITS = 1e-9  # the accuracy without which a summed or integrated entropy is refused
 # Newton's method needs tens of steps where it converges, and a float survives 53 halvings.
 _MOST_STEPS, _MOST_HALVINGS = 200, 60
 # A step that moves no ln p(x) further needs no check, which rounding could make it fail.
@@ -69,7 +77,33 @@ def entropy(density: SupportsLogPdf) -> float:
     >>> entropy(Exponential(1))
     1.0
     """
-    return as_compatible_densities([density])[0].entropy()
+    (p,) = as_compatible_densities([density])
+    if isinstance(p, Independent):
+        return total(map(entropy, p.features))
+    if p.gaussian:
+        return p.dimension * (log_tau() + 1) / 2 + p.gaussian.log_sqrt_det
+    if isinstance(p, Uniform):
+        return log(p.high - p.low)
+    if isinstance(p, Exponential):
+        return 1 + log(p.mean)
+    return _summed_or_integrated_entropy(p)
+
+
+def _summed_or_integrated_entropy(p: Density) -> float:
+    def term(log_p: float) -> float:
+        return -exp(log_p) * log_p if log_p > -math.inf else 0.0
+
+    logs = list(map(p.log_density, listed_outcomes(p.outcomes)))
+    if abs(total(map(exp, logs)) - 1) < _NINE_DIGITS:
+        return total(map(term, logs))
+    if landmarks(p) and not is_precise():
+        found = integrate(lambda x: term(log_pdf_on_line(p, x)), landmarks(p))
+        if found.uncertainty + unseen_mass(p) < _NINE_DIGITS * max(1, abs(found.value)):
+            return found.value
+    raise BayesRefError(
+        "this entropy has no formula, and no sum or integral in floats finds it to 9 digits; "
+        "average -log_pdf over a sample instead"
+    )
 
 
 @dataclass(frozen=True)

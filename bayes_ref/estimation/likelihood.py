@@ -8,6 +8,7 @@ from typing import TypeVar
 
 from .. import inputs
 from ..densities.base import SupportsLogPdf
+from ..densities.landmarks import landmarks
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
@@ -131,7 +132,7 @@ class LogJoint:
         )
         inside = sorted({float(x) for x in cells if self.low < x < self.high})
         inside = inside[:: len(inside) // GRID_STEPS + 1] + inside[-1:]
-        return inside + [x for p in self.priors for x in p.landmarks if self.low < x < self.high]
+        return inside + [x for p in self.priors for x in landmarks(p) if self.low < x < self.high]
 
     def best(self) -> Estimate:
         """Return where it is greatest, provided that it is finite there."""

@@ -8,6 +8,7 @@ from ..densities.base import Density
 from ..densities.bernoulli import Bernoulli
 from ..densities.binomial import Binomial
 from ..densities.categorical import Categorical
+from ..densities.conjugate import Beta, Dirichlet
 from ..densities.ellipsoid import Ellipsoid
 from ..densities.exponential import Exponential
 from ..densities.histogram import Histogram
@@ -20,7 +21,6 @@ from ..densities.student import StudentT
 from ..densities.uniform import Uniform
 from ..densities.user import UserDensity
 from ..errors import BayesRefError
-from ..estimation.conjugate import Beta, Dirichlet
 from ..numerics.arithmetic import FloatRows, log, total
 from ..numerics.metrics import log_ball_volume
 from .literals import Named

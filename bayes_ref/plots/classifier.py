@@ -10,7 +10,6 @@ from .. import inputs
 from ..decision.classifier import BayesClassifier, checked_model
 from ..decision.equation import TEXT
 from ..densities.base import checked_columns
-from ..densities.line import Span
 from ..errors import BayesRefError
 from ..inputs import Cell, Label, Row, checks
 from .decisions import Decisions
@@ -19,6 +18,7 @@ from .figure import Figure
 from .in_plane import regions_figure
 from .on_line import joints_figure
 from .scatter import rows_to_draw
+from .spans import Span, extent
 
 
 def plot_classifier(
@@ -92,7 +92,7 @@ def _extent(model: BayesClassifier, column: int) -> list[Span | Label]:
     """Return what the classes would show of a column, which is nothing if they ignore it."""
     own = column - sum(j < column for j in model.ignored)
     densities = () if column in model.ignored else model.class_densities
-    return [item for density in densities for item in density.extent(own)]
+    return [item for density in densities for item in extent(density, own)]
 
 
 def _point(

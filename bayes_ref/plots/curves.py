@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from .. import inputs
 from ..densities.base import Density, SupportsLogPdf
-from ..densities.line import Span
+from ..densities.landmarks import landmarks
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import AnyLabel, Label, Row, checks
@@ -21,6 +21,7 @@ from .figure import Figure, Panel
 from .marks import GREY, Area, Lines, Mark, Points, Style, key, rectangle, styles
 from .outlines import simplified
 from .scatter import placed, rows_to_draw
+from .spans import Span, extent
 from .svg import Place
 
 _NARROW = 1 / 8  # of the axis; a density within so little of it needs places of its own
@@ -41,7 +42,7 @@ class Curve(NamedTuple):
             try:
                 return self.density.pdf(value)
             except (ArithmeticError, ValueError):
-                if self.density.landmarks and not isinstance(value, str):
+                if landmarks(self.density) and not isinstance(value, str):
                     return 0.0  # its mass is all elsewhere
                 raise
 
@@ -101,7 +102,7 @@ def sampled_axis(
     name: str, curves: Sequence[Curve], rows: Sequence[Row], x_range: Range
 ) -> tuple[Axis, list[float]]:
     """Return the axis, and places on it that crowd wherever a density is narrow."""
-    found = [item for curve in curves for item in curve.density.extent(0)]
+    found = [item for curve in curves for item in extent(curve.density, 0)]
     x = axis_for(name, found, [value for (value,) in rows], x_range, "x_range")
     if x.categories:
         return x, list(map(x.place, x.categories))

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from ..analysis.regions import discriminants_on_line
 from ..decision.classifier import BayesClassifier
-from ..densities.common import common_landmarks
+from ..densities.landmarks import common_landmarks
 from ..errors import ImpossiblePointError
 from ..inputs import Cell
 from .marks import GREY, PAPER, Area, LegendKey, Mark, Points, Style, key, styles

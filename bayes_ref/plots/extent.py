@@ -7,10 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Optional
 
-from ..densities.line import Span
 from ..errors import BayesRefError
 from ..inputs import Cell, Label, Row, checks
 from .axis import Axis
+from .spans import Span
 
 Range = Optional[Iterable[float]]
 

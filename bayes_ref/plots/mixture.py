@@ -16,6 +16,7 @@ from .extent import Range, plane_axes
 from .figure import Figure, Panel
 from .marks import Mark, Points, key
 from .scatter import gaussian_marks, placed, rows_to_draw
+from .spans import extent
 
 _DISTANCES = (1, 2)  # Mahalanobis, at which each component has an ellipse
 
@@ -54,7 +55,7 @@ def plot_mixture(
     if D == 1:
         curves = [Curve("mixture", density), *map(Curve, labels, mixture.parts, mixture.weights)]
         return curve_figure(curves, rows, names[0] if names else "x", x_range, y_range, title)
-    extents = [density.extent(0), density.extent(1)]
+    extents = [extent(density, 0), extent(density, 1)]
     x, y = plane_axes(names or ("x₁", "x₂"), extents, rows, (x_range, y_range), equal_scales)
     # Responsibilities are posteriors, with the components as classes.
     owner = Decisions(BayesClassifier(mixture.weights, dict(enumerate(mixture.components))))

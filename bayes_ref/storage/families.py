@@ -18,6 +18,7 @@ from ..densities.base import Density
 from ..densities.bernoulli import Bernoulli
 from ..densities.binomial import Binomial
 from ..densities.categorical import Categorical
+from ..densities.conjugate import Beta, Dirichlet
 from ..densities.exponential import Exponential
 from ..densities.gaussian import Gaussian
 from ..densities.histogram import Histogram
@@ -30,7 +31,6 @@ from ..densities.normal import Normal
 from ..densities.spherical import SphericalGaussian
 from ..densities.student import StudentT
 from ..densities.uniform import Uniform
-from ..estimation.conjugate import Beta, Dirichlet
 from ..inputs import Label
 
 # A JSON object has only text for keys, so these mappings have forms of their own.

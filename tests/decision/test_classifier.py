@@ -149,8 +149,8 @@ def test_the_ratio_test_reads_an_iterator_once():
 @pytest.mark.parametrize("metric", [None, lambda a, b: abs(a[0] - b[0])])
 def test_with_all_ties_the_order_of_rows_decides_nothing(metric):
     X, y = [0] * 30 + [1] * 30, (["rare"] * 6 + ["common"] * 24) * 2
-    assert br.fit_knn(X, y, metric=metric).predict([0, 1]) == ["rare", "rare"]
+    assert br.fit_knn(X, y, metric=metric, ties="first").predict([0, 1]) == ["rare", "rare"]
     for order in (1, -1):
-        model = br.fit_knn(X[::order], y[::order], metric=metric, ties="all")
+        model = br.fit_knn(X[::order], y[::order], metric=metric)
         assert model.posterior(0)["rare"] == approx(0.2)
         assert sum(a != b for a, b in zip(model.predict(X), y)) == 12

@@ -98,7 +98,7 @@ def test_knn_honours_priors_and_losses():
     assert br.fit_knn(rows, y, k=3, priors="equal").posterior(1) == approx({"a": 4 / 7, "b": 3 / 7})
     assert br.fit_knn(rows, y, k=3, loss=[[0, 1], [3, 0]]).decide(1) == "b"
     assert br.fit_knn(rows, y, k=2).explain(1.5).ties == ("b",)
-    assert br.fit_knn(rows, y, k=1).decide(2.5) == "b"  # the earlier of two rows
+    assert br.fit_knn(rows, y, k=1, ties="first").decide(2.5) == "b"  # the earlier of two rows
 
 
 def test_the_predictive_classifier_works_with_fewer_rows_than_columns():

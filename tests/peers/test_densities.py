@@ -113,9 +113,7 @@ def fitted(family, **options):
 
 
 def ruled(rule):
-    return lambda X, ws: truth.parzen(
-        X, ws, truth.rule_widths(rule, fsum(ws), truth.variances(X, ws))
-    )
+    return lambda X, ws: truth.parzen(X, ws, truth.rule_widths(rule, ws, truth.variances(X, ws)))
 
 
 FITS = {

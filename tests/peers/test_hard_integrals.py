@@ -9,6 +9,7 @@ from pytest import approx
 import bayes_ref as br
 from bayes_ref import plots
 from bayes_ref.densities.user import as_compatible_densities
+from bayes_ref.plots.spans import extent
 from tests.analysis.test_error import model
 from tests.analysis.test_singular import Power, assert_covers
 from tests.estimation.test_bayesian import DATA
@@ -87,7 +88,7 @@ def test_a_subclass_is_analysed_by_its_own_formula():
     assert br.log_likelihood(first, [1, 2]) == approx(-3 - math.log(4))
     assert br.ml_estimate(lambda t: Laplace(t, 1), [1, 2, 9], low=0, high=9).value == approx(2)
     assert "P(error) = 0.0677" in plots.plot_classifier(pair).svg
-    (shown,) = as_compatible_densities([first])[0].extent(0)
+    (shown,) = extent(as_compatible_densities([first])[0], 0)
     assert -20 < shown.low < -5 < 5 < shown.high < 20
 
 

@@ -2,24 +2,21 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 
 from .. import inputs
-from ..densities.base import Density, random_source
-from ..densities.bernoulli import Bernoulli
-from ..densities.categorical import Categorical, categories_of, category
-from ..densities.counts import log_power, smoothed, tally
-from ..densities.frozen import FrozenDict
-from ..densities.line import Span
 from ..errors import BayesRefError
 from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import SUM_TOLERANCE, Floats, dot, log, log1p, real, total
-from ..numerics.calculus import ladder
 from ..numerics.special import digits_for_log_gammas, log_gamma
+from .base import Density, random_source
+from .bernoulli import Bernoulli
+from .categorical import Categorical, categories_of, category
+from .counts import log_power, smoothed, tally
+from .frozen import FrozenDict
 
 
 @dataclass(frozen=True, init=False)
@@ -71,15 +68,6 @@ class Beta(Density[float]):
 
     def sample(self, rng: Random) -> float:
         return random_source(rng).betavariate(float(self.a), float(self.b))
-
-    @cached_property
-    def landmarks(self) -> list[float]:
-        a, b = float(self.a), float(self.b)
-        mean = 1 / (1 + b / a)
-        return ladder(mean, math.sqrt(mean * (1 - mean)) / math.sqrt(a + b + 1) / 2, 0.0, 1.0)
-
-    def extent(self, column: int) -> list[Span]:
-        return [Span(0, 1)]
 
 
 @dataclass(frozen=True, init=False)
