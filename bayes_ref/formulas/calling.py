@@ -2,6 +2,7 @@
 
 A formula of numbers runs in 64 digits. Only the outermost call rounds, and under ``precise()`` not
 even that one. A formula that takes a function runs in the caller's precision, with all it calls.
+If that is floats and they run out, it starts again in 64 digits.
 """
 
 from __future__ import annotations
@@ -20,7 +21,7 @@ from ..numerics.matrix import Matrix, Vector, as_number, common_type
 from ..numerics.precision import Precise, is_precise, precise
 from ..numerics.signatures import signature_of
 from .arguments import Declaration
-from .results import check_defined, has_floats, rounded
+from .results import check_defined, has_floats, may_have_underflowed, rounded
 
 _T = TypeVar("_T")
 _Decorated = TypeVar("_Decorated")
@@ -71,8 +72,17 @@ def formula(body: Callable[..., _T]) -> Callable[..., _T]:
             bound = signature.bind(*args, **kwargs)
             bound.apply_defaults()
             args = bound.args
-        if is_precise() or declaration.takes_function or _RUNNING.get():
+        if is_precise() or _RUNNING.get():
             return evaluate(declaration, args, epsilon())
+        if declaration.takes_function:
+            args = tuple(declaration.read(args, epsilon()))  # once, as some may be iterators
+            try:
+                result = evaluate(declaration, args, epsilon())
+                if not may_have_underflowed(result):
+                    return result
+            except BayesRefError as error:
+                if not isinstance(error.__cause__, ArithmeticError):
+                    raise
         with precise():
             result = evaluate(declaration, args, sys.float_info.epsilon)
         return rounded(result, body.__name__)
@@ -193,11 +203,10 @@ def _run(
         return result
     except ArithmeticError as error:
         cause = "overflows" if isinstance(error, OverflowError) else "divides by zero"
-        remedy = "check for a zero evidence, prior, count or distance between means"
-        remedy += "; if a number has underflowed as a float, work inside `with precise():`"
         raise BayesRefError(
-            f"{body.__name__} is undefined here, as it {cause} or takes ln 0; "
-            f"{remedy}, or compare log discriminants"
+            f"{body.__name__} is undefined here, as it {cause} or takes ln 0; check for a zero "
+            "evidence, prior, count or distance between means. If a density was rounded to 0 on "
+            "its way here, compare log discriminants, or make both calls inside `with precise():`"
         ) from error
     finally:
         _RUNNING.reset(token)

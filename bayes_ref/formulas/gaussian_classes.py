@@ -94,7 +94,8 @@ def quadratic_expansion(x: Point, mu: Point, Sigma: Covariance, P: Probability) 
     >>> round(quadratic_expansion([3, 1], [1, 1], [[4, 0], [0, 4]], 0.5), 6)  # −½ − ln 16π
     -4.417319
     """
-    D, Sigma_inv = len(x), inverse(Sigma)
+    D = len(x)
+    Sigma_inv = inverse(Sigma)
     w0 = -D / 2 * ln(2 * pi) - ln(det(Sigma)) / 2 + ln(P)
     return (
         -(x @ Sigma_inv @ x) / 2

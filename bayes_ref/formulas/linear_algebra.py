@@ -25,7 +25,8 @@ def solve(A: Square, b: Point) -> Vector:
     >>> solve([[1, 2], [4, 4]], [5, 8])  # −1 + 6 and −4 + 12
     Vector([-1.0, 3.0])
     """
-    D, R = len(A), [Vector([*A_i, b_i]) for A_i, b_i in zip(A, b)]
+    D = len(A)
+    R = [Vector([*A_i, b_i]) for A_i, b_i in zip(A, b)]
     for j in range(D):
         p = pivot_row(R, j)
         R[j], R[p] = R[p], R[j]
@@ -47,7 +48,8 @@ def inverse(A: Square) -> Matrix:
     [-1.0    0.5]
     [ 1.0  -0.25]
     """
-    D, R = len(A), [Vector([*A_i, *I_i]) for A_i, I_i in zip(A, identity(len(A)))]
+    D = len(A)
+    R = [Vector([*A_i, *I_i]) for A_i, I_i in zip(A, identity(D))]
     for j in range(D):
         p = pivot_row(R, j)
         R[j], R[p] = R[p], R[j]
@@ -68,7 +70,8 @@ def det(A: Square) -> float:
     >>> det([[1, 2], [4, 4]])  # 1 × 4 − 2 × 4
     -4.0
     """
-    D, U, sign = len(A), list(A), 1
+    D = len(A)
+    U, sign = list(A), 1
     for j in range(D):
         p = pivot_row(U, j)
         if p != j:

@@ -36,7 +36,7 @@ def conditional_independence(likelihoods: Marginals) -> float:
 @formula
 @provided(
     lambda likelihoods, priors: any(P_k * prod(p_k) for p_k, P_k in zip(likelihoods, priors)),
-    "a product above 0; smooth any zeros, or compare log discriminants by naive_bayes_log_rule",
+    "a product above 0; smooth any zeros",
 )
 def naive_bayes_rule(likelihoods: FeatureLikelihoods, priors: Priors) -> int:
     """argmaxₖ P(Cₖ) ∏ᵢ p(xᵢ|Cₖ), where ``likelihoods[k][i]`` is p(xᵢ|Cₖ)
@@ -108,7 +108,7 @@ def multinomial_nb_estimate(counts: Documents, alpha: NotNegative) -> Vector:
     """
     c = sum(row for row in counts)
     D = len(c)
-    return Vector((c_i + alpha) / (sum(c) + alpha * D) for c_i in c)
+    return Vector(c_i + alpha for c_i in c) / (sum(c) + alpha * D)
 
 
 @formula

@@ -22,7 +22,7 @@ def knn_bayes_rule(k: ClassCounts, N: ClassCounts, V: Positive) -> Vector:
     Vector([0.25, 0.75])
     """
     likelihoods = [k_i / (N_i * V) for k_i, N_i in zip(k, N)]
-    priors = [N_i / sum(N) for N_i in N]
+    priors = N / sum(N)
     p_x = sum(k) / (sum(N) * V)
     return Vector(p_i * P_i / p_x for p_i, P_i in zip(likelihoods, priors))
 

@@ -31,8 +31,8 @@ from .symbols import *
 # Conditions that several formulas share.
 x_is_possible = provided(
     lambda likelihoods, priors: any(p_k * P_k > 0 for p_k, P_k in zip(likelihoods, priors)),
-    "an evidence above 0; if it has underflowed, work inside `with precise():` "
-    "or compare log discriminants",
+    "an evidence above 0; if the densities were rounded to 0 on their way here, compare log "
+    "discriminants, or make both calls inside `with precise():`",
 )
 priors_add_up = provided(
     lambda P_1, P_2: abs(P_1 + P_2 - 1) <= _SUM_TOLERANCE,

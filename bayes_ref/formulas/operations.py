@@ -1,4 +1,4 @@
-"""The slides' own operations. Each keeps every digit under ``precise()``.
+"""The slides' own operations. Each keeps every digit that its formula runs in.
 
 ``sum`` and ``zip`` replace Python's: one also adds vectors and matrices, and the other refuses
 sequences of different lengths.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Callable, Iterator
 from typing import TypeVar, cast
 
@@ -30,6 +31,11 @@ def check_defined(result: object) -> None:
 def has_floats(result: object) -> bool:
     """Tell whether the result holds a number that is not exact."""
     return any(True for _ in _inexact_parts(result))
+
+
+def may_have_underflowed(result: object) -> bool:
+    """Tell whether the result is a float that is 0 or nearly so, or the logarithm of 0."""
+    return type(result) is float and (abs(result) < sys.float_info.min or result == -INFINITY)
 
 
 def rounded(result: _T, name: str) -> _T:

@@ -1,5 +1,6 @@
 """The lectures: formula index, errata, worked examples, figures and Iris."""
 
-from .steps import Working, working
+from .steps import Working
+from .work import working
 
 __all__ = ["Working", "working"]

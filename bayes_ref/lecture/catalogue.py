@@ -25,8 +25,9 @@ class Formula(NamedTuple):
     """One id of the index, with the ``sections`` where each author has it.
 
     A search of Beigy's slides for the term in ``slide`` finds the right one of a long section.
-    ``beyond`` says what the slides leave out, and ``words`` are more to find it by. ``route`` says
-    why the models compute it another way, and ``runs`` names their code. ``test`` demonstrates it.
+    ``beyond`` says what the slides leave out, a ``derivation`` has the steps that they leave to the
+    student, and ``words`` are more to find it by. ``route`` says why the models compute it another
+    way, and ``runs`` names their code. ``test`` demonstrates it.
     """
 
     id: str
@@ -38,6 +39,7 @@ class Formula(NamedTuple):
     functions: list[str]
     note: str
     beyond: str
+    derivation: list[str]
     words: str
     route: str
     runs: dict[str, list[str]]
@@ -134,6 +136,7 @@ def _formula(fields: defaultdict[str, list[str]]) -> Formula:
         else names(text("functions") or text("id").replace("-", "_")),
         note=text("note"),
         beyond=text("beyond"),
+        derivation=fields["step"],
         words=text("words"),
         route=text("route"),
         runs={public: names(code) for public, _, code in runs},

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 
 from ..errors import BayesRefError
 from . import examples
 from .catalogue import Erratum, Formula, errata, formulas
-from .search import find
-from .source import PACKAGE, Definition, definition, script, worked_example
+from .search import find, named
+from .source import PACKAGE, Definition, definition, script, skeleton, worked_example
 
 THEOREMS = "tests/lecture/test_theorems.py"
 
@@ -23,27 +23,58 @@ def contents() -> str:
     return "\n\n".join(f"{chapter}\n{_listed(own)}" for chapter, own in chapters)
 
 
-def report(query: str) -> str:
-    """Return the best matches in full, and a list of any others."""
-    found = find(query)
+def report(words: Sequence[str]) -> str:
+    """Return the ids' entries, or else the best matches in full and a list of any others."""
+    listed = _named(words)
+    found = listed or find(" ".join(words))
+    shown = len(listed) or _MOST_SHOWN
     parts: list[str] = []
     told: set[str] = set()
-    for formula in found[:_MOST_SHOWN]:
+    for formula in found[:shown]:
         parts.append("\n\n".join(_paragraphs(formula, told)))
         told.update(formula.errata)
-    if others := found[_MOST_SHOWN:]:
+    if others := found[shown:]:
         parts.append(f"These match too; give an id to see one:\n{_listed(others)}")
     return "\n\n\n".join(parts)
 
 
-def source(query: str) -> str:
-    """Return a script for the best match: its functions, or else its worked example."""
-    formula = find(query)[0]
-    if formula.functions:
-        return script(formula.definitions())
-    if formula.examples:
-        return examples.script(formula.examples[0])
-    raise BayesRefError(f"{formula.id} has no function; leave out --source to read about it")
+def source(words: Sequence[str]) -> str:
+    """Return a script for the ids or the best match: the functions, or else a worked example."""
+    first, *others = chosen = _chosen(words)
+    if first.examples and not first.functions and not others:
+        return examples.script(first.examples[0])
+    return script(_definitions(chosen))
+
+
+def exercise(words: Sequence[str]) -> str:
+    """Return the functions of the ids or of the best match, with bodies yet to be written."""
+    return skeleton(_definitions(_chosen(words)))
+
+
+def _named(words: Sequence[str]) -> list[Formula]:
+    """Return the formulas, if there are several words and each is an id or a function."""
+    found = [named(word) for word in words]
+    if len(words) < 2 or not all(found) or named(" ".join(words)):
+        return []
+    return list({own[0].id: own[0] for own in found}.values())
+
+
+def _chosen(words: Sequence[str]) -> list[Formula]:
+    if len(words) > 1 and any(named(word) for word in words if "-" in word or "_" in word):
+        for word in words:
+            if not named(word):
+                best = find(word)[0].id  # which refuses a misspelt one, with advice
+                raise BayesRefError(f"{word!r} is not an id; give one, such as {best}")
+    return _named(words) or find(" ".join(words))[:1]
+
+
+def _definitions(chosen: Sequence[Formula]) -> list[Definition]:
+    for formula in chosen:
+        if not formula.functions:
+            raise BayesRefError(
+                f"{formula.id} has no function; read about it with `bayes-ref formula {formula.id}`"
+            )
+    return [function for formula in chosen for function in formula.definitions()]
 
 
 def _listed(some: Iterable[Formula]) -> str:
@@ -55,7 +86,11 @@ def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
     yield f"{heading}\n{'=' * len(heading)}"
     yield "\n".join(f"    {line}" for line in formula.statement())
     yield from map(_filled, formula.notes())
-    yield "\n".join(formula.places())
+    if formula.derivation:
+        steps = (_filled(step, f"  {n}. ") for n, step in enumerate(formula.derivation, 1))
+        yield "\n".join(["Derivation:", *steps])
+    if formula.sections:
+        yield "\n".join(formula.places())
     for name in formula.errata:
         yield f"Erratum {name}: see above" if name in told else _erratum(errata()[name])
     for function in formula.definitions():

@@ -22,10 +22,8 @@ def find(query: str) -> list[Formula]:
     >>> [formula.id for formula in find("e9")]
     ['gaussian-log-likelihood']
     """
-    name, wanted = "-".join(query.lower().replace("_", " ").split()), _words(query)
-    if name in formulas():
-        return [formulas()[name]]
-    if owners := [own for own in formulas().values() if query.strip() in own.functions]:
+    name, wanted = _as_id(query), _words(query)
+    if owners := named(query):
         return owners
     if name.upper() in errata():
         return [formula for formula in formulas().values() if name.upper() in formula.errata]
@@ -41,6 +39,17 @@ def find(query: str) -> list[Formula]:
         advice = f"try {' or '.join(close)}" if close else "try one word, such as risk"
         raise BayesRefError(f"no formula matches {query!r}; {advice}")
     return [formulas()[key] for key in found]
+
+
+def named(query: str) -> list[Formula]:
+    """Return the formula that has this id, or else the one that has this function, if any does."""
+    if _as_id(query) in formulas():
+        return [formulas()[_as_id(query)]]
+    return [own for own in formulas().values() if query.strip().replace("-", "_") in own.functions]
+
+
+def _as_id(query: str) -> str:
+    return "-".join(query.lower().replace("_", " ").split())
 
 
 def _rank(formula: Formula, wanted: list[str]) -> int:

@@ -8,12 +8,13 @@ import importlib
 import inspect
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial, reduce
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
+from ..formulas import notation
 from ..formulas.sections import FORMULAS
-from .steps import working
+from .work import working
 
 PACKAGE = __name__.rsplit(".", 2)[0]
 
@@ -28,6 +29,11 @@ class Definition(NamedTuple):
     name: str
     docstring: str
     source: str
+
+    @property
+    def module(self) -> str:
+        """The dotted name of its module."""
+        return f"{PACKAGE}.{self.path.removesuffix('.py').replace('/', '.')}"
 
     @property
     def code(self) -> str:
@@ -51,7 +57,9 @@ def definition(dotted: str) -> Definition:
     found = reduce(getattr, names, importlib.import_module(f"{PACKAGE}.{folder}.{module}"))
     function = getattr(found, "func", getattr(found, "fget", found))  # of a property
     lines, first = inspect.getsourcelines(function)
-    source, docstring = textwrap.dedent("".join(lines)).rstrip(), inspect.getdoc(function) or ""
+    source = textwrap.dedent("".join(lines)).rstrip()
+    (tree,) = ast.parse(source).body  # python -OO drops the function's own docstring
+    docstring = ast.get_docstring(cast(ast.FunctionDef, tree)) or ""
     return Definition(f"{folder}/{module}.py", first, ".".join(names), docstring, source)
 
 
@@ -64,11 +72,36 @@ def script(functions: Sequence[Definition]) -> str:
     """Return a file that defines these formulas, and prints the results of their examples."""
     sources = [function.source for function in functions]
     examples = ["\n".join(map(_printing, function.example)) for function in functions]
-    text = "\n\n\n".join([*sources, "\n\n".join(examples)])
+    return _with_imports("\n\n\n".join([*sources, "\n\n".join(examples)]), functions)
+
+
+def skeleton(functions: Sequence[Definition]) -> str:
+    """Return an exercise: a file that has these formulas' signatures and equations, and no more."""
+    return _with_imports("\n\n\n".join(map(_unwritten, functions)), functions)
+
+
+def _unwritten(function: Definition) -> str:
+    (tree,) = cast("list[ast.FunctionDef]", ast.parse(function.source).body)
+    head = function.source.split("\n")[tree.lineno - 1 : tree.body[0].end_lineno]
+    decorators = ["@formula"] * function.source.startswith("@formula")
+    return "\n".join([*decorators, *head, "    raise NotImplementedError"])
+
+
+def _with_imports(text: str, functions: Sequence[Definition]) -> str:
+    """Put before the text what it needs beside the notation, from where these functions have it."""
     used = {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
-    called = sorted(used.intersection(FORMULAS) - {function.name for function in functions})
-    imports = f"from {PACKAGE}.formulas import {', '.join(called)}\n" * bool(called)
-    return f"{imports}from {PACKAGE}.formulas.notation import *\n\n\n{text}\n"
+    needed = used - {function.name for function in functions} - set(vars(notation))
+    homes = {f"{PACKAGE}.formulas": FORMULAS, **{f.module: _names_in(f.module) for f in functions}}
+    imports = [f"from {PACKAGE}.formulas.notation import *"]
+    for module, names in homes.items():
+        if found := needed.intersection(names):
+            imports.append(f"from {module} import {', '.join(sorted(found))}")
+            needed -= found
+    return "\n".join([*sorted(imports), "", "", text, ""])
+
+
+def _names_in(module: str) -> Mapping[str, object]:
+    return vars(importlib.import_module(module))
 
 
 def worked_example(function: Definition) -> str:

@@ -1,9 +1,14 @@
 import doctest
 import re
 import runpy
+import subprocess
+import sys
+from inspect import signature
+from pathlib import Path
 
 import pytest
 
+from bayes_ref.formulas.sections import FORMULAS
 from bayes_ref.lecture.catalogue import errata, formulas
 from tests.cli.running import refusal, succeed
 
@@ -87,6 +92,7 @@ def test_a_theorem_names_its_demonstration():
     ("words", "first"),
     [
         (["Bayes", "Rule"], "bayes-rule"),
+        (["determinant"], "det"),
         (["mahal"], "mahalanobis-classifier"),
         (["cramér"], "cramer-rao-bound"),
         (["Cramer-Rao"], "cramer-rao-bound"),
@@ -131,3 +137,38 @@ def test_no_word_lists_every_id_in_order():
 )
 def test_no_match_gets_advice(word, advice):
     assert advice in refusal("formula", word)
+
+
+def test_a_skeleton_has_each_signature_and_equation_and_no_body(tmp_path):
+    ids = [name for name, own in formulas().items() if own.functions]
+    text = succeed("formula", *ids, "--skeleton").out
+    (path := tmp_path / "exercise.py").write_bytes(text.encode())
+    defined = runpy.run_path(str(path))
+    assert "P(Cₖ|x) = p(x|Cₖ) P(Cₖ) / p(x)" in text and "    return " not in text
+    for name, function in FORMULAS.items():
+        assert defined[name].__module__ == "<run_path>"
+        assert list(signature(defined[name]).parameters) == list(signature(function).parameters)
+    with pytest.raises(NotImplementedError):
+        defined["evidence"]([1, 2], [0.5, 0.5])
+
+
+def test_several_ids_are_each_shown_and_a_wrong_one_is_refused():
+    ids = ["det", "evidence", "bayes-rule", "solve"]
+    assert shown(*ids) == ids
+    script = succeed("formula", "bayes_rule", "evidence", "--source").out
+    assert re.findall(r"^def (\w+)", script, re.M) == ["bayes_rule", "evidence"]
+    assert "try em-e-step" in refusal("formula", "bayes-rule", "em-e-stpe", "--skeleton")
+    assert "no function" in refusal("formula", "bayes-rule", "disease-test", "--skeleton")
+    assert "name a formula" in refusal("formula", "--skeleton")
+
+
+def test_a_derivation_is_shown():
+    assert "Derivation:\n  1. " in succeed("formula", "gaussian-predictive").out
+
+
+@pytest.mark.skipif(sys.platform == "emscripten", reason="no processes")
+def test_it_needs_no_docstrings():
+    command = [sys.executable, "-OO", "-B", "-X", "utf8", "-m", "bayes_ref", "formula", "evidence"]
+    root = Path(__file__).resolve().parents[2]
+    printed = subprocess.check_output(command, cwd=root, encoding="utf-8")
+    assert printed == succeed("formula", "evidence").out

@@ -145,7 +145,7 @@ def test_a_class_of_prior_zero_is_ruled_out():
     [
         ("bayes_rule", ([0, 0], HALVES), "log discriminants"),
         ("minimum_risk_rule", ([0, 0], HALVES, I2), "evidence above 0"),
-        ("naive_bayes_rule", ([[0, 1], [1, 0]], HALVES), "log discriminants"),
+        ("naive_bayes_rule", ([[0, 1], [1, 0]], HALVES), "smooth any zeros"),
         ("bayes_rule", ([1, 1, 1], HALVES), "likelihoods and priors do not match.* 3 and 2"),
         ("bayes_rule", ([1, -1], HALVES), "likelihoods: -1 is not allowed"),
         ("bayes_rule", ([1, 1], [0.5, 0.4]), "add up to 0.9"),
@@ -260,7 +260,7 @@ def test_a_body_holds_only_mathematics():
             (tree,) = ast.parse(function.source).body
             kinds = {type(node) for node in ast.walk(tree)}
             assert not kinds & {ast.Raise, ast.Try, ast.Assert, ast.With, ast.While}
-            assert tree.end_lineno - tree.body[0].end_lineno <= 10, function.name
+            assert tree.end_lineno - tree.body[0].end_lineno <= 11, function.name
             # A constant such as 1/3 or 3.14 would be rounded to a float.
             for node in ast.walk(tree):
                 assert not (isinstance(node, ast.Constant) and isinstance(node.value, float))

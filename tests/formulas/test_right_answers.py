@@ -182,3 +182,16 @@ def test_labels_may_come_as_a_column():
     assert f.mixture_sampling_priors([(1, 2), (1, 2), (0, 5)]) == [1 / 3, 2 / 3]
     with pytest.raises(BayesRefError, match="not a label"):
         f.gaussian_nb([1, 2], [[1, 0], [0, 1]], 1)
+
+
+def test_a_formula_that_takes_a_function_starts_again_where_floats_run_out():
+    def p(x, theta):
+        return f.gaussian_density_1d(x, theta, 1)
+
+    assert f.log_likelihood(iter([50]), p, 0) == near(-1250 - math.log(math.tau) / 2)
+    assert f.parzen_classifier([100], [[0], [1]], HALVES, 1, f.gaussian_kernel) == 1
+    D, h = 300, 0.125  # the window is exp(−876)
+    expected = math.exp(-2 * D - D * math.log(h * math.tau**0.5))
+    assert f.kernel_density([0] * D, [[2 * h] * D], h, f.gaussian_kernel) == near(expected, 11)
+    posterior = f.parameter_posterior(0, [-40, 40], p, lambda theta: 1, (-8, 8))
+    assert posterior == near(math.pi**-0.5) and type(posterior) is float

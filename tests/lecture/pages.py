@@ -43,6 +43,9 @@ def formula_entry(formula):
     yield f"**{prose(formula.title)}**"
     yield "```text\n" + "\n".join(formula.statement()) + "\n```"
     yield from map(prose, formula.notes())
+    if formula.derivation:
+        yield "Derivation:"
+        yield "\n".join(f"{n}. {prose(step)}" for n, step in enumerate(formula.derivation, 1))
     facts = {
         "Slides": "; ".join(re.sub(", [^:]+:", ",", prose(at), count=1) for at in formula.places()),
         "Errata": links(formula.errata, "errata.md"),

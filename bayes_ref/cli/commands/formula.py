@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 
+from ...errors import BayesRefError
+
 
 def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) -> None:
     parser = subparsers.add_parser(
@@ -18,18 +20,30 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         "words",
         metavar="WORD",
         nargs="*",
-        help="an id such as bayes-rule, an erratum such as E2, or words; none lists every id",
+        help="ids such as bayes-rule, an erratum such as E2, or words; none lists every id",
     )
-    parser.add_argument(
-        "--source", action="store_true", help="print the best match as a script, to copy and change"
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument(
+        "--source",
+        action="store_true",
+        help="print the ids, or the best match, as a script to copy and change",
+    )
+    instead.add_argument(
+        "--skeleton",
+        action="store_true",
+        help="print them as an exercise for `bayes-ref check formulas`: signatures and equations, "
+        "with bodies that raise NotImplementedError",
     )
 
 
 def run(args: argparse.Namespace) -> None:
     from ...lecture import lookup
 
-    query = " ".join(args.words)
-    if args.source:
-        print(lookup.source(query), end="")
+    if args.source or args.skeleton:
+        if not args.words:
+            raise BayesRefError(
+                "name a formula, such as bayes-rule; `bayes-ref formula` lists them"
+            )
+        print((lookup.source if args.source else lookup.exercise)(args.words), end="")
     else:
-        print(lookup.report(query) if args.words else lookup.contents())
+        print(lookup.report(args.words) if args.words else lookup.contents())
