@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import reprlib
-import sys
-import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
@@ -57,14 +55,6 @@ def show(value: object) -> str:
         return reprlib.repr(value)
     except ValueError:  # Python refuses to print an integer of thousands of digits
         return f"<{type(value).__name__}, too long to print>"
-
-
-def warn(message: str) -> None:
-    """Warn at the caller's own line, however deep in the package the doubt arose."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith(f"{__package__}."):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, stacklevel=level)
 
 
 @contextmanager

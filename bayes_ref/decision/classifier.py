@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from importlib import import_module
 from random import Random
 from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast, overload
 
@@ -40,12 +41,12 @@ if TYPE_CHECKING:
 Answer = TypeVar("Answer")
 
 
-@dataclass(frozen=True, init=False)
+@dataclass(frozen=True, init=False, repr=False)
 class BayesClassifier(Frozen, Generic[Class]):
     """Bayes decisions from known priors and densities. Every ``fit_*`` function returns one.
 
     ``loss[truth][decision]`` makes the decisions minimise risk and not error. ``ignored``
-    numbers the columns of x that the densities leave out.
+    numbers the columns of x that the densities leave out. It prints as a table of its parameters.
 
     >>> from ..densities.categorical import Categorical
     >>> test = BayesClassifier(
@@ -124,6 +125,20 @@ class BayesClassifier(Frozen, Generic[Class]):
             classes=classes,
             class_densities=parts,
         )
+
+    def __repr__(self) -> str:
+        return self._table("model_text") or f"<BayesClassifier of {checks.show(self.classes)}>"
+
+    def _repr_html_(self) -> str | None:
+        return self._table("model_html")
+
+    def _table(self, form: str) -> str | None:
+        # The table knows every family, so it is imported by name, which ``vendor`` does not follow.
+        try:
+            parameters = import_module(".parameters", __package__)
+        except ModuleNotFoundError:
+            return None
+        return str(getattr(parameters, form)(self))
 
     # One observation
 

@@ -53,7 +53,7 @@ def as_html(labels: Sequence[Label], lines: Sequence[Line], remarks: Sequence[st
 
     def row(line: Line) -> str:
         style = "text-align:left" + ";padding-left:2em;font-weight:normal" * (line.name[0] == " ")
-        cells = "".join(f"<td>{line.cells.get(label, '')}</td>" for label in labels)
+        cells = "".join(f"<td>{escape(line.cells.get(label, ''))}</td>" for label in labels)
         return f'<tr><th style="{style}">{escape(line.symbols.strip())}</th>{cells}</tr>'
 
     header = "".join(f"<th>{escape(text(label))}</th>" for label in ["", *labels])

@@ -26,16 +26,12 @@ SomeTable = TypeVar("SomeTable", bound=inputs.Table)
 
 
 class Outcome(NamedTuple):
-    """One row's class, its decision (None at an impossible point), −ln P(truth|x) and its loss.
-
-    ``by_row_order`` says that k-NN would have decided otherwise if all tied rows had voted.
-    """
+    """One row's class, its decision (None at an impossible point), −ln P(truth|x) and its loss."""
 
     truth: Label
     decision: Label | None
     log_loss: float
     loss: float
-    by_row_order: bool = False
 
 
 @dataclass(frozen=True, repr=False)
@@ -251,29 +247,14 @@ def _outcomes(model: BayesClassifier, rows: Sequence[object], labels: list[Label
     def one_row(labelled: tuple[object, Label]) -> Outcome:
         row, truth = model.read(labelled[0]), labelled[1]
         try:
-            found = outcome(model.discriminants_of(row), truth)
+            return outcome(model.discriminants_of(row), truth)
         except ImpossiblePointError:
             return Outcome(truth, None, INFINITY, loss_of(model.loss, truth, None))
-        if all_voting is None:
-            return found
-        other = all_voting.best_decisions(all_voting.discriminants_of(row))[0]
-        return found._replace(by_row_order=other != found.decision)
 
-    if (all_voting := _with_all_ties(model)) is None:
-        with suppress(ImpossiblePointError):  # a whole table is quicker, but stops at one
-            truths = iter(labels)
-            return model.each_row(rows, lambda g: outcome(g, next(truths)))
+    with suppress(ImpossiblePointError):  # a whole table is quicker, but stops at one
+        truths = iter(labels)
+        return model.each_row(rows, lambda g: outcome(g, next(truths)))
     return inputs.read_rows(zip(rows, labels), one_row)
-
-
-def _with_all_ties(model: BayesClassifier) -> BayesClassifier | None:
-    """Return a k-NN model in which all tied rows vote. The two share each search for neighbours."""
-    changed = {
-        label: replace(p, ties="all")
-        for label, p in model.densities.items()
-        if type(p) is NeighborLikelihood and p.ties != "all"
-    }
-    return replace(model, densities={**model.densities, **changed}) if changed else None
 
 
 def _rows(X: object, names: inputs.Names = None) -> Sequence[object]:
