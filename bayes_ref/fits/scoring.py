@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from contextvars import copy_context
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from random import Random
 from typing import NamedTuple, TypeVar, cast
@@ -16,7 +16,6 @@ from ..decision import rule
 from ..decision.classifier import BayesClassifier, checked_model
 from ..decision.layout import aligned, text
 from ..decision.priors_and_loss import ALL_CLASSES, Class, LossTable
-from ..densities.neighbor import NeighborLikelihood
 from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import AnyLabel, Label, checks
 from ..numerics.arithmetic import INFINITY, Floats, total
