@@ -64,6 +64,17 @@ with bayes.precise():
     assert printed(tmp_path, code) == "0.25\n"
 
 
+def test_the_whole_classifiers_come_only_when_they_are_named(tmp_path):
+    assert not [name for name in contents(vendor(tmp_path, "formulas")) if "fitted" in name]
+    assert not [name for name in contents(vendor(tmp_path, "fitted")) if "densities" in name]
+    code = """
+from app._vendor.bayes.formulas import fitted
+print(round(fitted.lda([0, 1, 2, 4, 5, 6], list("aaabbb"), [2.5])[0][0], 6))
+print(bayes.formulas.evidence([1, 3], [0.5, 0.5]))
+"""
+    assert printed(tmp_path, code) == "0.952574\n2.0\n"
+
+
 def test_methods_that_import_late_work(tmp_path):
     vendor(tmp_path, "fit_lda")
     code = """

@@ -25,7 +25,16 @@ formulas.bayes_rule([0.9, 0.1])  # type: ignore[call-arg]
 
 def test_every_copy_and_its_caller_pass(tmp_path):
     app = tmp_path / "app"
-    for name in [*FITS, "formulas", "load_classifier", "working", "export", "oracle", "plots"]:
+    for name in [
+        *FITS,
+        "formulas",
+        "fitted",
+        "load_classifier",
+        "working",
+        "export",
+        "oracle",
+        "plots",
+    ]:
         succeed("vendor", name, "-o", app / f"only_{name}")
     succeed("vendor", "lecture", "-o", app / "with_lecture")
     succeed("vendor", "-o", app / "library")

@@ -16,6 +16,8 @@ from ..terminal import listed, say
 Files = dict[str, bytes]  # by their paths inside the package
 
 _TOOLS = ("export", "lecture", "oracle", "plots")
+# The names that stand for whole folders. An inner one comes first, as it is taken only by name.
+_PARTS = {"fitted": "formulas/fitted", "formulas": "formulas", **{tool: tool for tool in _TOOLS}}
 
 # It records no path, so a copy is the same wherever it is made.
 _INIT = '''\
@@ -59,7 +61,8 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
         "names",
         metavar="NAME",
         nargs="*",
-        help=f"a public name such as fit_lda, formulas, working, or a tool ({listed(_TOOLS)}); "
+        help=f"a public name such as fit_lda, formulas, fitted (the whole classifiers among the "
+        f"formulas), working, or a tool ({listed(_TOOLS)}); "
         "leave it out for the library without its tools",
     )
     parser.add_argument("-o", "--output", metavar="FOLDER", required=True, help="the new package")
@@ -77,25 +80,32 @@ def run(args: argparse.Namespace) -> None:
 def _copy_of(names: list[str]) -> Files:
     package = dict(_package_files())
     library = dict(_imports("api.py", package))
-    parts = {part: f"{part}/__init__.py" for part in ("formulas", *_TOOLS)}
-    homes = {**library, **parts, "working": parts["lecture"]}
+    homes = {**library, "working": "lecture/__init__.py"}
+    homes.update({part: f"{folder}/__init__.py" for part, folder in _PARTS.items()})
     if unknown := [name for name in names if homes.get(name) not in package]:
         raise BayesRefError(
             f"cannot vendor {listed(unknown)}; give names that bayes_ref exports, such as fit_lda, "
-            f"or formulas (for any formula), working, {listed(_TOOLS)}"
+            f"or formulas (for any formula), fitted, working, {listed(_TOOLS)}"
         )
-    chosen = [*names, "precise", *(name for name in library if library[name] == "errors.py")]
+    chosen = {*names, "precise", *(name for name in library if library[name] == "errors.py")}
     # The lecture's index shows the models' source, and its examples run them.
     if not names or "lecture" in names:
-        chosen += [*library, "formulas"]
-    in_parts = [path for path in package if path.split("/")[0] in parts.keys() & chosen]
+        chosen.update(library, ["fitted"])
+    if "fitted" in chosen:
+        chosen.add("formulas")
+    in_parts = [path for path in package if _part_of(path) in chosen]
     files = _with_imports([*in_parts, *(homes[name] for name in chosen)], package)
+    chosen.discard("fitted")  # which is imported from formulas
     others = [name for name, home in library.items() if home in files and name not in chosen]
     modules = ({name: _module(homes[name]) for name in group} for group in (chosen, others))
     files["__init__.py"] = _init_source(names, *modules).encode()
     # A folder's own __init__.py may import all its modules, so it comes only where it is used.
     folders = {folder for path in files for folder in PurePosixPath(path).parents}
     return {**{str(folder / "__init__.py"): b"" for folder in folders}, **files}
+
+
+def _part_of(path: str) -> str | None:
+    return next((part for part, folder in _PARTS.items() if path.startswith(f"{folder}/")), None)
 
 
 def _with_imports(paths: list[str], package: Files) -> Files:
