@@ -1,4 +1,4 @@
-"""The lectures' formulas and errata, read from formulas.txt and errata.txt.
+"""The lectures' formulas and errata, read from formulas.txt, fitted.txt and errata.txt.
 
 Those files hold records parted by blank lines. A record is ``field: value`` lines; a field may
 repeat, and an indented line continues the one before. A ``chapter`` record heads those after it.
@@ -101,6 +101,21 @@ def formulas() -> dict[str, Formula]:
     ['E1']
     """
     return {fields["id"][0]: _formula(fields) for fields in _records("formulas.txt")}
+
+
+@cache
+def classifiers() -> dict[str, Formula]:
+    """Return the whole classifiers and estimates by name. Each has an id such as ``fitted.qda``.
+
+    >>> classifiers()["em-step"].functions
+    ['fitted.em_step']
+    """
+    found = {}
+    for fields in _records("fitted.txt"):
+        (name,) = fields["id"]
+        function = f"fitted.{name.replace('-', '_')}"
+        found[name] = _formula(fields)._replace(id=function, functions=[function])
+    return found
 
 
 @cache

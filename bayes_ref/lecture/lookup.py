@@ -8,9 +8,18 @@ from itertools import groupby
 
 from ..errors import BayesRefError
 from . import examples
-from .catalogue import Erratum, Formula, errata, formulas
+from .catalogue import Erratum, Formula, classifiers, errata, formulas
 from .search import find, named
-from .source import PACKAGE, Definition, definition, script, skeleton, worked_example
+from .source import (
+    PACKAGE,
+    Definition,
+    definition,
+    formulas_called,
+    script,
+    skeleton,
+    with_helpers,
+    worked_example,
+)
 
 THEOREMS = "tests/lecture/test_theorems.py"
 
@@ -19,7 +28,9 @@ _MOST_SHOWN = 3
 
 def contents() -> str:
     """Return every id and title, in the lectures' order."""
-    chapters = groupby(formulas().values(), lambda formula: formula.chapter)
+    chapters = groupby(
+        [*formulas().values(), *classifiers().values()], lambda formula: formula.chapter
+    )
     return "\n\n".join(f"{chapter}\n{_listed(own)}" for chapter, own in chapters)
 
 
@@ -27,7 +38,7 @@ def report(words: Sequence[str]) -> str:
     """Return the ids' entries, or else the best matches in full and a list of any others."""
     listed = _named(words)
     found = listed or find(" ".join(words))
-    shown = len(listed) or _MOST_SHOWN
+    shown = len(listed or named(" ".join(words))) or _MOST_SHOWN
     parts: list[str] = []
     told: set[str] = set()
     for formula in found[:shown]:
@@ -94,8 +105,11 @@ def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
     for name in formula.errata:
         yield f"Erratum {name}: see above" if name in told else _erratum(errata()[name])
     for function in formula.definitions():
-        yield f"{_place(function)}\n\n{textwrap.indent(function.code, '    ')}"
-        yield f"Its working:\n\n{textwrap.indent(worked_example(function), '    ')}"
+        if formula in classifiers().values():
+            yield from _whole_classifier(function)
+        else:
+            yield f"{_place(function)}\n\n{textwrap.indent(function.code, '    ')}"
+            yield f"Its working:\n\n{textwrap.indent(worked_example(function), '    ')}"
     if formula.examples and not formula.functions:
         yield textwrap.indent(examples.script(formula.examples[0]).rstrip(), "    ")
     further = [f"Worked in `bayes-ref example {name}`" for name in formula.examples]
@@ -110,6 +124,18 @@ def _paragraphs(formula: Formula, told: set[str]) -> Iterator[str]:
     if formula.runs:
         runs = (f"{public} runs {', '.join(code)}" for public, code in formula.runs.items())
         yield _filled(f"In the models, {'; '.join(runs)}. {formula.route}")
+
+
+def _whole_classifier(function: Definition) -> Iterator[str]:
+    yield f"{_place(function)}\n\n{textwrap.indent(function.code, '    ')}"
+    yield from (textwrap.indent(own.source, "    ") for own in with_helpers([function])[1:])
+    example = function.docstring[function.docstring.index(">>>") :]
+    yield f"For example:\n\n{textwrap.indent(example, '    ')}"
+    called = ", ".join(formulas_called(function))
+    yield _filled(
+        f"It calls the formulas {called}. " * bool(called)
+        + f"Weights, priors and options are handled in {PACKAGE}/formulas/fitted/samples.py."
+    )
 
 
 def _erratum(erratum: Erratum) -> str:

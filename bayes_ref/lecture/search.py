@@ -7,7 +7,7 @@ import re
 import unicodedata
 
 from ..errors import BayesRefError
-from .catalogue import Formula, errata, formulas
+from .catalogue import Formula, classifiers, errata, formulas
 
 _SIMILAR = 0.7  # the least likeness of a suggestion, which one wrong letter in four still has
 
@@ -15,7 +15,8 @@ _SIMILAR = 0.7  # the least likeness of a suggestion, which one wrong letter in 
 def find(query: str) -> list[Formula]:
     """Return the formulas that match, best first. An id or a function finds only its own.
 
-    Otherwise each word of the query must begin some word of the formula's.
+    Otherwise each word of the query must begin some word of the formula's. A whole classifier's
+    name is often such a word too, so the classifier comes first and those formulas follow.
 
     >>> [formula.id for formula in find("Mahalanobis distance")]
     ['mahalanobis-classifier']
@@ -23,7 +24,8 @@ def find(query: str) -> list[Formula]:
     ['gaussian-log-likelihood']
     """
     name, wanted = _as_id(query), _words(query)
-    if owners := named(query):
+    owners = named(query)
+    if owners and (name in formulas() or name not in classifiers()):
         return owners
     if name.upper() in errata():
         return [formula for formula in formulas().values() if name.upper() in formula.errata]
@@ -33,19 +35,24 @@ def find(query: str) -> list[Formula]:
         )
     ranks = {key: _rank(formula, wanted) for key, formula in formulas().items()}
     found = sorted((key for key in ranks if ranks[key]), key=lambda key: -ranks[key])
-    if not found:
+    if not found and not owners:
         known = {word for formula in formulas().values() for word in _tiers(formula)[0]}
-        close = difflib.get_close_matches(name, sorted({*formulas(), *known}), cutoff=_SIMILAR)
+        close = difflib.get_close_matches(
+            name, sorted({*formulas(), *classifiers(), *known}), cutoff=_SIMILAR
+        )
         advice = f"try {' or '.join(close)}" if close else "try one word, such as risk"
         raise BayesRefError(f"no formula matches {query!r}; {advice}")
-    return [formulas()[key] for key in found]
+    return owners + [formulas()[key] for key in found]
 
 
 def named(query: str) -> list[Formula]:
-    """Return the formula that has this id, or else the one that has this function, if any does."""
-    if _as_id(query) in formulas():
-        return [formulas()[_as_id(query)]]
-    return [own for own in formulas().values() if query.strip().replace("-", "_") in own.functions]
+    """Return the formula with this id or function, and the whole classifier with this name."""
+    name = _as_id(query)
+    whole = [own for key, own in classifiers().items() if name in (key, f"fitted.{key}")]
+    if name in formulas():
+        return [formulas()[name], *whole]
+    function = query.strip().replace("-", "_")
+    return [own for own in formulas().values() if function in own.functions] + whole
 
 
 def _as_id(query: str) -> str:

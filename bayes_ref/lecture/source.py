@@ -8,8 +8,8 @@ import importlib
 import inspect
 import re
 import textwrap
-from collections.abc import Iterator, Mapping, Sequence
-from functools import partial, reduce
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial, reduce
 from typing import NamedTuple, cast
 
 from ..formulas import notation
@@ -47,6 +47,7 @@ class Definition(NamedTuple):
         return [statement.source.rstrip() for statement in found]
 
 
+@cache
 def definition(dotted: str) -> Definition:
     """Return the definition with a name such as ``folder.module.Class.method``.
 
@@ -56,23 +57,52 @@ def definition(dotted: str) -> Definition:
     folder, module, *names = dotted.split(".")
     found = reduce(getattr, names, importlib.import_module(f"{PACKAGE}.{folder}.{module}"))
     function = getattr(found, "func", getattr(found, "fget", found))  # of a property
+    return _definition_of(cast("Callable[..., object]", function), ".".join(names))
+
+
+def _definition_of(function: Callable[..., object], name: str) -> Definition:
+    path = function.__module__.removeprefix(f"{PACKAGE}.").replace(".", "/") + ".py"
     lines, first = inspect.getsourcelines(function)
     source = textwrap.dedent("".join(lines)).rstrip()
     (tree,) = ast.parse(source).body  # python -OO drops the function's own docstring
     docstring = ast.get_docstring(cast(ast.FunctionDef, tree)) or ""
-    return Definition(f"{folder}/{module}.py", first, ".".join(names), docstring, source)
+    return Definition(path, first, name, docstring, source)
 
 
 def literal_function(name: str) -> Definition:
-    """Return the definition of a formula."""
+    """Return the definition of a formula, or of a whole classifier such as ``fitted.qda``."""
+    if name.startswith("fitted."):
+        return definition(f"formulas.{name}")
     return definition(f"formulas.{FORMULAS[name].__module__.rpartition('.')[2]}.{name}")
+
+
+def with_helpers(functions: Sequence[Definition]) -> list[Definition]:
+    """Return the functions, and after them the plain ones of their own modules that they need."""
+    found = list(functions)
+    for function in found:  # which grows
+        for name, value in _names_in(function.module).items():
+            is_helper = inspect.isfunction(value) and value.__module__ == function.module
+            is_new = name in _used(function.source) and name not in [own.name for own in found]
+            if is_helper and not hasattr(value, "__wrapped__") and is_new:
+                found.append(_definition_of(cast("Callable[..., object]", value), name))
+    return found
+
+
+def formulas_called(function: Definition) -> list[str]:
+    """Return the names of the formulas that a function and its helpers call."""
+    used = {name for own in with_helpers([function]) for name in _used(own.source)}
+    names = _names_in(function.module)
+    return [
+        name for name, formula in FORMULAS.items() if name in used and names.get(name) is formula
+    ]
 
 
 def script(functions: Sequence[Definition]) -> str:
     """Return a file that defines these formulas, and prints the results of their examples."""
-    sources = [function.source for function in functions]
+    defined = with_helpers(functions)
+    sources = [function.source for function in defined]
     examples = ["\n".join(map(_printing, function.example)) for function in functions]
-    return _with_imports("\n\n\n".join([*sources, "\n\n".join(examples)]), functions)
+    return _with_imports("\n\n\n".join([*sources, "\n\n".join(examples)]), defined)
 
 
 def skeleton(functions: Sequence[Definition]) -> str:
@@ -89,15 +119,22 @@ def _unwritten(function: Definition) -> str:
 
 def _with_imports(text: str, functions: Sequence[Definition]) -> str:
     """Put before the text what it needs beside the notation, from where these functions have it."""
-    used = {node.id for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Name)}
-    needed = used - {function.name for function in functions} - set(vars(notation))
+    needed = _used(text) - {function.name for function in functions} - set(vars(notation))
     homes = {f"{PACKAGE}.formulas": FORMULAS, **{f.module: _names_in(f.module) for f in functions}}
     imports = [f"from {PACKAGE}.formulas.notation import *"]
     for module, names in homes.items():
         if found := needed.intersection(names):
             imports.append(f"from {module} import {', '.join(sorted(found))}")
             needed -= found
-    return "\n".join([*sorted(imports), "", "", text, ""])
+    # Python 3.9 cannot evaluate every annotation of a whole classifier.
+    is_fitted = any("/fitted/" in function.path for function in functions)
+    future = ["from __future__ import annotations", ""] * is_fitted
+    return "\n".join([*future, *sorted(imports), "", "", text, ""])
+
+
+@cache
+def _used(source: str) -> frozenset[str]:
+    return frozenset(node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name))
 
 
 def _names_in(module: str) -> Mapping[str, object]:

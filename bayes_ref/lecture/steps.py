@@ -119,4 +119,6 @@ def _is_row(value: object) -> bool:
 def _text(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.6g}" if value else "0"  # and not −0
-    return show(value) if isinstance(value, (str, int)) else str(value)
+    if isinstance(value, (str, int)):
+        return show(value)
+    return str(value) if _is_number(value) else textwrap.shorten(str(value), 50, placeholder=" …")

@@ -170,9 +170,6 @@ def as_decimal(x: object) -> Decimal:
     raise TypeError(f"not a real number: {type(x).__name__}")
 
 
-digits = as_decimal  # the name that the manual gives it
-
-
 def as_precise(digits: Decimal) -> Precise:
     """Return ``Precise(digits)``, without asking what type they are."""
     number = float.__new__(Precise, digits)

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from bayes_ref.formulas import fitted
 from bayes_ref.formulas.sections import FORMULAS
-from bayes_ref.lecture.catalogue import errata, formulas
+from bayes_ref.lecture.catalogue import classifiers, errata, formulas
 from tests.cli.running import refusal, succeed
 
-HEADING = r"^([\w-]+): .*\n=+$"
+HEADING = r"^([\w.-]+): .*\n=+$"
 
 
 def shown(*words):
@@ -42,7 +43,9 @@ def test_an_entry_has_the_formula_its_function_its_place_and_its_erratum():
 def test_every_id_prints_itself_alone_and_something_to_read_or_run():
     for name in formulas():
         out = succeed("formula", name).out
-        assert re.findall(HEADING, out, re.M) == [name]
+        assert re.findall(HEADING, out, re.M) == [name] + ["fitted.gaussian_nb"] * (
+            name == "gaussian-nb"
+        )
         assert re.search(r"^    (def|class) |^Worked in|^Demonstrated|^In the models", out, re.M), (
             name
         )
@@ -117,12 +120,15 @@ def test_words_find_formulas(words, first):
 def test_of_many_matches_three_are_shown_and_the_rest_listed():
     assert shown("chernoff") == ["chernoff-inequality", "chernoff-exponent", "chernoff-bound"]
     listed = succeed("formula", "gaussian").out.split("These match too")[1]
-    assert len(shown("gaussian")) == 3
+    assert shown("gaussian") == ["fitted.gaussian"]
     assert "gaussian-nb" in listed and "gaussian-kernel" in listed
 
 
 def test_no_word_lists_every_id_in_order():
-    assert re.findall(r"^  (\S+)", succeed("formula").out, re.M) == list(formulas())
+    assert re.findall(r"^  (\S+)", succeed("formula").out, re.M) == [
+        *formulas(),
+        *(own.id for own in classifiers().values()),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -172,3 +178,25 @@ def test_it_needs_no_docstrings():
     root = Path(__file__).resolve().parents[2]
     printed = subprocess.check_output(command, cwd=root, encoding="utf-8")
     assert printed == succeed("formula", "evidence").out
+
+
+@pytest.mark.parametrize("name", fitted.__all__)
+def test_a_whole_classifier_is_shown_and_can_be_copied_or_set(name, tmp_path, capsys):
+    out = succeed("formula", name.replace("_", "-")).out
+    assert f"fitted.{name}: " in out and f"    def {name}(" in out
+
+    def defined(flag):
+        text = succeed("formula", f"fitted.{name}", flag).out
+        (path := tmp_path / "mine.py").write_bytes(text.encode())
+        return runpy.run_path(str(path))[name]
+
+    own = getattr(fitted, name)
+    assert defined("--source").__module__ == "<run_path>"
+    wanted = doctest.DocTestParser().get_examples(own.__doc__)[-1].want
+    assert re.search(r"\d[\d.]*\d|\d", wanted)[0] in capsys.readouterr().out
+    assert list(signature(defined("--skeleton")).parameters) == list(signature(own).parameters)
+
+
+def test_a_whole_classifier_names_its_formulas_and_shows_its_helpers():
+    assert "the formulas bayes_rule, gaussian_density." in succeed("formula", "qda").out
+    assert "    def bandwidths(" in succeed("formula", "parzen").out

@@ -7,7 +7,7 @@ import re
 from itertools import groupby
 from pathlib import Path
 
-from bayes_ref.lecture.catalogue import errata, formulas
+from bayes_ref.lecture.catalogue import classifiers, errata, formulas
 from bayes_ref.lecture.lookup import THEOREMS
 from bayes_ref.lecture.source import definition, worked_example
 
@@ -36,6 +36,15 @@ def formula_index():
         yield f"## {chapter}"
         for formula in own:
             yield from formula_entry(formula)
+    yield "## Whole classifiers"
+    yield (
+        "`bayes_ref.formulas.fitted` puts these formulas together. Each of its functions fits rows "
+        "and answers queries, in 64 digits. `bayes-ref formula qda` prints one."
+    )
+    yield table(
+        ["Function", "Is"],
+        [[code_links(own.definitions()), own.title] for own in classifiers().values()],
+    )
 
 
 def formula_entry(formula):

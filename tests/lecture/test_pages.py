@@ -89,7 +89,7 @@ def test_links_lead_where_they_say(page):
         if target.endswith(".py") and "examples" not in target and " " not in name:
             assert re.search(rf"def {name.split('.')[-1]}\(", text) and not anchor, (name, target)
         elif anchor:
-            assert re.search(rf"^#+ {anchor}$", text, re.M | re.I), (name, target)
+            assert re.search(rf"^#+ {anchor.replace('-', '.')}$", text, re.M | re.I), (name, target)
 
 
 def test_prose_stays_text_in_markdown():
