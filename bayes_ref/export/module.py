@@ -51,8 +51,8 @@ def module_source(model: BayesClassifier) -> str:
 
     It imports only ``math``, and runs on MicroPython too. It is ASCII, with the model's texts only
     as escaped literals. Any classifier of built-in families will do, unless it was built inside
-    ``precise()`` or holds a function of your own. The module of a kernel or nearest-neighbour model
-    holds the training rows.
+    ``precise()``, or has a Binomial, Beta or Dirichlet of over a million trials. The module of a
+    kernel or nearest-neighbour model holds the training rows.
 
     The module keeps the model's priors and reads x as the model does. Ties go to the first
     decision, and an ignored column keeps its place in x. It raises ValueError for bad input, where

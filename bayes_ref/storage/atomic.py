@@ -18,7 +18,10 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[TextIO]:
     """Open UTF-8 text that takes the place of ``path`` only if the block ends well.
 
     A link stays a link, and a file keeps its permissions and, where allowed, its owner. A device,
-    a pipe or an open stream such as /dev/stdout is written to, and not replaced.
+    a pipe or an open stream such as /dev/stdout is written to, and not replaced. Access control
+    lists and extended attributes are not copied, and other hard links keep the old content.
+
+    An exception or Ctrl-C removes the draft. The program's signals are left alone.
     """
     target = Path(path)
     descriptor = _descriptor(target) if target.exists() else None
