@@ -9,7 +9,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache, wraps
 from inspect import Signature
@@ -40,6 +40,10 @@ class UnmetConditionError(BayesRefError):
     """Each argument is in its domain, but together they fail a condition of ``provided``."""
 
 
+class _NotRational(Exception):
+    """A body that runs on Fractions has come to a root or a logarithm."""
+
+
 def formula(body: Callable[..., _T]) -> Callable[..., _T]:
     """Give the body what its annotations ask for, and raise BayesRefError where it is undefined."""
     signature = signature_of(body)
@@ -57,13 +61,16 @@ def formula(body: Callable[..., _T]) -> Callable[..., _T]:
         if types != {number} or declaration.has_lists:
             for i in reals:
                 values[i] = _converted(values[i], number)
-        result = _run(call, body, values, {}, (number, rounding))
-        # A Fraction that meets an irrational number is rounded to a float, so start again.
-        if number is not Precise and is_precise() and has_floats(result):
-            for i in reals:
-                values[i] = _converted(values[i], Precise)
-            return _run(call, body, values, {}, (Precise, epsilon()))
-        return result
+        if number is Precise or not is_precise():
+            return _run(call, body, values, {}, (number, rounding))
+        # A Fraction that meets an irrational number is rounded to a float, so then start again.
+        with suppress(_NotRational):
+            result = _run(call, body, values, {}, (number, rounding))
+            if not has_floats(result):
+                return result
+        for i in reals:
+            values[i] = _converted(values[i], Precise)
+        return _run(call, body, values, {}, (Precise, epsilon()))
 
     @wraps(body)
     def call(*args: object, **kwargs: object) -> _T:
@@ -157,6 +164,12 @@ def running_number_type() -> type:
     """Return the type of number in which the running formula computes."""
     running = _RUNNING.get()
     return running[0] if running else common_type()
+
+
+def leave_fractions() -> None:
+    """If the running formula computes in Fractions, make it start again in 64 digits."""
+    if is_precise() and not issubclass(running_number_type(), float):
+        raise _NotRational
 
 
 def arguments_rounding() -> float:

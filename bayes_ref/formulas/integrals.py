@@ -23,7 +23,7 @@ from .operations import argmax
 from .symbols import Function, Interval, Region
 
 __all__ = ["REAL_LINE", "are_disjoint", "argmax_over", "argmin_over", "integral"]
-__all__ += ["WHOLE_MASS", "integrate_to_1"]
+__all__ += ["WHOLE_MASS", "integrate_to_1", "misses_no_peak"]
 
 REAL_LINE = (-INFINITY, INFINITY)
 WHOLE_MASS = (
@@ -95,6 +95,15 @@ def integrate_to_1(densities: Sequence[Function], *regions: Region) -> bool:
     """Tell whether the regions together hold all of each density's mass."""
     masses = (total(integral(p, R) for R in regions) for p in densities)
     return all(abs(mass - 1) <= SUM_TOLERANCE for mass in masses)
+
+
+def misses_no_peak(p_1: Function, p_2: Function, R: Region) -> bool:
+    """Tell whether two densities have the mass together that they have apart.
+
+    A far peak is looked for only where nothing else is found, so one density can hide the other's.
+    """
+    together = integral(lambda x: p_1(x) + p_2(x), R)
+    return abs(integral(p_1, R) + integral(p_2, R) - together) <= SUM_TOLERANCE
 
 
 def argmax_over(f: Function, interval: Interval) -> float:

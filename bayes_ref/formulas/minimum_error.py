@@ -64,6 +64,10 @@ def error_probability(
 
 @formula
 @priors_add_up
+@provided(
+    lambda p_1, p_2, R_1: misses_no_peak(p_1, p_2, R_1),
+    "a region that is split near each peak that is narrow for its distance from 0",
+)
 def bayes_optimality(
     p_1: Function, p_2: Function, P_1: Probability, P_2: Probability, R_1: Region
 ) -> float:

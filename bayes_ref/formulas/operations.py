@@ -17,7 +17,7 @@ from ..numerics import arithmetic, special
 from ..numerics.arithmetic import INFINITY, exp, real, tau, total
 from ..numerics.matrix import Matrix, Vector, as_number, outer, sum_of_arrays
 from ..numerics.precision import DIGITS, Precise, is_precise, more_digits, precise
-from .calling import replaceable, running_number_type
+from .calling import leave_fractions, replaceable, running_number_type
 from .symbols import Label
 
 __all__ = ["Matrix", "Vector", "dot", "identity", "norm", "outer"]
@@ -179,6 +179,7 @@ def _in_full_range(function: Callable[[float], float], x: float) -> float:
 
 
 def _not_negative(x: float, operation: str) -> float:
+    leave_fractions()
     if x < 0:
         raise BayesRefError(f"{x} has no {operation}; check that no density or variance is below 0")
     if x == INFINITY:

@@ -2,7 +2,7 @@
 
 from fractions import Fraction as F
 from itertools import combinations, permutations
-from math import log, prod
+from math import comb, log, prod
 from random import Random
 
 import pytest
@@ -159,3 +159,10 @@ def test_a_replacement_is_not_hidden_by_what_a_matrix_remembers():
     with replaced({inverse: lambda A: 9 * inverse(A)}):
         assert f.mahalanobis_distance([2], [0], Sigma) == 3
     assert f.mahalanobis_distance([2], [0], Sigma) == 1
+
+
+def test_fractions_keep_their_digits_through_a_root():
+    hilbert = [[F(1, i + j + 1) for j in range(16)] for i in range(16)]
+    assert cholesky(hilbert)[15][15] == pytest.approx(
+        1 / (31**0.5 * comb(30, 15)), rel=1e-14, abs=0
+    )

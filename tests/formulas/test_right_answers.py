@@ -195,3 +195,10 @@ def test_a_formula_that_takes_a_function_starts_again_where_floats_run_out():
     assert f.kernel_density([0] * D, [[2 * h] * D], h, f.gaussian_kernel) == near(expected, 11)
     posterior = f.parameter_posterior(0, [-40, 40], p, lambda theta: 1, (-8, 8))
     assert posterior == near(math.pi**-0.5) and type(posterior) is float
+
+
+def test_a_near_peak_does_not_hide_a_far_one():
+    far_and_near = *normals(1200, 0), 0.5, 0.5
+    with pytest.raises(BayesRefError, match="split near each peak"):
+        f.bayes_optimality(*far_and_near, (0, math.inf))
+    assert f.bayes_optimality(*far_and_near, [(0, 1200), (1200, math.inf)]) == near(0.25, 9)
