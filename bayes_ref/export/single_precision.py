@@ -14,6 +14,7 @@ from ..densities.neighbor import NeighborDensity, NeighborLikelihood
 from ..densities.student import StudentT
 from ..densities.uniform import Uniform
 from ..numerics.arithmetic import FloatRows
+from .literals import literal
 
 # Single precision rounds to 6e-8 of a value. So many spreads from zero, that is nearly a
 # thousandth of the spread, which shows in a posterior's third digit.
@@ -22,7 +23,7 @@ _MOST_SPREADS = 1e4
 _GUARD = """\
 if 1.0 + 1e-10 == 1.0:
     raise ValueError(
-        {column!a}
+        {column}
         " is too far from zero, for its spread, for this Python's single-precision floats;"
         " subtract a number near its mean before fitting, and from x before it becomes a float"
     )"""
@@ -34,7 +35,8 @@ def single_precision_guard(model: BayesClassifier) -> str:
     if max(by_column) <= _MOST_SPREADS:
         return ""
     j = model.used_columns[by_column.index(max(by_column))]
-    return _GUARD.format(column=f"column {model.feature_names[j] if model.feature_names else j!r}")
+    name = model.feature_names[j] if model.feature_names else j
+    return _GUARD.format(column=literal(f"column {name!r}"))
 
 
 def _spreads_from_zero(p: Density) -> list[float]:

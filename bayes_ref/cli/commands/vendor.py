@@ -88,13 +88,15 @@ def _copy_of(names: list[str]) -> Files:
             f"or formulas (for any formula), fitted, working, {listed(_TOOLS)}"
         )
     chosen = {*names, "precise", *(name for name in library if library[name] == "errors.py")}
+    wanted: list[str] = []
     # The lecture's index shows the models' source, and its examples run them.
     if not names or "lecture" in names:
         chosen.update(library, ["fitted"])
+        wanted += filter(_is_in_library, package)
     if "fitted" in chosen:
         chosen.add("formulas")
-    in_parts = [path for path in package if _part_of(path) in chosen]
-    files = _with_imports([*in_parts, *(homes[name] for name in chosen)], package)
+    wanted += (path for path in package if _part_of(path) in chosen)
+    files = _with_imports([*wanted, *(homes[name] for name in chosen)], package)
     chosen.discard("fitted")  # which is imported from formulas
     others = [name for name, home in library.items() if home in files and name not in chosen]
     modules = ({name: _module(homes[name]) for name in group} for group in (chosen, others))
@@ -102,6 +104,12 @@ def _copy_of(names: list[str]) -> Files:
     # A folder's own __init__.py may import all its modules, so it comes only where it is used.
     folders = {folder for path in files for folder in PurePosixPath(path).parents}
     return {**{str(folder / "__init__.py"): b"" for folder in folders}, **files}
+
+
+def _is_in_library(path: str) -> bool:
+    """Tell whether a file is in one of the library's folders, even if no statement imports it."""
+    folder, _, rest = path.partition("/")
+    return bool(rest) and folder not in (*_TOOLS, "cli")
 
 
 def _part_of(path: str) -> str | None:
