@@ -81,10 +81,12 @@ def can_take(name: str, column: Column) -> bool:
         return None not in truths and len(set(truths)) == len(truths)
     if column.kind == CATEGORIES or needs == "mixed":
         return needs in ("categories", "mixed")
-    numbers = (value for value in column.present() if not isinstance(value, str))
+    if needs == "numbers":
+        return True
+    numbers = (value for value in set(column.present()) if not isinstance(value, str))
     if needs == "binary":
         return all(x in (0, 1) for x in numbers)
-    return needs == "numbers" or all(x % 1 == 0 and (x >= 0 or needs != "counts") for x in numbers)
+    return all(x % 1 == 0 and (x >= 0 or needs != "counts") for x in numbers)
 
 
 def suits(name: str, data: Dataset) -> bool:

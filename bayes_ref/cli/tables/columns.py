@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 from typing import cast
 
 from ...errors import BayesRefError
@@ -43,7 +43,7 @@ class Numbers:
             if None in block:
                 self._has_gaps = True
                 block = [math.nan if x is None else x for x in block]
-            self._packed.extend(map(float, cast("Sequence[float]", block)))
+            self._packed.extend(cast("Sequence[float]", block))
 
     def __iter__(self) -> Iterator[Cell]:
         if not self._has_gaps:
@@ -215,23 +215,22 @@ class TextColumn:
         return dict(reversed(found))
 
     def _distinct(self, cells: Iterable[str]) -> list[str]:
-        missing = self.table.reading.missing
-        return [text for text in dict.fromkeys(cells) if text not in missing]
+        return list(filterfalse(self.table.reading.missing.__contains__, dict.fromkeys(cells)))
 
     def mapped(self, read: Callable[[str], Cell]) -> Iterator[Sequence[Cell]]:
         """Yield, block by block, what ``read`` makes of each cell, and None for the missing."""
+
+        def read_in_place(text: str) -> Cell:
+            try:
+                return read(text)
+            except BayesRefError as error:
+                raise BayesRefError(f"{self.place(text)}: {error}") from None
+
         for block in self.blocks:
             cells = block.split(UNIT_SEPARATOR)
-            is_full = self.table.reading.missing.isdisjoint(cells)
-            if is_full and isinstance(read, NumberReader) and (numbers := read.all_at_once(cells)):
-                yield numbers
-                continue
-            values = {}
-            for text in self._distinct(cells):
-                try:
-                    values[text] = read(text)
-                except BayesRefError as error:
-                    raise BayesRefError(f"{self.place(text)}: {error}") from None
+            texts = self._distinct(cells)
+            numbers = read.all_at_once(texts) if isinstance(read, NumberReader) else None
+            values = dict(zip(texts, numbers or map(read_in_place, texts)))
             yield list(map(values.get, cells))
 
     def read_by(self, read: Callable[[str], Cell]) -> list[Cell]:

@@ -48,16 +48,16 @@ def identifier_kind(column: Column) -> str | None:
     'a row number'
 
     """
-    if any(isinstance(value, float) and value % 1 for value in column.cells):
+    if any(isinstance(value, float) and value % 1 for value in set(column.cells)):
         return None
     present = list(column.present())
-    numbers = [value for value in present if not isinstance(value, str)]
-    if len(present) < _FEWEST_VALUES:
+    distinct = len(set(present)) / max(1, len(present))
+    if len(present) < _FEWEST_VALUES or distinct <= _MANY:
         return None
+    numbers = [value for value in present if not isinstance(value, str)]
     if sum(b - a == 1 for a, b in zip(numbers, numbers[1:])) >= _NEARLY_ALL * (len(present) - 1):
         return "a row number"
-    distinct = len(set(present)) / len(present)
-    if _ID_NAME.search(column.name) and distinct > _MANY:
+    if _ID_NAME.search(column.name):
         return "an ID"
     if len(present) < 2 * _FEWEST_VALUES or distinct < _NEARLY_ALL:
         return None

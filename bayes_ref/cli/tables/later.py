@@ -74,6 +74,7 @@ def number_readers(
     """
     trained = {column.name: column for column in notation.columns}
     trained_marks = {column.decimal for column in notation.columns}
+    is_complete = notation.is_complete
     unbound = set(map(table.position, any_unit))
     samples = {name: table.sample_of(j) for name, j in positions.items()}
     # A column that the model doesn't use has no say against a notation.
@@ -82,12 +83,12 @@ def number_readers(
 
     def reader(name: str, j: int) -> NumberReader:
         cells, column = samples[name], trained.get(name)
-        is_bound = notation.is_complete and j not in unbound
+        is_bound = is_complete and j not in unbound
         unit = column.unit if column and is_bound else common_unit(cells)
         mark = column.decimal if column and not table.reading.decimal else None
         if not mark:
             read = table.number_reader(cells, unit, shown)
-        elif notation.is_complete:
+        elif is_complete:
             read = NumberReader(mark, unit, has_trained_mark=True)
         else:  # in version 3, the mark settled only what the table left open
             is_overruled = len(shown) == 1 and shown[0] not in trained_marks

@@ -13,7 +13,7 @@ from ...errors import BayesRefError, show
 
 DECIMAL_MARKS = {"point": ".", "comma": ","}
 
-_ENOUGH_PROOFS = 10_000  # to know the commoner mark, without matching every cell twice
+_ENOUGH_PROOFS = 1000  # to know the commoner mark, without matching every cell twice
 _PLAIN = str.maketrans("−０１２３４５６７８９．＋－’", "-0123456789.+-'")
 
 
@@ -23,9 +23,9 @@ def _pattern(mark: str, group: str) -> re.Pattern[str]:
 
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-# Short cuts for most cells: plain numbers, whole ones, and those whose point is surely decimal.
-_DECIMAL, _DIGITS = re.compile(r"-?[0-9]+(?:\.[0-9]+)?"), re.compile("-?[0-9]{1,15}")
-_USUAL = re.compile(r"-?[0-9]{1,15}\.(?:[0-9]{1,2}|[0-9]{4,20})")
+# Short cuts for most cells: simple numbers, whole ones, and those whose mark is surely decimal.
+_DECIMAL, _DIGITS = re.compile("-?[0-9]+(?:[.,][0-9]+)?"), re.compile("-?[0-9]{1,15}")
+_USUAL = re.compile("-?[0-9]{1,15}([.,])(?:[0-9]{1,2}|[0-9]{4,20})")
 _NOT_PLAIN = re.compile("[^-+.0-9eE]")  # without these, float() takes just what _PATTERNS["."] does
 _UNIT_SIGNS = frozenset("%$€£¥₹")
 _UNIT = re.compile(r"^(?P<sign>[-+−]?)(?P<before>[%$€£¥₹]) ?| ?(?P<after>[%$€£¥₹])$")
@@ -39,8 +39,8 @@ def marks_of(text: str) -> str:
     ['.', ',', '.,', '']
 
     """
-    if _USUAL.fullmatch(text):
-        return "."
+    if usual := _USUAL.fullmatch(text):
+        return usual[1]
     text = text if text.isascii() else text.translate(_PLAIN)
     marks = "".join(mark for mark, pattern in _PATTERNS.items() if pattern.fullmatch(text))
     return "" if text.endswith(",") else marks
@@ -125,12 +125,14 @@ class NumberReader:
         """Return what each call would, or None if the cells must be read one by one."""
         if self.unit or (self.mark != "." and "." in "".join(texts)):
             return None
+        if self.mark == ",":
+            texts = [text.replace(",", ".") for text in texts]
         return plain_floats(texts)
 
     def __call__(self, text: str) -> float:
         if self.unit or not _UNIT_SIGNS.isdisjoint(text):
             text = self._without_unit(text)
-        if (self.mark == "." and _USUAL.fullmatch(text)) or _DIGITS.fullmatch(text):
+        if _DIGITS.fullmatch(text):
             return float(text)
         plain = text if text.isascii() else text.translate(_PLAIN)
         mark = self.mark or self._settle(plain)

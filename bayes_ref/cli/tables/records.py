@@ -26,7 +26,7 @@ SEPARATORS = {
 # The line reader refuses this character, so no cell holds it.
 UNIT_SEPARATOR = "\x1f"
 _PADDING = " \t\r\n\x0b\x0c\x1a\u200b\u200e\u200f\u2060\u3000\ufeff"
-_NO_PADDING = re.compile("[!-&(-~]*")  # visible ASCII, but for the single quote
+_ORDINARY = re.compile("[ -&(-~]*")  # printable ASCII, but for the single quote
 _DECORATION = re.compile(r"\s*(```\w*|\|[-:| ]*---[-:| ]*|(?:[-=]{3,}\s*)+|sep=.)\s*")
 
 
@@ -84,8 +84,8 @@ def split(
                     _check_for_rows(pending, separator, {width, len(cells)}, place)
             width = len(cells) or width
             if pending[0].strip(_PADDING) and not _DECORATION.fullmatch(pending[0]):
-                is_clean = _NO_PADDING.fullmatch("".join(cells))
-                yield Record(number, cells if is_clean else list(map(cleaned, cells)))
+                clean = str.strip if _ORDINARY.fullmatch("".join(cells)) else cleaned  # quicker
+                yield Record(number, list(map(clean, cells)))
             number += len(pending)
             pending.clear()
     except csv.Error:
