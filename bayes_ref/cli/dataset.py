@@ -94,7 +94,7 @@ def _read_dataset(args: argparse.Namespace) -> Dataset:
     options = reading(args)
     with open_table(args.table, options, most_bytes=MOST_BYTES) as table:
         label, features, numbers, categories = _roles(args, table)
-        texts = _labelled_columns(table, label, is_training=True)
+        texts = _labelled_columns(table, label)
     labels = _read_labels(texts[label], label in categories, is_named=args.label is not None)
     chosen = set(map(table.position, [*args.numbers, *args.categories]))
     identifiers = [j for j in features if j not in chosen and identifies_rows(texts[j])]
@@ -183,7 +183,7 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
         open_table(path, reading(args, train.notation), expected, most_bytes=MOST_BYTES) as table,
     ):
         positions = match_columns(table, list(expected.names), train.notation)
-        texts = _labelled_columns(table, positions[train.label.name], is_training=False)
+        texts = _labelled_columns(table, positions[train.label.name], train.classes)
         numeric = {c.name: positions[c.name] for c in train.columns if c.kind != CATEGORIES}
         readers = number_readers(table, numeric, train.notation, args.any_unit)
 
@@ -205,17 +205,19 @@ def load_test(args: argparse.Namespace, path: str, train: Dataset) -> Dataset:
     return Dataset(table, columns, label, texts[0].lines, train.notation)
 
 
-def _labelled_columns(table: TextTable, label: int, *, is_training: bool) -> dict[int, TextColumn]:
+def _labelled_columns(
+    table: TextTable, label: int, trained_classes: Sequence[Label] = ()
+) -> dict[int, TextColumn]:
     """Return the columns of the rows that have a label, without any row of totals."""
     classes: set[str] = set()
     unlabelled: list[int] = []
     missing_lines: dict[str, int] = {}
 
-    def has_a_class_above(record: Record) -> bool:
-        return folded(record.cells[label]) in map(folded, classes)
+    def has_a_known_class(record: Record) -> bool:
+        return folded(record.cells[label]) in map(folded, [*classes, *trained_classes])
 
     def labelled() -> Iterator[Record]:
-        for record in table.without_totals(table, is_data=has_a_class_above):
+        for record in table.without_totals(table, is_data=has_a_known_class):
             if record.cells[label] in table.reading.missing:
                 unlabelled.append(record.line)
                 missing_lines.setdefault(record.cells[label], record.line)
@@ -231,7 +233,7 @@ def _labelled_columns(table: TextTable, label: int, *, is_training: bool) -> dic
             f"{table.source} has no values in {table.names[label]!r}; name the column of classes "
             "with --label"
         )
-    if is_training:
+    if not trained_classes:
         texts[label].check_missing(missing_lines)
     if unlabelled:
         lost = counted(len(unlabelled), "row")

@@ -10,12 +10,12 @@ from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
 from ..densities.independent import Independent
 from ..inputs import Cell, Label, Row
-from ..inputs.notation import BINARY, NUMBERS, Notation
+from ..inputs.notation import BINARY, CATEGORIES, NUMBERS, Notation
 from .tables.columns import TextColumn, text_columns
 from .tables.header import Expected
 from .tables.later import match_columns, number_readers
 from .tables.records import Record
-from .tables.spelling import TRUTH, Vocabulary, folded
+from .tables.spelling import TRUTH, Vocabulary, folded, folded_name
 from .tables.table import TextTable
 from .terminal import say
 
@@ -49,6 +49,8 @@ class Queries:
         numbers = number_readers(table, numeric_positions, notation, any_unit)
 
         self._table = table
+        trained = [folded_name(c.name) for c in notation.columns if c.kind == CATEGORIES]
+        self._starts_with_categories = folded_name(table.names[0]) in trained
         self._readers: dict[int, Callable[[str], Cell]] = {}
         self._categories: dict[int, Vocabulary] = {}
         self._warned: set[int] = set()
@@ -69,7 +71,10 @@ class Queries:
             yield block, list(zip(*(self._cells(texts[j]) for j in self._readers)))
 
     def _starts_with_a_category(self, record: Record) -> bool:
-        return 0 in self._categories and self._categories[0].get(record.cells[0]) is not None
+        """Tell whether a word such as Total is one. "average" is a common grade, even if new."""
+        word = record.cells[0]
+        is_known = 0 in self._categories and self._categories[0].get(word) is not None
+        return is_known or (self._starts_with_categories and folded(word) == "average")
 
     def _cells(self, text: TextColumn) -> list[Cell]:
         j, read = text.j, self._readers[text.j]

@@ -162,8 +162,15 @@ def test_a_table_with_no_header_may_have_the_training_tables_columns(fit, decide
 def test_a_row_of_totals_gets_no_decision(fit, decide):
     assert decide(fit(SENTINEL), "name,x,z\np,2,6\nq,8,9\nTotal:,10,15\n,,\n") == ["a", "b"]
     assert decide(fit(SENTINEL), "name,x,z\np,2,6\nSum,2,6\nq,8,9\n") == ["a", "a", "b"]
-    graded = fit("grade,c\naverage,a\naverage,a\ngood,b\ngood,b\n", "--model=naive-bayes")
-    assert decide(graded, "grade\ngood\naverage\n") == ["b", "a"]
+
+
+@pytest.mark.parametrize("model", ["naive-bayes", "lda"])  # of which lda does not use the grade
+def test_a_last_row_of_average_grade_is_no_total(tmp_path, fit, decide, model):
+    path = fit("grade,x,c\naverage,1,a\naverage,2,a\ngood,7,b\ngood,9,b\n", "--model", model)
+    assert decide(path, "grade,x\ngood,8\naverage,1\n") == ["b", "a"]
+    test = write(tmp_path, "grade,x,c\ngood,8,b\naverage,1,a\n", "test.csv")
+    result, _ = evaluate(tmp_path / "train.csv", "--test", test, "--model", model)
+    assert result["models"][model]["tested"] == 2
 
 
 def test_a_test_table_does_not_change_a_columns_kind(tmp_path):

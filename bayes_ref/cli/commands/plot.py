@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import math
 import sys
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -112,7 +113,8 @@ def _binned(column: Column) -> Iterable[Cell]:
     if column.kind == CATEGORIES:
         return column.cells
     xs = sorted(map(float, column.present()))
-    return [x if x is None else _BINS * bisect_left(xs, float(x)) // len(xs) for x in column.cells]
+    edges = [xs[math.ceil(k * len(xs) / _BINS) - 1] for k in range(1, _BINS)]
+    return [x if x is None else bisect_left(edges, float(x)) for x in column.cells]
 
 
 def _agreement(labels: Sequence[Label], *columns: Iterable[Cell]) -> float:
