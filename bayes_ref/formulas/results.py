@@ -49,7 +49,7 @@ def _rounded(result: object, name: str) -> object:
             raise BayesRefError(
                 f"{name} gives {result:.6g}, which is too large for a float; "
                 "inside `with precise():` it keeps that value"
-            )
+            ) from OverflowError()
         return float(result)
     if isinstance(result, (Vector, Matrix)) and result.number_type is Precise:
         floats = result.converted(float)

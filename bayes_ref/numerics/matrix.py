@@ -444,7 +444,7 @@ def _dots(rows: Sequence[Stored], x: Stored, number: type) -> Stored:
         raise BayesRefError(
             "a product of matrix entries is outside the range of floats; rescale the features, "
             "or work inside `with precise():`"
-        )
+        ) from OverflowError()
     return products
 
 

@@ -190,6 +190,9 @@ def test_a_formula_that_takes_a_function_starts_again_where_floats_run_out():
 
     assert f.log_likelihood(iter([50]), p, 0) == near(-1250 - math.log(math.tau) / 2)
     assert f.parzen_classifier([100], [[0], [1]], HALVES, 1, f.gaussian_kernel) == 1
+    wide = [[1e200, 0], [0, 1e200]]  # whose determinant is no float
+    density = f.plug_in_density([0, 0], lambda x, mu: f.gaussian_density(x, mu, wide), [0, 0])
+    assert density == near(1e-200 / math.tau)
     D, h = 300, 0.125  # the window is exp(−876)
     expected = math.exp(-2 * D - D * math.log(h * math.tau**0.5))
     assert f.kernel_density([0] * D, [[2 * h] * D], h, f.gaussian_kernel) == near(expected, 11)
