@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import compress
+from operator import add, mul, truediv
+from typing import NamedTuple
 
 from .. import inputs
 from ..densities.base import Row
@@ -18,7 +21,7 @@ from ..errors import (
     SingularCovarianceError,
 )
 from ..inputs import checks
-from ..numerics.arithmetic import FloatRows, Floats, dot, exponentials, log, total
+from ..numerics.arithmetic import FloatRows, Floats, dot, exponentials, log, minus, total
 from ..numerics.linalg import transpose
 
 
@@ -56,7 +59,8 @@ def e_step(X: inputs.Table, mixture: Mixture) -> list[list[float]]:
     >>> [round(value, 12) for value in gamma[0]]
     [0.75, 0.25]
     """
-    return expect(_rows(X, mixture), mixture)[0]
+    gamma, _ = expect(_rows(X, mixture), mixture)
+    return list(map(list, transpose(gamma)))
 
 
 def m_step(
@@ -77,7 +81,7 @@ def m_step(
     )
     if len(gamma) != len(rows):
         raise BayesRefError(f"got responsibilities for {len(gamma)} of {len(rows)} rows; give all")
-    return refitted(rows, inputs.weights(weights, len(rows)), gamma, mixture)
+    return refitted(rows, inputs.weights(weights, len(rows)), transpose(gamma), mixture)
 
 
 def em_step(X: inputs.Table, mixture: Mixture, *, weights: inputs.Weights = None) -> Mixture:
@@ -106,27 +110,39 @@ def em(
     raises ``CollapsedComponentError``; running out of steps leaves ``converged`` false.
     """
     rows, ws = inputs.weighted(_rows(X, start), weights)
-    return iterate(rows, ws, start, max_iterations, tolerance)
+    return iterate(Sample(rows, ws), start, plain_path, max_iterations, tolerance)
 
 
-def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[list[list[float]], list[float]]:
-    """Return γₘₙ = πₘ p(xₙ|θₘ) / ∑ⱼ πⱼ p(xₙ|θⱼ) for each row n, and each ln p(xₙ).
+def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[FloatRows, Floats]:
+    """Return γₘₙ = πₘ p(xₙ|θₘ) / ∑ⱼ πⱼ p(xₙ|θⱼ) as ``gamma[m][n]``, and each ln p(xₙ).
 
     It equals ``em_e_step``, but starts from logarithms, since the densities may underflow.
+    Each line works on all the rows at once.
     """
-    gamma, log_densities, log_joints = [], [], mixture.log_joints
-    for x, plain in zip(rows, log_joints.in_full_for_each(rows)):
-        g, top = plain, max(plain)
-        if not log_joints.is_resolved(plain) and not is_possible(g := log_joints(x)):
+    in_full = list(mixture.log_joints.in_full_for_each(rows))
+    tops = list(map(max, in_full))
+    logs = [minus(own, tops) for own in transpose(in_full)]
+    for n in _unresolved(in_full, tops, mixture):
+        g = mixture.log_joints(rows[n])
+        if not is_possible(g):
             raise ImpossiblePointError(
-                f"the mixture's density at {checks.show(list(x))} is zero or infinite; "
+                f"the mixture's density at {checks.show(list(rows[n]))} is zero or infinite; "
                 "start from components that cover every row"
             )
-        joints = exponentials(g, top if g is plain else max(g))
-        evidence = total(joints)
-        gamma.append([joint / evidence for joint in joints])
-        log_densities.append(top + log(evidence))
-    return gamma, log_densities
+        for own, g_m in zip(logs, g):
+            own[n] = g_m - max(g)
+    joints = [exponentials(own, 0.0) for own in logs]
+    evidence = list(map(sum, zip(*joints)))
+    gamma = [list(map(truediv, own, evidence)) for own in joints]
+    return gamma, list(map(add, tops, map(log, evidence)))
+
+
+def _unresolved(in_full: FloatRows, tops: Floats, mixture: Mixture) -> list[int]:
+    """Return the rows whose log joints are undefined, or too large to keep their differences."""
+    log_joints = mixture.log_joints
+    has_nan = any(map(math.isnan, map(sum, in_full)))
+    large = (n for n, top in enumerate(tops) if has_nan or abs(top) > log_joints.cancellation)
+    return [n for n in large if not log_joints.is_resolved(in_full[n])]
 
 
 def refitted(
@@ -139,8 +155,8 @@ def refitted(
     """
     N, ridge = total(weights), ridge or [0] * len(rows[0])
     pi, components = [], []
-    for m, (family, gamma_m) in enumerate(zip(mixture.parts, transpose(gamma))):
-        ws = [w * gamma_mn for w, gamma_mn in zip(weights, gamma_m)]
+    for m, (family, gamma_m) in enumerate(zip(mixture.parts, gamma)):
+        ws = list(map(mul, weights, gamma_m))
         if not any(ws):
             raise _collapse(m, "no row belongs to it")
         try:
@@ -151,26 +167,57 @@ def refitted(
     return Mixture(pi, components)
 
 
+class State(NamedTuple):
+    """A ``mixture``, with its E-step's ``gamma`` and the rows' ``log_likelihood``."""
+
+    mixture: Mixture
+    gamma: FloatRows
+    log_likelihood: float
+
+
+class Sample(NamedTuple):
+    """Checked rows, their weights, and the ridge that each M-step adds."""
+
+    rows: Sequence[Row]
+    weights: Floats
+    ridge: Floats = ()
+
+    def state_at(self, mixture: Mixture) -> State:
+        """Take the E-step."""
+        gamma, log_densities = expect(self.rows, mixture)
+        return State(mixture, gamma, dot(self.weights, log_densities))
+
+    def step(self, state: State) -> State:
+        """Take the M-step from this state's responsibilities, and then the E-step."""
+        rows, weights, ridge = self
+        return self.state_at(refitted(rows, weights, state.gamma, state.mixture, ridge))
+
+
+# The states that follow a start without end, each with whether a plain step led to it.
+Path = Callable[[Sample, State], Iterator[tuple[State, bool]]]
+
+
+def plain_path(sample: Sample, state: State) -> Iterator[tuple[State, bool]]:
+    """Yield the slides' iteration."""
+    while True:
+        state = sample.step(state)
+        yield state, True
+
+
 def iterate(
-    rows: Sequence[Row],
-    weights: Floats,
-    mixture: Mixture,
-    max_iterations: int,
-    tolerance: float,
-    ridge: Floats = (),
+    sample: Sample, start: Mixture, path: Path, max_iterations: int, tolerance: float
 ) -> MixtureFit:
-    """Run EM on checked rows."""
+    """Follow a path until a plain step changes the likelihood too little, or the steps run out."""
     steps = checks.whole(max_iterations, "max_iterations")
-    N = total(weights)
+    N = total(sample.weights)
     enough = checks.number(tolerance, "tolerance", least=0) * N
-    gamma, log_densities = expect(rows, mixture)
-    trace, converged = [dot(weights, log_densities)], False
+    state = sample.state_at(start)
+    trace, converged, states = [state.log_likelihood], False, path(sample, state)
     while len(trace) <= steps and not converged:
-        mixture = refitted(rows, weights, gamma, mixture, ridge)
-        gamma, log_densities = expect(rows, mixture)
-        trace.append(dot(weights, log_densities))
-        converged = abs(trace[-1] - trace[-2]) < enough
-    return MixtureFit(mixture, tuple(trace), converged, N)
+        state, is_plain = next(states)
+        converged = is_plain and abs(state.log_likelihood - trace[-1]) < enough
+        trace.append(state.log_likelihood)
+    return MixtureFit(state.mixture, tuple(trace), converged, N)
 
 
 def _rows(X: inputs.Table, mixture: Mixture) -> list[Row]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -16,11 +17,12 @@ from ..densities.mixture import Mixture
 from ..densities.moments import spread
 from ..densities.normal import Normal, fit_normal
 from ..densities.spherical import SphericalGaussian, fit_spherical_gaussian
-from ..errors import BayesRefError, CollapsedComponentError, error_context
+from ..errors import BayesRefError, CollapsedComponentError, ConvergenceWarning, error_context
 from ..inputs import checks
 from ..numerics.arithmetic import FloatRows, Floats, distances, real, sqrt
 from ..numerics.linalg import transpose
-from .em import MixtureFit, iterate
+from .em import MixtureFit, Sample, iterate
+from .extrapolation import extrapolated_path
 
 CovarianceShape = Literal["full", "diagonal", "spherical"]
 
@@ -37,8 +39,10 @@ def estimate_mixture(
     max_iterations: int = 1000,
     tolerance: float = 1e-12,
 ) -> MixtureFit:
-    """Run ``em`` from several seeded starts, and return the result of greatest likelihood.
+    """Run EM from several seeded starts, and return the result of greatest likelihood.
 
+    Unlike ``em``, it extrapolates after every two steps, where that raises the likelihood. It stops
+    as ``em`` does, and issues a ``ConvergenceWarning`` if the best start ran out of steps first.
     ``covariance`` is "full", "diagonal" or "spherical". ``regularization=r`` adds r × each
     column's variance in every M-step, after which a step may lower the likelihood a little.
     A start that collapses is counted in ``collapsed_starts``, and is an error only if all do.
@@ -53,9 +57,19 @@ def estimate_mixture(
     with error_context(names=inputs.column_names(X)):
         if regularization and not all(ridge) and covariance != "spherical":
             raise BayesRefError("the column is constant; remove it", column=ridge.index(0))
-        return best_of_starts(
+        fit = best_of_starts(
             rows, ws, ridge, components, seed, covariance, restarts, max_iterations, tolerance
         )
+    warn_unless_converged(fit)
+    return fit
+
+
+def warn_unless_converged(fit: MixtureFit, place: str = "") -> None:
+    """Tell the caller of a public function if EM ran out of steps."""
+    if not fit.converged:
+        steps = len(fit.log_likelihoods) - 1
+        problem = f"EM did not converge in {steps} steps; raise max_iterations"
+        warnings.warn(place + problem, ConvergenceWarning, stacklevel=3)
 
 
 def best_of_starts(
@@ -77,13 +91,13 @@ def best_of_starts(
     rows, weights = zip(*sorted(tally(map(tuple, rows), weights).items()))
     if len(rows) < M:
         raise BayesRefError(f"components={M} is more than the {len(rows)} distinct rows; lower it")
-    rng = Random(checks.seed(seed))
+    sample, rng = Sample(rows, weights, ridge), Random(checks.seed(seed))
     fits, collapses = [], []
     for _ in range(starts if M > 1 else 1):
         parts = _components_at(_centres(rows, weights, M, rng), rows, weights, covariance, ridge)
         start = Mixture([1 / real(M)] * M, parts)
         try:
-            fits.append(iterate(rows, weights, start, max_iterations, tolerance, ridge))
+            fits.append(iterate(sample, start, extrapolated_path, max_iterations, tolerance))
         except CollapsedComponentError as error:
             collapses.append(error)
     if not fits:

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable
 
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Keyed, Loss, Priors, by_class
-from ..errors import ConvergenceWarning
 from ..estimation.em import MixtureFit
-from ..estimation.gaussian_mixture import CovarianceShape, best_of_starts
+from ..estimation.gaussian_mixture import CovarianceShape, best_of_starts, warn_unless_converged
 from ..inputs import AnyLabel, Label
 from .training import training
 
@@ -24,7 +22,7 @@ def fit_mixtures(
     seed: int = 0,
     restarts: int = 3,
     max_iterations: int = 1000,
-    tolerance: float = 1e-5,
+    tolerance: float = 1e-12,
     regularization: float = 0,
     priors: Priors | None = None,
     prior_smoothing: float = 0,
@@ -34,7 +32,6 @@ def fit_mixtures(
 ) -> BayesClassifier[AnyLabel | Decision]:
     """Fit each class as ``estimate_mixture`` does, with one number of components or one each.
 
-    The defaults stop sooner, since the last digits of a likelihood change no decision.
     A class whose EM runs out of steps issues a ``ConvergenceWarning``. One whose every start
     collapses raises ``CollapsedComponentError``.
 
@@ -56,8 +53,6 @@ def fit_mixtures(
 
     fits = data.per_class(fit_class)
     for label, fit in fits.items():
-        if not fit.converged:
-            problem = f"EM did not converge in {max_iterations} steps; raise max_iterations"
-            warnings.warn(f"class {label!r}: {problem}", ConvergenceWarning, stacklevel=2)
+        warn_unless_converged(fit, f"class {label!r}: ")
     densities = {label: fit.mixture for label, fit in fits.items()}
     return data.classifier(densities, priors, loss, prior_smoothing)

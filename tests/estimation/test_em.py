@@ -1,5 +1,7 @@
 import math
 from fractions import Fraction
+from functools import partial
+from random import Random
 
 import pytest
 from pytest import approx
@@ -16,7 +18,7 @@ START = br.Mixture(
 @pytest.mark.parametrize("covariance", ["full", "diagonal", "spherical"])
 @pytest.mark.parametrize("seed", range(3))
 def test_the_likelihood_never_falls_and_ends_at_the_mixtures(covariance, seed):
-    fit = br.estimate_mixture(X, 2, covariance=covariance, seed=seed, restarts=2, max_iterations=25)
+    fit = br.estimate_mixture(X, 2, covariance=covariance, seed=seed, restarts=2)
     trace = fit.log_likelihoods
     assert all(b >= a - 1e-11 for a, b in zip(trace, trace[1:]))
     assert trace[-1] == approx(br.log_likelihood(fit.mixture, X), rel=1e-13)
@@ -48,6 +50,49 @@ def test_running_out_of_steps_is_reported():
     assert fit.mixture == br.em_step(X, br.em_step(X, START))
     with pytest.warns(br.ConvergenceWarning, match="class 'a'"):
         br.fit_mixtures(X, ["a"] * 50, max_iterations=1)
+    with pytest.warns(br.ConvergenceWarning, match="in 4 steps") as caught:
+        assert not br.estimate_mixture(X, 2, max_iterations=4).converged
+    assert caught[0].filename == __file__
+
+
+def overlapping(seed):
+    rng = Random(seed)
+    return [[rng.gauss(k % 2, 1), rng.gauss(k % 2, 1 + k % 2)] for k in range(80)]
+
+
+@pytest.mark.parametrize("covariance", ["full", "diagonal", "spherical"])
+@pytest.mark.parametrize("seed", range(2))
+def test_extrapolation_ends_where_the_plain_steps_do_but_sooner(covariance, seed):
+    rows = overlapping(seed)
+    estimate = partial(br.estimate_mixture, rows, 2, covariance=covariance, restarts=1)
+    with pytest.warns(br.ConvergenceWarning):
+        start = estimate(max_iterations=0).mixture
+    plain, quick = br.em(rows, start), estimate()
+    trace = quick.log_likelihoods
+    assert all(b >= a - 1e-11 for a, b in zip(trace, trace[1:]))
+    assert trace[-1] == approx(plain.log_likelihoods[-1], abs=1e-7)
+    assert len(trace) < len(plain.log_likelihoods) / 2
+    again = br.em_step(rows, quick.mixture)
+    assert flat(br.e_step(rows, again)) == approx(flat(br.e_step(rows, quick.mixture)), abs=1e-5)
+
+
+def test_extrapolation_rests_at_an_exact_fixed_point():
+    with pytest.warns(br.ConvergenceWarning):
+        fit = br.estimate_mixture([0, 2], 1, tolerance=0)
+    assert fit.mixture.components[0].mean == approx([1])
+
+
+def test_extrapolation_keeps_the_digits_of_precise():
+    with br.precise():
+        fit = br.estimate_mixture([0, 1, 2, 4, 6, 7, 9], 2, restarts=1, tolerance=1e-50)
+        again = br.em_step([0, 1, 2, 4, 6, 7, 9], fit.mixture)
+        assert abs(again.weights[0] - fit.mixture.weights[0]) < 1e-24
+
+
+def test_a_classifier_does_not_stop_on_a_plateau():
+    a = [-1.5, -1.2, -0.6, -0.4, 0.0, 0.2, 0.4, 0.6, 0.8, 1.1, 1.2, 1.3, 1.4, 1.8, 2.7, 3.2]
+    model = br.fit_mixtures([*a, *range(-3, 5)], ["a"] * 16 + ["b"] * 8)
+    assert model.posterior(3.1)["a"] == approx(0.6987, abs=5e-5)
 
 
 def test_a_family_of_your_own():
