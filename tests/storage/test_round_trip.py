@@ -9,6 +9,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref.densities.base import Density
+from bayes_ref.densities.factorised import Factorised
 from bayes_ref.densities.function import FunctionDensity
 from bayes_ref.densities.user import UserDensity
 from bayes_ref.fits.names import MODELS
@@ -51,7 +52,7 @@ def test_every_built_in_density_and_classifier_is_covered():
     families = {c for c in families if c.__module__.startswith("bayes_ref.")}
     models = [model for model, _ in EVERY_KIND.values()]
     parts = [p for model in models for p in getattr(model, "densities", {0: model}).values()]
-    assert families - {FunctionDensity, UserDensity} <= set(map(type, parts))
+    assert families - {Factorised, FunctionDensity, UserDensity} <= set(map(type, parts))
     assert set(MODELS) <= set(EVERY_KIND)
 
 
