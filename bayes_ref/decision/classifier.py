@@ -5,15 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from importlib import import_module
 from random import Random
 from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
-from ..densities import batch
-from ..densities.base import OVERFLOW, Density, Row, SupportsLogPdf, checked_columns, read_row
-from ..densities.common import common_readers
+from ..densities.base import OVERFLOW, Density, Row, SupportsLogPdf, checked_columns
 from ..densities.factorised import Factorised
 from ..densities.frozen import Frozen, FrozenDict
 from ..densities.joints import BLOCK, FEW_ROWS, LogJoints, is_possible
@@ -22,7 +20,6 @@ from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import AnyLabel, Label, checks
 from ..inputs.notation import Notation
 from ..numerics.arithmetic import INFINITY, FloatRows, Floats
-from ..numerics.precision import is_precise
 from . import rule
 from .priors_and_loss import (
     Class,
@@ -34,6 +31,7 @@ from .priors_and_loss import (
     checked_loss,
     checked_priors,
 )
+from .reading import RowReader
 
 if TYPE_CHECKING:
     from .explanation import Explanation
@@ -168,7 +166,8 @@ class BayesClassifier(Frozen, Generic[Class]):
         It cannot see what the model skips: missing values, unseen categories and words, and
         ignored columns. For k-NN, whose likelihoods leave out the ball's volume, it tells nothing.
         """
-        value = rule.log_evidence(self._log_joints.in_full(self._without_unseen(self.read(x))))
+        row = self._reader.without_unseen(self.read(x))
+        value = rule.log_evidence(self._log_joints.in_full(row))
         if value != value:
             raise BayesRefError(OVERFLOW)
         return value
@@ -180,7 +179,7 @@ class BayesClassifier(Frozen, Generic[Class]):
         row = self.read(x)
         g, used = self.discriminants_of(row), self.used_columns or range(len(row))
         names = [self.feature_names[j] if self.feature_names else f"x{j + 1}" for j in used]
-        seen = list(self._without_unseen(row))
+        seen = list(self._reader.without_unseen(row))
         return explanation(
             dict(zip(names, row)),
             seen,
@@ -248,7 +247,7 @@ class BayesClassifier(Frozen, Generic[Class]):
             with error_context(label=label):
                 part = p.marginal(used)
             # A key that a mapping lacks must mean what it does to this model.
-            if isinstance(part, Factorised) and not self._sparse_reader:
+            if isinstance(part, Factorised) and not self._reader.sparse:
                 part = part.with_absent_as_missing()
             densities[label] = part
         model = BayesClassifier(
@@ -293,30 +292,24 @@ class BayesClassifier(Frozen, Generic[Class]):
     @property
     def feature_kinds(self) -> tuple[str, ...]:
         """For each column of x, "number" or "category"."""
-        return tuple("category" if c.read is inputs.any_value else "number" for c in self._readers)
+        reads = (column.read for column in self._reader.columns)
+        return tuple("category" if read is inputs.any_value else "number" for read in reads)
 
     @cached_property
     def skips_missing(self) -> bool:
         """Whether x may have missing values."""
-        return any(column.may_be_missing for column in self._used_readers)
+        return self._reader.skips_missing
 
     # The one way from x to a decision
 
     def read(self, x: object) -> Row:
         """Return the checked values of the columns that the densities describe."""
         self.check_precision()
-        if self._sparse_reader:
-            return self._read_sparse(x, self._sparse_reader)
-        row: Row | None = inputs.clean_floats(x, self._plain_width)
-        if row is None:
-            with error_context(names=self.feature_names):
-                x = inputs.by_name(x, self.feature_names, may_lack=self.skips_missing)
-                row = read_row(x, self._readers)
-        return [row[j] for j in self.used_columns] if self.ignored else row
+        return self._reader.read(x)
 
     def discriminants_of(self, row: Row) -> Floats:
         """Return the discriminants of a row that ``read`` has checked."""
-        g = self._log_joints(self._without_unseen(row))
+        g = self._log_joints(self._reader.without_unseen(row))
         return g if is_possible(g) else self._refuse(row, g)
 
     def decision_scores(self, g: Floats) -> Floats:
@@ -352,34 +345,6 @@ class BayesClassifier(Frozen, Generic[Class]):
                     )
         raise BayesRefError(OVERFLOW)
 
-    def _read_sparse(self, x: object, reader: inputs.CellReader) -> inputs.SparseRow:
-        """Read counts or bits in time that follows the entries present. Unknown words drop out."""
-        if not inputs.is_mapping(x):
-            with error_context(names=self.feature_names):
-                return inputs.read_sparse(
-                    inputs.by_name(x, self.feature_names), reader, self.dimension
-                )
-        counts, place = inputs.by_text(x), self._positions
-        known = {name: n for name, n in counts.items() if name in place}
-        if len(known) < len(counts) and not self.feature_names:
-            raise BayesRefError(
-                "this model's columns have no names, so a mapping's keys must number them from 0 "
-                f"to {self.dimension - 1}; got {checks.show(list(counts))}"
-            )
-        entries = {place[name]: n for name, n in inputs.read_counts(known, reader).items()}
-        return inputs.SparseRow(entries, self.dimension)
-
-    def _without_unseen(self, row: Row) -> Row:
-        """Return the row with each category that no class has seen marked as missing."""
-        if not (seen := self._seen_categories):
-            return row
-        known = list(row)
-        for j, categories in seen.items():
-            if known[j] not in categories and known[j] is not None:
-                with error_context(column=self.used_columns[j], names=self.feature_names):
-                    known[j] = checks.known_category(known[j], categories)
-        return known
-
     # Tables, which go by blocks of rows
 
     def each_row(self, X: object, answer: Callable[[Floats], Answer]) -> list[Answer]:
@@ -394,6 +359,8 @@ class BayesClassifier(Frozen, Generic[Class]):
                 "for one observation pass [x], or call decide(x) or posterior(x)"
             )
         self.check_precision()
+        if len(rows) < FEW_ROWS:
+            return answers(inputs.read_rows(rows, lambda x: self.discriminants_of(self.read(x))))
         answered: list[Answer] = []
         for start in range(0, len(rows), BLOCK):
             block = rows[start : start + BLOCK]
@@ -402,41 +369,12 @@ class BayesClassifier(Frozen, Generic[Class]):
         return answered
 
     def _discriminants_of_block(self, rows: Sequence[object]) -> FloatRows:
-        found = self._by_columns(rows) or [None] * len(rows)
+        found = self._reader.by_columns(self._log_joints, rows) or [None] * len(rows)
         if all(found):
             return cast("FloatRows", found)
         return inputs.read_rows(
             zip(found, rows), lambda pair: pair[0] or self.discriminants_of(self.read(pair[1]))
         )
-
-    def _by_columns(self, rows: Sequence[object]) -> batch.Found:
-        """Return the discriminants that whole columns settle, if the model has such a route."""
-        joints = self._log_joints
-        if len(rows) < FEW_ROWS or is_precise():
-            return ()
-        if joints.gaussians or not joints.factorised:
-            table = inputs.clean_table(rows, self._plain_width)
-            if table and self.ignored:
-                table = [[row[j] for j in self.used_columns] for row in table]
-            return batch.of_numbers(joints, table) if table else ()
-        if not inputs.are_plain(rows[:FEW_ROWS], self.dimension):
-            return ()
-        listed, is_sparse = cast("Sequence[Row]", rows), bool(self._sparse_reader)
-        if is_sparse and batch.are_mostly_zeros(listed[:FEW_ROWS]):
-            return ()
-        if not inputs.are_plain(rows, self.dimension):
-            return ()
-        columns = list(zip(*listed))
-        if self.ignored and not inputs.clean_matrix([columns[j] for j in self.ignored]):
-            return ()
-        readers = [partial(self._read_cell, j) for j in range(len(self.used_columns))]
-        used = [columns[j] for j in self.used_columns]
-        return batch.of_features(joints, used, readers, is_sparse=is_sparse)
-
-    def _read_cell(self, j: int, cell: object) -> inputs.Cell:
-        """Return the value in the j-th of the ``used_columns``, or None if it is to be skipped."""
-        value, seen = self._used_readers[j](cell), self._seen_categories.get(j)
-        return value if seen is None else checks.known_category(value, seen)
 
     def _with(self, priors: Priors, loss: Loss[Label]) -> BayesClassifier[Class]:
         self.check_precision()
@@ -454,39 +392,8 @@ class BayesClassifier(Frozen, Generic[Class]):
         return rule.log_regrets(self.loss_matrix)
 
     @cached_property
-    def _seen_categories(self) -> dict[int, set[Label]]:
-        """For each column of categories in naive Bayes, the values that some class can give."""
-        each = [p.categories if isinstance(p, Factorised) else {} for p in self.class_densities]
-        columns = set(each[0]).intersection(*each)
-        return {j: {value for own in each for value in own[j]} for j in columns}
-
-    @cached_property
-    def _sparse_reader(self) -> inputs.CellReader | None:
-        """How every column is read, if this is multinomial or Bernoulli naive Bayes."""
-        if any(isinstance(p, Factorised) and p.absent_is_missing for p in self.class_densities):
-            return None
-        readers = set(self._readers)
-        return next((r for r in (inputs.COUNT, inputs.BIT) if readers == {r}), None)
-
-    @cached_property
-    def _positions(self) -> dict[str, int]:
-        return {str(key): j for j, key in enumerate(self.feature_names or range(self.dimension))}
-
-    @cached_property
-    def _used_readers(self) -> tuple[inputs.CellReader, ...]:
-        """How each of the ``used_columns`` is read."""
-        return common_readers(self.class_densities)
-
-    @cached_property
-    def _readers(self) -> list[inputs.CellReader]:
-        """How each column of x is read. An ignored one may hold any number."""
-        any_number = inputs.CellReader(inputs.number, self.skips_missing)
-        return inputs.widened(self._used_readers, self.ignored, any_number)
-
-    @cached_property
-    def _plain_width(self) -> int | None:
-        """The length of a row that needs no check beyond being finite floats, if any does."""
-        return self.dimension if {c.read for c in self._readers} == {inputs.number} else None
+    def _reader(self) -> RowReader:
+        return RowReader(self.class_densities, self.feature_names, self.ignored, self.used_columns)
 
 
 def with_notation(

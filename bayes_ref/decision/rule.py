@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 from operator import add, sub, truediv
 
+from ..densities.joints import FEW_ROWS
 from ..numerics.arithmetic import (
     INFINITY,
     FloatRows,
@@ -50,7 +51,7 @@ def posteriors(g: Floats) -> list[float]:
 
 def posteriors_for_each(gs: FloatRows) -> list[list[float]]:
     """Return ``posteriors`` for each row of discriminants, by whole columns for speed."""
-    if is_precise():
+    if len(gs) < FEW_ROWS or is_precise():
         return list(map(posteriors, gs))
     tops = list(map(max, gs))
     joints = [list(map(math.exp, map(sub, column, tops))) for column in transpose(gs)]

@@ -104,10 +104,11 @@ def of_features(
         values = [{cell: read(cell) for cell in set(own)} for own, read in zip(columns, readers)]
         terms, largest = [], 0.0
         for p, log_P in zip(joints.factorised, joints.log_priors):
-            constants = p.feature_terms(SparseRow({}, len(columns))) if is_sparse else []
+            skips_zeros = is_sparse and p.has_sparse_terms
+            constants = p.feature_terms(SparseRow({}, len(columns))) if skips_zeros else []
             if -INFINITY in constants:  # a bit is never 0, so that its absence decides
                 return [None] * size
-            term = p.sparse_term if is_sparse else p.term
+            term = p.sparse_term if skips_zeros else p.term
             tables = [{c: term(j, v) for c, v in own.items()} for j, own in enumerate(values)]
             looked_up = [map(table.__getitem__, own) for table, own in zip(tables, columns)]
             terms.append(list(zip(*looked_up, *map(repeat, [*constants, log_P]))))

@@ -15,18 +15,20 @@ class Factorised(Density):
     absent_is_missing = False  # whether a bit that a mapping lacks is missing, and not 0
 
     def feature_terms(self, x: Row) -> Floats:
-        """Return terms that add up to ln p(x), less any that the whole family has in common.
-
-        For a sparse row, these are any constant and then a term for each entry.
-        """
+        """Return terms that add up to ln p(x), less any that the whole family has in common."""
         raise NotImplementedError
+
+    @property
+    def has_sparse_terms(self) -> bool:
+        """Whether a sparse row's terms are any constant, and then one for each of its entries."""
+        return True
 
     def term(self, j: int, value: Cell) -> float:
         """Return column j's term, in a row that is not sparse."""
         return self.sparse_term(j, value)
 
     def sparse_term(self, j: int, value: Cell) -> float:
-        """Return column j's term in a sparse row, where a zero has none."""
+        """Return column j's term among its sparse terms, where a zero has none."""
         return self.feature_terms(SparseRow({j: value}, self.dimension))[-1] if value != 0 else 0.0
 
     @property

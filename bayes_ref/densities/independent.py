@@ -58,6 +58,10 @@ class Independent(Factorised):
     def term(self, j: int, value: inputs.Cell) -> float:
         return real(0) if value is None else self.features[j].log_density((value,))
 
+    @property
+    def has_sparse_terms(self) -> bool:
+        return self._bits is not None
+
     @cached_property
     def _bits(self) -> IndependentBits | None:
         coins = all_of(Bernoulli, self.features)

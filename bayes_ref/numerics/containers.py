@@ -70,6 +70,8 @@ def is_time(value: object) -> bool:
 
 def snapshot(entry: object) -> object:
     """Return a row as it is now, since a generator may refill it for its next entry."""
+    if type(entry) in _PLAIN:  # the usual case, quickly
+        return entry.copy() if isinstance(entry, (list, dict)) else entry
     is_container = isinstance(entry, Iterable) or hasattr(entry, "__array__")
     if not is_container or isinstance(entry, (str, bytes, tuple, type)):
         return entry

@@ -68,6 +68,13 @@ def test_zero_probabilities_ignored_columns_and_new_categories():
     assert_as_singly(model.marginal([1, 0]), [["u", 1], ["v", None]] * 5)
 
 
+def test_bits_of_another_family_than_bernoulli():
+    either = br.Mixture([0.5, 0.5], [br.Bernoulli(0.1), br.Bernoulli(0.4)])
+    parts = {1: [either, br.Bernoulli(0.2)], 2: [br.Bernoulli(0.7), br.Bernoulli(0.9)]}
+    model = br.BayesClassifier("equal", {c: br.Independent(own) for c, own in parts.items()})
+    assert_as_singly(model, [[1, 0], [1, 1], [0, 1], [0, 0], [None, 1]] * 2)
+
+
 @pytest.mark.parametrize("name", CELLS)
 @pytest.mark.parametrize("cell", [math.inf, [1], 1j])
 def test_a_bad_cell_in_a_later_block_is_named(name, cell):
