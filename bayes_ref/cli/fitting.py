@@ -143,9 +143,8 @@ class Fitter:
             remedies = [f"--drop {error.column!r}"] if isinstance(error.column, str) else []
             if isinstance(error, CollapsedComponentError):
                 remedies.append("a smaller --set components")
-            if "regularization" in settings_of(self.name) and not self.settings.get(
-                "regularization"
-            ):
+            is_regularized = self.settings.get("regularization")
+            if "regularization" in settings_of(self.name) and not is_regularized:
                 remedies.append("--set regularization=1e-6")
             error.problem = error.problem.partition("; ")[0]
             choices = ", or ".join([*remedies, "another --model"])
@@ -273,9 +272,8 @@ class Fitter:
         if not names:
             return data
         self.notes.append(f"left out {listed(map(repr, names))} ({reason})")
-        return replace(
-            data, columns=[column for column in data.columns if column.name not in names]
-        )
+        kept = [column for column in data.columns if column.name not in names]
+        return replace(data, columns=kept)
 
 
 def _as_binary(column: Column) -> Column:
