@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Generic, NoReturn, TypeVar, cast, overload
 
 from .. import inputs
 from ..densities.base import OVERFLOW, Density, Row, SupportsLogPdf, checked_columns
+from ..densities.batch import block_size
 from ..densities.factorised import Factorised
 from ..densities.frozen import Frozen, FrozenDict
-from ..densities.joints import BLOCK, FEW_ROWS, LogJoints, is_possible
+from ..densities.joints import FEW_ROWS, LogJoints, is_possible
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError, ImpossiblePointError, error_context
 from ..inputs import AnyLabel, Label, checks
@@ -362,8 +363,9 @@ class BayesClassifier(Frozen, Generic[Class]):
         if len(rows) < FEW_ROWS:
             return answers(inputs.read_rows(rows, lambda x: self.discriminants_of(self.read(x))))
         answered: list[Answer] = []
-        for start in range(0, len(rows), BLOCK):
-            block = rows[start : start + BLOCK]
+        size = block_size(len(self.classes), self.dimension)
+        for start in range(0, len(rows), size):
+            block = rows[start : start + size]
             with error_context(rows=range(start, len(rows))):
                 answered += answers(self._discriminants_of_block(block))
         return answered

@@ -17,21 +17,29 @@ from typing import Optional
 
 from ..inputs import Cell, SparseRow
 from ..numerics.arithmetic import INFINITY, FloatRows, Floats
-from .joints import LogJoints, is_possible
+from .joints import BLOCK, FEW_ROWS, LogJoints, is_possible
 
 Found = Sequence[Optional[Floats]]  # the discriminants of each row, where they are settled
 ColumnReader = Callable[[object], Cell]
 
 # A sparse row costs about as much as this many dense cells, and each of its entries this many more.
 _SPARSE_ROW, _SPARSE_ENTRY = 30, 4
+# Hyperplanes split a block by the nearest class, and smaller parts than this do not repay that.
+_ROWS_PER_CLASS = 16
+_MOST_TERMS = 2_000_000  # that a block holds at once, which is some tens of megabytes
+
+
+def block_size(classes: int, width: int) -> int:
+    """Return how many rows to take at a time."""
+    return max(FEW_ROWS, min(BLOCK, _MOST_TERMS // (classes * max(width, 1))))
 
 
 def of_numbers(joints: LogJoints, rows: FloatRows) -> Found:
     """Return the discriminants of rows of finite floats."""
     with suppress(OverflowError, ValueError):  # as from a sum of infinities
-        if joints.is_linear:
+        if joints.is_linear and len(rows) >= _ROWS_PER_CLASS * len(joints.priors):
             return _by_hyperplanes(joints, rows)
-        if joints.gaussians:
+        if joints.gaussians and not joints.is_linear:
             return _by_ellipsoids(joints, rows)
         return [g if is_possible(g) else None for g in map(joints, rows)]
     return [None] * len(rows)

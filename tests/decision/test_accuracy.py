@@ -148,7 +148,8 @@ def test_fits_with_extreme_weights_keep_the_promise(seed):
         g = []
         with more_digits(260):
             for own in (slice(0, 4), slice(4, None)):
-                _, (mu,), (Sigma,) = formulas.em_m_step(list(zip(xs[own])), list(zip(ws[own])))
+                shares = [Fraction(w) / sum(map(Fraction, ws[own])) for w in ws[own]]
+                mu, Sigma = formulas.mean_and_covariance(xs[own], shares)
                 P = sum(map(Fraction, ws[own])) / sum(map(Fraction, ws))
                 g.append(formulas.gaussian_discriminant([x], mu, Sigma, P))
             g = [g_i - max(g) for g_i in g]

@@ -54,7 +54,7 @@ def test_a_far_row_still_gets_more_digits(name, far):
 
 def test_ties_go_to_the_first_class():
     model = br.fit_min_distance([-9, -7, 0, 2, 2, 4], list("aabbcc"))
-    assert model.predict([[-3.5], [2.0], [2.5]] * 4) == list("abc") * 4
+    assert model.predict([[-3.5], [2.0], [2.5]] * 20) == list("abc") * 20
 
 
 def test_zero_probabilities_ignored_columns_and_new_categories():
