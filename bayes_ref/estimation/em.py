@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from itertools import chain, compress
 from operator import add, mul, truediv
 from typing import NamedTuple
 
@@ -140,9 +140,10 @@ def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[FloatRows, Floats]:
 def _unresolved(in_full: FloatRows, tops: Floats, mixture: Mixture) -> list[int]:
     """Return the rows whose log joints are undefined, or too large to keep their differences."""
     log_joints = mixture.log_joints
-    has_nan = any(map(math.isnan, map(sum, in_full)))
-    large = (n for n, top in enumerate(tops) if has_nan or abs(top) > log_joints.cancellation)
-    return [n for n in large if not log_joints.is_resolved(in_full[n])]
+    has_nan = math.isnan(sum(chain.from_iterable(in_full)))
+    if not has_nan and max(map(abs, tops)) <= log_joints.cancellation:  # as nearly always
+        return []
+    return [n for n, g in enumerate(in_full) if not log_joints.is_resolved(g)]
 
 
 def refitted(
