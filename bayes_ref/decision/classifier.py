@@ -159,7 +159,7 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     def decide(self, x: inputs.Point) -> Class:
         """Return the decision of least risk, or else the likeliest class. Ties go to the first."""
-        return self._decisions_for([self.discriminants_of(self.read(x))])[0]
+        return self.best_decisions(self.discriminants_of(self.read(x)))[0]
 
     def log_evidence(self, x: inputs.Point) -> float:
         """Return ln p(x) = ln ∑ᵢ pᵢ(x)Pᵢ, which is low for a row unlike the training rows.
@@ -323,7 +323,8 @@ class BayesClassifier(Frozen, Generic[Class]):
 
     def _decisions_for(self, gs: Iterable[Floats]) -> list[Class]:
         scores = map(self.decision_scores, gs) if self.loss else gs
-        return list(map(self.decisions.__getitem__, map(rule.first_best, scores)))
+        decisions = self.decisions
+        return [decisions[best[0]] for best in map(rule.minimum_error, scores)]
 
     def _risks(self, g: Floats) -> dict[Class, float]:
         posterior = rule.posteriors(g)

@@ -77,16 +77,12 @@ def minimum_error(g: Floats) -> list[int]:
     >>> minimum_error([-2.0, -1.0, -3.0]), minimum_error([-1.0, -1.0, -3.0])
     ([1], [0, 1])
     """
-    top = max(g)
+    ranked = sorted(g)
+    top = ranked[-1]
+    if len(g) > 1 and top - ranked[-2] > WIDEST_TIE:  # the usual case, quickly
+        return [g.index(top)]
     slack = min(TIE_ULPS * epsilon() * max(1, abs(top)), WIDEST_TIE)
     return [i for i, g_i in enumerate(g) if g_i == top or top - g_i <= slack]
-
-
-def first_best(g: Floats) -> int:
-    """Return the first index of ``minimum_error``, which a clear lead gives at once."""
-    ranked = sorted(g)
-    leads_clearly = len(g) > 1 and ranked[-1] - ranked[-2] > WIDEST_TIE
-    return g.index(ranked[-1]) if leads_clearly else minimum_error(g)[0]
 
 
 def log_regrets(loss: FloatRows) -> FloatRows:
