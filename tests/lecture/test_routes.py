@@ -25,7 +25,7 @@ def line(loss=None):
 
 def explain_and_weigh():
     model = line([[0, 1], [3, 0]])
-    return model.explain(0.5), model.log_evidence(0.5)
+    return model.explain(0.5), model.log_evidence(0.5), line().risk(0.5)
 
 
 def plane():
