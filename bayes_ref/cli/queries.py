@@ -67,7 +67,7 @@ class Queries:
     def __iter__(self) -> Iterator[tuple[list[Record], list[Row]]]:
         records = self._table.without_totals(self._table.rows(), self._starts_with_a_category)
         while block := list(islice(records, _BLOCK)):
-            texts = text_columns(self._table, iter(block))
+            texts = text_columns(self._table, iter(block), _BLOCK)
             yield block, list(zip(*(self._cells(texts[j]) for j in self._readers)))
 
     def _starts_with_a_category(self, record: Record) -> bool:

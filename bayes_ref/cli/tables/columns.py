@@ -90,11 +90,14 @@ class Column:
         return replace(self, cells=cells if self.kind == CATEGORIES else Numbers([cells]))
 
 
-def text_columns(table: TextTable, records: Iterator[Record]) -> dict[int, TextColumn]:
+def text_columns(
+    table: TextTable, records: Iterator[Record], block_rows: int = 0
+) -> dict[int, TextColumn]:
     """Return the records' columns by position, in little more memory than the file takes."""
     lines = array("q")
     columns = [TextColumn(table, j, name, lines, []) for j, name in enumerate(table.names)]
-    while block := list(islice(records, _BLOCK // len(columns) + 1)):
+    block_rows = block_rows or _BLOCK // len(columns) + 1
+    while block := list(islice(records, block_rows)):
         lines.extend(record.line for record in block)
         for column, cells in zip(columns, zip(*(record.cells for record in block))):
             column.blocks.append(UNIT_SEPARATOR.join(cells))
