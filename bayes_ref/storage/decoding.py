@@ -11,10 +11,8 @@ from ..decision.priors_and_loss import LossTable
 from ..densities.base import Density
 from ..densities.kernel import KernelDensity
 from ..densities.neighbor_search import NeighborSearch
-from ..fits.statistics import SufficientStatistics
 from ..inputs import Label
 from ..numerics.arithmetic import INFINITY, FloatRows
-from . import statistics
 from .families import ACTIONS_VERSION, BY_BIN, BY_CATEGORY, FAMILIES, keys_of
 from .values import Entry
 
@@ -27,13 +25,9 @@ _SIMPLE: dict[object, Callable[[Entry], object]] = {
 }
 
 
-def decoded(
-    version: int, model: Entry, searches: Entry
-) -> BayesClassifier | Density | SufficientStatistics:
+def decoded(version: int, model: Entry, searches: Entry) -> BayesClassifier | Density:
     """Return the model that a file's "model" and "searches" describe."""
     kind = model.field("type").text()
-    if kind == statistics.TYPE and version >= statistics.VERSION:
-        return statistics.decoded_statistics(model)
     reader = _Reader(version, searches.each(_search))
     return reader.classifier(model) if kind == "classifier" else reader.density(model)
 

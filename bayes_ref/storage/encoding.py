@@ -13,10 +13,8 @@ from ..densities.frozen import Frozen
 from ..densities.kernel import KernelDensity
 from ..densities.neighbor_search import NeighborSearch
 from ..errors import BayesRefError, PrecisionError, error_context
-from ..fits.statistics import SufficientStatistics
 from ..numerics.arithmetic import INFINITY
-from . import statistics
-from .families import ACTIONS_VERSION, BY_BIN, FAMILIES, keys_of
+from .families import ACTIONS_VERSION, BY_BIN, FAMILIES, STATISTICS_VERSION, keys_of
 from .values import tagged
 
 Object = dict[str, object]
@@ -29,8 +27,12 @@ def encoded(model: object) -> tuple[int, Object]:
             "cannot save a model built inside `with precise():`, as a file holds only floats; "
             "build it outside, and load it inside if you need more digits there"
         )
-    if type(model) is SufficientStatistics:
-        return statistics.VERSION, {"model": statistics.encoded_statistics(model), "searches": []}
+    if not isinstance(model, Frozen):
+        from ..fits.statistics import SufficientStatistics  # which imports every fit function
+        from .statistics import encoded_statistics
+
+        if type(model) is SufficientStatistics:
+            return STATISTICS_VERSION, {"model": encoded_statistics(model), "searches": []}
     writer = _Writer()
     entries = writer.classifier(model) if type(model) is BayesClassifier else writer.density(model)
     searches = [

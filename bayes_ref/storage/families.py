@@ -109,4 +109,5 @@ FAMILIES = [
 ]
 
 ACTIONS_VERSION = 2  # the first with a loss whose decisions are not the classes
+STATISTICS_TYPE, STATISTICS_VERSION = "statistics", 2  # and the first version that has that type
 VERSION = 4  # the latest, which is the last that this release can read

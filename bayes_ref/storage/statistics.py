@@ -10,9 +10,8 @@ from ..fits import sums
 from ..fits.columns import KINDS
 from ..fits.statistics import SufficientStatistics
 from ..inputs import checks
+from .families import STATISTICS_TYPE
 from .values import Entry, tagged
-
-TYPE, VERSION = "statistics", 2
 
 _STATISTICS = (sums.SIZE, sums.WEIGHTS, sums.MISSING, sums.SUMS, sums.PRODUCTS, sums.COUNTS)
 _MOST_DIGITS = 4000  # Python prints no longer integer. Sums of floats need half as many.
@@ -22,7 +21,7 @@ def encoded_statistics(statistics: SufficientStatistics) -> dict[str, object]:
     """Return the file's "model". Equal statistics give the same text."""
     held = statistics.accumulator
     return {
-        "type": TYPE,
+        "type": STATISTICS_TYPE,
         "for": statistics.model,
         "has_feature_names": bool(held.names),
         "kinds": held.layout.kind,

@@ -2,6 +2,8 @@
 
 import json
 import random
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -74,3 +76,14 @@ def test_damage_is_refused_and_raises_nothing_else_even_without_the_checksum(nam
             br.loads(json.dumps(document)).fit()
         except br.BayesRefError as error:
             assert ";" in str(error)  # a cause, and a remedy
+
+
+def test_a_classifier_is_loaded_and_saved_without_importing_a_fit():
+    program = (
+        "import sys, bayes_ref as br; br.dumps(br.load(sys.argv[1])); "
+        "br.load_classifier(sys.argv[1]); print(*sys.modules)"
+    )
+    command = [sys.executable, "-c", program, FIXTURES.parent / "v1" / "lda.json"]
+    modules = subprocess.check_output(command, text=True, cwd=FIXTURES.parents[3]).split()
+    assert "bayes_ref.storage.reading" in modules
+    assert not [name for name in modules if name.startswith("bayes_ref.fits")]

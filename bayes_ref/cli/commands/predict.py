@@ -14,7 +14,7 @@ from ...decision.classifier import BayesClassifier
 from ...errors import BayesRefError, ImpossiblePointError
 from ...inputs import Row
 from ...numerics.arithmetic import Floats
-from ...storage.files import load_classifier
+from ...storage import load_classifier
 from ..options import add_prior_and_loss_options, add_reading_options, reading
 from ..output import check_output, writing
 from ..priors_and_loss import read_priors_and_loss
