@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, compress
@@ -17,6 +18,7 @@ from ..densities.mixture import Mixture
 from ..errors import (
     BayesRefError,
     CollapsedComponentError,
+    ConvergenceWarning,
     ImpossiblePointError,
     SingularCovarianceError,
 )
@@ -106,11 +108,13 @@ def em(
 ) -> MixtureFit:
     """Alternate the steps until one changes the mean log-likelihood by less than ``tolerance``.
 
-    With ``tolerance=0`` it takes exactly ``max_iterations`` steps. A component that collapses
-    raises ``CollapsedComponentError``; running out of steps leaves ``converged`` false.
+    With ``tolerance=0`` it takes exactly ``max_iterations`` steps. Otherwise, running out of steps
+    issues a ``ConvergenceWarning``. A component that collapses raises ``CollapsedComponentError``.
     """
     rows, ws = inputs.weighted(_rows(X, start), weights)
-    return iterate(Sample(rows, ws), start, plain_path, max_iterations, tolerance)
+    fit = iterate(Sample(rows, ws), start, plain_path, max_iterations, tolerance)
+    warn_if_cut_short(fit, tolerance)
+    return fit
 
 
 def expect(rows: Sequence[Row], mixture: Mixture) -> tuple[FloatRows, Floats]:
@@ -219,6 +223,14 @@ def iterate(
         converged = is_plain and abs(state.log_likelihood - trace[-1]) < enough
         trace.append(state.log_likelihood)
     return MixtureFit(state.mixture, tuple(trace), converged, N)
+
+
+def warn_if_cut_short(fit: MixtureFit, tolerance: float, place: str = "") -> None:
+    """Tell the caller of a public function if EM was to converge, and ran out of steps first."""
+    if tolerance and not fit.converged:
+        steps = len(fit.log_likelihoods) - 1
+        problem = f"EM did not converge in {steps} steps; raise max_iterations"
+        warnings.warn(place + problem, ConvergenceWarning, stacklevel=3)
 
 
 def _rows(X: inputs.Table, mixture: Mixture) -> list[Row]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from dataclasses import replace
 from functools import partial
 from random import Random
@@ -17,11 +16,11 @@ from ..densities.mixture import Mixture
 from ..densities.moments import spread
 from ..densities.normal import Normal, fit_normal
 from ..densities.spherical import SphericalGaussian, fit_spherical_gaussian
-from ..errors import BayesRefError, CollapsedComponentError, ConvergenceWarning, error_context
+from ..errors import BayesRefError, CollapsedComponentError, error_context
 from ..inputs import checks
 from ..numerics.arithmetic import FloatRows, Floats, distances, real, sqrt
 from ..numerics.linalg import transpose
-from .em import MixtureFit, Sample, iterate
+from .em import MixtureFit, Sample, iterate, warn_if_cut_short
 from .extrapolation import extrapolated_path
 
 CovarianceShape = Literal["full", "diagonal", "spherical"]
@@ -42,7 +41,7 @@ def estimate_mixture(
     """Run EM from several seeded starts, and return the result of greatest likelihood.
 
     Unlike ``em``, it extrapolates after every two steps, where that raises the likelihood. It stops
-    as ``em`` does, and issues a ``ConvergenceWarning`` if the best start ran out of steps first.
+    as ``em`` does, and warns as ``em`` does if the best start ran out of steps.
     ``covariance`` is "full", "diagonal" or "spherical". ``regularization=r`` adds r × each
     column's variance in every M-step, after which a step may lower the likelihood a little.
     A start that collapses is counted in ``collapsed_starts``, and is an error only if all do.
@@ -60,16 +59,8 @@ def estimate_mixture(
         fit = best_of_starts(
             rows, ws, ridge, components, seed, covariance, restarts, max_iterations, tolerance
         )
-    warn_unless_converged(fit)
+    warn_if_cut_short(fit, tolerance)
     return fit
-
-
-def warn_unless_converged(fit: MixtureFit, place: str = "") -> None:
-    """Tell the caller of a public function if EM ran out of steps."""
-    if not fit.converged:
-        steps = len(fit.log_likelihoods) - 1
-        problem = f"EM did not converge in {steps} steps; raise max_iterations"
-        warnings.warn(place + problem, ConvergenceWarning, stacklevel=3)
 
 
 def best_of_starts(

@@ -7,13 +7,14 @@ from contextlib import suppress
 from typing import TypeVar
 
 from .. import inputs
-from ..densities.base import SupportsLogPdf
+from ..densities.base import Density, Row, SupportsLogPdf
 from ..densities.landmarks import landmarks
 from ..densities.user import as_compatible_densities
 from ..errors import BayesRefError
 from ..inputs import checks
 from ..numerics.arithmetic import INFINITY, total
 from ..numerics.calculus import GRID_STEPS, ROUNDING, Estimate, argmax_with_uncertainty
+from ..numerics.precision import is_precise
 
 ParametricFamily = Callable[[float], SupportsLogPdf]
 Value = TypeVar("Value")
@@ -81,6 +82,7 @@ class LogJoint:
         self.family, self.rows = family, inputs.table(data)
         self.priors = () if prior is None else as_compatible_densities([prior], 1)
         self.low, self.high = map(float, checks.interval(low, high))
+        self._last_read: tuple[object, list[Row]] = None, []
 
     def __call__(self, theta: float) -> float:
         terms = self._terms(theta)
@@ -99,7 +101,14 @@ class LogJoint:
         except BayesRefError as error:
             raise BayesRefError(f"at θ = {theta}, {error}; narrow [low, high]") from None
         (p,) = as_compatible_densities([density])
-        return terms + [p.log_density(x) for x in inputs.read_rows(self.rows, p.read)]
+        return terms + [p.log_density(x) for x in self._checked_rows(p)]
+
+    def _checked_rows(self, p: Density) -> list[Row]:
+        """Return the rows as p reads them, which is nearly always as the last θ's density did."""
+        manner = p.column_readers, is_precise()
+        if manner != self._last_read[0]:
+            self._last_read = manner, inputs.read_rows(self.rows, p.read)
+        return self._last_read[1]
 
     def where_defined(self, f: Callable[[float], Value], theta: float) -> Value | None:
         """Return f(θ), or None if it fails only at an end or at one float, such as a pole."""

@@ -7,8 +7,8 @@ from collections.abc import Iterable
 from .. import inputs
 from ..decision.classifier import BayesClassifier
 from ..decision.priors_and_loss import Decision, Keyed, Loss, Priors, by_class
-from ..estimation.em import MixtureFit
-from ..estimation.gaussian_mixture import CovarianceShape, best_of_starts, warn_unless_converged
+from ..estimation.em import MixtureFit, warn_if_cut_short
+from ..estimation.gaussian_mixture import CovarianceShape, best_of_starts
 from ..inputs import AnyLabel, Label
 from .training import training
 
@@ -53,6 +53,6 @@ def fit_mixtures(
 
     fits = data.per_class(fit_class)
     for label, fit in fits.items():
-        warn_unless_converged(fit, f"class {label!r}: ")
+        warn_if_cut_short(fit, tolerance, f"class {label!r}: ")
     densities = {label: fit.mixture for label, fit in fits.items()}
     return data.classifier(densities, priors, loss, prior_smoothing)

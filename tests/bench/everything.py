@@ -22,7 +22,7 @@ from tests.bench.calls import every_call
 from tests.bench.problem import Problem, Size
 from tests.bench.timing import seconds, show
 
-PATIENCE = 10  # seconds of processor time for one call, with the making of its input
+PATIENCE = 10  # seconds by the clock for one call, with the making of its input
 QUICK = 0.05  # seconds. A call that takes longer is timed only once.
 WORST = 15
 
@@ -37,7 +37,7 @@ def _give_up(*_):
 
 def measure(call, problem):
     """Return the seconds that a call takes, or why there are none."""
-    signal.setitimer(signal.ITIMER_PROF, PATIENCE)
+    signal.setitimer(signal.ITIMER_REAL, PATIENCE)
     try:
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()):
             task = call(problem)
@@ -50,7 +50,7 @@ def measure(call, problem):
     except OutOfPatience:
         return f"over {PATIENCE} s"
     finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.setitimer(signal.ITIMER_REAL, 0)
 
 
 def row(call, times):
@@ -75,7 +75,7 @@ def main():
     parser.add_argument("patterns", metavar="PATTERN", nargs="*", default=["*"])
     parser.add_argument("--times", type=int, default=10, help="the factor by which a size grows")
     args = parser.parse_args()
-    signal.signal(signal.SIGPROF, _give_up)
+    signal.signal(signal.SIGALRM, _give_up)
     warnings.simplefilter("ignore", br.ConvergenceWarning)
     print(f"| Call | Time | {' | '.join(f'{args.times}× the {axis}' for axis in Size._fields)} |")
     print("|---|--:|--:|--:|--:|")

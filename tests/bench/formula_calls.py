@@ -1,4 +1,4 @@
-"""Arguments for any formula. Its annotations give their shapes and the values that they may take."""
+"""Arguments for any formula, whose annotations give their shapes and their domains."""
 
 import inspect
 import math

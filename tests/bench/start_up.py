@@ -6,7 +6,6 @@ import sys
 import time
 from pathlib import Path
 
-import bayes_ref
 from bayes_ref.lecture.iris import load_iris
 
 OURS = "import bayes_ref as br; br.fit_qda(X, y).predict(X[:1])"
@@ -18,11 +17,17 @@ SKLEARN = (
 PEAK = "print(next(line for line in open('/proc/self/status') if 'VmHWM' in line).split()[1])"
 
 
-def measure(rounds=9):
-    """Return (best seconds, peak MiB) for us and for scikit-learn, with the rows as literals."""
-    compileall.compile_dir(Path(bayes_ref.__file__).parent, quiet=1)  # as pip did for the peers
+def ours(package):
+    """Return the program that uses this copy of bayes_ref."""
+    folder = Path(package.__file__).parent
+    compileall.compile_dir(folder, quiet=1)  # as pip did for the peers
+    return f"import sys; sys.path.insert(0, {str(folder.parent)!r}); {OURS}"
+
+
+def measure(*programs, rounds=9):
+    """Return (best seconds, peak MiB) for each program, with the rows as literals."""
     X, y = load_iris()
-    runs = [[_run(f"X = {X}; y = {y}; {code}") for code in (OURS, SKLEARN)] for _ in range(rounds)]
+    runs = [[_run(f"X = {X}; y = {y}; {code}") for code in programs] for _ in range(rounds)]
     return [min(own) for own in zip(*runs)]
 
 

@@ -45,7 +45,9 @@ def test_weights_are_frequencies():
 
 
 def test_running_out_of_steps_is_reported():
-    fit = br.em(X, START, max_iterations=2)
+    with pytest.warns(br.ConvergenceWarning, match="in 2 steps"):
+        fit = br.em(X, START, max_iterations=2)
+    assert fit == br.em(X, START, max_iterations=2, tolerance=0)  # which asks for just two
     assert (fit.converged, len(fit.log_likelihoods)) == (False, 3)
     assert fit.mixture == br.em_step(X, br.em_step(X, START))
     with pytest.warns(br.ConvergenceWarning, match="class 'a'"):
@@ -65,8 +67,7 @@ def overlapping(seed):
 def test_extrapolation_ends_where_the_plain_steps_do_but_sooner(covariance, seed):
     rows = overlapping(seed)
     estimate = partial(br.estimate_mixture, rows, 2, covariance=covariance, restarts=1)
-    with pytest.warns(br.ConvergenceWarning):
-        start = estimate(max_iterations=0).mixture
+    start = estimate(max_iterations=0, tolerance=0).mixture
     plain, quick = br.em(rows, start), estimate()
     trace = quick.log_likelihoods
     assert all(b >= a - 1e-11 for a, b in zip(trace, trace[1:]))
@@ -77,8 +78,7 @@ def test_extrapolation_ends_where_the_plain_steps_do_but_sooner(covariance, seed
 
 
 def test_extrapolation_rests_at_an_exact_fixed_point():
-    with pytest.warns(br.ConvergenceWarning):
-        fit = br.estimate_mixture([0, 2], 1, tolerance=0)
+    fit = br.estimate_mixture([0, 2], 1, tolerance=0)
     assert fit.mixture.components[0].mean == approx([1])
 
 

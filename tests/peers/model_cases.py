@@ -2,7 +2,6 @@
 
 import math
 import statistics
-import warnings
 from functools import partial
 from random import Random
 
@@ -156,9 +155,7 @@ def measure(name, table, options):
 
 
 def _fixed_steps(steps, X, y, **options):
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore", br.ConvergenceWarning)
-        return br.fit_mixtures(X, y, restarts=1, max_iterations=steps, tolerance=0, **options)
+    return br.fit_mixtures(X, y, restarts=1, max_iterations=steps, tolerance=0, **options)
 
 
 def _starts(table, options):
