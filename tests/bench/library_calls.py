@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from fractions import Fraction
 from functools import partial
+from itertools import cycle
 from operator import mul
 from pathlib import Path
 from random import Random
@@ -242,6 +243,12 @@ def _working(arguments):
     return str(lecture.working(formulas.gaussian_density, **arguments))
 
 
+def in_turn(function, rows):
+    """Return a task that asks about another row each time, since a search keeps its last answer."""
+    queries = cycle(rows)
+    return lambda: function(next(queries))
+
+
 def bound(function, name, p):
     """Return the function with the arguments that it has under this name in the reference."""
     if name in WHOLE:
@@ -259,6 +266,8 @@ def bound(function, name, p):
             arguments[key] = (
                 value(p) if inspect.isfunction(value) or type(value) is partial else value
             )
+    if arguments.keys() == {"x"} and "x" not in special:
+        return in_turn(function, p.numbers)
     return partial(function, **arguments)
 
 
@@ -274,13 +283,13 @@ def method_call(owner, member, p):
 
 # What costs differently for each kind of classifier.
 FOR_EACH_MODEL = {
-    "posterior": lambda fitted, X: partial(fitted.posterior, X[0]),
-    "explain": lambda fitted, X: lambda: str(fitted.explain(X[0])),
+    "posterior": lambda fitted, X: in_turn(fitted.posterior, X),
+    "explain": lambda fitted, X: in_turn(lambda x: str(fitted.explain(x)), X),
     "predict": lambda fitted, X: partial(fitted.predict, X),
     "dumps": lambda fitted, X: partial(br.dumps, fitted),
     "loads": lambda fitted, X: partial(br.loads, br.dumps(fitted)),
     "module_source": lambda fitted, X: partial(export.module_source, fitted),
-    "exported decide": lambda fitted, X: partial(_exported(fitted)["decide"], X[0]),
+    "exported decide": lambda fitted, X: in_turn(_exported(fitted)["decide"], X),
 }
 
 
