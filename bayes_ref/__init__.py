@@ -69,7 +69,8 @@ _NAMES_BY_MODULE = {
     "estimation.wishart": "NormalInverseWishart",
     "numerics.matrix": "Matrix Vector",
     "numerics.precision": "precise",
-    "storage": "dumps load load_classifier loads save",
+    "storage": "dumps load loads save",
+    "storage.reading": "load_classifier",
 }
 _MODULE_OF = {name: module for module, names in _NAMES_BY_MODULE.items() for name in names.split()}
 

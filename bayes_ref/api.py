@@ -112,7 +112,7 @@ from .numerics.precision import precise as precise
 from .storage import (
     dumps as dumps,
     load as load,
-    load_classifier as load_classifier,
     loads as loads,
     save as save,
 )
+from .storage.reading import load_classifier as load_classifier
