@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .. import inputs
-from ..decision.classifier import BayesClassifier
+from ..decision.reading import RowReader
 from ..densities.base import Density
 from ..densities.bernoulli import Bernoulli
 from ..densities.categorical import Categorical
-from ..densities.common import all_gaussian, all_of, common_readers, with_one_covariance
+from ..densities.common import all_gaussian, all_of, with_one_covariance
 from ..densities.independent import Independent
 from ..densities.multinomial import Multinomial
 from ..densities.neighbor import NeighborLikelihood
@@ -22,12 +22,11 @@ from .literals import Named
 Values = dict[str, object]  # by the names that they have in the template
 
 
-def likelihood_values(model: BayesClassifier) -> Values:
-    """Return the ``Comparison`` that suits the model's densities, and its parameters."""
-    densities = model.class_densities
+def likelihood_values(densities: Sequence[Density], reader: RowReader) -> Values:
+    """Return the ``Comparison`` that suits the classes' densities, and its parameters."""
     if shares := all_of(NeighborLikelihood, densities):
         return _votes(shares)
-    is_sparse = _absent_is_zero(model)
+    is_sparse = reader.sparse is not None
     if is_sparse and (counts := all_of(Multinomial, densities)):
         return _sparse([p.probabilities for p in counts], [])
     if naive := all_of(Independent, densities):
@@ -38,7 +37,7 @@ def likelihood_values(model: BayesClassifier) -> Values:
         columns = list(map(_column, zip(*(p.features for p in naive))))
         if all(columns):
             return {"Comparison": Named("NaiveBayes"), "COLUMNS": columns}
-    if not model.skips_missing and (gaussians := with_one_covariance(densities)):
+    if not reader.skips_missing and (gaussians := with_one_covariance(densities)):
         return {
             "Comparison": Named("SharedCovariance"),
             "MEANS": [gaussian.mean for gaussian in gaussians],
@@ -53,14 +52,6 @@ def likelihood_values(model: BayesClassifier) -> Values:
         "SUM_TOLERANCE": SUM_TOLERANCE,
         "DENSITIES": list(map(exported_density, densities)),
     }
-
-
-def _absent_is_zero(model: BayesClassifier) -> bool:
-    """Tell whether the model reads a mapping as counts or bits, of which it lists only some."""
-    densities = model.class_densities
-    if model.ignored or any(isinstance(p, Independent) and p.absent_is_missing for p in densities):
-        return False
-    return set(common_readers(densities)) in ({inputs.COUNT}, {inputs.BIT})
 
 
 def _votes(shares: Sequence[NeighborLikelihood]) -> Values:
@@ -110,16 +101,14 @@ def _column(parts: Sequence[Density]) -> tuple[str, object] | None:
         return "normal", {"mu": mu, "sigma": sigma}
     if coins := all_of(Bernoulli, parts):
         return "table", {0: [coin.q for coin in coins], 1: [coin.p for coin in coins]}
-    if tables := all_of(Categorical, parts):
-        return "table", {v: [p.probabilities.get(v, 0.0) for p in tables] for v in _seen(tables)}
+    if tables := [part.probabilities for part in all_of(Categorical, parts)]:
+        seen = dict.fromkeys(value for table in tables for value, p in table.items() if p)
+        return "table", {v: [table.get(v, 0.0) for table in tables] for v in seen}
     return None
 
 
 def _categories(naive: Sequence[Independent]) -> dict[int, set[inputs.Label]]:
-    by_column = (all_of(Categorical, parts) for parts in zip(*(p.features for p in naive)))
-    return {j: set(_seen(tables)) for j, tables in enumerate(by_column) if tables}
-
-
-def _seen(tables: Sequence[Categorical]) -> list[inputs.Label]:
-    """Return the categories that some class can give."""
-    return list(dict.fromkeys(v for table in tables for v, p in table.probabilities.items() if p))
+    """Return for each column that holds categories in every class those that some class has."""
+    each = [p.categories for p in naive]
+    columns = [j for j in each[0] if all(j in own for own in each)] if each else []
+    return {j: {value for own in each for value in own[j]} for j in columns}

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from .. import __version__, inputs
 from ..decision.classifier import BayesClassifier
+from ..decision.reading import RowReader
 from ..decision.rule import TIE_ULPS, WIDEST_TIE
-from ..densities.common import common_readers
 from ..errors import BayesRefError, PrecisionError
 from ..numerics.arithmetic import epsilon
 from ..numerics.precision import precise
@@ -75,7 +75,9 @@ def module_source(model: BayesClassifier) -> str:
             "floats; build it outside"
         )
     with precise(False):
-        values = {**_common_values(model), **likelihood_values(model)}
+        densities = model.class_densities
+        reader = RowReader(densities, model.feature_names, model.ignored, model.used_columns)
+        values = {**_common_values(model, reader), **likelihood_values(densities, reader)}
         guard = single_precision_guard(model)
     names = needed(["posterior", "decide", *names_in(list(values.values()))], replaced=values)
     head = _HEAD.format(
@@ -87,14 +89,13 @@ def module_source(model: BayesClassifier) -> str:
     return "\n\n\n".join([opening, *code, "\n".join(data)]) + "\n"
 
 
-def _common_values(model: BayesClassifier) -> dict[str, object]:
+def _common_values(model: BayesClassifier, reader: RowReader) -> dict[str, object]:
     """Return the values that do not depend on the densities' families, by the template's names."""
-    kinds = [_KINDS.get(column.read, "number") for column in common_readers(model.class_densities)]
     return {
         "CLASSES": model.classes,
         "DECISIONS": model.decisions,
         "FEATURE_NAMES": model.feature_names,
-        "KINDS": inputs.widened(kinds, model.ignored, "number"),
+        "KINDS": [_KINDS.get(column.read, "number") for column in reader.columns],
         "IGNORED": model.ignored,
         "SKIPS_MISSING": model.skips_missing,
         "values_of": Named("by_feature_names" if model.feature_names else "in_order"),

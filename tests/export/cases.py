@@ -219,6 +219,8 @@ def _families():
         mixtures = {label: br.Mixture([0.3, 0.7], [part(), part()]) for label in "sh"}
         return br.BayesClassifier("equal", mixtures, feature_names=["win", "cash", "now"])
 
+    letters = [br.Categorical({"x": 0.2, other: 0.8}) for other in "yz"]
+    blended = {"a": letters[0], "b": br.Mixture([0.5, 0.5], letters)}
     infinite = {"a": br.Beta(0.5, 2), "b": br.NeighborDensity.fit([0.5, 0.5, 0.9], k=2)}
     unused = {"a": br.Multinomial([0.2, 0.8]), "b": br.Multinomial([1, 0])}
     return found | {
@@ -230,6 +232,10 @@ def _families():
         "mixtures of bits": (
             topics(lambda ps: br.Independent(map(br.Bernoulli, ps))),
             [*MESSAGES, [1, None, 0], [2, 0, 0]],
+        ),
+        "a mixture of categories in naive Bayes": (
+            br.BayesClassifier([0.3, 0.7], {c: br.Independent([p]) for c, p in blended.items()}),
+            ["x", "y", "z", "new", 3],
         ),
         "infinite densities": (br.BayesClassifier("equal", infinite), [0, 0.25, 0.5, 2]),
         "counts with an ignored column": (
