@@ -8,7 +8,8 @@ a = ‖r‖/‖v‖ is 1/(1 − λ), and the steps that remain would add up to
 
 Here γ stands for the responsibilities, and not for the parameters. They have no units, they are
 alike for every family, and an M-step makes a valid mixture of any that are not negative. The leap
-is kept only if it leads to a mixture at least as likely as the second plain step's.
+is kept only if it leads to a mixture at least as likely as the second plain step's, or with a
+ridge, not much less likely than plain steps would make it.
 """
 
 from __future__ import annotations
@@ -44,7 +45,11 @@ def extrapolated_path(sample: Sample, state: State) -> Iterator[tuple[State, boo
         v = list(map(minus, map(minus, state.gamma, first.gamma), r))
         speed, bend = norm(chain(*r)), norm(chain(*v))
         reach = limit if speed >= limit * bend else max(1, speed / bend)
-        landing = _landing(sample, state, _extrapolated(start.gamma, r, v, reach))
+        # A ridge may put the fixed point below the path, and then a leap has to descend too.
+        fall = max(0, first.log_likelihood - state.log_likelihood) if any(sample.ridge) else 0
+        least = state.log_likelihood - 2 * reach * fall
+        leap = state._replace(gamma=_extrapolated(start.gamma, r, v, reach))
+        landing = _landing(sample, leap, least)
         if landing is None:
             limit = max(1, reach / _SHRINKAGE)
         else:
@@ -64,12 +69,11 @@ def _extrapolated(gamma: FloatRows, r: FloatRows, v: FloatRows, a: float) -> Flo
     return [list(map(truediv, own, sums)) for own in kept]
 
 
-def _landing(sample: Sample, state: State, gamma: FloatRows) -> State | None:
-    """Return where plain steps from these responsibilities first do as well as ``state``."""
-    landing = state._replace(gamma=gamma)
+def _landing(sample: Sample, state: State, least: float) -> State | None:
+    """Return where plain steps from a leap first reach this log-likelihood, if they soon do."""
     with suppress(CollapsedComponentError):  # the leap's fault, and not the start's
         for _ in range(_STEPS_TO_LAND):
-            landing = sample.step(landing)
-            if landing.log_likelihood >= state.log_likelihood:
-                return landing
+            state = sample.step(state)
+            if state.log_likelihood >= least:
+                return state
     return None

@@ -1,4 +1,5 @@
 import math
+import statistics
 from fractions import Fraction
 from functools import partial
 from random import Random
@@ -75,6 +76,15 @@ def test_extrapolation_ends_where_the_plain_steps_do_but_sooner(covariance, seed
     assert len(trace) < len(plain.log_likelihoods) / 2
     again = br.em_step(rows, quick.mixture)
     assert flat(br.e_step(rows, again)) == approx(flat(br.e_step(rows, quick.mixture)), abs=1e-5)
+
+
+def test_a_regularized_mixture_is_a_fixed_point_too():
+    xs = [x for x, _ in overlapping(0)]
+    mixture = br.estimate_mixture(xs, 2, regularization=0.01, restarts=1).mixture
+    added = 0.01 * statistics.pvariance(xs)
+    for before, after in zip(mixture.components, br.em_step(xs, mixture).components):
+        assert after.mean == approx(before.mean, abs=1e-6)
+        assert after.covariance[0][0] + added == approx(before.covariance[0][0], abs=1e-6)
 
 
 def test_extrapolation_rests_at_an_exact_fixed_point():
