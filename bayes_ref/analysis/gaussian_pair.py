@@ -62,6 +62,7 @@ class GaussianPair:
         self.ratios, self.delta = list(map(float, ratios)), list(map(float, delta))
         if not TINY < min(self.ratios) <= max(self.ratios) < HUGE:
             raise BayesRefError("the two covariances differ by more than floats can hold")
+        self._coordinates = list(zip(self.ratios, map(math.log, self.ratios), self.delta))
 
     def bayes_error(self, P1: float, P2: float) -> Estimate:
         """Return P⋆."""
@@ -79,10 +80,10 @@ class GaussianPair:
 
     def k(self, s: complex) -> complex:
         """Return the Chernoff exponent k(s), one coordinate at a time."""
-        result = 0j
-        for ratio, d in zip(self.ratios, self.delta):
+        result, both = 0j, s * (1 - s)
+        for ratio, log_ratio, d in self._coordinates:
             S = (1 - s) + s * ratio if ratio < 0.5 else 1 + s * (ratio - 1)
-            result += (s * (1 - s) * d * d / S + cmath.log(S) - s * math.log(ratio)) / 2
+            result += (both * d * d / S + cmath.log(S) - s * log_ratio) / 2
         return result
 
     def _invert(self, log_kernel: Callable[[complex], complex]) -> Estimate:

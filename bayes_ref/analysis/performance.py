@@ -11,6 +11,7 @@ from typing import Literal
 from ..decision.classifier import BayesClassifier
 from ..densities.base import bare
 from ..densities.common import all_gaussian
+from ..densities.ellipsoid import Ellipsoid
 from ..densities.landmarks import common_landmarks, mass
 from ..inputs import Label
 from ..numerics.arithmetic import Floats, dot, exp, minus, real, total
@@ -135,8 +136,13 @@ def between_thresholds(partition: Partition, masses: Sequence[Mass]) -> Confusio
     return [[chance(own, decision) for decision in _answers(partition.model)] for own in masses]
 
 
-def two_gaussians(model: BayesClassifier) -> tuple[Confusion, Method] | None:
-    """Return the confusion of two Gaussians' own decisions, from the tails of their ratio."""
+def two_gaussians(
+    model: BayesClassifier, pair_of: Callable[[Ellipsoid, Ellipsoid], GaussianPair] = GaussianPair
+) -> tuple[Confusion, Method] | None:
+    """Return the confusion of two Gaussians' own decisions, from the tails of their ratio.
+
+    A caller that tries many thresholds gives a ``pair_of`` that remembers its result.
+    """
     if len(gaussians := all_gaussian(model.class_densities)) != 2:
         return None
     first, second = gaussians
@@ -146,7 +152,7 @@ def two_gaussians(model: BayesClassifier) -> tuple[Confusion, Method] | None:
             always = model.decide(first.mean)
             return [[Estimate(real(i == always), 0) for i in _answers(model)]] * 2, "closed form"
     elif model.dimension > 1:
-        misses = partial(GaussianPair(first, second).misses)
+        misses = partial(pair_of(first, second).misses)
     else:
         return None
     regions, certain = ratio_regions(model), Estimate(real(1), ROUNDING)

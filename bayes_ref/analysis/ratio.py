@@ -15,6 +15,7 @@ from ..errors import BayesRefError
 from ..inputs import Label
 from ..numerics.calculus import Estimate
 from .domain import SUM_ROUNDING, analysable, check_comparable, draws, tabulate
+from .gaussian_pair import GaussianPair
 from .performance import Confusion, Mass, Method, between_thresholds, two_gaussians
 from .regions import FLAT, Partition, discriminants_on_line, ratio_regions
 from .rules import answer
@@ -60,6 +61,7 @@ class LikelihoodRatio:
         entries.sort(key=lambda entry: entry[0])
         self._ratios, self._rows = [e[0] for e in entries], [e[1] for e in entries]
         self._masses = [e[2] for e in entries], [e[3] for e in entries]
+        self._pair_of = cache(GaussianPair)
         self._intervals = list(map(_remembering_mass, densities))
         self._at = cache(lambda x: _log_ratio(discriminants_on_line(even, x)))
 
@@ -68,7 +70,7 @@ class LikelihoodRatio:
         model = BayesClassifier(model.priors, self._densities, model.loss)
         if self._rows:
             return self._counted(model), "Monte Carlo" if self._draws else "sum"
-        if found := two_gaussians(model):
+        if found := two_gaussians(model, self._pair_of):
             return found
         partition = Partition(model, None, select=partial(self._probes_near_changes, model))
         return between_thresholds(partition, self._intervals), "thresholds"

@@ -5,6 +5,7 @@ Most fits have equal weights. Each sum then takes a quicker route.
 
 from __future__ import annotations
 
+import math
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import compress
@@ -28,6 +29,7 @@ from ..numerics.arithmetic import (
     total,
 )
 from ..numerics.linalg import columns_of, diagonal, first_dependent_column, gram_factor, transpose
+from ..numerics.precision import is_precise
 
 Value = TypeVar("Value")
 Weight = TypeVar("Weight")
@@ -121,11 +123,10 @@ def mean_and_scatter(rows: FloatRows, weights: Floats, N: float) -> tuple[Floats
 def _centred(columns: FloatRows, weights: Floats, N: float) -> tuple[Floats, FloatRows]:
     """Return x̄, and the columns of the A whose row k is √(wₖ/N)·(xₖ − x̄)."""
     mu = _column_averages(columns, weights)
-    roots = (
-        [sqrt(weights[0] / N)] * len(weights)
-        if _all_equal(weights)
-        else [sqrt(w / N) for w in weights]
-    )
+    if _all_equal(weights):
+        roots = [sqrt(weights[0] / N)] * len(weights)
+    else:
+        roots = list(map(sqrt if is_precise() else math.sqrt, [w / N for w in weights]))
     return mu, [[(x - m) * root for x, root in zip(xs, roots)] for xs, m in zip(columns, mu)]
 
 

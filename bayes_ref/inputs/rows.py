@@ -9,6 +9,7 @@ from itertools import repeat
 from typing import Optional, TypeVar, Union
 
 from ..errors import BayesRefError
+from ..numerics.arithmetic import HUGE
 from ..numerics.containers import Keys, column_keys, method, plain
 from ..numerics.precision import is_precise
 from . import checks
@@ -28,8 +29,8 @@ _MISSING = "the value is missing; fill it in, leave the row out, or use a naive 
 
 def number(cell: object) -> float:
     """Read a cell that must hold a finite number."""
-    if type(cell) is float and math.isfinite(cell) and not is_precise():  # the usual case, quickly
-        return cell
+    if (type(cell) is float or type(cell) is int) and abs(cell) < HUGE and not is_precise():
+        return float(cell)  # the usual case, quickly
     if is_missing(plain(cell)):
         raise BayesRefError(_MISSING)
     return checks.number(cell, "the value")

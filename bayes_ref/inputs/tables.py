@@ -20,6 +20,8 @@ from .sparse import is_mapping
 Table = Iterable[object]
 Weights = Optional[Iterable[float]]
 
+_SIMPLE = {float, int, bool, str, type(None)}
+
 
 def raw_rows(X: object, names: Names = None) -> list[object]:
     """Return a table's rows unchecked, with a frame's columns in the order of ``names``."""
@@ -157,8 +159,7 @@ def clean_table(rows: Sequence[object], dimension: int | None) -> Sequence[Seque
 def are_plain(rows: Sequence[object], dimension: int) -> bool:
     """Tell whether these are lists or tuples of this length, of Python's own simple values."""
     listed = cast("Sequence[Sequence[object]]", rows)
-    simple = {float, int, bool, str, type(None)}
-    return _are_lists(listed, dimension) and set(map(type, chain.from_iterable(listed))) <= simple
+    return _are_lists(listed, dimension) and set(map(type, chain.from_iterable(listed))) <= _SIMPLE
 
 
 def _are_lists(rows: Sequence[Sequence[object]], dimension: int | None) -> bool:
@@ -174,6 +175,8 @@ def matrix(X: object, dimension: int | None = None) -> list[tuple[float, ...]]:
 
 def column(data: object, read: Reader[Entry]) -> list[Entry]:
     """Return the values of one feature, given bare or as rows of one."""
+    if type(data) is list and data and set(map(type, data)) <= _SIMPLE:  # the usual case, quickly
+        return read_rows(data, read)
     return read_rows(table(data, 1), lambda row: read(row[0]))
 
 
