@@ -16,7 +16,7 @@ from operator import add, neg
 from typing import Optional
 
 from ..inputs import Cell, SparseRow
-from ..numerics.arithmetic import INFINITY, FloatRows, Floats
+from ..numerics.arithmetic import HUGE, INFINITY, FloatRows, Floats
 from .joints import BLOCK, FEW_ROWS, LogJoints, is_possible
 
 Found = Sequence[Optional[Floats]]  # the discriminants of each row, where they are settled
@@ -26,6 +26,7 @@ ColumnReader = Callable[[object], Cell]
 _SPARSE_ROW, _SPARSE_ENTRY = 30, 4
 # Hyperplanes split a block by the nearest class, and smaller parts than this do not repay that.
 _ROWS_PER_CLASS = 16
+_CLEAR_LEAD = 1e-9  # far more than a sum of small terms can round away
 _MOST_TERMS = 2_000_000  # that a block holds at once, which is some tens of megabytes
 
 
@@ -122,10 +123,7 @@ def of_features(
             terms.append(list(zip(*looked_up, *map(repeat, [*constants, log_P]))))
             extremes = [_largest_finite(table.values()) for table in tables]
             largest = max(largest, math.hypot(*extremes, _largest_finite([log_P]), *constants))
-        if largest < joints.cancellation:  # then every difference keeps its digits
-            return _less_greatest(terms)
-        each = (joints.by_terms(own) for own in zip(*terms))
-        return [g if trusted else None for g, trusted in each]
+        return _by_terms(joints, terms, largest)
     return [None] * size
 
 
@@ -135,19 +133,33 @@ def are_mostly_zeros(rows: Sequence[Sequence[object]]) -> bool:
     return len(rows[0]) > _SPARSE_ROW + _SPARSE_ENTRY * entries
 
 
-def _less_greatest(terms: Sequence[Sequence[tuple[float, ...]]]) -> Found:
-    """Return each class's sum less the greatest, given the terms by class and then by row."""
-    sums = [list(map(math.fsum, own)) for own in terms]
+def _by_terms(
+    joints: LogJoints, terms: Sequence[Sequence[tuple[float, ...]]], largest: float
+) -> Found:
+    """Guess each row's best class by plain sums, and take its exact sum from every class's.
+
+    ``terms`` goes by class and then by row, and none of those has a norm above ``largest``.
+    """
+    sums = [list(map(sum, own)) for own in terms]
     places = _places_of_greatest(sums)
     greatest = [sums[i][k] for k, i in enumerate(places)]
-    if not math.isfinite(sum(greatest)) or math.isnan(sum(map(sum, sums))):
+    are_finite = math.isfinite(sum(greatest)) and not math.isnan(sum(map(sum, sums)))
+    if not are_finite or largest > HUGE or len(terms) == 1:
         return [None] * len(places)
     less_best = [tuple(map(neg, terms[i][k])) for k, i in enumerate(places)]
     differences = [
         [0.0 if i == best else math.fsum(a + b) for a, b, best in zip(own, less_best, places)]
         for i, own in enumerate(terms)
     ]
-    return list(zip(*differences))
+    rounded = largest / joints.cancellation  # which is twice the most that ``by_terms`` finds
+    least_lead = rounded if rounded > 1 else _CLEAR_LEAD
+
+    def close_call(k: int) -> Floats | None:
+        g, trusted = joints.by_terms([own[k] for own in terms])
+        return g if trusted else None
+
+    gs = enumerate(zip(*differences))
+    return [g if sorted(g)[-2] < -least_lead else close_call(k) for k, g in gs]
 
 
 def _places_of_greatest(columns: FloatRows) -> list[int]:

@@ -51,6 +51,9 @@ class Multinomial(Factorised):
         log_theta = self._log_theta
         return [n * log_theta[j] if n else real(0) for j, n in _entries(x)]
 
+    def sparse_term(self, j: int, value: inputs.Cell) -> float:
+        return cast(float, value) * self._log_theta[j] if value else 0.0
+
     def working(self, x: Row) -> DensitySteps:
         return DensitySteps(
             "each likelihood includes the multinomial coefficient, which all classes share"

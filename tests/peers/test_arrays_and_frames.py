@@ -227,7 +227,7 @@ CALLS = [
     (br.covariance, [FRAME], {"ddof": TWO}),
     (br.em_step, [FRAME, START], {"weights": CODES[:, 0]}),
     (br.m_step, [X, np.eye(2)[Y % 2], START], {}),
-    (br.estimate_mixture, [FRAME, TWO], {"seed": TWO, "max_iterations": TWO}),
+    (br.estimate_mixture, [FRAME, TWO], {"seed": TWO, "max_iterations": 500 * TWO}),
     (br.log_likelihood, [START, FRAME], {}),
     (br.mean_posterior, [FRAME.length, HALF, br.Normal(0, 1)], {}),
     (br.map_mean, [FRAME, HALF, br.SphericalGaussian([0, 0, 0], 1)], {}),
