@@ -11,7 +11,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from itertools import chain, compress, repeat
+from itertools import chain, compress, repeat, starmap
 from operator import add, neg
 from typing import Optional
 
@@ -151,7 +151,9 @@ def _by_terms(
         [0.0 if i == best else math.fsum(a + b) for a, b, best in zip(own, less_best, places)]
         for i, own in enumerate(terms)
     ]
-    rounded = largest / joints.cancellation  # which is twice the most that ``by_terms`` finds
+    if largest > joints.cancellation:  # the rows' own norms may give a closer bound
+        largest = min(largest, max(starmap(math.hypot, chain.from_iterable(terms))))
+    rounded = largest / 1.99 / joints.cancellation  # ``by_terms`` finds half of it at most
     least_lead = rounded if rounded > 1 else _CLEAR_LEAD
 
     def close_call(k: int) -> Floats | None:
