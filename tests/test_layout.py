@@ -82,9 +82,31 @@ def test_no_modules_import_each_other_as_they_load():
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(TREES)
 
 
+ORACLE = ["values", "dtypes", "wire", "subjects", "problem", "plan", "truth", "cases", "run"]
+ORACLE += ["judge", "shrink", "explain", "report", "checking", "ports", "api", "__init__"]
+
+
+def test_the_oracle_is_a_pipeline_with_no_import_in_a_circle():
+    """This counts imports inside functions, and those for type checkers, too."""
+    graph = {
+        module: {target for target in inner(module) if target[0] == "oracle"}
+        for module in TREES
+        if module[0] == "oracle"
+    }
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(graph)
+    backwards = [
+        (module, target)
+        for module, targets in graph.items()
+        for target in targets
+        if ORACLE.index(target[1]) > ORACLE.index(module[1])
+    ]
+    assert not backwards
+
+
 def test_absolute_imports_reach_only_the_standard_library():
     names = {name for m, tree in TREES.items() for name in imports(m, tree) if type(name) is str}
     assert "math" in names
+    names.discard("annotationlib")  # from Python 3.14, and imported only there
     code = (
         "import sys, importlib.util as u;"
         "known = getattr(sys, 'stdlib_module_names', sys.builtin_module_names);"
@@ -103,4 +125,6 @@ def test_the_core_hides_no_import_from_these_tests(name):
         if module[0] not in TOOLS and name in (getattr(node, "id", 0), getattr(node, "attr", 0))
     ]
     # The root loads its public names on first use. test_vendoring checks what they bring in.
-    assert users == [("__init__",), ("__main__",)] * (name == "import_module")
+    # A classifier loads the table that prints it, which a vendored copy does without.
+    by_name = [("__init__",), ("__main__",), ("decision", "classifier")]
+    assert users == by_name * (name == "import_module")

@@ -1,4 +1,7 @@
-"""The oracle's public functions. ``check`` explains the keywords that they share."""
+"""The oracle's public functions. ``check`` explains the keywords that they share.
+
+Each hands its keywords on as its ``locals()``, of which the plan reads those that it knows.
+"""
 
 from __future__ import annotations
 
@@ -10,26 +13,26 @@ from typing import Union
 
 from ..decision.classifier import BayesClassifier
 from ..errors import BayesRefError, show
-from ..formulas.sections import FORMULAS
 from ..inputs import Table
-from .arrays import Arrays
-from .candidate import Candidate
-from .derived import is_subject
-from .estimator import Estimator
-from .expectation import Case
-from .families import WAIVED, Suite, suite
-from .families.fitted import model_suite
-from .own_data import own_case
-from .plan import Plan, checked_plan, names
+from .cases import WAIVED, all_cases, large_suite, small_suite
+from .cases.case import Case, Suite, joined
+from .cases.of_estimator import estimator_cases
+from .cases.of_model import model_suite
+from .cases.own_data import own_case
+from .checking import UNVARIED, given_suites, run
+from .plan import KEYWORDS, Arrays, Plan, checked_plan
+from .ports import Reports, check_port
 from .report import Report
-from .running import UNVARIED, given_suite, run
+from .run.estimator import Estimator
+from .run.function import Candidate
 from .subjects import MODEL, subject_named
-from .terms import Terms, checked_terms
-from .values import Options, Value, literal
+from .subjects.record import Subject
+from .values import Options, literal
 
 Named = Union[str, Callable[..., object]]  # a subject's name, or a formula
 
 _LONGEST = 1000  # characters of a keyword's value in a printed call
+_OF_CASES = ("output", "dtype", "seed", "floor", "options")  # the keywords that decide the cases
 
 
 def check(
@@ -44,6 +47,7 @@ def check(
     known: Iterable[str] = (),
     atol: float = 0,
     hard: bool = True,
+    large: bool = True,
     arrays: Arrays | None = None,
     **options: object,
 ) -> Report:
@@ -51,30 +55,16 @@ def check(
 
     ``output`` says what a classifier returns: "proba" (the default), "log_proba", "scores" or
     "label". ``floor`` is the least relative tolerance, and ``atol`` an absolute allowance on each
-    number. ``allow`` waives families, and ``hard=False`` all the hard ones. The families or case
-    ids in ``known`` still run, and must fail. With ``arrays``, such as ``numpy.array``, the
-    candidate gets arrays in several memory layouts. Further keywords fix the reference's options.
-    Options that the candidate names as parameters are varied.
+    number. ``allow`` waives families, ``hard=False`` the hard cases, and ``large=False`` the large
+    ones, which take most of the time. The families or case ids in ``known`` still run, and must
+    fail. With ``arrays``, such as ``numpy.array``, the candidate gets arrays in several memory
+    layouts. Further keywords fix the truth's options. Options that the candidate names as
+    parameters are varied.
 
     >>> check("mean", lambda X: [sum(column) / len(X) for column in zip(*X)]).verdict
     'agrees'
     """
-    terms = checked_terms(allow, known, atol, hard)
-    if not (isinstance(subject, str) or callable(subject)):
-        if options or (output, dtype, seed, floor) != (None, "float64", 0, None):
-            raise BayesRefError("a case already has its settings; give them to cases() instead")
-        given = _given(subject)
-        runner = Candidate(candidate, given[0].problem.subject, arrays)
-        call = partial(_call, f"cases({given[0].subject!r}, ...", {})
-        return run(given[0].subject, given_suite(given, runner.declared), runner, terms, call)
-    named = subject_named(subject)
-    runner = Candidate(candidate, named, arrays)
-    plan = checked_plan(
-        named, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=runner.declared
-    )
-    return _run(
-        f"check({named.name!r}, {runner.name}", suite(plan, terms.waived), plan, runner, terms
-    )
+    return _check(subject, candidate, locals())
 
 
 def assert_agrees(
@@ -89,6 +79,7 @@ def assert_agrees(
     known: Iterable[str] = (),
     atol: float = 0,
     hard: bool = True,
+    large: bool = True,
     arrays: Arrays | None = None,
     **options: object,
 ) -> None:
@@ -97,20 +88,7 @@ def assert_agrees(
     It warns if the candidate has an option that the given cases were made without.
     """
     __tracebackhide__ = True  # pytest then points at the caller
-    report = check(
-        subject,
-        candidate,
-        output=output,
-        dtype=dtype,
-        seed=seed,
-        floor=floor,
-        allow=allow,
-        known=known,
-        atol=atol,
-        hard=hard,
-        arrays=arrays,
-        **options,
-    )
+    report = _check(subject, candidate, locals())
     obstacles = set(report.not_run.values()) - {WAIVED, UNVARIED}
     if report.findings or report.stale or (report.verdict == "inconclusive" and obstacles):
         raise AssertionError(str(report))
@@ -128,53 +106,22 @@ def check_formulas(
     known: Iterable[str] = (),
     atol: float = 0,
     hard: bool = True,
+    large: bool = True,
     arrays: Arrays | None = None,
-) -> dict[str, Report]:
+) -> Reports:
     """Check each function of a module that is named as a formula, and return the reports by name.
 
-    A formula that takes a function is left out, and so is one that is merely imported from this
-    package. An entry of ``known`` may start with one formula's name, as in
-    "sample_variance/large-offset". If it does not, it must fail for some formula.
+    The result is true only if every report agrees, and prints as a line for each. A function that
+    is merely imported from this package is left out, and one with a misspelt name fails. An entry
+    of ``known`` may start with one formula's name, as in "sample_variance/large-offset". If it
+    does not, it must fail for some formula.
     """
-    found = {name: getattr(module, name, None) for name in FORMULAS if is_subject(FORMULAS[name])}
-    port = {
-        name: function
-        for name, function in found.items()
-        if callable(function) and function is not FORMULAS[name]
-    }
-    if not port:
-        raise BayesRefError(
-            f"no function in {getattr(module, '__name__', show(module))} is named as a formula "
-            "that takes numbers; name them as bayes_ref.formulas does, such as bayes_rule"
-        )
-    entries = [entry.partition("/") for entry in names(known)]
-    shared = checked_terms(allow, ["".join(parts) for parts in entries if parts[0] not in port])
-    reports = {
-        name: check(
-            FORMULAS[name],
-            function,
-            dtype=dtype,
-            seed=seed,
-            floor=floor,
-            allow=shared.allow,
-            known=[*shared.known, *(rest for first, _, rest in entries if first == name)],
-            atol=atol,
-            hard=hard,
-            arrays=arrays,
-        )
-        for name, function in port.items()
-    }
-    failed = {part for r in reports.values() for id in r.known for part in (id, id.split("/")[0])}
-    met = failed.intersection(shared.known)
-    return {
-        name: replace(report, stale=tuple(entry for entry in report.stale if entry not in met))
-        for name, report in reports.items()
-    }
+    return check_port(module, locals(), check_function)
 
 
 def check_estimator(
     subject: str,
-    make: Callable[[], object],
+    make: Callable[..., object],
     *,
     output: str | None = None,
     dtype: str = "float64",
@@ -184,30 +131,25 @@ def check_estimator(
     known: Iterable[str] = (),
     atol: float = 0,
     hard: bool = True,
+    large: bool = True,
     arrays: Arrays | None = None,
     **options: object,
 ) -> Report:
     """Check a classifier in scikit-learn's shape. ``make()`` gives a new, unfitted one.
 
-    It needs ``fit``, and one of ``predict_proba``, ``predict_log_proba``, ``decision_function``
-    and ``predict``: the first that it has, unless ``output`` chooses. ``sample_weight`` and
-    ``partial_fit`` are tried where they exist. The family "reuse" fits one object twice, predicts
-    between batches, repeats a call with one query changed, and looks again at an earlier output.
+    It needs ``fit``. Each of ``predict_proba``, ``predict_log_proba``, ``decision_function`` and
+    ``predict`` that it has is called, unless ``output`` chooses one. ``sample_weight`` and
+    ``partial_fit`` are tried where they exist, and the options that ``make`` names are varied.
+    The family "labels" has labels that are no codes, and "reuse" uses one object several times.
     """
-    terms, named = checked_terms(allow, known, atol, hard), subject_named(subject)
-    runner = Estimator(make, named, output, arrays)
-    plan = checked_plan(
-        named,
-        options,
-        output=runner.output,
-        dtype=dtype,
-        floor=floor,
-        seed=seed,
-        vary=runner.declared,
-    )
-    found = suite(plan, terms.waived)
-    found.cases.extend(runner.reuse_cases(plan))
-    return _run(f"check_estimator({subject!r}, {runner.name}", found, plan, runner, terms)
+    plan = checked_plan(subject_named(subject), locals())
+    runner = Estimator(make, plan, output)
+    own_call = _own_call(f"check_estimator({subject!r}, {runner.name}", plan, runner)
+    plan = replace(plan, output=runner.outputs[0]).varying(runner.declared)
+    own = Suite(list(estimator_cases(plan, runner.outputs)), runner.untried())
+    small = joined(small_suite(plan), own)
+    small.cases.sort(key=lambda case: case.hard)
+    return run(plan, runner, small, partial(large_suite, plan), call_with=own_call)
 
 
 def check_model(
@@ -222,6 +164,7 @@ def check_model(
     known: Iterable[str] = (),
     atol: float = 0,
     hard: bool = True,
+    large: bool = True,
     arrays: Arrays | None = None,
     missing: bool = False,
     queries: Table | None = None,
@@ -236,14 +179,13 @@ def check_model(
     >>> check_model(model, lambda X: ["ab"[x > 3] for (x,) in X], output="label").verdict
     'agrees'
     """
-    terms, runner = checked_terms(allow, known, atol, hard), Candidate(candidate, MODEL, arrays)
-    options = {"missing": True} if missing else {}
-    plan = checked_plan(
-        MODEL, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=runner.declared
-    )
-    return _run(
-        f"check_model(model, {runner.name}", model_suite(plan, model, queries), plan, runner, terms
-    )
+    own: Options = {"missing": True} if missing else {}
+    plan = checked_plan(MODEL, {**locals(), "options": own})
+    runner = Candidate(candidate, plan)
+    plan = plan.varying(runner.declared)
+    start = f"check_model(model, {runner.name}" + ("" if queries is None else ", queries=queries")
+    own_call = _own_call(start, plan, runner)
+    return run(plan, runner, model_suite(plan, model, queries), call_with=own_call)
 
 
 def compare(
@@ -265,13 +207,13 @@ def compare(
     >>> report.findings[0].message
     'result is 9.0, not 3.0 ± 3e-12'
     """
-    terms, named = checked_terms((), known, atol, hard), subject_named(subject)
-    runner = Candidate(candidate, named, arrays)
-    plan = checked_plan(
-        named, options, output=output, dtype=dtype, floor=floor, vary=runner.declared
+    plan = checked_plan(subject_named(subject), locals())
+    runner = Candidate(candidate, plan)
+    plan = plan.varying(runner.declared)
+    start = f"compare({plan.subject.name!r}, {runner.name}, {', '.join(plan.subject.arguments)}"
+    return run(
+        plan, runner, own_case(plan, data, options), call_with=_own_call(start, plan, runner)
     )
-    start = f"compare({named.name!r}, {runner.name}, {', '.join(named.arguments)}"
-    return _run(start, own_case(plan, data, options), plan, runner, terms)
 
 
 def cases(
@@ -284,36 +226,53 @@ def cases(
     vary: Iterable[str] = (),
     allow: Iterable[str] = (),
     hard: bool = True,
+    large: bool = True,
     **options: object,
 ) -> list[Case]:
     """Return the cases that ``check`` runs on a candidate that declares the options in ``vary``.
 
     >>> cases("minkowski")[0]
-    <minkowski case shapes/1-column>
+    <minkowski case shapes/1>
     """
-    named, terms = subject_named(subject), checked_terms(allow, hard=hard)
-    plan = checked_plan(
-        named, options, output=output, dtype=dtype, floor=floor, seed=seed, vary=vary
-    )
-    return [case.copy() for case in suite(plan, terms.waived).cases]
+    plan = checked_plan(subject_named(subject), locals()).varying(vary)
+    return [case.copy() for case in all_cases(plan)]
 
 
-def _run(start: str, found: Suite, plan: Plan, runner: Candidate, terms: Terms) -> Report:
-    """Run the cases. The report may repeat the caller's own call, which has this ``start``."""
-    settings: Mapping[str, tuple[Value, Value]] = {
-        "output": (plan.output or "proba", "proba"),
-        "dtype": (plan.dtype.name, "float64"),
-        "seed": (plan.seed, 0),
-        "floor": (plan.floor, plan.dtype.floor),
-        "allow": (sorted(terms.allow), []),
-        "known": (list(terms.known), []),
-        "atol": (terms.atol, 0),
-        "hard": (terms.hard, True),
-    }
-    changed = {name: own for name, (own, default) in settings.items() if own != default}
-    start += f", arrays={runner.arrays_name}" if runner.arrays else ""
-    call = partial(_call, start, {**changed, **plan.fixed})
-    return run(plan.subject.name, found, runner, terms, call)
+def check_function(
+    subject: Subject,
+    candidate: Callable[..., object],
+    keywords: Mapping[str, object],
+    timeout: float = 0,
+) -> Report:
+    """Run a function on a subject's cases. A ``timeout`` limits the seconds of each call."""
+    plan = checked_plan(subject, keywords)
+    runner = Candidate(candidate, plan, timeout)
+    plan = plan.varying(runner.declared)
+    own_call = _own_call(f"check({subject.name!r}, {runner.name}", plan, runner)
+    return run(plan, runner, small_suite(plan), partial(large_suite, plan), call_with=own_call)
+
+
+def _check(
+    subject: Named | Case | Iterable[Case],
+    candidate: Callable[..., object],
+    keywords: Mapping[str, object],
+) -> Report:
+    if isinstance(subject, str) or callable(subject):
+        return check_function(subject_named(subject), candidate, keywords)
+    if any(keywords[name] != KEYWORDS[name] for name in _OF_CASES):
+        raise BayesRefError("a case already has its settings; give them to cases() instead")
+    given = _given(subject)
+    plan = checked_plan(given[0].problem.subject, keywords)
+    runner = Candidate(candidate, plan)
+    own_call = partial(_call, f"cases({given[0].subject!r}, ...", {})
+    suites = given_suites(given, runner.declared)
+    return run(plan, runner, *suites, call_with=own_call, is_complete=False)
+
+
+def _own_call(start: str, plan: Plan, runner: Candidate) -> Callable[[Options], str]:
+    """Return what writes the caller's own call, which has this ``start``, with more keywords."""
+    arrays = f", arrays={runner.arrays_name}" if runner.arrays else ""
+    return partial(_call, start + arrays, plan.own_keywords())
 
 
 def _call(start: str, keywords: Options, conventions: Options) -> str:

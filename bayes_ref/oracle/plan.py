@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from .. import inputs
@@ -13,9 +13,25 @@ from ..inputs import checks
 from ..numerics.precision import precise
 from .dtypes import DTYPES, DType
 from .problem import Problem
-from .subject import OUTPUTS, VARIABLE, VARIANCE_FLOORS, Settings, Subject
+from .subjects.record import OUTPUTS, VARIANCE_FLOORS, Settings, Subject
 from .values import Options, Value, as_lists, parts
 
+Arrays = Callable[..., object]  # makes an array from nested lists
+
+# The keywords of the public functions, with their defaults. ``api.check`` says what they mean.
+KEYWORDS: Mapping[str, object] = {
+    "output": None,
+    "dtype": "float64",
+    "seed": 0,
+    "floor": None,
+    "allow": (),
+    "known": (),
+    "atol": 0,
+    "hard": True,
+    "large": True,
+    "arrays": None,
+    "options": {},
+}
 # A candidate that takes a width is given a number, and need not know any rule.
 _NUMBER_FOR_RULE = {"bandwidth": 1.0, "width": 1.0}
 _LARGEST_FLOOR = 0.05  # bfloat16's own, and half the tolerance at which nothing can be judged
@@ -23,7 +39,11 @@ _LARGEST_FLOOR = 0.05  # bfloat16's own, and half the tolerance at which nothing
 
 @dataclass(frozen=True)
 class Plan:
-    """The settings of a run. Options are ``fixed``, ``varied`` by the cases, or left alone."""
+    """Which cases a run has, and on what terms they are judged.
+
+    Options are ``fixed``, ``varied`` by the cases, or left alone. ``allow`` holds the families
+    that are waived, and ``known`` the families and case ids that must fail.
+    """
 
     subject: Subject
     output: str | None
@@ -31,7 +51,24 @@ class Plan:
     floor: float
     seed: int
     fixed: Options
-    varied: tuple[str, ...]
+    allow: tuple[str, ...]
+    known: tuple[str, ...]
+    atol: float
+    hard: bool
+    large: bool
+    arrays: Arrays | None
+    varied: tuple[str, ...] = ()
+
+    def varying(self, wanted: Iterable[str]) -> Plan:
+        """Return the plan whose cases vary these options, apart from any that are fixed."""
+        options, chosen = self.subject.options, names(wanted)
+        if unknown := [name for name in chosen if name not in options]:
+            raise BayesRefError(
+                f"cannot vary {unknown[0]!r} for {self.subject.name}; "
+                f"these can vary: {', '.join(options) or 'none'}"
+            )
+        varied = (name for name in options if name in chosen and name not in self.fixed)
+        return replace(self, varied=tuple(varied))
 
     @property
     def options(self) -> Options:
@@ -43,24 +80,15 @@ class Plan:
     def settings(self) -> Settings:
         return self.subject.settings(self.options)
 
-    @property
-    def columns(self) -> int | None:
-        """The number of columns, if the subject or an option decides it."""
-        return self._size("columns")
-
-    @property
-    def classes(self) -> int | None:
-        """The number of classes, if the subject or an option decides it."""
-        return self._size("classes")
-
-    def _size(self, axis: str) -> int | None:
+    def fixed_size(self, axis: str) -> int:
+        """Return the size of an axis if the subject or an option decides it, and otherwise 0."""
         sizes = [own.size for own in self.subject.arguments.values() if axis in own.axes]
         sizes += [
             len(parts(value))
             for name, value in self.fixed.items()
-            if axis in self.subject.argument(name).axes
+            if self.subject.argument(name).axes[:1] == (axis,)
         ]
-        return next(filter(None, sizes), None)
+        return max(sizes, default=0)
 
     def problem(self, given: Options, options: Options) -> Problem:
         """Return the problem with these inputs, rounded to the plan's type."""
@@ -83,47 +111,72 @@ class Plan:
             planned=(*self.fixed, *self.varied),
         )
 
+    def own_keywords(self) -> Options:
+        """Return the keywords that ask for this plan, where they are not the default ones."""
+        own_and_usual: Mapping[str, tuple[Value, Value]] = {
+            "output": (self.output or "proba", "proba"),
+            "dtype": (self.dtype.name, "float64"),
+            "seed": (self.seed, 0),
+            "floor": (self.floor, self.dtype.floor),
+            "allow": (list(self.allow), []),
+            "known": (list(self.known), []),
+            "atol": (self.atol, 0),
+            "hard": (self.hard, True),
+            "large": (self.large, True),
+        }
+        changed = {name: own for name, (own, usual) in own_and_usual.items() if own != usual}
+        return {**changed, **self.fixed}
+
 
 @precise(False)
-def checked_plan(
-    subject: Subject,
-    options: Mapping[str, object],
-    *,
-    output: str | None = None,
-    dtype: object = "float64",
-    floor: float | None = None,
-    seed: int = 0,
-    vary: Iterable[str] = (),
-) -> Plan:
-    """Check the settings, and name the remedy for any that is wrong."""
-    if subject.is_classifier:
-        output = checks.choice("proba" if output is None else output, "output", OUTPUTS)
-    elif output is not None:
-        raise BayesRefError(f"output is for classifiers; leave it out for {subject.name}")
-    kind = DTYPES[checks.choice(getattr(dtype, "__name__", str(dtype)), "dtype", DTYPES)]
-    least = (
-        kind.floor
-        if floor is None
-        else float(checks.number(floor, "floor", least=0, most=_LARGEST_FLOOR))
+def checked_plan(subject: Subject, keywords: Mapping[str, object]) -> Plan:
+    """Check the KEYWORDS among these, and name the remedy for any that is wrong."""
+    given = {**KEYWORDS, **keywords}
+    type_name = getattr(given["dtype"], "__name__", str(given["dtype"]))
+    dtype = DTYPES[checks.choice(type_name, "dtype", DTYPES)]
+    floor = dtype.floor if given["floor"] is None else given["floor"]
+    if not (given["arrays"] is None or callable(given["arrays"])):
+        raise BayesRefError("arrays must make an array from lists; give one like numpy.array")
+    ids = (name.partition("/") for name in names(given["known"]))
+    return Plan(
+        subject,
+        _output(subject, given["output"]),
+        dtype,
+        float(checks.number(floor, "floor", least=0, most=_LARGEST_FLOOR)),
+        checks.whole(given["seed"], "seed"),
+        _fixed(subject, checks.mapping(given["options"], "options")),
+        allow=tuple(sorted(map(family_name, names(given["allow"])))),
+        known=tuple(family_name(family) + slash + name for family, slash, name in ids),
+        atol=float(checks.number(given["atol"], "atol", least=0)),
+        hard=bool(given["hard"]),
+        large=bool(given["large"]),
+        arrays=given["arrays"],
     )
+
+
+def family_name(given: str) -> str:
+    """Return a family's name as it is spelled in reports."""
+    return given.lower().replace("_", "-").replace(" ", "-")
+
+
+def _output(subject: Subject, output: object) -> str | None:
+    if subject.is_classifier:
+        return checks.choice("proba" if output is None else output, "output", OUTPUTS)
+    if output is not None:
+        raise BayesRefError(f"output is for classifiers; leave it out for {subject.name}")
+    return None
+
+
+def _fixed(subject: Subject, options: Mapping[object, object]) -> Options:
     if unknown := [name for name in options if name not in subject.options]:
         known = ", ".join(subject.options) or "none"
         raise BayesRefError(
             f"{subject.name} has no option {unknown[0]!r}; its options are: {known}"
         )
-    fixed = {name: _plain_option(name, options[name]) for name in sorted(options)}
-    wanted = names(vary)
-    variable = [name for name in VARIABLE if name in subject.options]
-    if unknown := [name for name in wanted if name not in variable]:
-        known = ", ".join(variable) or "none"
-        raise BayesRefError(
-            f"cannot vary {unknown[0]!r} for {subject.name}; these can vary: {known}"
-        )
-    varied = tuple(name for name in variable if name in wanted and name not in fixed)
-    return Plan(subject, output, kind, least, checks.whole(seed, "seed"), fixed, varied)
+    return {name: _plain_option(name, options[name]) for name in sorted(map(str, options))}
 
 
-def names(given: Iterable[str]) -> list[str]:
+def names(given: object) -> list[str]:
     """Return one name, or several, as a list."""
     return [given] if isinstance(given, str) else list(map(str, checks.collection(given, "names")))
 

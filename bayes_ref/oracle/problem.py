@@ -5,27 +5,29 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import cast
 
 from ..decision.classifier import BayesClassifier
-from ..formulas.domains import DISTRIBUTION, RESPONSIBILITY
+from ..formulas.domains import DISTRIBUTION, INDICATOR, RESPONSIBILITY
 from ..inputs.checks import in_order
 from ..numerics.arithmetic import FloatRows
-from .arrays import CONTIGUOUS
 from .dtypes import DType
-from .subject import Argument, Settings, Subject
+from .subjects.record import Argument, Settings, Subject
 from .values import Leaf, Options, Value, normalised, numbers, parts, rows
+
+CONTIGUOUS, TRANSPOSED, STRIDED = LAYOUTS = "contiguous", "transposed", "strided"
 
 
 @dataclass(frozen=True)
 class Problem:
     """``varied`` names the options that the candidate must be given, and cannot assume.
 
-    A ``large`` problem is known to be well conditioned, so that floats give its answer.
+    A ``large`` problem is well conditioned, so that a model in floats may give its answer.
     ``planned`` names the options that the cases made with it fix or vary. ``layout`` is that of
-    the candidate's arrays, and ``use`` says what else is done with an estimator.
+    the candidate's arrays, and ``use`` says what else is done with an estimator. The candidate is
+    first called with the ``earlier`` values of some arguments or options, if there are any.
     """
 
     subject: Subject
@@ -41,6 +43,7 @@ class Problem:
     atol: float = 0
     layout: str = CONTIGUOUS
     use: str = ""
+    earlier: Options = field(default_factory=dict, compare=False)
 
     @cached_property
     def settings(self) -> Settings:
@@ -55,6 +58,11 @@ class Problem:
             classes = range(self.count("classes"))
             return [[float(k != i) for i in classes] for k in classes]
         return value
+
+    def all_options(self, requested: Iterable[str] = ()) -> Options:
+        """Return the options with the values that the truth uses, so that none need be known."""
+        asked = {*requested, *self.options}.intersection(self.subject.on_request)
+        return {name: self.option(name) for name in sorted([*self.subject.defaults, *asked])}
 
     @property
     def X(self) -> FloatRows:
@@ -75,8 +83,9 @@ class Problem:
         return self.y if self.subject.learns_classes else [0] * self.count("rows")
 
     def columns_with_kinds(self) -> Iterator[tuple[str, Sequence[float | None]]]:
-        """Yield the kind and the cells of each column of X, if the subject has an X."""
-        return zip(self.kinds, zip(*self.X)) if "X" in self.inputs else iter(())
+        """Yield the kind and the cells of each column of X, if the subject has such a table."""
+        has_table = self.subject.argument("X").axes == ("rows", "columns")
+        return zip(self.kinds, zip(*self.X)) if has_table else iter(())
 
     @cached_property
     def size(self) -> int:
@@ -107,7 +116,7 @@ class Problem:
         return self.subject.limits_with(self.options).covariance
 
     def count(self, axis: str) -> int:
-        """Return the number of "rows", "columns", "classes" or "queries", which may be 0."""
+        """Return the size of an axis, or 0 if the problem lacks it."""
         if axis == "classes" and self.subject.learns_classes:
             return len(set(self.y))
         for name, value in self.inputs.items():
@@ -123,23 +132,29 @@ class Problem:
     def with_options(self, **changes: Value) -> Problem:
         return replace(self, options={**self.options, **changes})
 
+    def with_values(self, changes: Options) -> Problem:
+        """Return the problem with other values of some arguments or options."""
+        inputs = {name: value for name, value in changes.items() if name in self.inputs}
+        options = {name: value for name, value in changes.items() if name not in inputs}
+        return self.with_inputs(**inputs).with_options(**options)
+
     def keeping(self, axis: str, kept: Sequence[int]) -> Problem:
-        """Return the problem with only these rows, columns, classes or queries, in this order."""
+        """Return the problem with only these entries of an axis, in this order."""
         problem = self
         if axis == "classes" and self.subject.learns_classes:
             chosen = set(kept)
             problem = self.keeping("rows", [i for i, c in enumerate(self.y) if c in chosen])
-        inputs, options = (
+        inputs, options, earlier = (
             {
                 name: _kept(self.subject.argument(name), value, axis, kept)
                 for name, value in values.items()
             }
-            for values in (problem.inputs, problem.options)
+            for values in (problem.inputs, problem.options, problem.earlier)
         )
         if axis == "rows" and self.settings.batches:
             batch = [b for b, size in enumerate(self.settings.batches) for _ in range(size)]
             options["batches"] = list(Counter(batch[i] for i in kept).values())
-        return replace(problem, inputs=inputs, options=options)
+        return replace(problem, inputs=inputs, options=options, earlier=earlier)
 
     def recoded(self) -> Problem:
         """Return the problem with labels and categories as codes from 0, none skipped.
@@ -159,13 +174,19 @@ class Problem:
 
 
 def _kept(argument: Argument, value: Value, axis: str, kept: Sequence[int]) -> Value:
+    if (axis, argument.axes) == ("classes", ("classes", "decisions")) and value:
+        # A class takes its own decision with it, and any further decisions stay.
+        own = [i for i in kept if i < len(rows(value)[0])]
+        further = range(len(parts(value)), len(rows(value)[0]))
+        value = _kept(argument, value, "decisions", [*own, *further])
+
     def cut(value: Value, axes: Sequence[str]) -> Value:
         if axis not in axes or not isinstance(value, list):
             return value
         chosen = [value[i] for i in kept] if axes[0] == axis else value
         if axis in axes[1:]:
             return [cut(part, axes[1:]) for part in chosen]
-        are_shares = argument.domain in (DISTRIBUTION, RESPONSIBILITY)
+        are_shares = argument.domain in (DISTRIBUTION, INDICATOR, RESPONSIBILITY)
         return normalised(numbers(chosen)) if are_shares and axis == argument.axes[-1] else chosen
 
     return cut(value, argument.axes)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import chain, islice
 from typing import TypeVar, Union, cast
 
-from ..numerics.arithmetic import FloatRows, Floats
+from ..numerics.arithmetic import FloatRows, Floats, log_sum_exp
 
 Leaf = Union[float, str, None]
 Value = Union[Leaf, Sequence["Value"]]
@@ -123,6 +123,11 @@ def literal(value: Value) -> str:
     return repr(value)
 
 
+def without(count: int, left_out: int) -> list[int]:
+    """Return the indices below ``count``, all but one."""
+    return [i for i in range(count) if i != left_out]
+
+
 def to_digits(x: float, count: int) -> float:
     """Round to significant digits, so that a finding is short enough to read."""
     return float(f"{float(x):.{count}g}") + 0.0
@@ -140,3 +145,11 @@ def grouped(keys: Iterable[_Group], items: Iterable[Item]) -> dict[_Group, list[
     for key, item in zip(keys, items):
         groups.setdefault(key, []).append(item)
     return groups
+
+
+def normalised_logs(g: Floats) -> list[float]:
+    """Return the log posteriors that differ from g by a constant."""
+    top = max(g)
+    below_top = [g_i - top for g_i in g]
+    log_evidence = log_sum_exp(below_top)
+    return [log_p - log_evidence for log_p in below_top]

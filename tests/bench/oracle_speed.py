@@ -11,7 +11,7 @@ import sys
 import time
 
 from bayes_ref import oracle
-from bayes_ref.oracle import families
+from bayes_ref.oracle.cases import recent
 from bayes_ref.oracle.values import as_lists, mapped
 from tests.oracle.library import SUBJECTS, float_path
 
@@ -32,7 +32,7 @@ def seconds(subject, wrong):
         finally:
             theirs += time.process_time() - start
 
-    families.recent.cache_clear()
+    recent.cache_clear()
     start = time.process_time()
     report = oracle.check(subject, mine)
     assert report.verdict == ("wrong" if wrong else "agrees"), report

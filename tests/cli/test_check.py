@@ -12,7 +12,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref.cli.main import main
-from tests.oracle.library import FORMULA_SUBJECTS
+from bayes_ref.formulas.sections import FORMULAS
 from tests.oracle.quick import only
 
 ROOT = Path(__file__).parents[2]
@@ -97,7 +97,7 @@ def test_a_program_may_misbehave_on_one_case(check, step, words):
     status, said = check("minkowski", *program(f"if len(a) == 5: {step}"))
     assert status == 1
     assert words in said
-    assert "1 failed" in said
+    assert "wrong" in said and " 0 passed" not in said
 
 
 def test_a_program_that_hangs_is_given_up(check):
@@ -204,7 +204,6 @@ def evidence(p, P):
     return sum(a * b for a, b in zip(p, P))
 def bayes_rule(p, P):
     return [a * b for a, b in zip(p, P)]
-def entropy(p, R): ...
 from bayes_ref.formulas import sample_variance
 def rounded(p, P):
     return round(evidence(p, P), 4)
@@ -222,10 +221,9 @@ def port(tmp_path, monkeypatch):
 def test_a_port_gets_a_line_for_each_formula(port, capsys):
     assert main(["check", "formulas", port]) == 1
     lines = capsys.readouterr().out.replace("thinking\n", "").splitlines()
-    assert re.match(r"bayes-rule: wrong .*erratum E30", lines[0])
+    assert re.match(r"bayes-rule: wrong: .*erratum E30", lines[0])
     assert lines[1].startswith("evidence: agrees")
-    assert f"lacks {len(FORMULA_SUBJECTS) - 2} of the {len(FORMULA_SUBJECTS)}" in lines[3]
-    assert lines[4].endswith("take a function: entropy")
+    assert f"lacks {len(FORMULAS) - 2} of the {len(FORMULAS)}" in lines[3]
     assert main(["check", "formulas", "math"]) == 2
     assert "no function in math" in capsys.readouterr().err
 
@@ -249,3 +247,37 @@ def test_the_longest_cases_go_only_to_a_program_that_asks(capsys):
         assert json.loads(capsys.readouterr().out)["known"] == known
     assert main(["vectors", "mean"]) == 0
     assert '"huge"' not in capsys.readouterr().out
+
+
+def check_port(tmp_path, source, *flags):
+    (tmp_path / "exercise.py").write_text(source)
+    command = [sys.executable, "-m", "bayes_ref", "check", "formulas", tmp_path / "exercise.py"]
+    run = subprocess.run([*command, *flags], cwd=ROOT, capture_output=True, encoding="utf-8")
+    return run.returncode, run.stdout.splitlines()
+
+
+def test_a_skeleton_is_not_written(tmp_path, capsys):
+    assert main(["formula", "bayes-rule", "em-e-step", "--skeleton"]) == 0
+    status, lines = check_port(tmp_path, capsys.readouterr().out, "--no-large")
+    assert (status, lines[:2]) == (1, ["bayes-rule: not written", "em-e-step: not written"])
+
+
+def test_a_line_says_where_the_code_raised(tmp_path):
+    status, lines = check_port(tmp_path, "def evidence(p, P):\n    return p[len(p)]\n")
+    assert status == 1
+    assert lines[0].startswith("evidence: wrong: raised IndexError at exercise.py, line 2: list")
+
+
+def test_a_misspelt_name_fails_and_is_corrected(tmp_path):
+    source = "def evidence(p, P): return sum(a * b for a, b in zip(p, P))\ndef bayes_rul(p, P): ..."
+    status, lines = check_port(tmp_path, source, "--no-large")
+    assert (status, lines[0][:16]) == (1, "evidence: agrees")
+    assert lines[1].startswith(
+        "bayes_rul: wrong: no formula has this name; did you mean bayes_rule?"
+    )
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs alarms")
+def test_an_endless_formula_times_out(tmp_path):
+    status, lines = check_port(tmp_path, "def evidence(p, P):\n while 1: pass", "--timeout", "0.1")
+    assert status == 1 and "timed out after 0.1 s" in lines[0]

@@ -5,15 +5,12 @@ import math
 
 import bayes_ref as br
 from bayes_ref import formulas
-from bayes_ref.formulas.sections import FORMULAS
-from bayes_ref.oracle.derived import is_subject
 from bayes_ref.oracle.subjects import FITTED, subject_named
 
 # The subjects that the library has a model for: the fitted ones, and six formulas.
 _MODELLED = ["chernoff-exponent", "bayes-rule", "minimum-risk-rule"]
 _MODELLED += ["gaussian-density", "gaussian-discriminant", "em-m-step"]
 SUBJECTS = {name: subject_named(name) for name in [*FITTED, *_MODELLED]}
-FORMULA_SUBJECTS = [name for name, function in FORMULAS.items() if is_subject(function)]
 
 
 def _em_step(X, proportions, means, covariances, **options):
@@ -36,6 +33,10 @@ def _chernoff(mean1, S1, mean2, S2, beta):
     return br.chernoff_exponent(br.Gaussian(mean1, S1), br.Gaussian(mean2, S2), beta)
 
 
+def _discriminant(x, mu, Sigma, P):
+    return br.Gaussian(mu, Sigma).log_pdf(x) + (math.log(P) if P else -math.inf)
+
+
 _OTHERS = {
     "gaussian": lambda X, queries, **options: map(br.Gaussian.fit(X, **options).log_pdf, queries),
     "kde": lambda X, queries, **options: map(br.KernelDensity.fit(X, **options).log_pdf, queries),
@@ -48,7 +49,7 @@ _OTHERS = {
     "bayes-rule": formulas.bayes_rule,
     "minimum-risk-rule": formulas.minimum_risk_rule,
     "gaussian-density": lambda x, mu, Sigma: br.Gaussian(mu, Sigma).pdf(x),
-    "gaussian-discriminant": lambda x, mu, S, P: br.Gaussian(mu, S).log_pdf(x) + math.log(P),
+    "gaussian-discriminant": _discriminant,
     "em-m-step": _m_step,
 }
 

@@ -43,3 +43,7 @@ def mean(X):
 def _fit(column, ddof, added):
     mu = math.fsum(column) / len(column)
     return mu, math.fsum((x - mu) ** 2 for x in column) / (len(column) - ddof) + added
+
+
+def one_pass_variance(xs):
+    return math.fsum(x * x for x in xs) / len(xs) - (math.fsum(xs) / len(xs)) ** 2

@@ -1,10 +1,7 @@
 """The oracle on a few families, since a whole check takes seconds."""
 
 from bayes_ref import oracle
-from bayes_ref.oracle.families import FAMILIES
-
-LARGE = ["many-rows", "many-queries", "many-columns", "many-classes", "large-counts"]
-LARGE += ["round-sizes", "huge"]
+from bayes_ref.oracle.cases import FAMILIES
 
 
 def only(*families):

@@ -30,7 +30,7 @@ def test_families_of_undeclared_options_are_listed_as_not_run():
     )
     assert "waived" not in {report.not_run["weights"], report.not_run["ddof"]}
     assert {"weights", "tiny-weights", "priors", "ddof"} <= set(report.not_run)
-    assert "priors is not a parameter" in str(report)
+    assert "ddof, priors, weights: the option is not a parameter" in str(report)
 
 
 def test_declared_options_vary_and_fixed_ones_are_passed():
@@ -106,7 +106,7 @@ def changes(X):
 @pytest.mark.parametrize(
     ("mine", "words"),
     [
-        (raises, "raised RuntimeError: no"),
+        (raises, "raised RuntimeError at test_check.py, line"),
         (exits, "raised SystemExit"),
         (changes, "changed its input X"),
         (lambda X: [math.nan] * len(X[0]), "result[0] is NaN"),
@@ -153,12 +153,12 @@ def test_a_case_too_sensitive_to_judge_must_still_sum_to_one():
     assert oracle.check(remote, lambda X, y, queries: 1 / 0).verdict == "fragile"
 
 
-@pytest.mark.parametrize("case", oracle.cases("minkowski", vary="p")[:6])
+@pytest.mark.parametrize("case", quick.cases("minkowski", "shapes", "p", vary="p")[:6])
 def test_cases_suit_parametrize(case, request):
     assert request.node.name.endswith(f"[{case.family}/{case.name}]")
     oracle.assert_agrees(case, br.minkowski)
     with pytest.raises(AssertionError):
-        oracle.assert_agrees(case, lambda a, b, p: 1.000001 * br.minkowski(a, b, p))
+        oracle.assert_agrees(case, lambda a, b, p: br.minkowski(a, b, p) + 1e-6)
 
 
 def test_a_case_that_cannot_run_is_no_pass():
@@ -249,7 +249,7 @@ def test_code_with_a_long_name_and_a_long_row_can_be_pasted():
     finding = oracle.compare("chernoff-exponent", mine, [0] * 4, S, [0] * 4, S, 0.5).findings[0]
     names = {"mine": mine}
     exec(finding.code, names)
-    assert names["covariance1"] == S
+    assert names["Sigma_1"] == S
 
 
 def test_public_attributes_are_not_typed_as_any():

@@ -117,3 +117,12 @@ def test_densities_that_cannot_be_sampled_need_queries():
     )
     with pytest.raises(br.BayesRefError, match="expected a BayesClassifier"):
         oracle.check_model("qda", logistic)
+
+
+def test_the_printed_call_keeps_the_queries():
+    model, queries = br.fit_lda([0, 1, 2, 4, 5, 6], list("aaabbb")), [[1.5], [3.25], [4.5]]
+    report = oracle.check_model(model, model.predict_log_proba, queries=queries)
+    names = {"oracle": oracle, "model": model, "queries": queries}
+    names["predict_log_proba"] = lambda X: seen.extend(X) or model.predict_log_proba(X)
+    seen = []
+    assert eval(report.call, names) and seen[:3] == queries

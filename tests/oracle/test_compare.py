@@ -27,7 +27,7 @@ def data_for(subject):
     S = [[2.0, 0.5], [0.5, 1.0]]
     given = {"X": X, "y": y, "queries": QUERIES, "a": X[0], "b": X[1], "beta": 0.25}
     given |= {"proportions": [0.3, 0.7], "means": X[:2], "covariances": [S, S]}
-    given |= {"mean1": X[0], "mean2": X[1], "covariance1": S, "covariance2": [[1, 0], [0, 3]]}
+    given |= {"mu_1": X[0], "mu_2": X[1], "Sigma_1": S, "Sigma_2": [[1, 0], [0, 3]]}
     given |= {"likelihoods": [0.5, 0.25], "priors": [0.4, 0.6], "loss": [[0, 1], [3, 0]]}
     given |= {"x": X[2], "mu": X[1], "Sigma": S, "P": 0.3, "gamma": [[0.2, 0.8], [0.9, 0.1]] * 6}
     if subject in ("bernoulli-nb", "categorical-nb", "multinomial-nb"):
@@ -92,6 +92,7 @@ def test_tied_neighbours():
     for answer in [1, 0, 2], [0, 1, 1], [0, 1, 4]:
         assert verdict("neighbors", [answer], rows, [[0.0]], k=3) == "wrong"
     votes = rows, [0, 0, 1, 1, 1], [[0.0]]
+    assert verdict("knn", [[2 / 4, 2 / 4]], *votes, k=3) == "agrees"  # all three tied rows vote
     results = [verdict("knn", [[n / 3, 1 - n / 3]], *votes, k=3) for n in range(4)]
     assert results == ["wrong", "agrees", "agrees", "wrong"]
 
@@ -188,8 +189,7 @@ def test_an_unknown_bug_gets_no_explanation():
     assert oracle.compare("gaussian-nb", mine, X, y, QUERIES).findings[0].explanation == ""
 
 
-def test_a_warning_names_the_caller_s_line():
+def test_queries_with_other_names_are_refused():
     Row, Query = namedtuple("Row", "u v"), namedtuple("Query", "v w")
-    with pytest.warns(UserWarning, match="matched by position") as caught:
+    with pytest.raises(ValueError, match="one column named 'u'"):
         oracle.compare("gaussian-nb", lambda *_: [], [Row(*x) for x in X], y, [Query(1.0, 2.0)])
-    assert {warning.filename for warning in caught} == {__file__}

@@ -61,13 +61,20 @@ class SharesItsClass(Sound):
 
 
 def check(make, *families, **settings):
-    return oracle.check_estimator("gaussian-nb", make, allow=quick.only(*families), **settings)
+    return oracle.check_estimator(
+        "gaussian-nb", make, allow=quick.only(*families), large=False, **settings
+    )
 
 
 def test_a_sound_estimator_needs_no_glue():
     report = check(Sound, "shapes", "batches", "weights")
     assert report.verdict == "agrees" and set(report.not_run) >= {"weights"}
-    assert {"batches/by-class", "reuse/between-batches", "reuse/fitted-twice"} <= set(report.passed)
+    assert {
+        "batches/1",
+        "labels/as-text-in-batches",
+        "reuse/between-batches",
+        "reuse/fitted-twice",
+    } <= set(report.passed)
 
 
 @pytest.mark.parametrize(
@@ -75,11 +82,6 @@ def test_a_sound_estimator_needs_no_glue():
     [
         (FitAccumulates, "fitted-twice"),
         (CachesItsFit, "between-batches"),
-        (caching(id), "one-query-changed"),
-        (
-            caching(lambda queries: str([len(queries), queries[0], queries[-1]])),
-            "one-query-changed",
-        ),
         (SharesABuffer, "earlier-output"),
         (SharesItsClass, "second-object"),
     ],
@@ -88,7 +90,7 @@ def test_kept_state_fails_and_the_code_repeats_it(make, case):
     report = check(make, "shapes")
     assert (report.verdict, report.failed[0]) == ("wrong", f"reuse/{case}")
     (finding,) = report.findings
-    assert finding.message.endswith("passes on an object that is fitted and asked once")
+    assert "passes on a new object that is fitted once" in finding.message
     names = {make.__name__: make}
     exec(finding.code, names)
     assert names["result"] == finding.actual
@@ -100,7 +102,7 @@ def test_weights_and_labels_are_used_where_they_exist():
             return super().fit(X, y)
 
         def predict(self, queries):
-            return [row.index(max(row)) for row in self.predict_proba(queries)]
+            return [sorted(set(self.y))[row.index(max(row))] for row in self.predict_proba(queries)]
 
     (finding,) = check(Labels, "weights").findings
     assert finding.explanation == "the weights are ignored"
@@ -161,7 +163,6 @@ class KeepsItsClasses(Weighted):
     ("make", "failed"),
     [
         (Weighted, ()),
-        (UnweightedBatches, ("reuse/weighted-batches",)),
         (KeepsItsWeights, ("reuse/fitted-twice",)),
         (KeepsItsClasses, ("reuse/fitted-twice",)),
     ],
@@ -177,3 +178,72 @@ def test_two_classes_may_have_one_score(sign, verdict):
 
     data = [[0.0], [1.0], [3.0], [2.0], [5.0]], [0, 0, 0, 1, 1], [[1.5], [4.0], [0.5]]
     assert oracle.compare("gaussian-nb", scores, *data, output="scores").verdict == verdict
+
+
+@pytest.mark.parametrize("key", [id, lambda queries: str([len(queries), queries[0], queries[-1]])])
+def test_answers_that_are_kept_under_a_poor_key_fail(key):
+    assert "repeats/queries-changed" in check(caching(key), "repeats").failed
+
+
+def test_weights_must_count_in_batches_too():
+    assert check(Weighted, "weights", "batches")
+    assert not check(UnweightedBatches, "weights", "batches")
+    assert check(UnweightedBatches, "weights") and check(UnweightedBatches, "batches")
+
+
+class Complete(Sound):
+    def __init__(self, ddof=0, verbose=False):
+        self.ddof = ddof
+
+    def predict_proba(self, queries):
+        return naive.naive_bayes(self.X, self.y, queries, ddof=self.ddof)
+
+    def predict_log_proba(self, queries):
+        return [list(map(math.log, row)) for row in self.predict_proba(queries)]
+
+    def predict(self, queries):
+        return [sorted(set(self.y))[row.index(max(row))] for row in self.predict_proba(queries)]
+
+
+def broken(**methods):
+    return type("Broken", (Complete,), methods)
+
+
+def codes(self, queries):
+    return [row.index(max(row)) for row in self.predict_proba(queries)]
+
+
+def forgets_the_fit(self, X, y, classes):
+    if not vars(self).setdefault("streams", False):
+        self.X, self.y, self.streams = [], [], True
+    return Sound.partial_fit(self, X, y, classes)
+
+
+@pytest.mark.parametrize(
+    ("make", "family", "words"),
+    [
+        (
+            broken(predict=lambda self, queries: 1 / 0),
+            "shapes",
+            "predict: raised ZeroDivisionError",
+        ),
+        (broken(predict_log_proba=Complete.predict_proba), "shapes", "predict_log_proba: result"),
+        (broken(predict=codes), "labels", "predict: returned 0, which is none of the labels"),
+        (broken(partial_fit=forgets_the_fit), "reuse", "passes on a new object"),
+        (broken(__init__=lambda self, ddof=0: Complete.__init__(self)), "ddof", "result"),
+    ],
+)
+def test_all_that_a_class_offers_is_tried(make, family, words):
+    report = check(make, "shapes", "ddof")
+    assert (report.verdict, report.findings[0].family) == ("wrong", family)
+    assert words in report.findings[0].message
+
+
+def test_what_is_left_untried_is_listed():
+    report = check(Complete, "shapes", "ddof", "close-call")
+    assert (
+        report and "no such option" in report.not_run["verbose="] and "ddof" not in report.not_run
+    )
+    assert {"predict", "predict_log_proba"} <= set(
+        check(Complete, "shapes", output="proba").not_run
+    )

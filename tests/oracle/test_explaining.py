@@ -59,8 +59,10 @@ def test_shrinking_does_not_shed_a_second_fault_and_leave_a_known_one():
         rows = naive.unbiased(X, y, queries)
         return [[p * (1.01 if len(X[0]) == 4 else 1) for p in row] for row in rows]
 
-    case = quick.cases("gaussian-nb", "shapes")[0], quick.cases("gaussian-nb", "correlated")[1]
-    known, other = oracle.check(case, twice_wrong).findings
+    found = quick.cases("gaussian-nb", "shapes", "integer-input", "unbalanced")
+    wide = next(case for case in found if len(case.inputs["X"][0]) == 4)
+    narrow = next(case for case in found if case.family == "integer-input")
+    known, other = oracle.check([narrow, wide], twice_wrong).findings
     assert "N − 1" in known.explanation
     assert (other.explanation, len(other.inputs["X"][0])) == ("", 4)
 

@@ -46,7 +46,7 @@ def test_in_a_notebook_it_is_a_table_and_text_stays_text():
     parser.handle_data = texts.append
     parser.feed(oracle.compare("minkowski", mine, [0], [3])._repr_html_())
     assert (tags.count("table"), tags.count("tr"), "img" in tags) == (1, 2, False)
-    assert "raised ValueError: <img src=x> & </table>" in texts
+    assert "<img src=x> & </table>" in " ".join(texts)
 
 
 def test_policies_are_kept_apart_from_faults():

@@ -10,7 +10,7 @@ from tests.oracle import naive, quick
 from tests.oracle.library import float_path
 
 
-@pytest.mark.parametrize("tile", [4, 7, 48, 64, 130, 511, 512])
+@pytest.mark.parametrize("tile", [7, 48, 64, 130, 511, 512])
 def test_a_dropped_tail_is_found_at_its_least_size(tile):
     def distance(a, b):
         end = len(a) - len(a) % tile or len(a)

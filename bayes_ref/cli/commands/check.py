@@ -9,7 +9,7 @@ import shlex
 import sys
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack, redirect_stdout
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial, reduce
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -17,11 +17,13 @@ from typing import TYPE_CHECKING
 from ...errors import BayesRefError
 from ...inputs import checks
 from ..settings import comma_separated
-from ..terminal import escaped
-from .vectors import add_case_options, plan_of, suite_of
+from ..terminal import Progress, escaped
+from .vectors import add_case_options, keywords_of, plan_of, suites_of
 
 if TYPE_CHECKING:
-    from ...oracle import Report
+    from ...oracle import Report, Reports
+    from ...oracle.cases.case import Suite
+    from ...oracle.subjects.record import Subject
 
 FINDING = 1  # the exit status
 _LONGEST_TIMEOUT = 1e6  # seconds: over ten days, and far below what overflows a timer
@@ -64,6 +66,9 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     parser.add_argument("--no-hard", action="store_true", help="run the ordinary cases only")
     parser.add_argument(
+        "--no-large", action="store_true", help="run the small cases only, which is far quicker"
+    )
+    parser.add_argument(
         "--arrays", metavar="MODULE:FUNCTION", help="give a function arrays, as in numpy:array"
     )
     parser.add_argument(
@@ -77,97 +82,100 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 
 def run(args: argparse.Namespace) -> int:
-    from ...oracle.vectors import strict_json
+    from ...oracle.wire import strict_json
 
     # What follows the first -- is the program's. argparse would drop a second one.
     words = args.argv[args.argv.index("check") + 1 :]
     end = words.index("--") if "--" in words else len(words)
     args.words, args.command = words[:end], words[end + 1 :]
+    checks.number(checks.positive(args.timeout, "--timeout"), "--timeout", most=_LONGEST_TIMEOUT)
     is_port = args.subject == "formulas"
-    with redirect_stdout(sys.stderr if args.json else sys.stdout):  # the candidate may print
-        reports, remarks = _check_port(args) if is_port else ({"": _check_one(args)}, [])
+    # The candidate may print.
+    with redirect_stdout(sys.stderr if args.json else sys.stdout), Progress("checking") as progress:
+        reports = _check_port(args, progress) if is_port else {"": _check_one(args)}
     if args.json:
         found = {name: {"verdict": own.verdict, **asdict(own)} for name, own in reports.items()}
         print(strict_json(found if is_port else found[""]))
+        return 0 if all(reports.values()) else FINDING
+    if args.all or not is_port:
+        text = "\n".join(own.text(whole=args.all) for own in reports.values())
     else:
-        in_full = args.all or not is_port
-        texts = [own.text(whole=args.all) if in_full else _verdict(own) for own in reports.values()]
-        print("\n".join(map(escaped, "\n".join([*texts, *remarks]).split("\n"))))
+        text = str(reports) if reports else f"{reports}\nAdd --all to see each finding."
+    print("\n".join(map(escaped, text.split("\n"))))
     return 0 if all(reports.values()) else FINDING
 
 
-def _check_one(args: argparse.Namespace) -> Report:
-    from ...oracle import read_vectors, running
-    from ...oracle.candidate import Candidate, Runner
-    from ...oracle.program import Program
-    from ...oracle.terms import checked_terms
+def _terms(args: argparse.Namespace) -> dict[str, object]:
+    """Return the keywords that say how the cases are run and judged."""
+    return {
+        "known": args.known,
+        "atol": args.atol,
+        "hard": not args.no_hard,
+        "large": not args.no_large,
+        "arrays": _arrays(args),
+    }
 
-    timeout = checks.number(
-        checks.positive(args.timeout, "--timeout"), "--timeout", most=_LONGEST_TIMEOUT
-    )
-    plan, allow = plan_of(args, args.vary), args.allow
+
+def _check_one(args: argparse.Namespace) -> Report:
+    from ...oracle import checking, read_vectors
+    from ...oracle.run.function import Candidate
+    from ...oracle.run.program import Program
+    from ...oracle.run.runner import Runner
+
+    plan = plan_of(args, **_terms(args))
     command = args.command if args.candidate[:1] in (["--"], args.command[:1]) else args.candidate
+    is_function = len(command) == 1 and _FUNCTION.fullmatch(command[0])
     runner: Runner
+    large: Callable[[], Suite] | None
     with ExitStack() as stack:
-        if len(command) == 1 and _FUNCTION.fullmatch(command[0]):
-            runner = Candidate(_function(command[0]), plan.subject, _arrays(args), timeout)
+        if is_function:
+            runner = Candidate(_function(command[0]), plan, args.timeout)
             if absent := [name for name in args.vary if name not in runner.declared]:
                 raise BayesRefError(f"{command[0]} has no parameter {absent[0]}; add it to vary it")
-            plan = plan_of(args, list(runner.declared))
+            plan = plan.varying(runner.declared)
         elif args.arrays:
             raise BayesRefError("a program is sent JSON; leave out --arrays")
         else:
-            runner = stack.enter_context(Program(command, args.vary, timeout).started())
-            allow = allow if args.huge else [*allow, "huge"]
-        terms = checked_terms(allow, args.known, args.atol, not args.no_hard)
+            runner = stack.enter_context(Program(command, args.vary, args.timeout).started())
+            plan = plan if args.huge else replace(plan, allow=(*plan.allow, "huge"))
         if args.vectors:
-            found = running.given_suite(read_vectors(args.vectors), plan.varied)
-            _check_against_file(args, found.cases[0].subject, plan.subject.name)
+            given = read_vectors(args.vectors)
+            _check_against_file(args, given[0].subject, plan.subject.name)
+            plan = replace(plan, subject=given[0].problem.subject)
+            runner = Candidate(_function(command[0]), plan, args.timeout) if is_function else runner
+            small, large = checking.given_suites(given, plan.varied)
         else:
-            found = suite_of(args, plan, terms.waived)
-        if isinstance(runner, Program):
-            old, new = "is not a parameter of the candidate", "is not named in --vary"
-            not_run = {family: why.replace(old, new) for family, why in found.not_run.items()}
-            if "huge" in not_run and "huge" not in args.allow:
-                not_run["huge"] = "a program gets these only with --huge"
-            found = found._replace(not_run=not_run)
-        return running.run(plan.subject.name, found, runner, terms, partial(_command_with, args))
+            small, large = suites_of(args, plan)
+        return checking.run(
+            plan,
+            runner,
+            small if is_function else _in_flags(args, small),
+            large,
+            call_with=partial(_command_with, args),
+            is_complete=not args.vectors,
+        )
 
 
-def _check_port(args: argparse.Namespace) -> tuple[dict[str, Report], list[str]]:
-    """Return the reports on a module's formulas, and remarks on what was not checked."""
-    from ...formulas.sections import FORMULAS
-    from ...oracle import check_formulas
-    from ...oracle.derived import is_subject
+def _in_flags(args: argparse.Namespace, suite: Suite) -> Suite:
+    """Return the suite with its reasons in the terms of a program, which has no parameters."""
+    old, new = "is not a parameter of the candidate", "is not named in --vary"
+    not_run = {family: why.replace(old, new) for family, why in suite.not_run.items()}
+    if "huge" in not_run and "huge" not in args.allow:
+        not_run["huge"] = "a program gets these only with --huge"
+    return suite._replace(not_run=not_run)
+
+
+def _check_port(args: argparse.Namespace, progress: Progress) -> Reports:
+    from ...oracle.api import check_function
+    from ...oracle.ports import check_port
+
+    def check(own: Subject, function: Callable[..., object], given: Mapping[str, object]) -> Report:
+        progress.show(own.name)
+        return check_function(own, function, given, args.timeout)
 
     if args.command or args.candidate[1:] or args.set or args.vary or args.vectors or args.returns:
         raise BayesRefError("formulas takes one module or .py file, and has no options to set")
-    port = _imported(args.candidate[0])
-    reports = check_formulas(
-        port,
-        dtype=args.dtype or "float64",
-        seed=args.seed or 0,
-        floor=args.floor,
-        allow=args.allow,
-        known=args.known,
-        atol=args.atol,
-        hard=not args.no_hard,
-        arrays=_arrays(args),
-    )
-    count = sum(map(is_subject, FORMULAS.values()))
-    remarks = ["", f"The port lacks {count - len(reports)} of the {count} formulas with cases."]
-    if others := [n for n in FORMULAS if hasattr(port, n) and not is_subject(FORMULAS[n])]:
-        remarks.append(f"Not checked, since they take a function: {', '.join(others)}")
-    if not (all(reports.values()) or args.all):
-        remarks.append("Add --all to see each finding.")
-    return reports, remarks
-
-
-def _verdict(report: Report) -> str:
-    """Return the verdict, with a known cause or else the families that failed."""
-    causes = [finding.explanation or finding.family for finding in report.findings]
-    shown = causes[:1] if report.verdict == "wrong" else causes
-    return f"{report.headline}  {', '.join([*shown, *report.stale])}".rstrip()
+    return check_port(_imported(args.candidate[0]), {**keywords_of(args), **_terms(args)}, check)
 
 
 def _command_with(args: argparse.Namespace, conventions: Mapping[str, object]) -> str:

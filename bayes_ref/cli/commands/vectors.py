@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import argparse
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..output import check_output, writing
 from ..settings import comma_separated, read_setting
+from ..terminal import Progress
 
 if TYPE_CHECKING:
-    from collections.abc import Collection
+    from collections.abc import Callable
 
-    from ...oracle.families import Suite
+    from ...oracle.cases.case import Suite
     from ...oracle.plan import Plan
 
 
@@ -28,13 +31,16 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
 
 
 def run(args: argparse.Namespace) -> None:
-    from ...oracle.terms import checked_terms
-    from ...oracle.vectors import vectors_text
+    from ...oracle.cases import waives
+    from ...oracle.report.vectors import vectors_text
 
     check_output(args.output, [args.subject] if _is_model_file(args.subject) else [])
-    plan, waived = plan_of(args, args.vary), checked_terms([*args.allow, "huge"]).waived
-    cases = [case for case in suite_of(args, plan, waived).cases if case.family not in waived]
-    text = vectors_text(plan, cases)
+    plan = plan_of(args)
+    plan = replace(plan, allow=(*plan.allow, "huge"))
+    with Progress("making cases"):
+        small, large = suites_of(args, plan)
+        cases = [*small.cases, *(large().cases if large else ())]
+        text = vectors_text(plan, [case for case in cases if not waives(plan, case)])
     with writing(args.output) as output:
         output.write(text)
 
@@ -89,31 +95,36 @@ def add_case_options(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def plan_of(args: argparse.Namespace, vary: list[str]) -> Plan:
-    """Return the oracle's plan for the options, with cases that ``vary`` these arguments."""
+def keywords_of(args: argparse.Namespace) -> dict[str, object]:
+    """Return the keywords of ``oracle.check`` that choose the cases."""
+    return {
+        "output": args.returns,
+        "dtype": args.dtype or "float64",
+        "floor": args.floor,
+        "seed": args.seed or 0,
+        "allow": args.allow,
+        "options": dict(map(read_setting, args.set)),
+    }
+
+
+def plan_of(args: argparse.Namespace, **terms: object) -> Plan:
+    """Return the oracle's plan for the flags, and for any further keywords."""
     from ...oracle.plan import checked_plan
     from ...oracle.subjects import MODEL, subject_named
 
-    return checked_plan(
-        MODEL if _is_model_file(args.subject) else subject_named(args.subject),
-        dict(map(read_setting, args.set)),
-        output=args.returns,
-        dtype=args.dtype or "float64",
-        floor=args.floor,
-        seed=args.seed or 0,
-        vary=vary,
-    )
+    subject = MODEL if _is_model_file(args.subject) else subject_named(args.subject)
+    return checked_plan(subject, {**keywords_of(args), **terms}).varying(args.vary)
 
 
-def suite_of(args: argparse.Namespace, plan: Plan, waived: Collection[str]) -> Suite:
-    """Return the cases of a subject or of a saved model."""
-    from ...oracle.families import suite
-    from ...oracle.families.fitted import model_suite
+def suites_of(args: argparse.Namespace, plan: Plan) -> tuple[Suite, Callable[[], Suite] | None]:
+    """Return the small cases of a subject and what makes its large ones, or a model's cases."""
+    from ...oracle.cases import large_suite, small_suite
+    from ...oracle.cases.of_model import model_suite
     from ...storage import load_classifier
 
     if _is_model_file(args.subject):
-        return model_suite(plan, load_classifier(args.subject))
-    return suite(plan, waived)
+        return model_suite(plan, load_classifier(args.subject)), None
+    return small_suite(plan), partial(large_suite, plan)
 
 
 def _is_model_file(subject: str) -> bool:

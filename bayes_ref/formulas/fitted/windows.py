@@ -9,7 +9,7 @@ from ...errors import BayesRefError, SingularCovarianceError
 from ...numerics.arithmetic import real
 from ..calling import in_full_digits
 from ..minimum_error import bayes_rule
-from ..nonparametric import gaussian_kernel, histogram_density, kernel_density
+from ..nonparametric import gaussian_kernel, histogram_density, kernel_density, naive_estimator
 from ..notation import *
 from .samples import (
     GivenPriors,
@@ -97,14 +97,11 @@ def histogram(
     x0 = point(S.per_column(origin))
     P = class_priors(S, priors, prior_smoothing)
 
-    def from_row(x: Vector, x_n: Vector) -> float:
-        """A row is in the bin of x if it is so in every column, and then it adds 1 / ∏ⱼ hⱼ."""
-        return prod(histogram_density(x[j], [x_n[j]], h[j], x0[j]) for j in range(S.D))
+    def in_column(j: int, x_j: float, x_nj: float) -> float:
+        return histogram_density(x_j, [x_nj], h[j], x0[j])
 
-    def p(x: Vector, S_i: Sample) -> float:
-        return sum(w_n * from_row(x, x_n) for x_n, w_n in zip(S_i.X, S_i.w)) / S_i.N
-
-    return [bayes_rule([p(x, S_i) for S_i in S.classes], P) for x in S.points(queries)]
+    p = [_counting_estimate(S_i, h, in_column) for S_i in S.classes]
+    return [bayes_rule([p_i(x) for p_i in p], P) for x in S.points(queries)]
 
 
 def bandwidths(S: Sample, bandwidth: Bandwidth, kernel: str, added: Vector) -> Vector:
@@ -131,28 +128,39 @@ def bin_widths(S: Sample, width: PerColumn | None, added: Vector) -> Vector:
     return _spreads(S, added) * factor
 
 
-def box_window(u: Point) -> float:
-    """w(u) = 1 if every −½ < uⱼ ≤ ½, which is the naive estimator's bin (erratum E12)"""
-    return indicator(all(-1 / 2 < u_j <= 1 / 2 for u_j in u))
-
-
 def _kernel_estimate(S: Sample, h: Vector, kernel: str) -> Callable[[Vector], float]:
-    """The slide has one h and no weights. So the window itself divides by each column's hⱼ, and
-    the rows of each weight make an estimate of their own.
-    """
-    if kernel not in ("gaussian", "box"):
+    if kernel == "box":
+        return _counting_estimate(S, h, lambda j, x_j, x_nj: naive_estimator(x_j, [x_nj], h[j]))
+    if kernel != "gaussian":
         raise BayesRefError(f"there is no kernel {kernel!r}; give 'gaussian' or 'box'")
-    w = gaussian_kernel if kernel == "gaussian" else box_window
-    V = prod(h)
 
+    # The slide has one h and no weights. So the window itself divides by each column's hⱼ, and the
+    # rows of each weight make an estimate of their own.
     def window(v: Vector) -> float:
-        return w(Vector(v_j / h_j for v_j, h_j in zip(v, h))) / V
+        return gaussian_kernel(Vector(v_j / h_j for v_j, h_j in zip(v, h)))
 
     alike: dict[float, list[int]] = {}
     for n, w_n in enumerate(S.w):
         alike.setdefault(w_n, []).append(n)
     parts = [S.of_rows(own) for own in alike.values()]
-    return lambda x: sum(part.N * kernel_density(x, part.X, 1, window) for part in parts) / S.N
+    NV = S.N * prod(h)
+    return lambda x: sum(part.N * kernel_density(x, part.X, 1, window) for part in parts) / NV
+
+
+def _counting_estimate(
+    S: Sample, h: Vector, in_column: Callable[[int, float, float], float]
+) -> Callable[[Vector], float]:
+    """p̂(x) = k / (NV), where the rows in the bin or the box of x weigh k, and V = ∏ⱼ hⱼ
+
+    The slides count in one column. A row is inside if, in each column, the estimate that it would
+    give alone is not 0 at x.
+    """
+
+    def k(x: Vector) -> float:
+        is_inside = [all(in_column(j, x[j], x_n[j]) for j in range(S.D)) for x_n in S.X]
+        return S.w @ [int(inside) for inside in is_inside]
+
+    return lambda x: k(x) / (S.N * prod(h))
 
 
 def _rule_size(S: Sample) -> float:

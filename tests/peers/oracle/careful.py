@@ -158,11 +158,16 @@ def predictive(T, X, y, Q, weights=None, priors=None):
     return log_bayes(logs, classes, priors)
 
 
+def rule_size(w):
+    shares = w / w.sum()
+    return max(w.sum(), 1 / (shares @ shares))
+
+
 def kde(T, X, Q, weights=None, bandwidth="scott", kernel="gaussian"):
     (X, w), Q = present(T, X, weights), np.asarray(Q, T)
     D = X.shape[1]
     if bandwidth == "scott":
-        h = spreads(X, w) * w.sum() ** (-1 / (D + 4)) * (12**0.5 if kernel == "box" else 1)
+        h = spreads(X, w) * rule_size(w) ** (-1 / (D + 4)) * (12**0.5 if kernel == "box" else 1)
     else:
         h = np.broadcast_to(np.asarray(bandwidth, T), D)
     u = (Q[:, None] - X[None]) / h
@@ -180,7 +185,7 @@ def parzen(T, X, y, Q, weights=None, priors=None, bandwidth="scott", kernel="gau
 def histogram(T, X, y, Q, weights=None, priors=None, width=None):
     classes, Q = split(T, X, y, weights), np.asarray(Q, T)
     X, w = present(T, X, weights)
-    h = 3.5 * spreads(X, w) * w.sum() ** (-1 / (X.shape[1] + 2)) if width is None else T(width)
+    h = 3.5 * spreads(X, w) * rule_size(w) ** (-1 / (X.shape[1] + 2)) if width is None else T(width)
     shares = [
         (np.floor(Q / h)[:, None] == np.floor(X / h)[None]).all(axis=2) @ w / w.sum()
         for X, w in classes

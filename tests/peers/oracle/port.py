@@ -1,4 +1,4 @@
-"""The formulas in plain NumPy, written from the slides. ``of(dtype)`` makes them work in a type."""
+"""The formulas of numbers in plain NumPy, written from the slides. ``of`` puts them in a type."""
 
 import functools
 import inspect
@@ -12,6 +12,14 @@ from bayes_ref.formulas.sections import FORMULAS
 
 inv, det, norm, LOG_TAU = np.linalg.inv, np.linalg.det, np.linalg.norm, math.log(2 * math.pi)
 LABELS = {"t", "C_k", "value_j"}
+LINEAR_ALGEBRA = {
+    "solve": lambda A, b: np.linalg.solve(A, b),
+    "inverse": lambda A: inv(A),
+    "det": lambda A: det(A),
+    "cholesky": lambda S: np.linalg.cholesky(S),
+    "log_det": lambda S: np.linalg.slogdet(S)[1],
+    "eigenvalues": lambda S: np.linalg.eigvalsh(S),
+}
 
 
 def of(dtype):
@@ -26,7 +34,17 @@ def of(dtype):
         return functools.wraps(function)(lambda *given: function(*map(converted, names, given)))
 
     own = {name: function for name, function in globals().items() if name in FORMULAS}
+    own.update(LINEAR_ALGEBRA)
     return SimpleNamespace(**{name: typed(function) for name, function in own.items()})
+
+
+def ml_gaussian_covariance(X):
+    return np.atleast_2d(np.cov(X, rowvar=False, bias=True)) if len(X) > 1 else 0 * X.T @ X
+
+
+def pooled_covariance(X, t):
+    t = np.array(t)
+    return sum(np.mean(t == c) * ml_gaussian_covariance(X[t == c]) for c in np.unique(t))
 
 
 def bayes_rule(p, P):

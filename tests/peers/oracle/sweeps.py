@@ -7,7 +7,7 @@ import numpy as np
 
 from bayes_ref import oracle
 from tests.oracle.library import SUBJECTS, float_path
-from tests.oracle.quick import LARGE, only
+from tests.oracle.quick import only
 from tests.peers.oracle import careful, planted, speed_bugs, textbook
 from tests.peers.oracle.fast import Fast
 from tests.peers.oracle.speed_bugs import OUTPUTS, TILES, returning
@@ -37,7 +37,7 @@ def assert_agrees(cases, mine):
     return report
 
 
-def assert_no_false_alarm(setting, dtype, seed, allow=()):
+def assert_no_false_alarm(setting, dtype, seed, **terms):
     subject, options = SETTINGS[setting]
     turn = seed + list(SETTINGS).index(setting) + DTYPES.index(dtype)
     output = list(OUTPUTS)[turn % 4] if SUBJECTS[subject].is_classifier else None
@@ -46,9 +46,9 @@ def assert_no_false_alarm(setting, dtype, seed, allow=()):
         Fast(np.dtype(dtype).type, TILES[turn % len(TILES)]), subject.replace("-", "_"), None
     )
     declared = {name for f in (mine, tiled) if f for name in inspect.signature(f).parameters}
-    vary = declared.intersection(SUBJECTS[subject].options) - {"kernel", *options}
+    vary = declared.intersection(SUBJECTS[subject].options) - set(options)
     cases = oracle.cases(
-        subject, output=output, dtype=dtype, seed=seed, vary=vary, allow=allow, **options
+        subject, output=output, dtype=dtype, seed=seed, vary=vary, **terms, **options
     )
     assert_agrees(cases, mine)
     slow = seed or dtype != "float64"  # the library's own floats meet the large cases once
@@ -60,10 +60,10 @@ def assert_no_false_alarm(setting, dtype, seed, allow=()):
 
 
 def assert_caught(name, seed):
-    """The bugs in the mathematics need no large case."""
+    """The bugs in the mathematics need no large case, unless a product is to leave the range."""
     bug = planted.BUGS[name]
-    allow = LARGE if bug.verdict == "fragile" else [*LARGE, "large-offset", "many-features"]
-    report = oracle.check(bug.subject, bug.function, seed=seed, allow=allow, **bug.settings)
+    large = bug.sign == "many-features"
+    report = oracle.check(bug.subject, bug.function, seed=seed, large=large, **bug.settings)
     assert report.verdict == bug.verdict, str(report)
     if bug.verdict == "wrong":
         assert bug.sign in report.findings[0].explanation, str(report)
@@ -72,7 +72,7 @@ def assert_caught(name, seed):
 
 
 def assert_speed_bug_is_caught(name, seed):
-    """Only the family that should find it is run. A family's cases do not depend on the others."""
+    """Only the family that should find it is run."""
     bug = speed_bugs.BUGS[name]
     tiles = [tile for tile in TILES if tile <= bug.largest_tile]
     if bug.family == "round-sizes":  # only a tile that divides the size is ever full

@@ -1,21 +1,20 @@
 import pytest
 
 from tests.oracle.library import SUBJECTS
-from tests.oracle.quick import LARGE, only
+from tests.oracle.quick import only
 from tests.peers.oracle import planted, speed_bugs, sweeps
 
 
 @pytest.mark.parametrize("dtype", sweeps.DTYPES)
 @pytest.mark.parametrize("setting", sweeps.SETTINGS)
 def test_no_false_alarm(setting, dtype):
-    sweeps.assert_no_false_alarm(setting, dtype, seed=0, allow=[*LARGE, "large-offset"])
+    sweeps.assert_no_false_alarm(setting, dtype, seed=0, large=False)
 
 
 @pytest.mark.parametrize("setting", sweeps.TILED)
 def test_no_false_alarm_on_long_sums(setting):
-    sweeps.assert_no_false_alarm(
-        setting, "float32", seed=0, allow=only(*LARGE, "large-offset", "shapes")
-    )
+    families = "many-rows", "many-columns", "round-sizes", "huge", "large-offset", "shapes"
+    sweeps.assert_no_false_alarm(setting, "float32", seed=0, allow=only(*families))
 
 
 @pytest.mark.parametrize("name", sorted(planted.BUGS))
