@@ -43,7 +43,7 @@ whitening width with_loss with_priors wrong x0
 MEMBERS = set(_MEMBERS.split())
 EVERY_DENSITY = ["dimension", "log_pdf", "marginal", "pdf", "sample"]
 # The library makes these, so their constructors are not shown.
-RESULTS = {"Case", "Density", "Explanation", "Figure", "Finding", "Report", "Score", "Working"}
+RESULTS = {"Case", "Density", "Explanation", "Figure", "Finding", "Report", "Reports", "Score", "Working"}
 SECTIONS = {
     "Classifiers": ["fits"],
     "Decisions": ["decision"],
@@ -112,6 +112,8 @@ def result_class(function):
 
 def public_members(owner):
     names = {*dir(owner), *getattr(owner, "__dataclass_fields__", ())} & MEMBERS
+    if issubclass(owner, dict):
+        names -= {*dir(dict)}
     if issubclass(owner, Density):
         names -= {*EVERY_DENSITY, "outcomes"}  # the last serves the library
     return sorted(names)

@@ -69,11 +69,3 @@ def _least_variance(A: list[Stored]) -> float:
             column.append(entry)
         ratios.append(pivots[-1] / sum(map(mul, w, map(mul, w, variances))))
     return min(ratios)
-
-
-def __getattr__(name: str) -> object:
-    if name not in ("det", "inverse"):
-        raise AttributeError(name)
-    from ..formulas import linear_algebra  # until their last importers have followed them there
-
-    return getattr(linear_algebra, name)

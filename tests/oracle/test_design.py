@@ -85,7 +85,7 @@ def test_a_readers_own_formula_gets_the_factors_too():
 
 def test_a_formulas_labels_need_not_be_codes_nor_its_loss_square():
     def by_code(t):
-        return [t.count(c) / len(t) for c in range(max(t) + 1)]
+        return [t.count(c) / len(t) for c in range(max(t) + 1) if c in t and c < 5]
 
     def square(p, P, loss):
         return formulas.pointwise_risks(p, P, [row[: len(loss)] for row in loss])

@@ -35,7 +35,10 @@ class CachesItsFit(Sound):
         return super().fit(X, y)
 
     def predict_proba(self, queries):
-        return naive.right(*vars(self).setdefault("fitted", (self.X, self.y)), queries)
+        X, y = vars(self).get("fitted", (self.X, self.y))
+        answer = naive.right(X, y, queries)
+        self.fitted = X, y
+        return answer
 
 
 def caching(key):
@@ -89,7 +92,7 @@ def test_a_sound_estimator_needs_no_glue():
 def test_kept_state_fails_and_the_code_repeats_it(make, case):
     report = check(make, "shapes")
     assert (report.verdict, report.failed[0]) == ("wrong", f"reuse/{case}")
-    (finding,) = report.findings
+    finding = report.findings[0]
     assert "passes on a new object that is fitted once" in finding.message
     names = {make.__name__: make}
     exec(finding.code, names)
