@@ -45,6 +45,7 @@ HARD = {
 _HARD_FAMILIES = {*HARD, *hard.FAMILIES}
 
 _FEW = (3, 4, 5)
+_MANY = 263  # rows or queries: the first prime above 256. The families in ``large`` go further.
 _TRIES = 6  # draws for one row of choices, since a formula's conditions refuse some
 _NEAR_ZERO = 16  # a column that lies more spreads than this from zero is no ordinary one
 _MOST_NUMBERS = 40_000  # in a designed case, which keeps two large axes affordable
@@ -242,7 +243,7 @@ def _sizes(d: Draws, names: Mapping[str, str]) -> dict[str, int]:
     many = {
         "columns": min(19 if inverts else 67, large.columns_in_range(d)),
         "classes": min(13 if inverts else 37, d.limits.classes),
-        "queries": 263,
+        "queries": _MANY,
     }
     sizes: dict[str, int] = {}
     for axis in "columns", "classes", "rows", "queries":
@@ -273,7 +274,7 @@ def _members(d: Draws, rows: str, sizes: Mapping[str, int]) -> list[int]:
     if rows == "least":
         return [least] * M
     if rows == "many":
-        least = max(least, min(d.limits.rows, MANY if d.subject.model else 131) // M)
+        least = max(least, min(d.limits.rows, _MANY if d.subject.model else 131) // M)
     elif d.limits.rows < MANY:
         return [2] * M
     elif not d.subject.has("rows") or not d.subject.model:

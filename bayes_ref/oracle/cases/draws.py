@@ -186,8 +186,11 @@ class Draws:
             own = self._standard_rows(sizes[c % len(sizes)] + extra, columns, correlation)
             rows += [([mu + s * v for mu, s, v in zip(centre, spread, z)], c) for z in own]
         if self.windows and columns > _FEW_COLUMNS:
+            # Outside the marked columns, each row is at one of two opposite corners.
+            corner = [self.choice((-1, 1)) * self.uniform(0.5, 1.2) for _ in range(columns)]
             for n, (row, _) in enumerate(rows):
-                row[:] = [x if j in marked else rows[n % 2][0][j] for j, x in enumerate(row)]
+                side = -1 if n % 2 else 1
+                row[:] = [x if j in marked else side * corner[j] for j, x in enumerate(row)]
         rows = self.shuffled(rows)
         X, y = [row for row, _ in rows], [c for _, c in rows]
         queries = [self._query(X) for _ in range(QUERIES if self.hard else QUERY_POOL)]

@@ -13,7 +13,7 @@ from functools import cached_property
 from ...errors import BayesRefError, SingularCovarianceError
 from ..problem import Problem
 from ..values import parts
-from .answers import answer_to, is_singular
+from .answers import answer_to, folded, is_singular, needs_model
 from .expectation import Expectation, merely_sane, shortened, within
 from .sensitivity import least_tolerance, sensitivity_of
 from .ties import Answers, with_ties
@@ -73,10 +73,11 @@ class WorkedTruth(Truth):
 
 def truth_of(problem: Problem, sensitivity: float | None = None) -> Truth:
     """Work out the answer, which every query must have. Give the sensitivity if it is known."""
-    if not problem.large and is_singular(problem):
+    distinct = folded(problem)
+    if not needs_model(distinct) and is_singular(distinct):  # a model finds that out as it answers
         return REFUSAL
     try:
-        answers = with_ties(problem, answer_to(problem))
+        answers = with_ties(problem, answer_to(distinct))
     except SingularCovarianceError:
         return REFUSAL
     if None in parts(answers.answer):
