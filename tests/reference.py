@@ -43,7 +43,17 @@ whitening width with_loss with_priors wrong x0
 MEMBERS = set(_MEMBERS.split())
 EVERY_DENSITY = ["dimension", "log_pdf", "marginal", "pdf", "sample"]
 # The library makes these, so their constructors are not shown.
-RESULTS = {"Case", "Density", "Explanation", "Figure", "Finding", "Report", "Reports", "Score", "Working"}
+RESULTS = {
+    "Case",
+    "Density",
+    "Explanation",
+    "Figure",
+    "Finding",
+    "Report",
+    "Reports",
+    "Score",
+    "Working",
+}
 SECTIONS = {
     "Classifiers": ["fits"],
     "Decisions": ["decision"],

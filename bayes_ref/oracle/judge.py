@@ -15,6 +15,7 @@ from .values import (
     Leaf,
     Value,
     is_flat,
+    is_table,
     leaves,
     like,
     normalised_logs,
@@ -147,6 +148,8 @@ def _shaped_like(expected: Value, output: Value) -> Value:
     if len(expected) != len(output):
         return None
     if is_flat(expected) and is_flat(output):
+        return output
+    if is_table(expected) and is_table(output) and [*map(len, expected)] == [*map(len, output)]:
         return output
     shaped = list(map(_shaped_like, expected, output))
     return None if None in shaped else shaped

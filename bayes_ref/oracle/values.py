@@ -26,11 +26,19 @@ def is_flat(values: Iterable[object]) -> bool:
     return list not in set(map(type, values))
 
 
+def is_table(values: Sequence[object]) -> bool:
+    """Tell whether a list holds only flat lists. A long table is quicker to take whole."""
+    are_lists = set(map(type, values)) == {list}
+    return are_lists and is_flat(chain.from_iterable(cast("Sequence[list[object]]", values)))
+
+
 def leaves(value: Value) -> list[Leaf]:
     """Return the innermost values in order."""
     if not isinstance(value, list):
         return [cast(Leaf, value)]
-    return list(value if is_flat(value) else chain.from_iterable(map(leaves, value)))
+    if is_flat(value):
+        return list(value)
+    return list(chain.from_iterable(value if is_table(value) else map(leaves, value)))
 
 
 def numbers(value: Value) -> list[float]:
@@ -63,10 +71,12 @@ def mapped(f: Callable[[float], float], value: Value) -> Value:
 
 
 def copied(value: Value) -> Value:
-    """Return a copy that shares no list with the original, by whole rows for speed."""
+    """Return a copy that shares no list with the original."""
     if not isinstance(value, list):
         return value
-    return value.copy() if is_flat(value) else list(map(copied, value))
+    if is_flat(value):
+        return value.copy()
+    return list(map(list.copy if is_table(value) else copied, value))
 
 
 def transposed(A: Value) -> Value:

@@ -241,8 +241,8 @@ def _sizes(d: Draws, names: Mapping[str, str]) -> dict[str, int]:
     """Return the size of each axis. That of the rows is 0 unless the table is to be cut short."""
     inverts = d.limits.covariance
     many = {
-        "columns": min(19 if inverts else 67, large.columns_in_range(d)),
-        "classes": min(13 if inverts else 37, d.limits.classes),
+        "columns": min(19 if inverts else 37, large.columns_in_range(d)),
+        "classes": min(11 if inverts else 19, d.limits.classes),
         "queries": _MANY,
     }
     sizes: dict[str, int] = {}

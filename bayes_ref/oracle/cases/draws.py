@@ -195,8 +195,9 @@ class Draws:
         X, y = [row for row, _ in rows], [c for _, c in rows]
         queries = [self._query(X) for _ in range(QUERIES if self.hard else QUERY_POOL)]
         kinds = self.subject.kinds({**self.options, **options}, columns)
+        writers = [self._cell_writer(j, kind) for j, kind in enumerate(kinds)]
         table = DrawnTable(X, y, queries, kinds, dict(options)).with_each_row(
-            lambda row: [self._cell(x, j, kinds[j]) for j, x in enumerate(row)]
+            lambda row: [write(x) for write, x in zip(writers, row)]
         )
         return self.covered(table)
 
@@ -220,15 +221,19 @@ class Draws:
         fraction, noise = (0.05, 0.05) if self.windows else (0.35, 0.2)  # a bin must not be empty
         return [u + fraction * (v - u) + noise * self.normal() for u, v in zip(a, b)]
 
-    def _cell(self, x: float, column: int, kind: str) -> float:
+    def _cell_writer(self, column: int, kind: str) -> Callable[[float], float]:
+        """Return the function from a drawn number to a cell of this column."""
         if kind == "bernoulli":
-            return int(x > 0.5)
+            return lambda x: int(x > 0.5)
         if kind == "categorical":
-            return min(max(0, math.floor(x + 1.5)), 2 + column % 3 - column % 2)
+            last = 2 + column % 3 - column % 2
+            return lambda x: min(max(0, math.floor(x + 1.5)), last)
         if kind == "count":
-            return max(0, round(1.5 * x + 1))
+            return lambda x: max(0, round(1.5 * x + 1))
         unit = self.unit(column)
-        return round(x, 3) + 0.0 if unit == 1 else to_digits(round(x, 3) * unit, 7)
+        if unit == 1:
+            return lambda x: round(x, 3) + 0.0
+        return lambda x: to_digits(round(x, 3) * unit, 7)
 
     def query(self, table: DrawnTable) -> list[float]:
         """Return one more query, between two of the table's rows."""

@@ -21,12 +21,13 @@ from ..plan import Plan
 from ..problem import LAYOUTS, Problem
 from ..subjects import curves
 from ..subjects.record import Subject
-from ..values import Options, Value, copied, leaves, literal
+from ..values import Options, Value, copied, is_table, leaves, literal
 from .arrays import Array, NoRows, View, view_of
 from .runner import Outcome, Runner, can_handle_signals, read_output
 
 _NAMED_CHOICES = {"kernel": ("gaussian", "box"), "metric": ("euclidean", "mahalanobis")}
 _LINE_WIDTH = 96  # of a finding's code, so that it has about 100 columns once it is indented
+_MAY_RAISE = "try:\n    {}\nexcept Exception:  # this call may be refused\n    pass"
 _UNBROKEN = r"""(?x)(?:
     [\w[:\]]+\ =\          # the start of an assignment
   | '(?:\\.|[^'])*'        # text
@@ -93,10 +94,11 @@ class Candidate(Runner):
 
     def keywords(self, problem: Problem) -> Options:
         """Return the options that the candidate is given."""
+        values = {name: problem.option(name) for name in self.parameters}
         named = {
-            name: problem.option(name)
+            name: values[name]
             for name, parameter in self.parameters.items()
-            if problem.option(name) is not None or parameter.default is parameter.empty
+            if values[name] is not None or parameter.default is parameter.empty
         }
         fixed = {name: v for name, v in problem.options.items() if name in problem.subject.options}
         return {**fixed, **named} if self.takes_any else named
@@ -176,7 +178,8 @@ class Candidate(Runner):
                 lines.append(_wrapped(f"{target} = {self._code_of(problem, name, value)}"))
             arguments = ", ".join([*call.arguments, *(f"{key}={key}" for key in call.keywords)])
             kept = f"{call.keeps} = " if call.keeps and calls[1:] else ""
-            lines.append(f"{kept}{call.target}({arguments}){'  # it may raise' * call.may_raise}")
+            line = f"{kept}{call.target}({arguments})"
+            lines.append(_MAY_RAISE.format(line) if call.may_raise else line)
         return "\n".join(lines)
 
     def _code_of(self, problem: Problem, name: str, value: Value) -> str:
@@ -215,11 +218,12 @@ def _wrapped(line: str) -> str:
 
 def _same(copy: object, original: object) -> bool:
     if isinstance(original, list):
-        return (
-            isinstance(copy, list)
-            and len(copy) == len(original)
-            and (all(map(is_, copy, original)) or all(map(_same, copy, original)))
-        )
+        if not (isinstance(copy, list) and len(copy) == len(original)):
+            return False
+        if is_table(copy) and is_table(original):
+            has_same_rows = [*map(len, copy)] == [*map(len, original)]
+            return has_same_rows and _same(leaves(copy), leaves(original))
+        return all(map(is_, copy, original)) or all(map(_same, copy, original))
     is_nan = copy != copy and original != original
     return type(copy) is type(original) and (copy == original or is_nan)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, SupportsFloat
 
 from ...errors import show
 from ..problem import Problem
-from ..values import Value
+from ..values import Value, copied, is_table, leaves
 
 _LONGEST, _DEEPEST = 10**6, 6  # an endless generator, or a list that holds itself, is cut off
 _MOST_TIME_OUTS = 2  # after these, waiting for every other case would take too long
@@ -85,6 +85,8 @@ def _plain(value: object, depth: int, labels: bool) -> Value:
         value = value.tolist()
     elif hasattr(value, "__array__"):  # a frame would iterate over its column names
         value = value.__array__().tolist()
+    if type(value) is list and is_table(value) and set(map(type, leaves(value))) == {float}:
+        return copied(value)
     if labels and isinstance(value, (str, int)):
         return value
     if isinstance(value, Iterable) and not isinstance(value, (str, bytes, Mapping, set)) and depth:

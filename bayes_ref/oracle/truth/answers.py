@@ -14,7 +14,7 @@ from ..subjects import curves
 from ..values import Value, as_lists, grouped, mapped, numbers, parts
 
 REPEATED_FROM = 4096  # a large case with so many rows has few distinct ones
-_AFFORDABLE = 400  # numbers in the inputs, with which a formula takes a tenth of a second or so
+_AFFORDABLE = 800  # numbers in the inputs times classes: a formula then takes 0.05 s or so
 
 
 def answer_to(problem: Problem) -> Value:
@@ -24,7 +24,8 @@ def answer_to(problem: Problem) -> Value:
 
 
 def needs_model(problem: Problem) -> bool:
-    is_too_large = problem.large and problem.size > _AFFORDABLE
+    work = problem.size * max(1, problem.count("classes"))
+    is_too_large = problem.large and work > _AFFORDABLE
     return problem.is_inference or (is_too_large and has_model(problem))
 
 

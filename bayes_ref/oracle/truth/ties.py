@@ -105,7 +105,8 @@ def _window_counts(problem: Problem) -> tuple[list[list[Value]], float]:
     settings = problem.settings
     S = samples.sample(problem.X, problem.labels, settings.weights)
     S = samples.regularized(S, settings.regularization)
-    added = samples.added_variances(S, settings.regularization)
+    is_by_rule = settings.given_widths is None  # only a rule looks at the variances
+    added = samples.added_variances(S, settings.regularization if is_by_rule else 0)
     if problem.subject.has_bins:
         widths = [windows.bin_widths(S, settings.width, added)] * len(S.classes)
     else:
