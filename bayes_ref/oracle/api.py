@@ -145,7 +145,7 @@ def check_estimator(
     plan = checked_plan(subject_named(subject), locals())
     runner = Estimator(make, plan, output)
     own_call = _own_call(f"check_estimator({subject!r}, {runner.name}", plan, runner)
-    plan = replace(plan, output=runner.outputs[0]).varying(runner.declared)
+    plan = replace(plan, output=runner.outputs[0]).varying(runner.declared, runner.rule)
     own = Suite(list(estimator_cases(plan, runner.outputs)), runner.untried())
     small = joined(small_suite(plan), own)
     small.cases.sort(key=lambda case: case.hard)
@@ -247,7 +247,7 @@ def check_function(
     """Run a function on a subject's cases. A ``timeout`` limits the seconds of each call."""
     plan = checked_plan(subject, keywords)
     runner = Candidate(candidate, plan, timeout)
-    plan = plan.varying(runner.declared)
+    plan = plan.varying(runner.declared, runner.rule)
     own_call = _own_call(f"check({subject.name!r}, {runner.name}", plan, runner)
     return run(plan, runner, small_suite(plan), partial(large_suite, plan), call_with=own_call)
 

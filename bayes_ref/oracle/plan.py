@@ -42,7 +42,8 @@ class Plan:
     """Which cases a run has, and on what terms they are judged.
 
     Options are ``fixed``, ``varied`` by the cases, or left alone. ``allow`` holds the families
-    that are waived, and ``known`` the families and case ids that must fail.
+    that are waived, and ``known`` the families and case ids that must fail. A varied bandwidth is
+    a number, or else the ``rule`` that the candidate has as its default.
     """
 
     subject: Subject
@@ -58,8 +59,9 @@ class Plan:
     large: bool
     arrays: Arrays | None
     varied: tuple[str, ...] = ()
+    rule: str = ""
 
-    def varying(self, wanted: Iterable[str]) -> Plan:
+    def varying(self, wanted: Iterable[str], rule: str = "") -> Plan:
         """Return the plan whose cases vary these options, apart from any that are fixed."""
         options, chosen = self.subject.options, names(wanted)
         if unknown := [name for name in chosen if name not in options]:
@@ -68,7 +70,7 @@ class Plan:
                 f"these can vary: {', '.join(options) or 'none'}"
             )
         varied = (name for name in options if name in chosen and name not in self.fixed)
-        return replace(self, varied=tuple(varied))
+        return replace(self, varied=tuple(varied), rule=rule)
 
     @property
     def options(self) -> Options:

@@ -44,6 +44,7 @@ HARD = {
 }
 _HARD_FAMILIES = {*HARD, *hard.FAMILIES}
 
+_AXES = ("columns", "classes", "rows", "queries")
 _FEW = (3, 4, 5)
 _MANY = 263  # rows or queries: the first prime above 256. The families in ``large`` go further.
 _TRIES = 6  # draws for one row of choices, since a formula's conditions refuse some
@@ -67,11 +68,37 @@ def designed(plan: Plan, *, is_large: bool) -> Suite:
     factors, cases, numbers = factors_of(plan), [], Counter[str]()
     for is_hard in (False, True) if plan.hard else (False,):
         d = Draws(plan, f"design {is_hard} {is_large}", is_hard)
-        for case in covering(d, factors, partial(case_for, plan), clash=_clash, large=is_large):
+        found = list(covering(d, factors, partial(case_for, plan), clash=_clash, large=is_large))
+        if not (is_hard or is_large):
+            found += filter(None, (case_for(plan, row) for row in _with_every_option(d, factors)))
+        for case in found:
             numbers[case.family] += 1
             name = f"{'large-' * is_large}{numbers[case.family]}"
             cases.append(replace(case, name=name))
     return Suite(cases, {} if is_large else dict(_not_run(plan)))
+
+
+def _with_every_option(d: Draws, factors: Factors) -> Iterator[Row]:
+    """Yield rows in which all options are set at once, and which have each small size in turn.
+
+    A short cut for one size may be taken only under several options, which pairs would not reach.
+    """
+    plain = {
+        factor: [choice for choice in choices if not (choice.hard or choice.large)]
+        for factor, choices in factors.items()
+    }
+    options = [name for name in plain if name in tables.OPTIONS and plain[name][1:]]
+    axes = [name for name in plain if name in _AXES]
+    if len(options) < 2 or not axes:
+        return
+    for turn in range(max(len(plain[axis]) for axis in axes)):
+        row = usual_row(factors)
+        row.update({axis: plain[axis][turn % len(plain[axis])] for axis in axes})
+        for name in d.shuffled(options):
+            choice = d.choice(plain[name][1:])
+            if not any(_clash(choice, other) for other in row.values()):
+                row[name] = choice
+        yield row
 
 
 def explain_lack(plan: Plan) -> None:
@@ -178,11 +205,7 @@ def _clash(a: Choice, b: Choice) -> bool:
 def _axes(d: Draws) -> Mapping[str, Mapping[str, str]]:
     """Return the sizes of each axis, with their families."""
     subject = d.subject
-    free = [
-        axis
-        for axis in ("columns", "classes", "rows", "queries")
-        if subject.has(axis) and not d.plan.fixed_size(axis)
-    ]
+    free = [axis for axis in _AXES if subject.has(axis) and not d.plan.fixed_size(axis)]
     sizes = {
         "columns": ["few", "1", "2"],
         "classes": ["few", "2"] if subject.is_classifier else ["few", "1", "2"],
@@ -196,7 +219,7 @@ def _axes(d: Draws) -> Mapping[str, Mapping[str, str]]:
         sizes["queries"].append("as columns")
     axes = {axis: {**dict.fromkeys(sizes[axis], ""), "many": f"many-{axis}"} for axis in free}
     if "rows" in axes and subject.has("classes"):
-        axes["rows"]["unbalanced"] = "unbalanced"
+        axes["rows"].update(unbalanced="unbalanced", balanced="")
     return axes
 
 
@@ -223,7 +246,11 @@ def _table_ways(d: Draws) -> Mapping[str, Mapping[str, Way]]:
         ways["labels"] = tables.LABELS
     varied = [name for name in d.plan.varied if name != "loss" or d.plan.output == "label"]
     varied += ["missing"] * d.plan.settings.missing  # which says that the candidate takes those
-    return {**ways, **{name: own for name, own in tables.OPTIONS.items() if name in varied}}
+    ways.update({name: own for name, own in tables.OPTIONS.items() if name in varied})
+    if d.plan.rule and "bandwidth" in varied:
+        by_rule = Way("bandwidth", {"bandwidth": d.plan.rule})
+        ways["bandwidth"] = {**ways["bandwidth"], "by its rule": by_rule}
+    return ways
 
 
 def _argument_values(d: Draws) -> Mapping[str, Mapping[str, entries.Values]]:
@@ -246,7 +273,7 @@ def _sizes(d: Draws, names: Mapping[str, str]) -> dict[str, int]:
         "queries": _MANY,
     }
     sizes: dict[str, int] = {}
-    for axis in "columns", "classes", "rows", "queries":
+    for axis in _AXES:
         name = names.get(axis, "few")
         if name.startswith("as "):
             sizes[axis] = sizes[name.removeprefix("as ")]
@@ -280,6 +307,8 @@ def _members(d: Draws, rows: str, sizes: Mapping[str, int]) -> list[int]:
     elif not d.subject.has("rows") or not d.subject.model:
         least = max(least, min(2 * sizes["columns"], 8))
     members = [max(least, 8 // M, -(-sizes["rows"] // M)) + d.choice(range(1, 5)) for _ in range(M)]
+    if rows == "balanced":
+        return [max(members)] * M
     if rows == "unbalanced":
         members[d.choice(range(M))] *= 4
     return members

@@ -19,6 +19,7 @@ from .draws import Change, Draws
 OTHER, ENDS, TINY, UNIONS = "other-values", "domain-ends", "tiny-values", "unions"
 
 _MOST_WHOLE = 60  # a power or a factorial of this still fits a float
+_CURVES_REACH = 5.0  # most of a curve's mass, and every finite end of a region, is nearer to 0
 _FAR_END = 30.0  # beyond this, and half as far to the left, a curve has under 1e-6 of its mass
 
 
@@ -87,6 +88,14 @@ def _repeated(d: Draws, value: Value, earlier: Value) -> Value:
     return entries
 
 
+def _shared(d: Draws, value: Value, earlier: Value) -> Value:
+    """Give every class the same covariance."""
+    first = parts(value)[0]
+    if is_flat(parts(first)):
+        return value if earlier is None else earlier
+    return [first for _ in parts(value)]
+
+
 def _whole(low: int, high: int) -> Change:
     """Return the change to whole numbers, which come above those of an earlier argument."""
 
@@ -99,6 +108,11 @@ def _whole(low: int, high: int) -> Change:
 
 def _loss(diagonal: bool = False, further: int = 0) -> Change:
     return lambda d, value, earlier: d.loss(len(parts(value)), diagonal=diagonal, further=further)
+
+
+def ordinal_loss(count: int) -> Value:
+    """Return (i − k)², which is symmetric with a zero diagonal, and yet no zero-one loss."""
+    return [[float((i - k) ** 2) for i in range(count)] for k in range(count)]
 
 
 def _rewards(d: Draws, value: Value, earlier: Value) -> Value:
@@ -134,6 +148,14 @@ def _in_two_parts(d: Draws, value: Value, earlier: Value) -> Value:
     return [[low, first], [second, high]]
 
 
+def _overlapping(d: Draws, value: Value, earlier: Value) -> Value:
+    """Name a part from within the interval again, before the whole."""
+    if not is_flat(parts(value)):
+        return [_overlapping(d, own, None) for own in parts(value)]
+    low, high = (max(-_CURVES_REACH, min(end, _CURVES_REACH)) for end in numbers(value))
+    return [[round(low + part * (high - low), 3) for part in (0.2, 0.4)], value]
+
+
 _ZERO, _ONE = Values(ENDS, _some(0.0)), Values(ENDS, _some(1.0))
 _SIZES = {
     "large": Values(OTHER, _times(30)),
@@ -146,6 +168,11 @@ _SHARES = {
     "last is 0": Values("zero-prior", _share(-1, lambda d: 0.0)),
     "first is tiny": Values(TINY, _share(0, tiny)),
     "last is tiny": Values(TINY, _share(-1, tiny)),
+}
+_SPARSE = {
+    "diagonal": Values(OTHER, matrices.diagonal),
+    "tridiagonal": Values(OTHER, matrices.tridiagonal),
+    "arrowhead": Values(OTHER, matrices.arrowhead),
 }
 _CURVES = {
     "skewed": Values(OTHER, _shape(curves.SKEWED)),
@@ -194,12 +221,14 @@ _BY_DOMAIN: Mapping[domains.Domain, Mapping[str, Values]] = {
     domains.LOSS: {
         "a cost on the diagonal": Values(OTHER, _loss(diagonal=True)),
         "more decisions": Values(OTHER, _loss(further=2)),
+        "symmetric": Values(OTHER, lambda d, value, _: ordinal_loss(len(parts(value)))),
         "rewards": Values(OTHER, _rewards),
         "tiny": Values(TINY, _all_tiny),
     },
-    domains.COVARIANCE: {"diagonal": Values(OTHER, matrices.diagonal)},
+    domains.COVARIANCE: {**_SPARSE, "shared": Values(OTHER, _shared)},
     domains.SQUARE: {
-        "diagonal": Values(OTHER, matrices.diagonal),
+        **_SPARSE,
+        "symmetric": Values(OTHER, matrices.indefinite),
         "upper triangular": Values(OTHER, matrices.upper),
         "lower triangular": Values(OTHER, matrices.lower),
         "a zero leading pivot": Values(OTHER, matrices.zero_pivot),
@@ -215,6 +244,7 @@ _BY_DOMAIN: Mapping[domains.Domain, Mapping[str, Values]] = {
         "open to the right": Values(OTHER, _half_line),
         "finite": Values(OTHER, _wide_but_finite),
         "a union": Values(UNIONS, _in_two_parts),
+        "overlapping": Values(UNIONS, _overlapping),
     },
 }
 
@@ -230,4 +260,5 @@ def values_for(argument: Argument) -> Mapping[str, Values]:
         "least": Values(OTHER, _some(least)),
         "next to least": Values(OTHER, _some(least + 1)),
         "up to the size": Values(OTHER, _whole(4, _MOST_WHOLE // 2)),
+        "beyond factorials": Values("overflow", _whole(2 * _MOST_WHOLE, 3 * _MOST_WHOLE)),
     }

@@ -58,7 +58,11 @@ def many_classes(d: Draws) -> NamedTables:
 
 
 def large_counts(d: Draws) -> NamedTables:
-    """Counts or categories that do not fit in 8, 16 or 32 bits."""
+    """Counts, categories or the numbers of bins, which do not fit in 8, 16 or 32 bits."""
+    if d.subject.has_bins and d.settings.given_widths and not d.plan.dtype.is_16_bit:
+        table = d.table()
+        far = d.shifted(table, 2 * 2**16)  # a bin is two units wide
+        yield "bins", replace(table, X=table.X + far.X, y=table.y + table.y[::-1])
     if d.subject.column_kind == "count":
         for factor in (100,) if d.plan.dtype.is_16_bit else (100, 10**9):
             table = d.table(3)

@@ -26,9 +26,22 @@ def full(d: Draws, size: int) -> FloatRows:
 
 
 def diagonal(d: Draws, A: Value, earlier: Value) -> Value:
-    if not is_flat(parts(parts(A)[0])):  # a mixture's covariances
-        return [diagonal(d, own, None) for own in parts(A)]
-    return _entries(A, lambda a, i, j: a if i == j else 0.0)
+    return _sparse(A, lambda i, j: False)
+
+
+def tridiagonal(d: Draws, A: Value, earlier: Value) -> Value:
+    return _sparse(A, lambda i, j: abs(i - j) == 1)
+
+
+def arrowhead(d: Draws, A: Value, earlier: Value) -> Value:
+    """Keep the first row and column, from which elimination fills in all the zeros."""
+    return _sparse(A, lambda i, j: 0 in (i, j))
+
+
+def indefinite(d: Draws, A: Value, earlier: Value) -> Value:
+    """Return a symmetric matrix whose largest entries lie on the other diagonal."""
+    flipped = rows(A)[::-1]
+    return _entries(A, lambda a, i, j: flipped[min(i, j)][max(i, j)])
 
 
 def upper(d: Draws, A: Value, earlier: Value) -> Value:
@@ -65,6 +78,20 @@ def singular(d: Draws, A: Value, earlier: Value) -> Value:
     if not is_flat(parts(parts(A)[0])):
         return [singular(d, own, None) for own in parts(A)]
     return _entries(A, lambda a, i, j: (i + 1.0) * (j + 1) if max(i, j) < 2 else float(i == j))
+
+
+def _sparse(A: Value, is_kept: Callable[[int, int], bool]) -> Value:
+    """Keep the diagonal and some other entries. Those shrink, so that a covariance stays one."""
+    if not is_flat(parts(parts(A)[0])):  # a mixture's covariances
+        return [_sparse(own, is_kept) for own in parts(A)]
+    shrinkage = max(2, math.sqrt(len(parts(A))))
+
+    def entry(a: float, i: int, j: int) -> float:
+        if i == j:
+            return a
+        return to_digits(a / shrinkage, 4) if is_kept(i, j) else 0.0
+
+    return _entries(A, entry)
 
 
 def _entries(A: Value, f: Callable[[float, int, int], float]) -> Value:

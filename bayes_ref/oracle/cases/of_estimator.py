@@ -10,7 +10,7 @@ from . import LABELS, REUSE, design, drawn_suites, ordinary
 from .case import Case
 from .covering import usual_row
 
-REFIT, KEPT, SECOND = "fitted-twice", "earlier-output", "second-object"
+REFIT, ASKED, KEPT, SECOND = "fitted-twice", "asked-before", "earlier-output", "second-object"
 BETWEEN, FIT_FIRST, FIT_LAST = "between-batches", "batches-after-fit", "fit-after-batches"
 # The labels that stand for the codes. They sort as the codes do.
 LABELS_OF = {
@@ -27,7 +27,7 @@ def estimator_cases(plan: Plan, outputs: Collection[str]) -> Iterator[Case]:
     if "batches" in plan.varied:
         rows["-in-batches"] = {**rows[""], "batches": factors["batches"][1]}
     plain = {suffix: design.case_for(plan, row) for suffix, row in rows.items()}
-    uses = [(REUSE, use, use, "") for use in (REFIT, KEPT, SECOND)]
+    uses = [(REUSE, use, use, "") for use in (REFIT, ASKED, KEPT, SECOND)]
     if "batches" in plan.varied:
         uses += [(REUSE, use, use, "-in-batches") for use in (BETWEEN, FIT_FIRST)]
         uses.append((REUSE, FIT_LAST, FIT_LAST, ""))

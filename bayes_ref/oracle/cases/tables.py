@@ -7,9 +7,10 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
+from ...errors import BayesRefError
 from ..values import Value, normalised, to_digits
 from .draws import DrawnTable, Draws
-from .entries import OTHER, TINY, tiny
+from .entries import OTHER, TINY, ordinal_loss, tiny
 
 Step = Callable[[Draws, DrawnTable], DrawnTable]
 
@@ -47,12 +48,14 @@ def in_small_units(d: Draws, table: DrawnTable, unit: float) -> DrawnTable:
     lengths = {
         name: to_digits(unit * getattr(d.settings, name), 6)
         for name in ("bandwidth", "width", "origin")
-        if name in d.plan.varied
+        if name in d.plan.varied and not isinstance(getattr(d.settings, name), str)
     }
     return table.scaled(unit).using(**lengths)
 
 
 def _graded(d: Draws, table: DrawnTable) -> DrawnTable:
+    if table.large and d.settings.given_widths and not d.windows:
+        raise BayesRefError("one bandwidth cannot suit such units, so no model may answer")
     units = d.graded_units(len(table.kinds))
     return table.mapped(lambda x, j: to_digits(x * units[j], 12))
 
@@ -92,6 +95,12 @@ def _option(name: str, draw: Callable[[Draws, DrawnTable], Value]) -> Step:
 
 def _weights(*values: float) -> Step:
     return _option("weights", lambda d, table: [d.choice(values) for _ in table.X])
+
+
+def _late_weights(d: Draws, table: DrawnTable) -> Value:
+    """Return weights that are 1 throughout the first batch, if there are batches."""
+    N = len(table.X)
+    return [1.0 if 6 * n < 5 * N else d.choice((0.55, 1.85)) for n in range(N)]
 
 
 def _with_absent_rows(d: Draws, table: DrawnTable) -> DrawnTable:
@@ -149,18 +158,21 @@ REAL_DATA = {
 DISCRETE_DATA = {"rare values": Way("rare-values", step=with_zero_counts)}
 REPEATED_ROWS = {"repeated": Way("duplicates", step=_with_repeated_rows)}
 ORDERS = {
-    "by class": Way("row-order", step=_sorted_by(lambda table, i: -table.y[i])),
+    "by class": Way("row-order", step=_sorted_by(lambda table, i: table.y[i])),
+    "last class first": Way("row-order", step=_sorted_by(lambda table, i: -table.y[i])),
     "by value": Way("row-order", step=_sorted_by(lambda table, i: table.X[i])),
 }
 LABELS = {
     "from 1": Way(OTHER, step=lambda d, table: replace(table, label=lambda c: c + 1)),
     "with gaps": Way(OTHER, step=lambda d, table: replace(table, label=lambda c: 3 * c + 2)),
 }
-# The steps are taken in this order. A width is always a number, and priors are a list.
+# The steps are taken in this order. Priors are always a list.
 OPTIONS: Mapping[str, Mapping[str, Way]] = {
     "weights": {
         "whole": Way("weights", step=_weights(1.0, 1.0, 2.0, 3.0)),
         "fractional": Way("weights", step=_weights(0.55, 0.9, 1.3, 1.85, 2.4)),
+        "all the same": Way("weights", step=_weights(3.0)),
+        "in the last rows": Way("weights", step=_option("weights", _late_weights)),
         "tiny": Way("tiny-weights", step=lambda d, t: _weights(tiny(d), 3 * tiny(d))(d, t)),
         "zero": Way("zero-weights", step=_with_absent_rows),
     },
@@ -193,6 +205,7 @@ OPTIONS: Mapping[str, Mapping[str, Way]] = {
     "loss": {
         "square": Way("loss", step=_loss()),
         "a cost on the diagonal": Way("loss", step=_loss(diagonal=True)),
+        "symmetric": Way("loss", step=_option("loss", lambda d, t: ordinal_loss(t.class_count))),
         "more decisions": Way("loss", step=_loss(further=1)),
     },
     "batches": {

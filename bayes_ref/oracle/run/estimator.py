@@ -110,6 +110,10 @@ class Estimator(Candidate):
             if i and use == uses.BETWEEN:  # a class may yet have too few rows
                 yield Call(predict, {"queries": queries}, may_raise=True)
             yield fit._replace(in_place=bool(problem.earlier))
+        if use == uses.ASKED:
+            for output in self.outputs:
+                for asked in queries[:1], queries:
+                    yield Call(f"model.{METHODS[output]}", {"queries": asked})
         if use == uses.SECOND:
             yield Call(self.name, {}, self.keywords(problem), keeps="other")
             yield Call("other.fit", others)
@@ -128,7 +132,8 @@ class Estimator(Candidate):
             batches, methods = [len(X)], ["fit"]
         ends = [0, *accumulate(batches)]
         for method, rows in zip(methods, map(slice, ends, ends[1:])):
-            keywords: Options = {"sample_weight": weights[rows]} if weights else {}
+            own = weights[rows] if weights else ()
+            keywords: Options = {"sample_weight": own} if set(own) - {1} else {}
             if "classes" in self._takes[method]:
                 keywords = {
                     **keywords,

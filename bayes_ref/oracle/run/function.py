@@ -79,6 +79,12 @@ class Candidate(Runner):
         self.takes_any = "VAR_KEYWORD" in kinds and "VAR_POSITIONAL" not in kinds
         super().__init__(self.parameters, timeout)
 
+    @property
+    def rule(self) -> str:
+        """The rule that is the default of the candidate's bandwidth, if it has one."""
+        default = self.parameters["bandwidth"].default if "bandwidth" in self.parameters else None
+        return default if isinstance(default, str) and default in ("scott", "silverman") else ""
+
     def calls(self, problem: Problem) -> Iterator[Call]:
         """Yield the calls to make. One of them keeps the "result"."""
         if problem.earlier:

@@ -9,6 +9,7 @@ from ...numerics.arithmetic import INFINITY, Floats
 from ..values import Options, Value, is_flat, numbers, parts, rows
 
 _PLACE_ERROR = 300  # a search that stops 1e-4 from the least value is about 0.03 from its place
+_ANY_PLACE = 10_000  # which makes a tolerance of 1
 _LEAST_ESTIMATE = 0.1  # quadrature and searches also have an absolute tolerance
 
 
@@ -44,8 +45,9 @@ def of_estimates(answer: Value, given: Options) -> Floats:
 
 
 def of_minima(answer: Value, given: Options) -> Floats:
-    """The answer is a least value and its place, which lies from 0 to 1."""
-    return [numbers(answer)[0], _PLACE_ERROR]
+    """The answer is a least value and its place, from 0 to 1. A bound of 0 is 0 throughout."""
+    least = numbers(answer)[0]
+    return [least, _PLACE_ERROR if least else _ANY_PLACE]
 
 
 def of_the_largest(answer: Value, given: Options) -> Floats:
