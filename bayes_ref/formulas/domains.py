@@ -51,7 +51,7 @@ class Domain(NamedTuple):
             doubtful = () if self.holds is REAL.holds else extremes(x)
         for entry in doubtful:
             self.check(entry)
-        if self is DISTRIBUTION:
+        if self in SHARES:
             mass = float(in_context(sum, stored(x)))
             if abs(mass - 1) > SUM_TOLERANCE:
                 raise BayesRefError(f"they add up to {mass:.9g}; divide them by their sum")
@@ -81,9 +81,11 @@ VARIANCE = Domain("a finite variance above 0", POSITIVE.holds)
 NOT_NEGATIVE = Domain("finite numbers that are 0 or more", lambda x: 0 <= x < INFINITY)
 LIKELIHOOD = Domain("finite densities that are 0 or more", NOT_NEGATIVE.holds)
 FREQUENCY = Domain("finite counts that are 0 or more", NOT_NEGATIVE.holds)
-RESPONSIBILITY = Domain("finite shares that are 0 or more", NOT_NEGATIVE.holds)
 PROBABILITY = Domain("numbers from 0 to 1", lambda x: 0 <= x <= 1)
 DISTRIBUTION = Domain("numbers from 0 to 1 that add up to 1", PROBABILITY.holds)
-INDICATOR = Domain("indicators from 0 to 1", PROBABILITY.holds)
+RESPONSIBILITY = Domain("shares that add up to 1 in each row", PROBABILITY.holds)
+INDICATOR = Domain("indicators that add up to 1 in each row", PROBABILITY.holds)
 BINARY = Domain("each feature as 0 or 1", lambda x: x in (0, 1))
 ORDER = Domain("an order of 1 or more, since less is not a metric", lambda x: x >= 1)
+
+SHARES = (DISTRIBUTION, RESPONSIBILITY, INDICATOR)  # each vector or row of these adds up to 1

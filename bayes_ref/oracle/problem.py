@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import cast
 
 from ..decision.classifier import BayesClassifier
-from ..formulas.domains import DISTRIBUTION, INDICATOR, RESPONSIBILITY
+from ..formulas.domains import SHARES
 from ..inputs.checks import in_order
 from ..numerics.arithmetic import FloatRows
 from .dtypes import DType
@@ -186,7 +186,7 @@ def _kept(argument: Argument, value: Value, axis: str, kept: Sequence[int]) -> V
         chosen = [value[i] for i in kept] if axes[0] == axis else value
         if axis in axes[1:]:
             return [cut(part, axes[1:]) for part in chosen]
-        are_shares = argument.domain in (DISTRIBUTION, INDICATOR, RESPONSIBILITY)
+        are_shares = argument.domain in SHARES
         return normalised(numbers(chosen)) if are_shares and axis == argument.axes[-1] else chosen
 
     return cut(value, argument.axes)

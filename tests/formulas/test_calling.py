@@ -25,7 +25,7 @@ ROOT = Path(__file__).resolve().parents[2]
 @pytest.mark.parametrize("on", [False, True])
 def test_fractions_stay_exact(on):
     with precise(on):
-        _, mu, Sigma = f.em_m_step([[0, 1], [3, 2]], [[F(1, 3)], [F(2, 3)]])
+        _, mu, Sigma = f.em_m_step([[0, 1], [3, 2]], [[F(1, 3), F(2, 3)], [F(2, 3), F(1, 3)]])
         results = [
             (mu[0], [2, F(5, 3)]),
             (Sigma[0][0], [2, F(2, 3)]),

@@ -177,6 +177,13 @@ def test_two_priors_must_add_up(name, before, after):
         getattr(f, name)(*before, 0.9, 0.9, *after)
 
 
+@pytest.mark.parametrize("m_step", [f.em_m_step, f.mixture_complete_data_ml])
+@pytest.mark.parametrize("shares", [[[9, 1], [8, 2], [1, 9]], [[1, 1], [1, 0], [0, 1]]])
+def test_each_rows_shares_must_add_up(m_step, shares):
+    with pytest.raises(BayesRefError, match="add up to"):
+        m_step([[0], [4], [5]], shares)
+
+
 def test_labels_may_come_as_a_column():
     assert f.categorical_nb_estimate(["r", "r", "b"], [[1], [1], [2]], "r", 1, 2, 1) == 0.75
     assert f.mixture_sampling_priors([(1, 2), (1, 2), (0, 5)]) == [1 / 3, 2 / 3]

@@ -38,7 +38,6 @@ _ROUND_SIZES = {"rows": 128, "columns": 64, "classes": 32, "decisions": 32}
 # A pair takes some twenty answers to find, so where one costs much the pairs are smaller.
 _MOST_IF_COSTLY = 19
 _SAME_SIZES = {"columns": "3", "classes": "4", "rows": "9", "queries": "5"}
-_SHARES = (domains.DISTRIBUTION, domains.RESPONSIBILITY, domains.INDICATOR)
 _NO_BEARING = ("batches", "missing", "kinds")  # one entry of these cannot change alone
 
 
@@ -197,7 +196,7 @@ def _with_one_entry_changed(d: Draws, problem: Problem, other: Problem, name: st
 
 
 def _in_domain(argument: Argument, value: Value) -> Value:
-    if argument.domain not in _SHARES:
+    if argument.domain not in domains.SHARES:
         return value
     return (
         normalised(numbers(value)) if is_flat(parts(value)) else list(map(normalised, rows(value)))
