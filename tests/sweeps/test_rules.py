@@ -27,17 +27,29 @@ from tests.sweeps.faults import faults_of
 from tests.sweeps.judging import fails
 
 SUBJECTS = {own.name: own for own in [*FITTED.values(), *map(subject_named, FORMULAS.values())]}
-RUNS = [(name, None) for name in SUBJECTS]
-RUNS += [(name, "label") for name, own in FITTED.items() if own.is_classifier]
+RUNS = [(name, None, False) for name in SUBJECTS]
+RUNS += [(name, "label", False) for name, own in FITTED.items() if own.is_classifier]
+RUNS += [(name, None, True) for name in ("parzen", "histogram")]
+WIDTHS = ("bandwidth", "width")
 
-# These faults change no result.
-EQUIVALENT = {}
+# These faults change no result by as much as its rounding.
+EQUIVALENT = {
+    **dict.fromkeys(
+        ["plug-in-density", "gaussian-kernel", "cube-window", "nb-prior-estimate"],
+        ("flushes tiny inputs",),
+    ),
+    # Nᵢ cancels between the likelihood and the prior.
+    "knn-bayes-rule": ("skips the last entry of N's axis 0", "skips the tail of N's axis 0"),
+}
 
 
-def plan_of(name, output, seed):
+def plan_of(name, output, by_rule, seed):
     subject = SUBJECTS[name]
     # The library's models, which stand for right code here, have no variance floor.
-    options = [own for own in subject.options if "floor" not in own and (output or own != "loss")]
+    left_out = ["variance_floor", "relative_variance_floor", *["loss"] * (not output)]
+    if set(WIDTHS) & set(subject.options):  # regularization widens only what a rule chooses
+        left_out += WIDTHS if by_rule else ["regularization"]
+    options = [own for own in subject.options if own not in left_out]
     return checked_plan(subject, {"seed": seed, "output": output}).varying(options)
 
 
@@ -55,10 +67,10 @@ def is_caught(fault, right, case):
     return outcome is not None and fails(case, outcome)
 
 
-@pytest.mark.parametrize(("name", "output"), RUNS)
+@pytest.mark.parametrize(("name", "output", "by_rule"), RUNS)
 @pytest.mark.parametrize("seed", range(3))
-def test_no_fault_agrees(name, output, seed):
-    plan = plan_of(name, output, seed)
+def test_no_fault_agrees(name, output, by_rule, seed):
+    plan = plan_of(name, output, by_rule, seed)
     right = Candidate(
         float_path(name, output or "proba") if name in FITTED else plan.subject.truth, plan
     )
@@ -93,7 +105,8 @@ def test_a_formula_that_is_called_plainly_agrees(name):
 @pytest.mark.parametrize("name", [name for name, own in SUBJECTS.items() if own.model])
 def test_a_model_that_answers_a_large_case_agrees_with_the_formula_on_it(name):
     problems = [
-        answers.folded(case.truth.problem) for case in large_suite(plan_of(name, None, 0)).cases
+        answers.folded(case.truth.problem)
+        for case in large_suite(plan_of(name, None, False, 0)).cases
     ]
     for problem in filter(answers.needs_model, problems):
         if "queries" in problem.inputs:

@@ -48,7 +48,12 @@ def arguments(d: Draws, table: DrawnTable) -> Options:
         earlier.append(value)
     for name in table.missing:
         rows = table.X if name == "X" else table.queries
-        found[name] = [[None if d.random() < 0.2 else x for x in row] for row in rows]
+        # Each class keeps one row whole, so that it has a value in every column.
+        whole = {table.y.index(c) for c in set(table.y)} if name == "X" else ()
+        found[name] = [
+            [None if d.random() < 0.2 and n not in whole else x for x in row]
+            for n, row in enumerate(rows)
+        ]
     return found
 
 

@@ -14,7 +14,7 @@ from ...errors import BayesRefError
 from ...formulas import domains
 from ...formulas.calling import UnmetConditionError
 from ..plan import Plan, family_name
-from ..subjects.record import LABEL, MANY
+from ..subjects.record import LABEL, MANY, Subject
 from ..truth.sensitivity import offset_ratio
 from . import entries, hard, large, tables
 from .boundaries import with_close_calls
@@ -205,7 +205,7 @@ def _clash(a: Choice, b: Choice) -> bool:
 def _axes(d: Draws) -> Mapping[str, Mapping[str, str]]:
     """Return the sizes of each axis, with their families."""
     subject = d.subject
-    free = [axis for axis in _AXES if subject.has(axis) and not d.plan.fixed_size(axis)]
+    free = [axis for axis in _AXES if _has(subject, axis) and not d.plan.fixed_size(axis)]
     sizes = {
         "columns": ["few", "1", "2"],
         "classes": ["few", "2"] if subject.is_classifier else ["few", "1", "2"],
@@ -221,6 +221,11 @@ def _axes(d: Draws) -> Mapping[str, Mapping[str, str]]:
     if "rows" in axes and subject.has("classes"):
         axes["rows"].update(unbalanced="unbalanced", balanced="")
     return axes
+
+
+def _has(subject: Subject, axis: str) -> bool:
+    """Tell whether the subject has the axis. A table has as many decisions as classes."""
+    return subject.has(axis) or (axis == "classes" and subject.has("decisions"))
 
 
 def _table_ways(d: Draws) -> Mapping[str, Mapping[str, Way]]:
@@ -287,7 +292,7 @@ def _sizes(d: Draws, names: Mapping[str, str]) -> dict[str, int]:
             )
     if not d.subject.has("columns"):
         sizes["columns"] = 1
-    if not d.subject.has("classes"):
+    if not _has(d.subject, "classes"):
         sizes["classes"] = 1 if d.subject.has("queries") else 2  # two give two Gaussians
     if d.subject.is_classifier and sizes["classes"] < 2:
         raise BayesRefError("a classifier has at least two classes")

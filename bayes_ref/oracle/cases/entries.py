@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ...formulas import domains
 from ..subjects import curves
-from ..subjects.record import Argument
+from ..subjects.record import LABEL, Argument
 from ..values import Value, is_flat, like, mapped, normalised, numbers, parts, rows, to_digits
 from . import matrices
 from .draws import Change, Draws
@@ -19,6 +19,7 @@ from .draws import Change, Draws
 OTHER, ENDS, TINY, UNIONS = "other-values", "domain-ends", "tiny-values", "unions"
 
 _MOST_WHOLE = 60  # a power or a factorial of this still fits a float
+_UNSEEN_LABEL = 9999  # beyond the labels of any table
 _CURVES_REACH = 5.0  # most of a curve's mass, and every finite end of a region, is nearer to 0
 _FAR_END = 30.0  # beyond this, and half as far to the left, a curve has under 1e-6 of its mass
 
@@ -94,6 +95,13 @@ def _shared(d: Draws, value: Value, earlier: Value) -> Value:
     if is_flat(parts(first)):
         return value if earlier is None else earlier
     return [first for _ in parts(value)]
+
+
+def _last_never_seen(d: Draws, value: Value, earlier: Value) -> Value:
+    """Let the last count be 0, in every row."""
+    if not is_flat(parts(value)):
+        return [_last_never_seen(d, row, None) for row in parts(value)]
+    return like(value, [*numbers(value)[:-1], 0])
 
 
 def _whole(low: int, high: int) -> Change:
@@ -208,6 +216,7 @@ _BY_DOMAIN: Mapping[domains.Domain, Mapping[str, Values]] = {
     domains.RESPONSIBILITY: {"tiny": _SHARES["last is tiny"]},
     domains.FREQUENCY: {
         "zero": Values(OTHER, _some(0)),
+        "never seen": Values(OTHER, _last_never_seen),
         "up to the size": Values(OTHER, _whole(4, _MOST_WHOLE // 3)),
     },
     domains.BINARY: {
@@ -253,6 +262,8 @@ def values_for(argument: Argument) -> Mapping[str, Values]:
     """Return the choices for an argument, besides its ordinary values."""
     if argument.domain is domains.LOSS and not argument.axes[1:]:  # one class's costs
         return _BY_DOMAIN[domains.REAL]
+    if argument.domain is LABEL:
+        return {} if argument.axes else {"never seen": Values(OTHER, _some(_UNSEEN_LABEL))}
     if not argument.is_integer:
         return _BY_DOMAIN.get(argument.domain, {})
     least = 0 if argument.domain.holds(0) else 1
