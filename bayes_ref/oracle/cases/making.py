@@ -97,9 +97,10 @@ def ordinary_case(families: tuple[str, ...], name: str, problem: Problem) -> Cas
 def fair_truth(problem: Problem) -> Truth:
     """Return the truth, if the formula stays in the type's range and settles no tie by order.
 
-    Where there are queries, choosing mild ones does that job instead.
+    Where there are queries, choosing mild ones does that job instead. In quadrature or a search,
+    a curve's tails underflow harmlessly.
     """
-    if "queries" in problem.inputs:
+    if "queries" in problem.inputs or problem.subject.accuracy:
         return truth_of(problem)
     dtype = DTYPES["float32"] if problem.dtype.is_16_bit else problem.dtype
     with ExitStack() as conditions:
