@@ -7,6 +7,7 @@ from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
+from statistics import mode
 
 from ..numerics.precision import precise
 from .cases import HARD_FAMILIES, OWN_DATA, WAIVED, check_families, design, waives
@@ -19,7 +20,7 @@ from .plan import Plan, family_name
 from .report import Finding, Report
 from .run.runner import Runner
 from .shrink import Shrunk, shrink
-from .values import Options, copied, numbers
+from .values import Options, copied, grouped, numbers
 
 LARGE_CASES = "large cases"
 UNVARIED = "the candidate has this option, but the cases were made without it; name it in vary"
@@ -168,10 +169,14 @@ def _stale(
 
 
 def _findings(results: _Results, runner: Runner) -> tuple[tuple[Finding, ...], Options]:
-    """Shrink and explain each family's first failure. Return those, and the conventions."""
+    """Shrink and explain one failure of each family: the first of the commonest kind.
+
+    Return those findings, and the conventions.
+    """
     first_failures: dict[str, tuple[Case, Trial]] = {}
-    for family, case_and_trial in zip(_blamed(results), results.failures):
-        first_failures.setdefault(family, case_and_trial)
+    for family, failures in grouped(_blamed(results), results.failures).items():
+        kinds = [trial.mismatch.kind for _, trial in failures]
+        first_failures[family] = failures[kinds.index(mode(kinds))]
     failing = sum(trial.failed for trial in results.ordinary)
     is_everywhere = failing >= max(_MANY_CASES, _NEARLY_ALL * len(results.ordinary))
     explainer = Explainer(results.ordinary)

@@ -111,7 +111,8 @@ def _mismatch(problem: Problem, expectation: Expectation, outcome: Outcome) -> M
         return Mismatch("answered", "answered, though the data are singular and it should raise")
     actual = _shaped_like(expectation.expected, outcome.output)
     if actual is None and problem.output == "scores":  # of two classes, g₂ − g₁ will do
-        actual = _shaped_like(expectation.expected, [[0.0, g] for g in parts(outcome.output)])
+        pairs = [[-math.inf, 0.0] if g == math.inf else [0.0, g] for g in parts(outcome.output)]
+        actual = _shaped_like(expectation.expected, pairs)
     if actual is None:
         found, wanted = shape(outcome.output), shape(expectation.expected)
         return Mismatch("shape", f"returned the shape {found}, not {wanted}")

@@ -108,6 +108,16 @@ class Problem:
         return self.is_inference and self.output == "label"
 
     @property
+    def has_new_category(self) -> bool:
+        """Tell whether a query has a category that no row has."""
+        columns = enumerate(self.columns_with_kinds() if self.subject.learns_classes else ())
+        return any(
+            {x[j] for x in self.queries} - {None, *cells}
+            for j, (kind, cells) in columns
+            if kind == "categorical"
+        )
+
+    @property
     def has_windows(self) -> bool:
         return self.subject.has_windows(self.options)
 

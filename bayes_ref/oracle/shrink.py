@@ -180,6 +180,8 @@ class _Search:
         self.spent += problem.size
         if axis == "queries":
             return self.trial_of(problem, start.expectation.of_queries(kept))
+        if problem.has_new_category and not start.problem.has_new_category:
+            return None
         return self.trial_of(problem if problem.earlier else problem.recoded())
 
     def trial_of(self, problem: Problem, expectation: Expectation | None = None) -> Trial | None:

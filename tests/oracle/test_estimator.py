@@ -174,6 +174,14 @@ def test_weights_and_classes_belong_to_one_fit(make, failed):
     assert check(make, "shapes").failed == failed
 
 
+@pytest.mark.parametrize(("priors", "score"), [([0, 1], math.inf), ([1, 0], -math.inf)])
+def test_one_score_is_infinite_where_a_class_is_ruled_out(priors, score):
+    data = [[0.0], [1.0], [3.0], [2.0], [5.0]], [0, 0, 0, 1, 1], [[1.5], [4.0]]
+    terms = {"output": "scores", "priors": priors}
+    assert oracle.compare("gaussian-nb", lambda *_: [score] * 2, *data, **terms)
+    assert not oracle.compare("gaussian-nb", lambda *_: [-score] * 2, *data, **terms)
+
+
 @pytest.mark.parametrize(("sign", "verdict"), [(1, "agrees"), (-1, "wrong")])
 def test_two_classes_may_have_one_score(sign, verdict):
     def scores(X, y, queries):

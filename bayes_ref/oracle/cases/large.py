@@ -128,7 +128,8 @@ def many_features(d: Draws) -> NamedTables:
         if "bandwidth" in d.plan.varied and not d.windows:
             table = table.using(bandwidth=30.0)
     else:
-        table = d.table(1200, (4, 5), gap=0.1, correlation=0)
+        columns = 400 if d.subject.column_kind == "count" else 1200  # a word is far less likely
+        table = d.table(columns, (4, 5), gap=0.1, correlation=0)
     table = replace(table, queries=table.queries[:2], large=not d.limits.covariance)
     yield f"{len(table.kinds)}-columns", table
     for count in dict.fromkeys((_ROUND_WIDTHS[-1], most_columns(d))):

@@ -8,7 +8,7 @@ from __future__ import annotations
 from ...errors import BayesRefError, SingularCovarianceError
 from ...formulas.fitted.samples import sample
 from ...numerics.arithmetic import INFINITY, log
-from ...numerics.precision import precise
+from ...numerics.precision import more_digits, precise
 from ..problem import Problem
 from ..subjects import curves
 from ..values import Value, as_lists, grouped, mapped, numbers, parts
@@ -50,12 +50,12 @@ def by_formula(problem: Problem) -> Value:
     return [result] if subject.returns == "decision" else result
 
 
-@precise(False)
 def by_model(problem: Problem) -> Value:
     """Return the answer of the library's model, in floats and without any variance floor."""
     assert problem.subject.model
     options = {name: problem.option(name) for name in problem.subject.defaults}
-    return as_lists(problem.subject.model(*_arguments(problem), **options))
+    with more_digits(0), precise(False):  # the first lifts any limit on a formula's range
+        return as_lists(problem.subject.model(*_arguments(problem), **options))
 
 
 def is_singular(problem: Problem) -> bool:

@@ -92,10 +92,11 @@ PEERS = [
         "LinearDiscriminantAnalysis()",
         "lda",
         LDA,
-        {"far-query": ONE_MINUS_P},
+        {"far-query": ONE_MINUS_P, "zero-prior": "A prior of 0 also gives −708.4, and not −∞."},
         {
             "far-class": f"{DROPS}. Beside one far class, that is the direction between "
             "the near ones.",
+            "tiny-values": f"{DROPS}, such as the one towards a class whose prior is tiny.",
             "near-collinear": f"{DROPS}, whatever they tell of the class.",
             "truly-singular": f"{DROPS}, so singular data get an answer.",
         },
@@ -113,7 +114,11 @@ PEERS = [
             "to 0 gives −708.4.",
             "near-collinear": "Forming the covariance loses twice the digits that the data do.",
         },
-        {"truly-singular": "A least-squares solution stands in for the inverse."},
+        {
+            "priors": "Given `priors`, it averages the classes' covariances by those, and not by "
+            "the classes' sizes. Without them it is only fragile.",
+            "truly-singular": "A least-squares solution stands in for the inverse.",
+        },
         "log_proba",
     ),
     Peer(
@@ -123,6 +128,7 @@ PEERS = [
         QDA,
         {},
         {
+            "mixed-units": f"{ABSOLUTE}, so one column in small units is enough for a refusal.",
             "small-units": f"{ABSOLUTE}, so sound data in small units are refused.",
             "near-collinear": f"{ABSOLUTE}, and one below it is refused.",
             "truly-singular": f"{ABSOLUTE}, so singular data in large units are accepted.",
@@ -170,7 +176,10 @@ PEERS = [
         'KNeighborsClassifier(algorithm="brute")',
         "knn",
         partial(neighbors.KNeighborsClassifier, algorithm="brute"),
-        {"large-offset": f"Squared distances cancel, and the wrong neighbours vote. {EXPANDED}"},
+        {
+            "large-offset": f"Squared distances cancel, and the wrong neighbours vote. {EXPANDED}",
+            "overflow": "With a large `p` the powers overflow, and the wrong neighbours vote.",
+        },
     ),
     Peer(
         "scikit-learn",

@@ -40,7 +40,7 @@ def test_conventions_are_named(peer):
     ],
 )
 def test_what_is_put_down_to_tol_goes_with_it(subject, mine, family):
-    settings = {"allow": quick.only(family), "floor": 1e-3}
+    settings = {"allow": quick.only(family), "floor": 1e-3, "output": "proba"}
     assert not oracle.check_estimator(subject, mine, **settings)
     assert oracle.check_estimator(subject, partial(mine, tol=1e-30), **settings)
 

@@ -73,7 +73,7 @@ def test_a_cache_by_identity_fails_with_arrays():
                 self.asked, self.answer = X, super().predict_proba(X)
             return self.answer
 
-    settings = {"allow": quick.only("shapes"), "arrays": np.array}
+    settings = {"allow": quick.only("repeats"), "arrays": np.array}
     assert oracle.check_estimator("gaussian-nb", lambda: GaussianNB(var_smoothing=0), **settings)
     report = oracle.check_estimator("gaussian-nb", lambda: Cached(var_smoothing=0), **settings)
-    assert report.failed == ("reuse/one-query-changed",)
+    assert report.failed == ("repeats/queries-changed",)
