@@ -7,7 +7,6 @@ from collections import ChainMap, Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from statistics import mode
 
 from ..numerics.precision import precise
 from .cases import HARD_FAMILIES, OWN_DATA, WAIVED, check_families, design, waives
@@ -169,14 +168,14 @@ def _stale(
 
 
 def _findings(results: _Results, runner: Runner) -> tuple[tuple[Finding, ...], Options]:
-    """Shrink and explain one failure of each family: the first of the commonest kind.
+    """Shrink and explain one failure of each family: a wrong result if it has one.
 
     Return those findings, and the conventions.
     """
     first_failures: dict[str, tuple[Case, Trial]] = {}
     for family, failures in grouped(_blamed(results), results.failures).items():
-        kinds = [trial.mismatch.kind for _, trial in failures]
-        first_failures[family] = failures[kinds.index(mode(kinds))]
+        answered = [(case, trial) for case, trial in failures if not trial.outcome.fault]
+        first_failures[family] = (answered or failures)[0]
     failing = sum(trial.failed for trial in results.ordinary)
     is_everywhere = failing >= max(_MANY_CASES, _NEARLY_ALL * len(results.ordinary))
     explainer = Explainer(results.ordinary)

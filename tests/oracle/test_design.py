@@ -9,6 +9,7 @@ import pytest
 
 import bayes_ref as br
 from bayes_ref import formulas, oracle
+from bayes_ref.formulas import fitted
 from bayes_ref.formulas.notation import Point, Probability, formula
 from bayes_ref.oracle.cases.covering import Choice, covering
 from bayes_ref.oracle.cases.draws import Draws
@@ -129,6 +130,52 @@ def test_a_cache_with_a_poor_key_fails(key):
 
     (finding,) = quick.check("window-count", mine, "repeats").findings
     assert "the result is that of the call before" in finding.message
+
+
+def is_symmetric(A):
+    return A == [list(column) for column in zip(*A)]
+
+
+def is_tridiagonal(A):
+    far = [a for i, row in enumerate(A) for j, a in enumerate(row) if abs(i - j) > 1]
+    return far and not any(far) and A[0][1] and A[1][0]
+
+
+@pytest.mark.parametrize(
+    ("subject", "has_it"),
+    [
+        ("det", lambda A: len(A) > 2 and is_symmetric(A) and A[0][-1]),
+        ("solve", lambda A, b: is_tridiagonal(A)),
+        ("cholesky", lambda Sigma: len(Sigma) > 2 and Sigma[0][2] and not Sigma[1][2]),
+        ("minimum-risk-rule", lambda p, P, loss: len(loss) > 2 and is_symmetric(loss)),
+        ("chernoff-exponent", lambda mu_1, S_1, mu_2, S_2, beta: S_1 == S_2 and mu_1 != mu_2),
+        ("multinomial-nb-estimate", lambda counts, alpha: not any(row[-1] for row in counts)),
+    ],
+)
+def test_a_structure_that_invites_a_short_cut_is_an_ordinary_case(subject, has_it):
+    cases = oracle.cases(subject, hard=False, large=False)
+    assert any(has_it(*case.inputs.values()) for case in cases)
+
+
+def test_a_short_cut_for_one_column_meets_all_the_options_at_once():
+    options = ["weights", "kernel", "bandwidth"]
+    cases = oracle.cases("kde", vary=options, hard=False, large=False)
+    narrow = [case.problem for case in cases if case.problem.count("columns") == 1]
+    settings = [problem.settings for problem in narrow]
+    assert any(own.weights and own.kernel == "box" and own.bandwidth != 1 for own in settings)
+
+
+def test_a_bandwidth_also_takes_the_rule_that_is_its_default():
+    def mine(X, queries, bandwidth="scott"):
+        rule = "silverman" if bandwidth == "scott" else bandwidth
+        return fitted.kde(X, queries, bandwidth=rule)
+
+    assert oracle.check("kde", mine, hard=False, large=False).verdict == "wrong"
+
+
+def test_data_that_only_a_tiny_floor_keeps_from_singular_are_not_ordinary():
+    cases = oracle.cases("gaussian", variance_floor=1e-6, hard=False, large=False)
+    assert all(case.problem.count("rows") > case.problem.count("columns") for case in cases)
 
 
 def test_a_tied_vote_is_never_ordinary():

@@ -14,7 +14,8 @@ from ...errors import BayesRefError
 from ...formulas import domains
 from ...formulas.calling import UnmetConditionError
 from ..plan import Plan, family_name
-from ..subjects.record import LABEL, MANY, Subject
+from ..subjects.record import LABEL, MANY, VARIANCE_FLOORS, Subject
+from ..truth.answers import is_singular
 from ..truth.sensitivity import offset_ratio
 from . import entries, hard, large, tables
 from .boundaries import with_close_calls
@@ -143,7 +144,8 @@ def case_for(plan: Plan, row: Row) -> Case | None:
     for attempt in range(_TRIES):
         try:
             table = replace(table_for(d, row), exhaustive=attempt % 2 == 1)
-            return _checked(case_of(d, families or (SHAPES,), "", table, must_be_fair=True))
+            case = case_of(d, families or (SHAPES,), "", table, must_be_fair=True)
+            return _checked(plan, case)
         except (UnmetConditionError, UnfairError):
             continue
         except BayesRefError:  # the formula is undefined, as it will be on other draws
@@ -333,10 +335,15 @@ def _with_queries(d: Draws, table: DrawnTable, names: Mapping[str, str], count: 
     return replace(table, asked=distinct, batch=count if is_exact_count else None)
 
 
-def _checked(case: Case) -> Case:
+def _checked(plan: Plan, case: Case) -> Case:
     """Refuse a case that is hard in a way that its families do not say."""
-    if not case.hard and offset_ratio(case.problem) > _NEAR_ZERO:
-        raise UnfairError("the case is not ordinary")
+    if case.hard:
+        return case
+    if offset_ratio(case.problem) > _NEAR_ZERO:
+        raise UnfairError("the case lies far from zero")
+    added = [name for name in ("regularization", *VARIANCE_FLOORS) if plan.fixed.get(name)]
+    if added and is_singular(case.problem.with_options(**dict.fromkeys(added, 0))):
+        raise UnfairError("only an added variance, which may be tiny, keeps the case from singular")
     return case
 
 

@@ -154,10 +154,11 @@ def _fits(variant: Variant, seen: Trial, if_undefined: bool = False) -> bool:
         would_pass_anything = any(map(math.isnan, numbers([answer, expectation.tolerance or 0])))
     except _NO_ANSWER:
         return if_undefined
+    if would_pass_anything:
+        return False
     left = judge(changed, expectation, seen.outcome).mismatch
     # Under the variant a probability may be tiny, and then sound code loses its digits.
-    is_explained = not left.kind or (left.in_tail and not seen.mismatch.in_tail and seen.failed)
-    return is_explained and not would_pass_anything
+    return not left.kind or (left.in_tail and seen.failed and not seen.mismatch.in_tail)
 
 
 def _fitted_amount(kind: Callable[[float], Variant], failure: Trial) -> float:

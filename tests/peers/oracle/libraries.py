@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import partial
+from inspect import signature
 
 import numpy as np
 from river import naive_bayes as river_bayes
@@ -30,6 +31,7 @@ class Peer:
     output: object = None
     conventions: dict = field(default_factory=dict)
     default: str = ""
+    is_wrong: bool = False
 
     def __post_init__(self):
         if self.package == "scikit-learn":
@@ -38,7 +40,7 @@ class Peer:
     @property
     def is_class(self):
         """Tell whether ``mine`` makes one of scikit-learn's classifiers, or else is a function."""
-        return isinstance(getattr(self.mine, "func", self.mine), type)
+        return "X" not in signature(self.mine).parameters and self.package == "scikit-learn"
 
     @property
     def settings(self):
@@ -47,6 +49,11 @@ class Peer:
     def check(self, **settings):
         check = oracle.check_estimator if self.is_class else oracle.check
         return check(self.subject, self.mine, **settings)
+
+
+def nearest_centroid():
+    """Its own ``metric`` and ``priors`` have other meanings than the subject's."""
+    return neighbors.NearestCentroid()
 
 
 def kernel_density(X, queries, bandwidth):
@@ -120,6 +127,7 @@ PEERS = [
             "truly-singular": "A least-squares solution stands in for the inverse.",
         },
         "log_proba",
+        is_wrong=True,
     ),
     Peer(
         "scikit-learn",
@@ -147,6 +155,7 @@ PEERS = [
         },
         conventions={"relative_variance_floor": 1e-9},
         default="`var_smoothing=1e-9`",
+        is_wrong=True,
     ),
     Peer(
         "scikit-learn",
@@ -185,7 +194,7 @@ PEERS = [
         "scikit-learn",
         "NearestCentroid()",
         "min-distance",
-        neighbors.NearestCentroid,
+        nearest_centroid,
         {"large-offset": f"Squared distances cancel, and the farther mean wins. {EXPANDED}"},
         output="label",
     ),
@@ -227,5 +236,6 @@ PEERS = [
         "gaussian-nb",
         river_gaussian_nb,
         {"shapes": "A constant is added to every density, so far from the data only priors count."},
+        is_wrong=True,
     ),
 ]

@@ -20,7 +20,8 @@ def test_known_faults_are_found_unaided(i):
     peer, report = PEERS[i], findings.reports()[i]
     failing = {finding.family for finding in report.findings}
     assert failing >= set(peer.faults), str(report)
-    if report.verdict != "wrong":  # then one fault fails nearly every family
+    assert (report.verdict == "wrong") == peer.is_wrong, str(report)
+    if not peer.is_wrong:  # then one fault fails nearly every family
         assert failing == {*peer.faults, *peer.documented}, str(report)
 
 
