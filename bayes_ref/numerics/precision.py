@@ -107,16 +107,17 @@ def more_digits(count: int) -> AbstractContextManager[None]:
     return _precise_in(context_with(max(count, context().prec)))
 
 
-def within_range(tiny: float, huge: float) -> AbstractContextManager[None]:
+def within_range(tiny: float, huge: float, digits: int = 0) -> AbstractContextManager[None]:
     """Run as under ``precise()``, but raise an ArithmeticError where a result leaves this range.
 
-    The limits count to the nearest power of ten inside them. ``more_digits`` lifts them.
+    The limits count to the nearest power of ten inside them. ``more_digits`` lifts them. With
+    ``digits``, each step keeps only so many.
 
     >>> from .arithmetic import real
     >>> with within_range(1e-38, 3e38), suppress(ArithmeticError):
     ...     print(real(1e-30) * 1e-30 * 1e30)
     """
-    return _precise_in(_narrow_context(context().prec, tiny, huge))
+    return _precise_in(_narrow_context(digits or context().prec, tiny, huge))
 
 
 @cache

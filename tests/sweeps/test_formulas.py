@@ -17,11 +17,14 @@ from tests.sweeps.judging import fails
 
 # These copies compute what the formula does: the deviations from a mean add up to 0, so one factor
 # of a covariance may be taken about any point, and Φ⁻¹ is odd about ½ and then squared.
+# Jacobi's method also converges, if more slowly, when its turns are too small.
 EQUIVALENT = {
     "mean_and_covariance": ["x + mu"] * 2,
+    "ml_gaussian_covariance": ["x_k + mu"] * 2,
     "mixture_complete_data_ml": ["X[n] + mu[m]"] * 2,
     "em_m_step": ["X[n] + mu[m]"] * 2,
     "prior_from_interval": ["1 - mass"],
+    "eigenvalues": ["u[j] @ u[j] + u[i] @ u[i]", "zeta > 0"],
 }
 SCIPY = {
     "solve": linalg.solve,
@@ -34,7 +37,8 @@ SCIPY = {
 
 @pytest.mark.parametrize("name", FORMULAS)
 def test_every_copy_that_computes_something_else_is_wrong(name):
-    cases = oracle.cases(FORMULAS[name], hard=False, large=False)
+    has_hard_branch = name == "minkowski_distance"  # only a hard case has p = ∞
+    cases = oracle.cases(FORMULAS[name], hard=has_hard_branch, large=False)
     plan = checked_plan(subject_named(FORMULAS[name]), {})
     survivors = [
         text
@@ -47,7 +51,7 @@ def test_every_copy_that_computes_something_else_is_wrong(name):
 def test_the_manual_states_the_counts():
     page = (Path(__file__).parents[2] / "docs" / "oracle.md").read_text(encoding="utf-8")
     count = sum(1 for name in FORMULAS for _ in mutants(name))
-    stated = re.search(r"Of (\d+) copies.*? (\d+) are called", page, re.S).groups()
+    stated = re.search(r"Of (\d+) copies.*? (\d+) are caught", page, re.S).groups()
     assert stated == (str(count), str(count - sum(map(len, EQUIVALENT.values()))))
 
 

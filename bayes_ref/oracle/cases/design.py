@@ -22,7 +22,7 @@ from .boundaries import with_close_calls
 from .case import Case, Suite
 from .covering import Choice, Factors, Row, covering, usual_row
 from .draws import DrawnTable, Draws
-from .making import UnfairError, case_of
+from .making import UnfairError, cancels, case_of
 from .tables import Way
 
 SHAPES = "shapes"
@@ -307,10 +307,10 @@ def _members(d: Draws, rows: str, sizes: Mapping[str, int]) -> list[int]:
     least = 2 * sizes["columns"] + 2 if d.limits.covariance and d.subject.model else 2
     if rows == "least":
         return [least] * M
+    if d.limits.rows < MANY:
+        return [max(2, d.limits.rows // M) if rows == "many" else 2] * M
     if rows == "many":
-        least = max(least, min(d.limits.rows, _MANY if d.subject.model else 131) // M)
-    elif d.limits.rows < MANY:
-        return [2] * M
+        least = max(least, (_MANY if d.subject.model else 131) // M)
     elif not d.subject.has("rows") or not d.subject.model:
         least = max(least, min(2 * sizes["columns"], 8))
     members = [max(least, 8 // M, -(-sizes["rows"] // M)) + d.choice(range(1, 5)) for _ in range(M)]
@@ -341,6 +341,8 @@ def _checked(plan: Plan, case: Case) -> Case:
         return case
     if offset_ratio(case.problem) > _NEAR_ZERO:
         raise UnfairError("the case lies far from zero")
+    if cancels(case):
+        raise UnfairError("the formula itself loses too many digits")
     added = [name for name in ("regularization", *VARIANCE_FLOORS) if plan.fixed.get(name)]
     if added and is_singular(case.problem.with_options(**dict.fromkeys(added, 0))):
         raise UnfairError("only an added variance, which may be tiny, keeps the case from singular")

@@ -15,10 +15,11 @@ from ...numerics.precision import within_range
 from ..dtypes import DTYPES
 from ..problem import Problem
 from ..truth import REFUSAL, Truth, WorkedTruth, truth_of
-from ..truth.answers import rough_answer
+from ..truth.answers import by_formula, rough_answer
 from ..truth.expectation import decision_scores
+from ..truth.sensitivity import largest_change, least_tolerance, scales_of
 from ..truth.ties import with_ties
-from ..values import Value, numbers, parts, without
+from ..values import Value, mapped, numbers, parts, without
 from .arguments import arguments
 from .case import Case
 from .draws import DrawnTable, Draws
@@ -108,6 +109,25 @@ def fair_truth(problem: Problem) -> Truth:
         if problem.subject.returns == "decision":
             conditions.enter_context(replaced({f: partial(_untied, f) for f in (argmax, argmin)}))
         return truth_of(problem)
+
+
+def cancels(case: Case) -> bool:
+    """Tell whether the formula, as it is written, misses the floor with its type's own digits.
+
+    Only a short formula is tried. The tables for fits and for matrices are drawn to be mild.
+    """
+    problem, subject, dtype = case.problem, case.problem.subject, case.problem.dtype
+    is_short = not (subject.model or subject.accuracy or subject.limits.covariance)
+    if not is_short or subject.returns != "numbers" or dtype.is_16_bit:
+        return False
+    digits = math.ceil(dtype.bits * math.log10(2))
+    try:
+        with within_range(dtype.tiny, dtype.huge, digits):
+            rough = mapped(float, by_formula(problem))
+    except (BayesRefError, ArithmeticError):
+        return True
+    error = largest_change(case.expected, rough, scales_of(problem, case.expected))
+    return error > least_tolerance(problem)
 
 
 def _untied(choose: Callable[[Iterable[float]], int], values: Sequence[float]) -> int:

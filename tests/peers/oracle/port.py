@@ -203,7 +203,7 @@ def bernoulli_discriminant(q, P):
 
 
 def mixture_sampling_priors(t):
-    return np.bincount(t) / len(t)
+    return np.unique(t, return_counts=True)[1] / len(t)
 
 
 def separate_sampling_priors(M):
@@ -380,7 +380,8 @@ def knn_bayes_rule(k, N, V):
 
 
 def knn_posterior(x, X, t, k):
-    return np.bincount(np.array(t)[norm(X - x, axis=1).argsort()[:k]], minlength=max(t) + 1) / k
+    _, codes = np.unique(t, return_inverse=True)
+    return np.bincount(codes[norm(X - x, axis=1).argsort()[:k]], minlength=max(codes) + 1) / k
 
 
 def knn_rule(x, X, t, k):
@@ -421,7 +422,7 @@ def categorical_nb_estimate(x, t, value_j, C_k, J, alpha):
 
 
 def nb_prior_estimate(t, alpha):
-    counts = np.bincount(t)
+    _, counts = np.unique(t, return_counts=True)
     return (counts + alpha) / (len(t) + alpha * len(counts))
 
 
