@@ -30,8 +30,10 @@ class Reports(dict[str, Report]):
 
     def __str__(self) -> str:
         lacking = len(FORMULAS.keys() - self.keys())
-        lines = [*map(_line, self.values()), ""]
-        return "\n".join([*lines, f"The port lacks {lacking} of the {len(FORMULAS)} formulas."])
+        lines = list(map(_line, self.values()))
+        if lacking < len(FORMULAS):  # or else it has only whole classifiers
+            lines += ["", f"The port lacks {lacking} of the {len(FORMULAS)} formulas."]
+        return "\n".join(lines)
 
     __repr__ = __str__
 

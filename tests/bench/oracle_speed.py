@@ -18,7 +18,7 @@ from tests.oracle.library import SUBJECTS, float_path
 BUDGET = 10.0
 
 
-def seconds(subject, wrong):
+def seconds(subject, wrong, **terms):
     right, theirs = float_path(subject), 0.0
 
     @functools.wraps(right)
@@ -34,19 +34,20 @@ def seconds(subject, wrong):
 
     recent.cache_clear()
     start = time.process_time()
-    report = oracle.check(subject, mine)
+    report = oracle.check(subject, mine, **terms)
     assert report.verdict == ("wrong" if wrong else "agrees"), report
     return time.process_time() - start - theirs
 
 
 def main():
     print(f"{platform.python_implementation()} {platform.python_version()}, processor seconds")
-    print(f"{'subject':20}{'agrees':>8}{'wrong':>8}")
+    print(f"{'subject':20}{'agrees':>8}{'wrong':>8}{'large=False':>13}")
     slowest = 0.0
     for subject in sys.argv[1:] or SUBJECTS:
         times = [seconds(subject, wrong) for wrong in (False, True)]
+        times.append(seconds(subject, False, large=False))
         slowest = max(slowest, *times)
-        print(f"{subject:20}{times[0]:8.1f}{times[1]:8.1f}", flush=True)
+        print(f"{subject:20}{times[0]:8.1f}{times[1]:8.1f}{times[2]:13.1f}", flush=True)
     print(f"slowest: {slowest:.1f} s, of {BUDGET:g} s allowed")
     return int(slowest > BUDGET)
 

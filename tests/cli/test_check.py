@@ -115,6 +115,15 @@ def test_a_function_that_hangs_is_given_up(check, tmp_path):
     assert "it timed out 2 times" in said
 
 
+def test_vectors_can_leave_the_large_cases_out(tmp_path):
+    sizes = []
+    for flags in [], ["--no-large"]:
+        assert main(["vectors", "minkowski", *flags, "-o", str(tmp_path / "v.json")]) == 0
+        cases = json.loads((tmp_path / "v.json").read_text())["cases"]
+        sizes.append(max(len(case["inputs"]["a"]) for case in cases))
+    assert sizes[0] > 500 > sizes[1]
+
+
 def test_cases_from_a_vectors_file(check, tmp_path):
     vectors = tmp_path / "v.json"
     assert main(["vectors", "minkowski", "--set", "p=1", "-o", str(vectors)]) == 0

@@ -67,6 +67,10 @@ def fresh():
         len(design.ORDINARY) - len(options),
         (code(options), "ordinary", "Other values of that option."),
     )
+    families += [
+        (code(["labels", "reuse"]), "ordinary", "Only for [estimators](oracle.md#estimators)."),
+        (code(["typical"]), "ordinary", "Only for [fitted models](oracle.md#fitted-models)."),
+    ]
     parts = [
         "## Fitted subjects",
         table(["Subject", "Called with", "Options", "Largest case"], map(fitted, FITTED.values())),

@@ -133,7 +133,7 @@ def test_a_cache_with_a_poor_key_fails(key):
 
 
 def is_symmetric(A):
-    return A == [list(column) for column in zip(*A)]
+    return [list(column) for column in zip(*A)] == A
 
 
 def is_tridiagonal(A):

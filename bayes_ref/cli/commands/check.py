@@ -66,9 +66,6 @@ def add_parser(subparsers: argparse._SubParsersAction[argparse.ArgumentParser]) 
     )
     parser.add_argument("--no-hard", action="store_true", help="run the ordinary cases only")
     parser.add_argument(
-        "--no-large", action="store_true", help="run the small cases only, which is far quicker"
-    )
-    parser.add_argument(
         "--arrays", metavar="MODULE:FUNCTION", help="give a function arrays, as in numpy:array"
     )
     parser.add_argument(
@@ -111,7 +108,6 @@ def _terms(args: argparse.Namespace) -> dict[str, object]:
         "known": args.known,
         "atol": args.atol,
         "hard": not args.no_hard,
-        "large": not args.no_large,
         "arrays": _arrays(args),
     }
 

@@ -39,7 +39,7 @@ def run(args: argparse.Namespace) -> None:
     plan = replace(plan, allow=(*plan.allow, "huge"))
     with Progress("making cases"):
         small, large = suites_of(args, plan)
-        cases = [*small.cases, *(large().cases if large else ())]
+        cases = [*small.cases, *(large().cases if large and plan.large else ())]
         text = vectors_text(plan, [case for case in cases if not waives(plan, case)])
     with writing(args.output) as output:
         output.write(text)
@@ -93,6 +93,9 @@ def add_case_options(parser: argparse.ArgumentParser) -> None:
         metavar="FAMILIES",
         help="waive these families, as in large-offset,ties",
     )
+    parser.add_argument(
+        "--no-large", action="store_true", help="take the small cases only, which is far quicker"
+    )
 
 
 def keywords_of(args: argparse.Namespace) -> dict[str, object]:
@@ -103,6 +106,7 @@ def keywords_of(args: argparse.Namespace) -> dict[str, object]:
         "floor": args.floor,
         "seed": args.seed or 0,
         "allow": args.allow,
+        "large": not args.no_large,
         "options": dict(map(read_setting, args.set)),
     }
 
