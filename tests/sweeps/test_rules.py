@@ -35,7 +35,7 @@ WIDTHS = ("bandwidth", "width")
 # These faults change no result by as much as its rounding.
 EQUIVALENT = {
     **dict.fromkeys(
-        ["plug-in-density", "gaussian-kernel", "cube-window", "nb-prior-estimate"],
+        ["plug-in-density", "map-gradient", "gaussian-kernel", "cube-window", "nb-prior-estimate"],
         ("flushes tiny inputs",),
     ),
     # Nᵢ cancels between the likelihood and the prior.

@@ -148,8 +148,9 @@ def case_for(plan: Plan, row: Row) -> Case | None:
             return _checked(plan, case)
         except (UnmetConditionError, UnfairError):
             continue
-        except BayesRefError:  # the formula is undefined, as it will be on other draws
-            break
+        except BayesRefError:  # the formula is undefined here, but perhaps not on another draw
+            if d.subject.model or d.subject.accuracy:  # those are too slow to try again
+                break
     return None
 
 

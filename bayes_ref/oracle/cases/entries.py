@@ -196,6 +196,7 @@ _BY_DOMAIN: Mapping[domains.Domain, Mapping[str, Values]] = {
     domains.LOGARITHM: {
         "positive": Values(OTHER, _each(lambda x: x + 5)),
         "ruled out": Values(ENDS, _some(-math.inf)),
+        "tiny and positive": Values(TINY, lambda d, v, _: _times(-tiny(d))(d, v, None)),
         "tiny": Values(TINY, _all_tiny),
     },
     domains.LIKELIHOOD: {**_SIZES, "zero": _ZERO, **_REPEATED},
