@@ -139,16 +139,16 @@ def test_the_answers_come_from_the_file(tmp_path):
         (
             "covariance",
             {"vary": ["weights"], "allow": quick.only("shapes", "weights", "far-class")},
-            "2c7abf5fc78e5deb",
+            "f80d4c03919e5fe4",
         ),
-        ("minkowski", {"vary": ["p"], "dtype": "float32", "large": False}, "bde0d56c5b53f37c"),
+        ("minkowski", {"vary": ["p"], "dtype": "float32", "large": False}, "42d25fe16ea77b43"),
         (
             "gaussian-nb",
             {
                 "allow": quick.only("shapes", "repeats", "far-query", "zero-prior"),
                 "vary": ["priors"],
             },
-            "d206a66dca68aad5",
+            "90d28790bb2a5d2f",
         ),
     ],
 )
