@@ -168,14 +168,10 @@ def _stale(
 
 
 def _findings(results: _Results, runner: Runner) -> tuple[tuple[Finding, ...], Options]:
-    """Shrink and explain one failure of each family: a wrong result if it has one.
-
-    Return those findings, and the conventions.
-    """
+    """Shrink and explain one failure of each family. Return those, and the conventions."""
     first_failures: dict[str, tuple[Case, Trial]] = {}
     for family, failures in grouped(_blamed(results), results.failures).items():
-        answered = [(case, trial) for case, trial in failures if not trial.outcome.fault]
-        first_failures[family] = (answered or failures)[0]
+        first_failures[family] = min(failures, key=lambda own: _tells_little(own[1]))
     failing = sum(trial.failed for trial in results.ordinary)
     is_everywhere = failing >= max(_MANY_CASES, _NEARLY_ALL * len(results.ordinary))
     explainer = Explainer(results.ordinary)
@@ -189,6 +185,11 @@ def _findings(results: _Results, runner: Runner) -> tuple[tuple[Finding, ...], O
         if is_everywhere:
             break
     return tuple(findings), _conventions(causes)
+
+
+def _tells_little(failure: Trial) -> tuple[bool, bool]:
+    """Rank failures by the evidence that they give of a cause: least if there is no result."""
+    return bool(failure.outcome.fault), failure.problem.count("queries") == 1
 
 
 def _blamed(results: _Results) -> list[str]:

@@ -141,14 +141,14 @@ def test_the_answers_come_from_the_file(tmp_path):
             {"vary": ["weights"], "allow": quick.only("shapes", "weights", "far-class")},
             "f80d4c03919e5fe4",
         ),
-        ("minkowski", {"vary": ["p"], "dtype": "float32", "large": False}, "42d25fe16ea77b43"),
+        ("minkowski", {"vary": ["p"], "dtype": "float32", "large": False}, "54c4918a570448ea"),
         (
             "gaussian-nb",
             {
                 "allow": quick.only("shapes", "repeats", "far-query", "zero-prior"),
                 "vary": ["priors"],
             },
-            "90d28790bb2a5d2f",
+            "9a77143bd9471be7",
         ),
     ],
 )

@@ -57,7 +57,8 @@ def repeats(plan: Plan) -> Iterator[Case]:
                 second = _with_one_entry_changed(d, first, other, name)
                 if _answers_differ(first, second):
                     second = replace(second, earlier={name: _value(first, name)})
-                    yield from _cases(REPEATS, name, first, second)
+                    # The first comes again last, so that new lists also follow those of one shape.
+                    yield from reversed(_cases(REPEATS, name, first, second))
                     break
 
 

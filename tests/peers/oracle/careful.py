@@ -248,7 +248,8 @@ def em_step(T, X, proportions, means, covariances, weights=None):
 
 def chernoff_exponent(T, mean1, S1, mean2, S2, beta):
     mean1, S1, mean2, S2 = arrays(T, mean1, S1, mean2, S2)
-    R1, R2, R = (np.linalg.cholesky(S).T for S in (S1, S2, (1 - beta) * S1 + beta * S2))
+    R1, R2 = (np.linalg.cholesky(S).T for S in (S1, S2))
+    R = np.linalg.qr(np.vstack([np.sqrt(T(1 - beta)) * R1, np.sqrt(T(beta)) * R2]), mode="r")
     logs = log_det(R) - (1 - beta) * log_det(R1) - beta * log_det(R2)
     return (beta * (1 - beta) * squares(mean1[None], mean2, R)[0] + logs) / 2
 
