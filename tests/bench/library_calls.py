@@ -183,7 +183,7 @@ SPECIAL = {
     "cross_validate": {"fit": itself(br.fit_lda)},
     "decision_regions": {"model": on_a_line},
     "decision_surface": TWO_CLASSES,
-    "em": {"max_iterations": 10},
+    "em": {"max_iterations": 10, "tolerance": 0},
     "estimate_mixture": {"components": 2, "regularization": 1e-3},
     "fit_classifier": {"estimator": itself(br.Gaussian)},
     "fit_mixtures": {"regularization": 1e-3},
