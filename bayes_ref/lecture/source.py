@@ -64,9 +64,13 @@ def _definition_of(function: Callable[..., object], name: str) -> Definition:
     path = function.__module__.removeprefix(f"{PACKAGE}.").replace(".", "/") + ".py"
     lines, first = inspect.getsourcelines(function)
     source = textwrap.dedent("".join(lines)).rstrip()
-    (tree,) = ast.parse(source).body  # python -OO drops the function's own docstring
-    docstring = ast.get_docstring(cast(ast.FunctionDef, tree)) or ""
-    return Definition(path, first, name, docstring, source)
+    return Definition(path, first, name, ast.get_docstring(_tree(source)) or "", source)
+
+
+def _tree(source: str) -> ast.FunctionDef:
+    """Parse a function with its docstring, which python -OO drops from ``ast.parse`` too."""
+    module = cast(ast.Module, compile(source, "<formula>", "exec", ast.PyCF_ONLY_AST, optimize=0))
+    return cast(ast.FunctionDef, module.body[0])
 
 
 def literal_function(name: str) -> Definition:
@@ -111,7 +115,7 @@ def skeleton(functions: Sequence[Definition]) -> str:
 
 
 def _unwritten(function: Definition) -> str:
-    (tree,) = cast("list[ast.FunctionDef]", ast.parse(function.source).body)
+    tree = _tree(function.source)
     head = function.source.split("\n")[tree.lineno - 1 : tree.body[0].end_lineno]
     decorators = ["@formula"] * function.source.startswith("@formula")
     return "\n".join([*decorators, *head, "    raise NotImplementedError"])

@@ -52,7 +52,7 @@ def test_a_curved_boundary():
 
 def test_whitening():
     variances, axes = np.linalg.eigh(SIGMA)
-    assert_printed(4, *variances[::-1], *abs(axes[:, 1]), DELTA, DELTA)
+    assert_printed(4, *variances[::-1], *abs(axes[:, 1]), DELTA, DELTA, *variances, DELTA)
 
 
 def test_a_feature_that_seems_useless():

@@ -60,15 +60,16 @@ def test_sparse_matrices_are_never_made_dense(name, peer, held, monkeypatch):
     assert statistics.fit() == model
 
 
-def test_numbered_frames_are_read_as_a_fit_reads_them():
-    frame = pd.DataFrame({1: pd.Categorical([1, 2, 1, 3, 3, 2]), 2: [1, 2, 3, 4, 5, 7]})
+def test_a_frame_that_counts_its_columns_from_0_is_read_as_a_fit_reads_it():
+    frame = pd.DataFrame({0: pd.Categorical([1, 2, 1, 3, 3, 2]), 1: [1, 2, 3, 4, 5, 7]})
     statistics = br.SufficientStatistics("naive-bayes", feature_names=["u", "v"])
     statistics.update(frame, list("aaabbb"))
     assert statistics.fit().feature_kinds == ("category", "number")
     headerless = br.fit_naive_bayes(frame, list("aaabbb"))
     expected = headerless.predict_proba(frame.values.tolist())
     assert headerless.predict_proba(frame.set_axis(["u", "v"], axis=1)) == expected
-    assert headerless.predict_proba(frame[[2, 1]]) == expected
+    with pytest.raises(br.BayesRefError, match="named 'u'"):
+        statistics.update(frame.set_axis([1, 2], axis=1), list("aaabbb"))
 
 
 def test_a_frame_s_categories_after_numbers_are_refused():

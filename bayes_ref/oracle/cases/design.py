@@ -338,15 +338,13 @@ def _with_queries(d: Draws, table: DrawnTable, names: Mapping[str, str], count: 
 
 def _checked(plan: Plan, case: Case) -> Case:
     """Refuse a case that is hard in a way that its families do not say."""
-    if case.hard:
-        return case
-    if offset_ratio(case.problem) > _NEAR_ZERO:
-        raise UnfairError("the case lies far from zero")
-    if cancels(case):
-        raise UnfairError("the formula itself loses too many digits")
     added = [name for name in ("regularization", *VARIANCE_FLOORS) if plan.fixed.get(name)]
     if added and is_singular(case.problem.with_options(**dict.fromkeys(added, 0))):
         raise UnfairError("only an added variance, which may be tiny, keeps the case from singular")
+    if not case.hard and offset_ratio(case.problem) > _NEAR_ZERO:
+        raise UnfairError("the case lies far from zero")
+    if not case.hard and cancels(case):
+        raise UnfairError("the formula itself loses too many digits")
     return case
 
 

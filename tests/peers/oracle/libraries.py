@@ -210,7 +210,10 @@ PEERS = [
         "GaussianMixture(1)",
         "gaussian",
         one_component,
-        {"integer-input": "Integer queries get another density than the same floats."},
+        {
+            "near-collinear": "Forming the covariance loses twice the digits that the data do.",
+            "integer-input": "Integer queries get another density than the same floats.",
+        },
         conventions={"variance_floor": 1e-6},
         default="`reg_covar=1e-6`",
     ),

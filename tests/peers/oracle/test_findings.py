@@ -1,5 +1,4 @@
 import re
-from ast import literal_eval
 from functools import partial
 
 import numpy as np
@@ -60,7 +59,7 @@ def test_page_is_current_outside_its_examples():
 def assert_differs(peer, code):
     names = {getattr(peer.mine, "__name__", "mine"): peer.mine}
     exec(code, names)
-    expected = literal_eval(code.rpartition("# expected ")[2])
+    expected = eval(code.rpartition("# expected ")[2])
     tolerance = re.search(r"± (\S+?)(;|$)", code, re.M)
     assert not np.allclose(names["result"], expected, 0, float(tolerance[1]) if tolerance else 1e-3)
 

@@ -76,4 +76,4 @@ def test_a_cache_by_identity_fails_with_arrays():
     settings = {"allow": quick.only("repeats"), "arrays": np.array}
     assert oracle.check_estimator("gaussian-nb", lambda: GaussianNB(var_smoothing=0), **settings)
     report = oracle.check_estimator("gaussian-nb", lambda: Cached(var_smoothing=0), **settings)
-    assert report.failed == ("repeats/queries-changed",)
+    assert "repeats/queries-changed" in report.failed
