@@ -169,15 +169,16 @@ def _stale(
 
 def _findings(results: _Results, runner: Runner) -> tuple[tuple[Finding, ...], Options]:
     """Shrink and explain one failure of each family. Return those, and the conventions."""
-    first_failures: dict[str, tuple[Case, Trial]] = {}
-    for family, failures in grouped(_blamed(results), results.failures).items():
-        first_failures[family] = min(failures, key=lambda own: _tells_little(own[1]))
+    chosen = {
+        family: min(failures, key=lambda own: _tells_little(own[1]))
+        for family, failures in grouped(_blamed(results), results.failures).items()
+    }
     failing = sum(trial.failed for trial in results.ordinary)
     is_everywhere = failing >= max(_MANY_CASES, _NEARLY_ALL * len(results.ordinary))
     explainer = Explainer(results.ordinary)
     findings: list[Finding] = []
     causes = []
-    for family, (case, failure) in first_failures.items():
+    for family, (case, failure) in chosen.items():
         finding, variant = _finding(family, case, failure, runner, explainer, findings)
         findings.append(replace(finding, hint=_EVERYWHERE) if is_everywhere else finding)
         if variant or not failure.problem.large:

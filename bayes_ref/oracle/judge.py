@@ -14,8 +14,8 @@ from .truth.expectation import Expectation
 from .values import (
     Leaf,
     Value,
+    are_tables_of_one_shape,
     is_flat,
-    is_table,
     leaves,
     like,
     normalised_logs,
@@ -148,9 +148,7 @@ def _shaped_like(expected: Value, output: Value) -> Value:
         return None
     if len(expected) != len(output):
         return None
-    if is_flat(expected) and is_flat(output):
-        return output
-    if is_table(expected) and is_table(output) and [*map(len, expected)] == [*map(len, output)]:
+    if (is_flat(expected) and is_flat(output)) or are_tables_of_one_shape(expected, output):
         return output
     shaped = list(map(_shaped_like, expected, output))
     return None if None in shaped else shaped

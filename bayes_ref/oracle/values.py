@@ -32,6 +32,12 @@ def is_table(values: Sequence[object]) -> bool:
     return are_lists and is_flat(chain.from_iterable(cast("Sequence[list[object]]", values)))
 
 
+def are_tables_of_one_shape(A: Sequence[Value], B: Sequence[Value]) -> bool:
+    """Tell whether both are tables, whose rows have the same lengths."""
+    are_tables = is_table(A) and is_table(B)
+    return are_tables and list(map(len, rows(A))) == list(map(len, rows(B)))
+
+
 def leaves(value: Value) -> list[Leaf]:
     """Return the innermost values in order."""
     if not isinstance(value, list):

@@ -21,7 +21,7 @@ from ..plan import Plan
 from ..problem import LAYOUTS, Problem
 from ..subjects import curves
 from ..subjects.record import Subject
-from ..values import Options, Value, copied, is_table, leaves, literal
+from ..values import Options, Value, are_tables_of_one_shape, copied, leaves, literal
 from .arrays import Array, NoRows, View, view_of
 from .runner import Outcome, Runner, can_handle_signals, read_output
 
@@ -226,9 +226,8 @@ def _same(copy: object, original: object) -> bool:
     if isinstance(original, list):
         if not (isinstance(copy, list) and len(copy) == len(original)):
             return False
-        if is_table(copy) and is_table(original):
-            has_same_rows = [*map(len, copy)] == [*map(len, original)]
-            return has_same_rows and _same(leaves(copy), leaves(original))
+        if are_tables_of_one_shape(copy, original):
+            return _same(leaves(copy), leaves(original))
         return all(map(is_, copy, original)) or all(map(_same, copy, original))
     is_nan = copy != copy and original != original
     return type(copy) is type(original) and (copy == original or is_nan)

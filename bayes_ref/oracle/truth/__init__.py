@@ -77,7 +77,7 @@ def truth_of(problem: Problem, sensitivity: float | None = None) -> Truth:
     if not needs_model(distinct) and is_singular(distinct):  # a model finds that out as it answers
         return REFUSAL
     try:
-        answers = with_ties(problem, answer_to(distinct))
+        answers = with_ties(distinct, answer_to(distinct))
     except SingularCovarianceError:
         return REFUSAL
     if None in parts(answers.answer):

@@ -19,8 +19,7 @@ _AFFORDABLE = 800  # numbers in the inputs times classes: a formula then takes 0
 
 def answer_to(problem: Problem) -> Value:
     """Return the formula's answer, unless the problem is too large for it and has a model."""
-    distinct = folded(problem)
-    return by_model(distinct) if needs_model(distinct) else by_formula(distinct)
+    return by_model(problem) if needs_model(problem) else by_formula(problem)
 
 
 def needs_model(problem: Problem) -> bool:

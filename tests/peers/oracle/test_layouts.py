@@ -76,4 +76,5 @@ def test_a_cache_by_identity_fails_with_arrays():
     settings = {"allow": quick.only("repeats"), "arrays": np.array}
     assert oracle.check_estimator("gaussian-nb", lambda: GaussianNB(var_smoothing=0), **settings)
     report = oracle.check_estimator("gaussian-nb", lambda: Cached(var_smoothing=0), **settings)
-    assert "repeats/queries-changed" in report.failed
+    changed = "X", "y", "queries", "weights"  # each follows a call with the same array of queries
+    assert report.failed == tuple(f"repeats/{name}-changed" for name in changed)
